@@ -1,0 +1,1 @@
+"""wordtide shows how language changes over time."""

@@ -1,0 +1,1 @@
+"""A study's settings: their schema, and loading them from YAML."""

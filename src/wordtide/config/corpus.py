@@ -1,0 +1,46 @@
+"""Settings for reading and dating a corpus."""
+
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from wordtide.config.base import AnyCase, OneOrMore, Settings, Where
+
+Format = Literal["text", "table", "tei", "conllu", "vrt", "penn", "zotero", "ngrams"]
+
+
+class CorpusSettings(Settings):
+    path: OneOrMore[str] = Field(min_length=1)
+    format: AnyCase[Format] | None = None
+    fields: str | None = None
+    metadata: str | None = None
+    id: str | None = None
+    join: str | None = None
+    date: str | None = None
+    text: OneOrMore[str] = []
+    encoding: str | None = None
+    cluster: str | None = None
+    adjust: OneOrMore[str] = []
+    where: Where = {}
+    credit: str | None = None
+
+    def files(self) -> list[str]:
+        """Files that the settings name, besides the corpus itself."""
+        return [self.metadata] if self.metadata else []
+
+
+class TimeSettings(Settings):
+    bin: Literal["day", "month", "quarter"] | int = 1  # a number is so many years
+    from_: str | None = Field(None, alias="from")
+    to: str | None = None
+
+    @field_validator("bin", mode="before")
+    @classmethod
+    def _in_years(cls, given: Any) -> Any:
+        name = str(given).strip().lower()
+        name = {"year": "1", "decade": "10"}.get(name, name)
+        if name in ("day", "month", "quarter"):
+            return name
+        if name.isdecimal() and int(name) > 0:
+            return int(name)
+        raise ValueError(f"'{given}' is not day, month, quarter, year, decade or a whole number of years")

@@ -1,0 +1,67 @@
+"""What readers yield, and the dated documents that are made from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+class Tagged(NamedTuple):
+    """A corpus's own tokens. A missing lemma or tag is an empty string."""
+
+    forms: list[str]
+    lemmas: list[str]
+    tags: list[str]
+
+
+class Counted(NamedTuple):
+    """Counts with no text behind them, and their own denominator."""
+
+    forms: list[str]
+    counts: list[int]
+    total: int
+
+
+@dataclass(slots=True)
+class Record:
+    """A document as its file describes it, before any metadata table or setting is applied."""
+
+    id: str
+    file: str  # the path under `corpus.path` that `fields` and path dates are read from
+    date: str = ""  # the format's own date, as written
+    metadata: dict[str, str] = field(default_factory=dict)
+    encoding: str = ""
+
+
+class Document(NamedTuple):
+    record: Record
+    content: str | Tagged | Counted
+
+
+class Skipped(NamedTuple):
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Periods:
+    """The periods that have text, in order."""
+
+    label: list[str]
+    time: np.ndarray  # years
+    ordinal: np.ndarray  # consecutive periods differ by one, so a larger step is a gap
+
+
+@dataclass(frozen=True)
+class Documents:
+    """The documents of a study, a column at a time."""
+
+    id: list[str]
+    date: list[str]
+    period: np.ndarray  # index into `periods`
+    tokens: np.ndarray
+    metadata: dict[str, list[str]]  # a missing value is an empty string
+    periods: Periods

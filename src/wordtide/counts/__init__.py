@@ -1,0 +1,1 @@
+"""From token streams to counts by document and by period."""

@@ -1,0 +1,34 @@
+"""The one style of all figures."""
+
+from typing import Any
+
+# Okabe and Ito's colours, ordered so that neighbours differ in lightness.
+COLOURS = ["#0072B2", "#E69F00", "#000000", "#56B4E9", "#D55E00", "#009E73", "#CC79A7", "#999999"]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
+DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))]
+HATCHES = ["", "///", "...", "\\\\\\", "xxx"]
+GREY = "#767676"
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def line(index: int) -> dict[str, Any]:
+    """Keywords for the line of a series. Its dashes tell it apart in greyscale."""
+    return {"color": colour(index), "linestyle": DASHES[index % len(DASHES)]}
+
+
+def points(index: int) -> dict[str, Any]:
+    """Keywords for the points of a series."""
+    return {"color": colour(index), "marker": MARKERS[index % len(MARKERS)]}
+
+
+def area(index: int) -> dict[str, Any]:
+    """Keywords for a filled area or bars."""
+    return {"facecolor": colour(index), "hatch": HATCHES[index % len(HATCHES)], "edgecolor": "white"}
+
+
+def short(label: str, most: int = 28) -> str:
+    """A user's text, cut to a length that a figure has room for."""
+    return label if len(label) <= most else label[: most - 1] + "…"

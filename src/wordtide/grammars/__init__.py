@@ -1,0 +1,1 @@
+"""Constraint grammars fitted to a choice between forms."""

@@ -1,0 +1,42 @@
+"""Numbers and lists as they read in a sentence."""
+
+import math
+from collections.abc import Iterable
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Rounded to `digits` significant digits, but never in its whole part."""
+    if not math.isfinite(value) or value == 0:
+        return f"{value:g}"
+    if abs(value) < 1e-5:
+        return f"{value:.{digits - 1}e}"
+    text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def percent(share: float) -> str:
+    return (
+        f"{100 * share:.0f}%"
+        if 0.095 <= abs(share) < 0.99
+        else f"{number(100 * share, 3 if share > 0.5 else 2)}%"
+    )
+
+
+def evidence(p: float, name: str = "p") -> str:
+    return f"{name} < 0.001" if p < 0.001 else f"{name} = {number(p, 2)}"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def quoted(word: str) -> str:
+    return f"“{word}”"
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    """'a, b and c', with a count of the rest past `most`."""
+    shown = list(items)
+    if len(shown) > most:
+        shown = [*shown[:most], f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -1,0 +1,60 @@
+"""What an analysis hands back: sentences, tables and charts, with no files and no HTML."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+Verdict = Literal["change", "no change", "too little data", "result", "caution"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A plain sentence or two, with the size, interval and evidence of what was found."""
+
+    verdict: Verdict
+    text: str
+    headline: bool = False  # also opens the report
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """Saved whole as NAME.csv. The report shows its first rows, one click away unless `prominent`."""
+
+    name: str
+    title: str
+    frame: pd.DataFrame
+    note: str = ""
+    prominent: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Saved as figures/NAME in each format, with its data as CSV. The caption is its text alternative."""
+
+    name: str
+    caption: str
+    data: pd.DataFrame
+    draw: Callable[[Figure], None]
+    size: tuple[float, float] = (6.5, 3.6)  # inches
+    prominent: bool = True
+
+
+@dataclass
+class Section:
+    """One analysis. `methods` are sentences for a paper, on what was done; `references` are what they cite."""
+
+    title: str
+    findings: list[Finding] = field(default_factory=list)
+    tables: list[ResultTable] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+
+    def table(self, name: str) -> pd.DataFrame:
+        return {table.name: table.frame for table in self.tables}[name]

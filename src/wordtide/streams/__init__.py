@@ -1,0 +1,1 @@
+"""Every token of the corpus as integers, and queries on them."""

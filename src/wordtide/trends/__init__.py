@@ -1,0 +1,1 @@
+"""Change in the rate of every word."""

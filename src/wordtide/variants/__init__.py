@@ -1,0 +1,1 @@
+"""Change in the choice between competing forms."""
