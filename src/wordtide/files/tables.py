@@ -1,0 +1,143 @@
+"""Users' tables and word lists, read in one place. Every cell is text until it is asked for as a number."""
+
+from __future__ import annotations
+
+import gzip
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain, compress
+from typing import IO, TYPE_CHECKING, cast
+
+import numpy as np
+
+from wordtide.errors import UserError
+from wordtide.files.grids import WORKBOOKS, grid, split_header
+from wordtide.files.names import find_name
+from wordtide.files.numbers import MISSING, decimal_mark, read_number
+from wordtide.files.text import decode
+from wordtide.files.where import matching
+
+if TYPE_CHECKING:
+    from wordtide.config.base import Where
+
+__all__ = ["Table", "find_name", "read_rows", "read_table", "read_word_list"]
+
+Path = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: str
+    names: list[str]
+    columns: list[list[str]]
+    lines: list[int]  # each row's number in the file, as a spreadsheet shows it
+    separator: str = ""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def name(self, column: str) -> str:
+        """The header's spelling of a column's name."""
+        name = find_name(column, self.names, self.path)
+        if self.names.count(name) > 1:
+            raise UserError(f"{self.path} has more than one column called '{name}'. Rename all but one.")
+        return name
+
+    def text(self, column: str) -> list[str]:
+        return self.columns[self.names.index(self.name(column))]
+
+    def numbers(self, column: str, whole: bool = False) -> np.ndarray:
+        """NaN where a cell is empty or NA. `whole` says that 1,500 and 1.500 can only be thousands."""
+        cells = self.text(column)
+        distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING]
+        mark = decimal_mark(distinct) or self._likely_mark(column, distinct, whole)
+        values = {cell: read_number(cell, mark) for cell in distinct}
+        for cell, value in values.items():
+            if value is None:
+                raise UserError(f"{self._place(column, cell)} is not a number.")
+        return np.array([values.get(cell, np.nan) for cell in cells], dtype=float)
+
+    def where(self, conditions: Where) -> Table:
+        keep = matching(conditions, self.text, len(self)).tolist()
+        columns = [list(compress(column, keep)) for column in self.columns]
+        return replace(self, columns=columns, lines=list(compress(self.lines, keep)))
+
+    def _likely_mark(self, column: str, cells: list[str], whole: bool) -> str:
+        """The decimal mark of a column in which every mark could as well separate thousands."""
+        doubt = next((c for c in cells if re.search("[.,]", c) and read_number(c, ".") is not None), None)
+        if doubt is None:
+            return "."
+        if whole and not all(cell.endswith("000") and re.search("[.,]", cell) for cell in cells):
+            return "." if "," in doubt else ","
+        if "." in doubt and self.separator != ";":
+            return "."
+        if mark := decimal_mark(chain.from_iterable(self.columns)):
+            return mark
+        raise UserError(
+            f"{self._place(column, doubt)} could have a decimal mark or a thousands separator. "
+            "Save the numbers without thousands separators, or with other than three decimals."
+        )
+
+    def _place(self, column: str, cell: str) -> str:
+        line = self.lines[self.text(column).index(cell)]
+        return f"{self.path}, row {line}: '{cell}' in column '{self.name(column)}'"
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[IO[bytes], str]]:
+    name = os.fspath(path)
+    try:
+        with (gzip.open if name.endswith(".gz") else open)(name, "rb") as stream:
+            yield cast(IO[bytes], stream), name.removesuffix(".gz")
+    except (OSError, EOFError, UserError) as error:
+        raise UserError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def _sound(number: int, cells: list[str] | str) -> list[str]:
+    if isinstance(cells, str):
+        raise UserError(f"in row {number}, {cells}")
+    return [cell.strip() for cell in cells]
+
+
+def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
+    """A table with a header, which `expect` helps to find below any title."""
+    with _opened(path) as (stream, name):
+        rows = grid(stream, name, expect=expect)
+        names, body = split_header(rows, expect)
+        numbered = {number: _sound(number, cells) for number, cells in body}
+    columns = [list(column) for column in zip(*numbered.values(), strict=True)] or [[] for _ in names]
+    used = [bool(name) or any(column) for name, column in zip(names, columns, strict=True)]
+    return Table(
+        os.fspath(path),
+        list(compress(names, used)),
+        list(compress(columns, used)),
+        list(numbered),
+        getattr(rows, "separator", ""),
+    )
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    """The raw grid, blank rows included, with every row as wide as the widest."""
+    with _opened(path) as (stream, name):
+        rows = [_sound(*row) for row in grid(stream, name)]
+    width = max(map(len, rows), default=0)
+    return [cells + [""] * (width - len(cells)) for cells in rows]
+
+
+def read_word_list(path: Path) -> list[str]:
+    """Words, a line or a cell each. A line that starts with `# ` is a comment."""
+    if os.fspath(path).lower().endswith(WORKBOOKS):
+        return [cell for cells in read_rows(path) for cell in cells if cell]
+    with _opened(path) as (stream, _):
+        text = decode(stream.read())[0]
+        if "\0" in text:
+            raise UserError("it is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8")
+    words = []
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if not re.match(r"#+\s", line):
+            cells = [line] if len(line) == 1 else re.split(r"[\t;]|(?<!\d),|,(?!\d)", line)
+            words += [re.sub(r'^"(.+)"$', r"\1", cell.strip()) for cell in cells if cell.strip()]
+    return words
