@@ -15,10 +15,14 @@ class CorpusSettings(Settings):
     fields: str | None = None
     metadata: str | None = None
     id: str | None = None
-    join: str | None = None
+    join: OneOrMore[str] = []
     date: str | None = None
+    date_order: AnyCase[Literal["dmy", "mdy"]] | None = None
     text: OneOrMore[str] = []
     encoding: str | None = None
+    columns: OneOrMore[str] = []
+    tags: AnyCase[Literal["upos", "xpos"]] = "upos"
+    totals: str | None = None
     cluster: str | None = None
     adjust: OneOrMore[str] = []
     where: Where = {}
@@ -26,7 +30,7 @@ class CorpusSettings(Settings):
 
     def files(self) -> list[str]:
         """Files that the settings name, besides the corpus itself."""
-        return [self.metadata] if self.metadata else []
+        return [path for path in (self.metadata, self.totals) if path]
 
 
 class TimeSettings(Settings):

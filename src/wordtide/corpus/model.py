@@ -8,6 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     import numpy as np
 
+TEXT_FROM = "text_from"  # the metadata column in which a reader that had to choose a text says what it chose
+
+
+class Source(NamedTuple):
+    """A file on disk that holds documents."""
+
+    id: str
+    path: str
+    size: int
+    stamp: str  # changes whenever the file does
+    prefix: str = ""  # an archive's: what goes before its members' names
+    suffixes: str = ""  # an archive's: the extensions of the members to read, with | between them
+
 
 class Tagged(NamedTuple):
     """A corpus's own tokens. A missing lemma or tag is an empty string."""

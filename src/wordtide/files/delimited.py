@@ -9,12 +9,11 @@ from itertools import islice
 from typing import IO, Any
 
 from wordtide.errors import UserError
+from wordtide.files.lines import open_lines
 from wordtide.files.names import fold
-from wordtide.files.text import decode
 
 Row = tuple[int, list[str] | str]  # a row's number in its file, and its cells or what is wrong with it
 
-HEAD_BYTES = 16 << 20
 SAMPLE_LETTERS = 1 << 20
 SAMPLE_ROWS = 200
 QUOTINGS: list[dict[str, Any]] = [{"strict": True}, {"quoting": csv.QUOTE_NONE}, {"strict": False}]
@@ -23,13 +22,10 @@ csv.field_size_limit(1 << 28)
 
 
 class Delimited:
-    """Iterates over the rows of a stream that can seek."""
+    """Iterates over the rows of a stream, once."""
 
     def __init__(self, stream: IO[bytes], encoding: str | None = None, expect: Sequence[str] = ()) -> None:
-        head, self.encoding = decode(_head(stream), encoding)
-        if "\0" in head[:1000]:
-            raise UserError("it is not text, or is UTF-16 with no byte-order mark. Save it as CSV UTF-8")
-        self._stream = stream
+        self._text, head, self.encoding = open_lines(stream, encoding, newline="")
         declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)  # Excel's own first line
         self._declared = bool(declared)
         separators = declared[1] if declared else "\t;,|"
@@ -45,22 +41,10 @@ class Delimited:
         self.separator: str = self._dialect["delimiter"]
 
     def __iter__(self) -> Iterator[Row]:
-        self._stream.seek(0)
-        text = io.TextIOWrapper(self._stream, self.encoding, newline="")
         try:
-            if text.read(1) != "\ufeff":
-                text.seek(0)
-            yield from islice(_rows(text, self._dialect), self._declared, None)
+            yield from islice(_rows(self._text, self._dialect), self._declared, None)
         except UnicodeError:
             raise UserError(f"it begins as {self.encoding} but does not stay so. Save it as UTF-8") from None
-
-
-def _head(stream: IO[bytes]) -> bytes:
-    """The start of a stream, cut between characters."""
-    head = stream.read(HEAD_BYTES)
-    if len(head) < HEAD_BYTES:
-        return head
-    return head[: next((end for end in range(HEAD_BYTES - 4, 0, -4) if head[end] <= 0x20), HEAD_BYTES)]
 
 
 def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[Row]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable
+from datetime import date
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wordtide.errors import UserError, suggest
+from wordtide.files.dates import Span, read_date
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
 
 if TYPE_CHECKING:
@@ -33,7 +35,8 @@ def matching(conditions: Where, column: Callable[[str], list[str]], rows: int) -
     return keep
 
 
-def _plain(value: str) -> str:
+def plain(value: str) -> str:
+    """A value without its case, stray spaces, or the .0 that a spreadsheet adds."""
     value = " ".join(unicodedata.normalize("NFC", value).casefold().split())
     return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", value)
 
@@ -42,10 +45,10 @@ def _named(name: str, wanted: list[str], values: list[str]) -> set[str]:
     """The values meant. One that never occurs is a slip, which would otherwise select the wrong rows."""
     spellings: dict[str, list[str]] = {"": []}
     for value in values:
-        spellings.setdefault(_plain(value), []).append(value)
+        spellings.setdefault(plain(value), []).append(value)
     named = set()
     for value in wanted:
-        alike = spellings.get(_plain(value))
+        alike = spellings.get(plain(value))
         if alike is None:
             raise UserError(f"where: '{name}' is never '{value}'. {suggest(value, filter(None, values))}")
         # One-letter codes, such as T and t, often differ by case alone.
@@ -54,15 +57,33 @@ def _named(name: str, wanted: list[str], values: list[str]) -> set[str]:
 
 
 def _in_range(name: str, condition: Condition, values: list[str]) -> set[str]:
+    """Numbers are compared as numbers, and anything else as dates. A cell that is neither is outside."""
     values = [value for value in values if value.lower() not in MISSING]
     mark = decimal_mark(values) or "."
+    numbers = {value: read_number(value, mark) for value in values}
+    low, high = (
+        read_number(bound, decimal_mark([bound]) or ".") if bound else limit
+        for bound, limit in ((condition.min, -np.inf), (condition.max, np.inf))
+    )
+    if low is not None and high is not None:
+        inside = {value for value, number in numbers.items() if number is not None and low <= number <= high}
+        others = [value for value, number in numbers.items() if number is None]
+        if not any(map(read_date, others)):
+            if others and len(others) == len(values):
+                raise UserError(f"where: '{name}' has min or max, but holds text such as '{others[0]}'.")
+            return inside
+    first = _bound(name, condition.min).first if condition.min else date.min
+    last = _bound(name, condition.max).last if condition.max else date.max
+    verdicts = {value: {first <= span.middle <= last for span in read_date(value)} for value in values}
+    if doubt := next((value for value in values if len(verdicts[value]) > 1), None):
+        raise UserError(f"where: in '{name}', '{doubt}' could have its day or its month first.")
+    return {value for value in values if True in verdicts[value]}
 
-    def number(text: str, mark: str) -> float:
-        value = read_number(text, mark)
-        if value is None:
-            raise UserError(f"where: '{name}' has min or max, but '{text}' is not a number.")
-        return value
 
-    low = number(condition.min, decimal_mark([condition.min]) or ".") if condition.min else -np.inf
-    high = number(condition.max, decimal_mark([condition.max]) or ".") if condition.max else np.inf
-    return {value for value in values if low <= number(value, mark) <= high}
+def _bound(name: str, text: str) -> Span:
+    readings = read_date(text)
+    if len(readings) != 1:
+        raise UserError(
+            f"where: the limit '{text}' of '{name}' is not a number, or a date such as 1850-03-02."
+        )
+    return readings[0]

@@ -1,0 +1,121 @@
+"""Which format a set of files is in, from their names and a look at a few of them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wordtide.corpus.archives import DAMAGE, Entry, entries
+from wordtide.corpus.filenames import ARCHIVES, FORMAT_OF, SUFFIXES, is_about_the_corpus, is_totals, suffix
+from wordtide.corpus.model import Source
+
+LOOK_BYTES = 8192
+ARCHIVES_SAMPLED, MEMBERS_SAMPLED, TAR_BYTES_SAMPLED = 3, 2000, 16 << 20
+KINDS_SAMPLED = 6
+_SURE = {*FORMAT_OF} - {".txt", ".xml", ".rdf", ".csv", ".tsv"}
+_SIGNS = {
+    "zotero": rb"zotero\.org/namespaces/export|(?i:^.{0,4}key\W+item type\W+publication year)",
+    "tei": rb"<(?:\w+:)?(?:TEI|teiCorpus|teiHeader)\b",
+    "conllu": rb"(?m)^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$",
+    "ngrams": rb"\A(?:[^\t\n]+\t\d{4}(?:\t\d+\t\d+|,\d+,\d+(?:\t[\d,]*)*)\r?(?:\n|\Z)){1,2}",
+    "vrt": rb"(?m)^<\w[^\n]*>\r?\n(?:[^<\t\n][^\t\n]*\t[^\n]+\n){2}",
+    "penn": rb"\A\W{0,8}\(\s*(?:ROOT|TOP|S)?\s*\((?:[A-Z][-A-Z0-9=]*\s*\(|CODE )",
+}
+
+
+class Choice(NamedTuple):
+    format: str
+    suffixes: list[str]  # of the files to read
+
+
+def choose_format(files: list[Source], given: str | None) -> Choice:
+    """Each extension votes with the square roots of its files' sizes, so that neither a metadata
+    table among short texts nor a few notes beside a large table can win."""
+    weights, heads = _survey(files)
+    formats = {ending: _format_of(ending, heads.get(ending, b"")) for ending in weights}
+    votes: Counter[str] = Counter()
+    for ending, format in formats.items():
+        if format:
+            votes[format] += weights[ending]
+    chosen = given or ("zotero" if "zotero" in votes else max(votes, key=votes.__getitem__, default="text"))
+    suffixes = [ending for ending, format in formats.items() if format == chosen]
+    if not suffixes:  # the files have an unusual extension
+        suffixes = [ending for ending, _ in weights.most_common() if given or _is_text(heads.get(ending))][:1]
+    suffixes += [ending for ending in SUFFIXES[chosen] if ending not in formats or not formats[ending]]
+    if chosen == "zotero":
+        suffixes += SUFFIXES["text"]
+    return Choice(chosen, sorted(set(suffixes)))
+
+
+def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:
+    """Each extension's weight, and the start of its largest file."""
+    groups: dict[str, list[Source]] = {}
+    for file in files:
+        groups.setdefault(suffix(file.id), []).append(file)
+    weights: Counter[str] = Counter()
+    heads: dict[str, bytes] = {}
+    archives = [file for ending in ARCHIVES for file in groups.pop(ending, [])]
+    for file in archives[:ARCHIVES_SAMPLED]:
+        for ending, weight in _sample_archive(file, heads).items():
+            weights[ending] += weight * max(1, len(archives) // ARCHIVES_SAMPLED)
+    largest = {}
+    for ending, group in groups.items():
+        # Only a small group can be all read-mes, and the test costs time in a large one.
+        if voters := [file for file in group if len(group) > 100 or _votes(file.id)]:
+            weights[ending] += sum(math.isqrt(file.size) + 1 for file in voters)
+            largest[ending] = max(voters, key=lambda file: file.size)
+    unsure = sorted(
+        set(largest) - _SURE, key=lambda ending: (ending not in FORMAT_OF, -weights[ending], ending)
+    )
+    for ending in unsure[:KINDS_SAMPLED]:
+        heads[ending] = _head(_entries(largest[ending]))
+    return weights, heads
+
+
+def _sample_archive(file: Source, heads: dict[str, bytes]) -> Counter[str]:
+    weights: Counter[str] = Counter()
+    passed = 0
+    for count, entry in enumerate(_entries(file)):
+        if isinstance(entry, Entry):
+            if _votes(entry.id):
+                ending = suffix(entry.id)
+                weights[ending] += math.isqrt(entry.size) + 1
+                if ending not in _SURE and not heads.get(ending):
+                    heads[ending] = _head([entry])
+            passed += entry.size * (suffix(file.id) != ".zip")  # a tar has no index, and must be read through
+        if weights and (count > MEMBERS_SAMPLED or passed > TAR_BYTES_SAMPLED):
+            break
+    return weights
+
+
+def _votes(id: str) -> bool:
+    return not (is_about_the_corpus(id) or is_totals(id))
+
+
+def _entries(file: Source) -> Iterable[object]:
+    return entries(file.id, file.path, file.size)
+
+
+def _head(found: Iterable[object]) -> bytes:
+    try:
+        for entry in found:
+            if isinstance(entry, Entry):
+                with entry.open() as stream:
+                    head = stream.read(LOOK_BYTES)
+                utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff"))
+                return (head[2:].replace(b"\0", b"") if utf16 else head).removeprefix(b"\xef\xbb\xbf")
+    except DAMAGE:
+        pass  # reading will name the damage
+    return b""
+
+
+def _is_text(head: bytes | None) -> bool:
+    return bool(head) and b"\0" not in (head or b"")
+
+
+def _format_of(ending: str, head: bytes) -> str:
+    signed = next((format for format, sign in _SIGNS.items() if re.search(sign, head)), "")
+    if signed or ending == ".rdf":
+        return signed
+    return FORMAT_OF.get(ending, "text" if not ending and _is_text(head) else "")

@@ -1,0 +1,29 @@
+"""The stated limits on input. What is past one is skipped, and named."""
+
+from wordtide.errors import UserError
+
+DOCUMENT_BYTES = 512 << 20
+MARKUP_BYTES = 128 << 20  # a parsed tree takes about ten times its file's size
+EXPANSION = 200  # times an archive's own size
+FREE_EXPANSION_BYTES = 256 << 20  # what any archive may hold, however small it is
+ARCHIVE_DEPTH = 3
+
+
+def check_size(size: int, limit: int = DOCUMENT_BYTES) -> None:
+    if size > limit:
+        raise UserError(f"too large: the limit for one document of this kind is {limit >> 20} MiB")
+
+
+class Allowance:
+    """How many more bytes one archive may expand to."""
+
+    def __init__(self, size: int) -> None:
+        self._left = max(FREE_EXPANSION_BYTES, EXPANSION * size)
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise UserError(
+                f"expands too far: the limit is {EXPANSION} times an archive's size, or "
+                f"{FREE_EXPANSION_BYTES >> 20} MiB if that is more. If you trust it, unpack it first"
+            )

@@ -1,0 +1,55 @@
+"""From sources to documents, a file at a time. Each format's reader is imported when it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from wordtide.corpus.archives import DAMAGE, Entry, damaged, entries
+from wordtide.corpus.filenames import ARCHIVES, suffix, why_not_read
+from wordtide.corpus.model import Document, Skipped, Source
+
+if TYPE_CHECKING:
+    from wordtide.config.corpus import CorpusSettings
+
+Read = Iterator[Document | Skipped]
+
+
+class ReadOptions(NamedTuple):
+    """The settings that change what is read, and no others."""
+
+    format: str
+    encoding: str | None = None
+    text: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    tags: str = "upos"
+
+    @classmethod
+    def of(cls, settings: CorpusSettings, format: str) -> ReadOptions:
+        return cls(format, settings.encoding, list(settings.text), list(settings.columns), settings.tags)
+
+
+def read_sources(sources: list[Source], options: ReadOptions) -> Read:
+    """A reader has `read(entry, options)`, or `read_together(sources, options)` where files refer to others."""
+    reader = import_module(f"wordtide.corpus.readers.{options.format}")
+    if hasattr(reader, "read_together"):
+        yield from reader.read_together(sources, options)
+        return
+    for entry in files_in(sources, options.format):
+        if isinstance(entry, Skipped):
+            yield entry
+            continue
+        try:
+            yield from reader.read(entry, options)
+        except DAMAGE as error:
+            yield damaged(entry.id, error)
+
+
+def files_in(sources: list[Source], format: str) -> Iterator[Entry | Skipped]:
+    """The files to read, with archives opened, and what is left out of those."""
+    for source in sources:
+        suffixes = source.suffixes.split("|") if suffix(source.id) in ARCHIVES else None
+        for entry in entries(source.id, source.path, source.size, source.prefix):
+            reason = suffixes and isinstance(entry, Entry) and why_not_read(entry.id, format, suffixes)
+            yield Skipped(entry.id, reason) if reason else entry

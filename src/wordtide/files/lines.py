@@ -1,0 +1,42 @@
+"""A stream of bytes as a stream of text, for files too large to hold."""
+
+import io
+from typing import IO, Any, NamedTuple
+
+from wordtide.errors import UserError
+from wordtide.files.text import decode
+
+HEAD_BYTES = 16 << 20
+
+
+class Lines(NamedTuple):
+    text: IO[str]
+    head: str  # the start of the text, for a look ahead
+    encoding: str
+
+
+def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | None = None) -> Lines:
+    """The encoding is that of the first 16 MB. The stream need not be able to seek."""
+    start = stream.read(HEAD_BYTES)
+    whole = len(start) < HEAD_BYTES
+    # A cut before a space or a line end, at a multiple of four, splits no character.
+    cuts = (end for end in range(HEAD_BYTES - 4, 0, -4) if start[end] <= 0x20)
+    head, encoding = decode(start if whole else start[: next(cuts, HEAD_BYTES)], encoding)
+    if "\0" in head[:1000]:
+        raise UserError("not text: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8")
+    mark = "\ufeff".encode(encoding, "ignore")
+    joined = io.BufferedReader(_Rejoined(start.removeprefix(mark), stream), 1 << 16)
+    return Lines(io.TextIOWrapper(joined, encoding, newline=newline), head, encoding)
+
+
+class _Rejoined(io.RawIOBase):
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
