@@ -12,8 +12,8 @@ from scipy.stats import norm
 from wordtide.grammars.maxent import fit_maxent, log_probabilities
 from wordtide.grammars.noisy import ClassicalNoise, LateNoise
 from wordtide.grammars.rivals import fit_classical_noise, fit_late_noise, fit_stochastic_ot, predict
-from wordtide.grammars.stochastic_ot import Drift, StochasticOT
-from wordtide.grammars.tableaux import Tableaux, TooLargeError
+from wordtide.grammars.stochastic_ot import StochasticOT
+from wordtide.grammars.tableaux import Drift, Tableaux, TooLargeError
 
 THEORIES = {"classical": ClassicalNoise, "late": LateNoise, "ot": StochasticOT}
 

@@ -40,6 +40,10 @@ class MaxEnt:
     def weights(self) -> np.ndarray:
         return np.where(self.runaway == 0, self.finite, np.copysign(np.inf, self.runaway))
 
+    def stand_in(self, far: float) -> np.ndarray:
+        """Finite weights that put every ruled-out candidate about `far` behind."""
+        return self.finite + far * self.runaway
+
     def harmony(self, violations: np.ndarray) -> np.ndarray:
         endless = violations @ self.runaway
         return np.where(np.abs(endless) > 1e-6, np.copysign(np.inf, endless), violations @ self.finite)
@@ -113,7 +117,7 @@ def ascend(
         step = _bounded_step(score, information + ridge, lower - weights)
         at_rest = score @ step < flat
         # Where the likelihood is nearly a plane, Newton's step is far too long.
-        step /= max(1, np.abs(tableaux.gaps @ step).max() / (10 - log_p.min()))
+        step /= max(1, np.abs(tableaux.gaps @ step).max(initial=0) / (10 - log_p.min()))
         while (trial := evaluate(weights + step))[0] < value - flat:
             step /= 2
         weights, (value, log_p) = np.where(weights + step - lower < 1e-13, lower, weights + step), trial

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 
 from wordtide.grammars.limits import dependencies
 from wordtide.grammars.noisy import ClassicalNoise, LateNoise, Prediction
-from wordtide.grammars.stochastic_ot import Drift, StochasticOT
-from wordtide.grammars.tableaux import Tableaux
+from wordtide.grammars.stochastic_ot import StochasticOT
+from wordtide.grammars.tableaux import Drift, Tableaux
 
 MEAN_RANKING, FURTHEST_RANKING = 100.0, 30.0
 TINY = 1e-100

@@ -13,19 +13,11 @@ from scipy import sparse
 from scipy.special import log_ndtr
 
 from wordtide.grammars.noisy import Prediction, hazard
-from wordtide.grammars.tableaux import Tableaux, TooLargeError
+from wordtide.grammars.tableaux import Drift, Tableaux, TooLargeError
 
 SIGMA = 2.0
 STEP, MARGIN = 0.4, 6.0  # of the grid, in units of SIGMA
 MOST_STEPS = 40_000  # narrowings, over all tableaux
-
-
-@dataclass(frozen=True)
-class Drift:
-    """Numeric predictors that move ranking values: by `values * slopes @ direction` in each tableau."""
-
-    values: np.ndarray  # (tableaux, slopes)
-    direction: np.ndarray  # (slopes, constraints)
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,15 @@ class Groups:
     counts: np.ndarray
     group: np.ndarray  # an index into names
     names: list[str]
+    noun: str  # what they are, in the plural
+
+
+@dataclass(frozen=True)
+class Drift:
+    """Numeric predictors that move ranking values: by `values * slopes @ direction` in each tableau."""
+
+    values: np.ndarray  # (tableaux, slopes)
+    direction: np.ndarray  # (slopes, constraints)
 
 
 class TooLargeError(Exception):

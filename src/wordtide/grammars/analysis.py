@@ -1,0 +1,195 @@
+"""Everything that is computed for one grammar."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from wordtide.config.grammars import PriorSettings
+from wordtide.errors import UserError
+from wordtide.grammars.comparisons import compare, in_series, slope_test
+from wordtide.grammars.dataset import Dataset
+from wordtide.grammars.design import Constraints, as_constraints
+from wordtide.grammars.inference import Test, Uncertainty, joint_test, loss_without, scatter, uncertainty
+from wordtide.grammars.maxent import MaxEnt, Prior, fit_maxent
+from wordtide.grammars.rivals import RivalFit, fit_classical_noise, fit_late_noise, fit_stochastic_ot
+from wordtide.grammars.speakers import SpeakerFit, fit_speakers
+from wordtide.grammars.tableaux import Groups, TooLargeError
+from wordtide.phrasing import listing
+
+THEORIES = {
+    "maxent": "MaxEnt",
+    "classical_nhg": "classical Noisy Harmonic Grammar",
+    "late_noise_hg": "late-noise Harmonic Grammar",
+    "stochastic_ot": "Stochastic OT",
+}
+MISFIT = 0.01  # below this p, counts scatter more than chance allows
+
+
+@dataclass(frozen=True)
+class Rival:
+    names: list[str]
+    fit: RivalFit
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A MaxEnt grammar beside its data."""
+
+    fit: MaxEnt
+    points: pd.DataFrame
+    series: pd.DataFrame
+    explained: float  # McFadden's R squared
+
+
+@dataclass(frozen=True)
+class Tests:
+    constraints: list[Test]
+    predictors: dict[str, Test]
+    slopes: Test | None  # None with fewer than two sigmoids
+
+
+@dataclass(frozen=True)
+class SpeakerModel:
+    fit: SpeakerFit
+    predictors: dict[str, Test]
+    variation: Test  # whether speakers differ at all
+
+
+@dataclass(frozen=True)
+class Analysis:
+    data: Dataset
+    real: Fitted
+    control: Fitted
+    prior: Prior | None
+    unpenalised: MaxEnt  # without the prior: the fit that is tested, and compared with the rivals
+    rivals: dict[str, Rival]  # those not too large to fit
+    scatter: Test
+    clusters: Groups | None
+    spread: Uncertainty
+    tests: Tests | None  # None for bare proportions
+    speakers: SpeakerModel | None
+
+
+def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> Analysis:
+    tableaux, prior = data.tableaux, _prior(data, prior_settings)
+    unpenalised = fit_maxent(tableaux, data.signed)
+    fit = fit_maxent(tableaux, data.signed, prior) if prior else unpenalised
+    rivals = fit_rivals(data, unpenalised, seed)
+    real = _fitted(data, fit, rivals)
+    shuffled = replace(data, tableaux=replace(tableaux, counts=random_outcomes(data, seed)))
+    misfit = scatter(tableaux, unpenalised, data.rows)
+    # Rows of counts that scatter too much have something of their own, as clusters do.
+    clusters = data.clusters or (data.rows if misfit.p < MISFIT else None)
+    spread = uncertainty(tableaux, unpenalised, clusters)
+    mixed = data.speakers and data.counted and len(data.forms) == 2 and unpenalised.loglik < 0
+    return Analysis(
+        data=data,
+        real=real,
+        control=_fitted(shuffled, fit_maxent(shuffled.tableaux, data.signed, prior), {}),
+        prior=prior,
+        unpenalised=unpenalised,
+        rivals=rivals,
+        scatter=misfit,
+        clusters=clusters,
+        spread=uncertainty(tableaux, fit, clusters, prior) if prior else spread,
+        tests=_tests(data, unpenalised, spread, real.series, clusters) if data.counted else None,
+        speakers=_speaker_model(data, unpenalised) if mixed else None,
+    )
+
+
+def fit_rivals(data: Dataset, maxent: MaxEnt, seed: int) -> dict[str, Rival]:
+    weights = maxent.stand_in(5)
+    own = harmonic = ranked = Constraints(data.constraints.constraint.tolist(), data.tableaux, weights)
+    if data.signed:
+        harmonic, ranked = (as_constraints(data, weights, drifting) for drifting in (False, True))
+    plans: dict[str, tuple[Constraints, Callable[[Constraints], RivalFit]]] = {
+        "classical_nhg": (harmonic, lambda c: fit_classical_noise(c.tableaux, seed)),
+        "late_noise_hg": (own, lambda c: fit_late_noise(c.tableaux, data.signed)),
+        "stochastic_ot": (ranked, lambda c: fit_stochastic_ot(c.tableaux, c.hint, seed, c.drift)),
+    }
+    rivals = {}
+    for name, (constraints, fitter) in plans.items():
+        try:
+            rivals[name] = Rival(constraints.names, fitter(constraints))
+        except TooLargeError:
+            continue
+    return rivals
+
+
+def random_outcomes(data: Dataset, seed: int) -> np.ndarray:
+    """Counts with the same total in each type, but outcomes that owe nothing to the constraints."""
+    generator, tableaux, chance = np.random.default_rng(seed), data.tableaux, _chance(data)
+    if not data.counted:
+        draws = generator.exponential(size=len(chance))
+        return tableaux.totals * draws / tableaux.summed(draws)
+    blocks = zip(tableaux.totals[tableaux.starts], np.split(chance, tableaux.starts[1:]), strict=True)
+    return np.concatenate([generator.multinomial(int(total), shares) for total, shares in blocks]) * 1.0
+
+
+def _chance(data: Dataset) -> np.ndarray:
+    """Probabilities that ignore the constraints: a table's overall shares, or equal ones in tableaux."""
+    tableaux = data.tableaux
+    if not data.signed:
+        return 1 / tableaux.sizes[tableaux.owner]
+    overall = tableaux.counts.reshape(-1, len(data.forms)).sum(axis=0)
+    return np.tile(overall / overall.sum(), len(tableaux.sizes))
+
+
+def _fitted(data: Dataset, fit: MaxEnt, rivals: dict[str, Rival]) -> Fitted:
+    points = compare(data, fit, {name: rival.fit.probabilities for name, rival in rivals.items()})
+    guessing = data.tableaux.loglik(_chance(data))
+    return Fitted(
+        fit, points, in_series(data, points), max(0.0, 1 - fit.loglik / guessing) if guessing else 0
+    )
+
+
+def _prior(data: Dataset, settings: PriorSettings | None) -> Prior | None:
+    if settings is None:
+        return None
+    count = len(data.constraints)
+    for key, values in (("mu", settings.mu), ("sigma", settings.sigma)):
+        if len(values) not in (1, count):
+            raise UserError(
+                f"prior: {key} has {len(values)} numbers. Give one, or one for each of the {count} "
+                f"constraints: {listing(map(data.label, range(count)), 30)}."
+            )
+    return Prior(np.resize(np.array(settings.mu, float), count), np.resize(np.array(settings.sigma), count))
+
+
+def _columns(data: Dataset) -> dict[str, np.ndarray]:
+    return {p.name: np.flatnonzero(data.constraints.predictor == p.name) for p in data.predictors}
+
+
+def _tests(
+    data: Dataset, fit: MaxEnt, spread: Uncertainty, series: pd.DataFrame, clusters: Groups | None
+) -> Tests:
+    tableaux, constraints = data.tableaux, []
+    tied = {column for group in fit.tied for column in group if not fit.runaway[column]}
+    for column, contrast in enumerate(data.uncentring):
+        # An intercept is tested where the user's predictors are 0, not at their means.
+        moved = replace(tableaux, violations=tableaux.gaps - np.outer(tableaux.gaps[:, column], contrast))
+        own = np.array([column])
+        chi2 = np.nan if column in tied else loss_without(moved, fit, own, data.signed)
+        constraints.append(spread.test(chi2, column not in tied, own))
+    predictors = {name: joint_test(tableaux, fit, spread, own) for name, own in _columns(data).items()}
+    several = series.series[np.isfinite(series["shift"])].nunique() > 1
+    return Tests(constraints, predictors, slope_test(data, fit, series, clusters) if several else None)
+
+
+def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel:
+    assert data.speakers
+    full, predictors = fit_speakers(data.tableaux, plain, data.speakers), {}
+    for name, columns in _columns(data).items():
+        fewer = data.tableaux.with_constraints(np.setdiff1d(np.arange(len(plain.free)), columns))
+        reduced = fit_speakers(fewer, fit_maxent(fewer, signed=True), data.speakers).fixed
+        chi2, df = (
+            max(0.0, 2 * (full.fixed.loglik - reduced.loglik)),
+            full.fixed.parameters - reduced.parameters,
+        )
+        predictors[name] = Test(chi2, df, float(chdtrc(df, chi2)) if df else np.nan)
+    # A variance cannot be negative, which halves p.
+    chi2 = max(0.0, 2 * (full.fixed.loglik - plain.loglik))
+    return SpeakerModel(full, predictors, Test(chi2, 1, float(chdtrc(1, chi2)) / 2 if full.sd else 1.0))
