@@ -1,0 +1,110 @@
+"""Words' courses over time, and the panels of the textbook analysis."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordtide.figures import style
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+def year_axis(axes: Axes, ticks: int = 8) -> None:
+    """Whole years where the axis spans several, and months or days where it does not."""
+    from matplotlib.ticker import MaxNLocator
+
+    start, end = axes.get_xlim()
+    if end - start >= 2:
+        axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 2.5, 5, 10]))
+        axes.xaxis.set_major_formatter("{x:.0f}")
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(max(2, ticks - 3)))
+
+
+def plain_numbers(axes: Axes, ticks: int = 5) -> None:
+    axes.locator_params(axis="y", nbins=ticks)
+    axes.yaxis.set_major_formatter(
+        lambda value, _: f"{value:,.10g}" if value < 1e6 else f"{value / 1e6:,.10g} M"
+    )
+
+
+def leaders_size(grid: list[list[str]]) -> tuple[float, float]:
+    return min(7.2, 3.0 * max(map(len, grid))), 1.75 * len(grid) + 0.2
+
+
+def draw_leaders(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None:
+    cells = figure.add_gridspec(len(grid), max(map(len, grid)))
+    for row, words in enumerate(grid):
+        for column, word in enumerate(words):
+            axes = figure.add_subplot(cells[row, column])
+            _course(axes, data[data["token"] == word], row, dot=7)
+            axes.set_title(style.short(word, 18))
+            axes.tick_params(labelsize=7.5)
+            year_axis(axes, 3)
+            plain_numbers(axes, 3)
+            if column == 0:
+                axes.set_ylabel("per million")
+
+
+def draw_term(data: pd.DataFrame, figure: Figure) -> None:
+    axes = figure.add_subplot(ylabel="per million tokens", title=style.short(data["token"].iloc[0], 70))
+    _course(axes, data, 0, dot=18)
+    year_axis(axes)
+    plain_numbers(axes)
+
+
+def draw_groups(data: pd.DataFrame, figure: Figure) -> None:
+    axes = figure.add_subplot(ylabel="per million tokens", title=style.short(data["token"].iloc[0], 70))
+    handles, names = [], []
+    for index, (name, rows) in enumerate(data.groupby("group", sort=False)):
+        dots = axes.plot(rows["year"], rows["per_million"], ls="", ms=3, alpha=0.5, **style.points(index))
+        handles.append((*dots, *axes.plot(rows["year"], rows["fitted"], **style.line(index))))
+        names.append(style.short(str(name), 22))
+    figure.legend(handles, names, loc="outside right upper", handlelength=3)
+    _from_zero(axes, data)
+    year_axis(axes, 6)
+    plain_numbers(axes)
+
+
+def draw_textbook(panels: dict[str, pd.DataFrame], figure: Figure) -> None:
+    top, bottom = (part.subgridspec(1, n) for part, n in zip(figure.add_gridspec(2, 1), (3, 2), strict=True))
+    for cell, name, title in ((top[0], "count", "Count"), (top[1], "probability", "Probability")):
+        axes = figure.add_subplot(cell, title=title)
+        axes.plot(panels[name]["x"], panels[name]["y"], ls="", ms=2.5, **style.points(0))
+        year_axis(axes, 3)
+    axes.plot(panels["line"]["x"], panels["line"]["y"], color="black")
+    _histogram(figure.add_subplot(top[2], title="Periods by probability"), panels["probability histogram"], 3)
+    for cell, name in ((bottom[0], "slope"), (bottom[1], "intercept")):
+        axes = figure.add_subplot(cell, title=f"Shuffled {name}s")
+        _histogram(axes, panels[f"{name} histogram"], 5)
+        inner = [axes.axvline(x, color="black", ls="--", lw=1) for x in panels[f"{name} inner 95%"]["x"]]
+        observed = axes.axvline(panels[f"{name} observed"]["x"].iloc[0], color=style.colour(4), lw=2.5)
+    figure.legend([observed, inner[0]], ["observed", "inner 95%"], loc="outside lower center", ncols=2)
+    for axes in figure.axes:
+        axes.tick_params(labelsize=7.5)
+
+
+def _histogram(axes: Axes, bars: pd.DataFrame, ticks: int) -> None:
+    axes.stairs(bars["y"], [*bars["x"], bars["x_end"].iloc[-1]], fill=True, color=style.colour(3))
+    axes.locator_params(nbins=ticks)
+    axes.ticklabel_format(axis="x", scilimits=(-3, 4))
+
+
+def _course(axes: Axes, data: pd.DataFrame, index: int, dot: float) -> None:
+    colour = style.colour(4 * index)
+    sizes = dot * np.sqrt(data["tokens"] / data["tokens"].median()).clip(0.15, 3)
+    axes.fill_between(
+        data["year"], data["fitted_low"], data["fitted_high"], color=style.GREY, alpha=0.2, lw=0
+    )
+    axes.scatter(data["year"], data["per_million"], s=sizes, color=colour, alpha=0.6, lw=0, clip_on=False)
+    axes.plot(data["year"], data["fitted"], color="black", lw=1.2)
+    _from_zero(axes, data)
+
+
+def _from_zero(axes: Axes, data: pd.DataFrame) -> None:
+    axes.set_ylim(0, 1.08 * data["per_million"].max())

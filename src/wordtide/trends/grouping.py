@@ -1,0 +1,76 @@
+"""Sorting documents and periods into groups, and pooling counts over them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from wordtide.corpus.model import Documents
+
+
+def codes(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+    """A number for each value, and the values that the numbers stand for, as first met."""
+    known: dict[str, int] = {}
+    return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.int64), list(known)
+
+
+def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """A number for each combination that occurs, in the order of `first`."""
+    return np.unique(first.astype(np.int64) * (second.max() + 1) + second, return_inverse=True)[1]
+
+
+def cross_table(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((values.astype(float), (rows, columns)))
+
+
+def group_means(values: np.ndarray, weights: np.ndarray, group: np.ndarray) -> np.ndarray:
+    return np.bincount(group, values * weights) / np.bincount(group, weights)
+
+
+def centred(values: np.ndarray, weights: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """Each value less its group's mean; exactly zero in a group whose values are all alike."""
+    shifted = values - values[np.unique(group, return_index=True)[1]][group]
+    return shifted - group_means(shifted, weights, group)[group]
+
+
+def runs(sizes: np.ndarray, most: int) -> np.ndarray:
+    """Numbers neighbours into `most` runs of about equal size, or one each where they are fewer."""
+    most = min(most, len(sizes))
+    edges = np.concatenate([[0.0], np.cumsum(sizes, dtype=float)])
+    run, start = np.empty(len(sizes), dtype=np.int64), 0
+    for index in range(most):
+        target = edges[start] + (edges[-1] - edges[start]) / (most - index)
+        end = np.clip(np.abs(edges - target).argmin(), start + 1, len(sizes) - (most - index - 1))
+        run[start:end], start = index, end
+    return run
+
+
+def starts(run: np.ndarray) -> np.ndarray:
+    """Where each run of equal numbers begins."""
+    return np.flatnonzero(np.diff(run, prepend=-1))
+
+
+def pooled(rows: sparse.csr_array, group: np.ndarray, size: int) -> np.ndarray:
+    """Words x groups, from words x documents."""
+    return sparse.csr_array((rows.data, group[rows.indices], rows.indptr), (rows.shape[0], size)).toarray()
+
+
+def as_rows(counts: sparse.sparray) -> sparse.csr_array:
+    """Words x documents in floating point, from documents x words."""
+    return sparse.csr_array(counts.T, dtype=float)
+
+
+def ratio(above: np.ndarray, below: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
+    """above / below, where `below` is positive."""
+    result = np.full(np.broadcast_shapes(np.shape(above), np.shape(below)), float(otherwise))
+    return np.divide(above, below, out=result, where=below > 0)
+
+
+def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[str]]]:
+    """The metadata columns that sort documents into groups, as against titles and constants."""
+    columns = {name: codes(values) for name, values in documents.metadata.items()}
+    return {
+        name: (group, values)
+        for name, (group, values) in columns.items()
+        if 2 <= len(values) <= len(group) / 2 and np.mean(np.bincount(group)[group] > 1) > 0.5
+    }

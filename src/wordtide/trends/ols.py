@@ -1,0 +1,74 @@
+"""The textbook analysis: an unweighted line through the periods' probabilities, and its permutation test."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.special import stdtr
+
+from wordtide.trends.grouping import ratio
+from wordtide.trends.shuffling import TIE, unit_rows
+
+CELLS_AT_ONCE = 4_000_000
+TILE = (256, 1024)  # words x permutations: small enough to stay in the processor's cache
+
+
+def ols(probabilities: np.ndarray, years: np.ndarray) -> dict[str, np.ndarray]:
+    """Words x periods in, a column for each figure out. Those that the data cannot give are NaN."""
+    offsets = years - years.mean()
+    slope = ratio((probabilities - probabilities[:, :1]) @ offsets, offsets @ offsets, otherwise=np.nan)
+    r = np.clip(unit_rows(probabilities) @ unit_rows(years), -1, 1)
+    r[np.ptp(probabilities, axis=1) == 0] = np.nan
+    df = len(years) - 2
+    t = np.abs(r) * np.sqrt(max(df, 0) / np.maximum(1 - r**2, 1e-300))
+    return {
+        "ols_slope": slope,
+        "ols_intercept": probabilities.mean(axis=1) - slope * years.mean(),
+        "ols_r2": r**2,
+        "ols_p": 2 * stdtr(df, -t) if df > 0 else np.full(len(r), np.nan),
+    }
+
+
+def shuffled_years(years: np.ndarray, permutations: int, seed: int) -> Iterator[np.ndarray]:
+    """Periods x permutations, some at a time, each column centred and of length one. All words share them."""
+    random, unit = np.random.default_rng([seed, 2]), unit_rows(years).astype(np.float32)
+    most = max(1, CELLS_AT_ONCE // len(years))
+    for done in range(0, permutations, most):
+        yield random.permuted(np.tile(unit, (min(most, permutations - done), 1)), axis=1).T.copy()
+
+
+def permuted_slopes(probabilities: np.ndarray, years: np.ndarray, permutations: int, seed: int) -> np.ndarray:
+    """Words x permutations: the slopes that `permutation_p` compares with the observed one."""
+    offsets = probabilities - probabilities.mean(axis=1, keepdims=True)
+    products = [offsets @ shuffled for shuffled in shuffled_years(years, permutations, seed)]
+    return np.hstack(products) / np.linalg.norm(years - years.mean())
+
+
+def permutation_p(
+    probabilities: sparse.csr_array, years: np.ndarray, permutations: int, seed: int, spread: Callable = map
+) -> np.ndarray:
+    """Two-sided, (b + 1) / (n + 1). `spread` is `map`, or a thread pool's."""
+    words, periods = probabilities.shape
+    squares = probabilities.power(2).sum(axis=1)
+    variation = squares - probabilities.sum(axis=1) ** 2 / periods
+    scale = ratio(np.ones(words), np.sqrt(np.where(variation > 1e-14 * squares, variation, 0)))
+    scaled = sparse.csr_array(probabilities * scale[:, None])
+    observed = (np.abs(scaled @ unit_rows(years)) - TIE).astype(np.float32)
+    reached = np.zeros(words)
+
+    def count(start: int, shuffled: np.ndarray) -> None:
+        rows = slice(start, start + TILE[0])
+        values = scaled[rows]
+        if values.nnz > 0.03 * values.shape[0] * periods:
+            values = values.toarray()
+            values -= values.mean(axis=1, keepdims=True)  # so that single precision is enough
+        values = values.astype(np.float32)
+        for first in range(0, shuffled.shape[1], TILE[1]):
+            r = values @ shuffled[:, first : first + TILE[1]]
+            beyond = np.abs(r, out=r) >= observed[rows, None]
+            reached[rows] += beyond.view(np.uint8).sum(axis=1, dtype=np.uint16)
+
+    tiles = range(0, words, TILE[0])
+    for shuffled in shuffled_years(years, permutations, seed):
+        list(spread(count, tiles, [shuffled] * len(tiles)))
+    return (reached + 1) / (permutations + 1)

@@ -1,0 +1,161 @@
+"""The corpus itself: how much text each period has, whose it is, what may mislead, and its own eras."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide.corpus.model import Documents
+from wordtide.figures.overview import draw_dendrogram, draw_mix, draw_sizes
+from wordtide.files.output import safe_name
+from wordtide.phrasing import listing, percent, plural, quoted
+from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.trends import eras
+from wordtide.trends.correlation import time_blocks
+from wordtide.trends.design import NO_VALUE, Design
+from wordtide.trends.grouping import cross_table, grouping_columns, starts
+from wordtide.trends.mix import LEAST_OVERLAP, overlap
+from wordtide.trends.pitfalls import add_pitfalls
+from wordtide.trends.spans import Spans
+
+MIXES_DRAWN = 8
+GROUPS_DRAWN = 6
+NOTABLE_SHIFT = 0.25
+LEAVES = 40
+WORDS_CLUSTERED, WORDS_SEARCHED, MARKERS = 1000, 5000, 12
+VNC = (
+    "Gries, S. Th. and Hilpert, M. (2008). The identification of stages in diachronic data: "
+    "variability-based neighbour clustering. Corpora 3(1), 59-81."
+)
+
+
+def overview_section(
+    documents: Documents,
+    by_period: sparse.csc_array,
+    vocabulary: list[str],
+    fingerprints: np.ndarray,
+    adjust: list[str],
+) -> Section:
+    """`by_period` is periods x the whole vocabulary. Documents with equal counts have equal fingerprints."""
+    design, labels = Design.of(documents), documents.periods.label
+    dates = labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}"
+    summary = (
+        f"{plural(len(documents.id), 'document')} with {plural(int(documents.tokens.sum()), 'token')}, in "
+        f"{plural(len(labels), 'period')} ({dates})."
+    )
+    if gaps := int(np.ptp(documents.periods.ordinal)) + 1 - len(labels):
+        summary += f" {plural(gaps, 'period')} with no text {'is' if gaps == 1 else 'are'} missing, not zero."
+    section = Section("The corpus", [Finding("result", summary)])
+    sizes = _bars(design)
+    caption = f"Tokens and documents by period, {dates}."
+    section.charts.append(Chart("corpus", caption, sizes, partial(draw_sizes, sizes), (6.5, 3.0)))
+    add_pitfalls(section, documents, by_period, fingerprints)
+    if len(labels) > 1:
+        _add_mixes(section, design, sizes, adjust)
+    if len(labels) > 3 and by_period.nnz:
+        _add_eras(section, design, by_period, vocabulary)
+    return section
+
+
+def _bars(design: Design) -> pd.DataFrame:
+    """A row a period, with the years at which its bar begins and ends. Very many periods are pooled."""
+    spans, years = Spans(design), design.years
+    length = np.min(np.diff(years) / np.diff(design.documents.periods.ordinal)) if len(years) > 1 else 1.0
+    return pd.DataFrame(
+        {
+            "period": spans.first,
+            "start": years[spans.starts] - length / 2,
+            "end": np.maximum.reduceat(years, spans.starts) + length / 2,
+            "documents": np.bincount(spans.of_document),
+            "tokens": spans.tokens.astype(np.int64),
+        }
+    )
+
+
+def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: list[str]) -> None:
+    documents, columns = design.documents, grouping_columns(design.documents)
+    half = time_blocks(design.tokens, 2)[documents.period]
+    shifts = {}
+    for name, (group, _) in columns.items():
+        if overlap(design, group) >= LEAST_OVERLAP or name in adjust or len(columns[name][1]) <= GROUPS_DRAWN:
+            early, late = cross_table(documents.tokens, half, group).toarray()
+            shifts[name] = np.abs(early / early.sum() - late / late.sum()).sum() / 2
+    span = Spans(design).of_document
+    for name in sorted(shifts, key=lambda name: -shifts[name])[:MIXES_DRAWN]:
+        shares = _shares(documents.tokens, span, *columns[name])
+        shift = f"{percent(shifts[name])} of the later half's text would have to change {name} to match the earlier"
+        notable = shifts[name] >= NOTABLE_SHIFT
+        if notable:
+            remedy = "is allowed for" if name in adjust else "can pass for a change in language"
+            text = f"The mix of {name} shifts, which {remedy}: {shift} half's."
+            section.findings.append(Finding("result" if name in adjust else "caution", text))
+        data = shares.set_axis(bars["period"]).melt(var_name="group", value_name="share", ignore_index=False)
+        caption = f"Each {name}'s share of the tokens, by period. {shift} half's."
+        draw = partial(draw_mix, bars, shares, name)
+        section.charts.append(
+            Chart(f"mix-{safe_name(name)}", caption, data.reset_index(), draw, (6.5, 2.3), notable)
+        )
+
+
+def _shares(tokens: np.ndarray, span: np.ndarray, group: np.ndarray, values: list[str]) -> pd.DataFrame:
+    """Spans x groups. Too many groups to draw are sorted by when they are first seen, or else by size."""
+    names, sizes = [value or NO_VALUE for value in values], np.bincount(group, tokens)
+    order = np.argsort(-sizes, kind="stable")
+    drawn = np.minimum(order.argsort(), GROUPS_DRAWN)
+    labels = [names[index] for index in order[: GROUPS_DRAWN + 1]]
+    if len(names) > GROUPS_DRAWN + 1:
+        labels[-1] = f"{len(names) - GROUPS_DRAWN:,} others"
+    if sizes[order[GROUPS_DRAWN + 1 :]].sum() > sizes.sum() / 2:
+        first = np.full(len(names), span.max())
+        np.minimum.at(first, group, span)
+        drawn = np.unique(np.ceil(first * (GROUPS_DRAWN - 1) / span.max()), return_inverse=True)[1]
+        labels = [
+            f"{number:,} first seen {'at the start' if cohort == 0 else f'in part {cohort}'}"
+            for cohort, number in enumerate(np.bincount(drawn))
+        ]
+    table = cross_table(tokens, span, drawn[group]).toarray()
+    return pd.DataFrame(table / table.sum(axis=1, keepdims=True), columns=labels)
+
+
+def _add_eras(section: Section, design: Design, by_period: sparse.csc_array, vocabulary: list[str]) -> None:
+    labels, leaf = design.documents.periods.label, time_blocks(design.tokens, LEAVES)
+    frequent = np.argsort(-by_period.sum(axis=0), kind="stable")[:WORDS_SEARCHED]
+    counts = (cross_table(np.ones(len(leaf)), leaf, np.arange(len(leaf))) @ by_period[:, frequent]).toarray()
+    tokens = np.bincount(leaf, design.tokens)[:, None]
+    merges = eras.neighbour_clusters(np.sqrt(counts[:, :WORDS_CLUSTERED] / tokens))
+    edges, period = [*eras.era_starts(merges), len(tokens)], [*starts(leaf), len(leaf)]
+    rows = []
+    for number, (start, end) in enumerate(zip(edges, edges[1:], strict=False), 1):
+        words = [vocabulary[i] for i in frequent[eras.markers(counts, tokens, slice(start, end), MARKERS)]]
+        first, last = labels[period[start]], labels[period[end] - 1]
+        rows.append((number, first, last, int(tokens[start:end].sum()), words))
+    table = pd.DataFrame(rows, columns=["era", "first_period", "last_period", "tokens", "marker_words"])
+    if len(rows) == 1:
+        text = "The vocabulary shows no clear break that would divide the corpus into eras."
+    else:
+        described = (
+            (first if first == last else f"{first} to {last}")
+            + (f" ({', '.join(map(quoted, words[:3]))})" * bool(words))
+            for _, first, last, _, words in rows
+        )
+        text = f"By its vocabulary the corpus falls into {len(rows)} eras: {listing(described)}."
+    section.findings.append(Finding("result", text))
+    table["marker_words"] = table["marker_words"].map(", ".join)
+    note = "A description, not a test: gradual change is cut into eras too, and so is a change in the mix of texts."
+    section.tables.append(
+        ResultTable("eras", "Eras and the words that mark them", table, note, len(rows) > 1)
+    )
+    tree = pd.DataFrame(merges).drop(columns="cost")
+    tree["first_period"] = [labels[period[merge.start]] for merge in merges]
+    tree["split_period"] = [labels[period[merge.split]] for merge in merges]
+    tree["last_period"] = [labels[period[merge.end] - 1] for merge in merges]
+    caption = f"Neighbouring periods, joined in order of how alike their vocabulary is. {text}"
+    draw = partial(draw_dendrogram, tree, [labels[index] for index in period[:-1]], edges)
+    section.charts.append(Chart("eras", caption, tree, draw, (6.5, 3.0), prominent=len(rows) > 1))
+    section.methods.append(
+        "Eras were found by variability-based neighbour clustering (Gries and Hilpert 2008) of the square roots "
+        f"of the rates of the {min(WORDS_CLUSTERED, len(frequent)):,} most frequent words in {len(tokens)} "
+        "stretches of time."
+    )
+    section.references.append(VNC)

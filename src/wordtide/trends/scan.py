@@ -1,0 +1,158 @@
+"""Every figure of a word's row that needs no other word, for any number of words."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit
+
+from wordtide.trends.design import Design
+from wordtide.trends.grouping import ratio, starts
+from wordtide.trends.intervals import Intervals
+from wordtide.trends.logistic import first_and_last, fit_lines
+from wordtide.trends.mix import MixCheck
+from wordtide.trends.ols import ols, permutation_p
+from wordtide.trends.ranks import rank_trends
+from wordtide.trends.shapes import Shapes
+from wordtide.trends.significance import TrendTest
+from wordtide.trends.spans import Spans
+from wordtide.trends.standardise import MILLION, Exposure, exposure
+from wordtide.trends.status import status
+from wordtide.trends.tally import Tally
+
+CELLS_AT_ONCE = 100_000  # words x periods in a block
+COUNTS_AT_ONCE = 2_000_000
+END_SHARE = 0.1  # of the time span, and at least half as much of the tokens, makes the start and the end
+
+Columns = dict[str, np.ndarray]
+
+
+def scan(
+    words: list[str], counts: sparse.csc_array, design: Design, threads: int = 1
+) -> dict[str, pd.DataFrame]:
+    """From documents x words: `trends`, a row a word, and with `by` set `by_group`, a row a group and word."""
+    with ThreadPoolExecutor(max(1, threads)) as pool:
+        frames = {"trends": Scanner(design).frame(words, sparse.csc_array(counts), pool.map)}
+        if groups := design.groups():
+            by_document = sparse.csr_array(counts)
+            parts = {
+                value: Scanner(part).frame(words, by_document[rows].tocsc(), pool.map)
+                for value, (rows, part) in groups.items()
+            }
+            frames["by_group"] = pd.concat(parts, names=["group"]).reset_index("group").reset_index(drop=True)
+    return frames
+
+
+def end_periods(design: Design) -> tuple[slice, slice]:
+    """The stretches of periods whose rates stand for the start and the end of the corpus."""
+    periods = len(design.time)
+
+    def length(time: np.ndarray, tokens: np.ndarray) -> int:
+        by_time = np.searchsorted(time, END_SHARE, side="right")
+        by_tokens = np.searchsorted(tokens.cumsum(), END_SHARE / 2 * tokens.sum()) + 1
+        return int(max(1, min(max(by_time, by_tokens), periods // 2)))
+
+    closing = length(1 - design.time[::-1], design.tokens[::-1])
+    return slice(0, length(design.time, design.tokens)), slice(periods - closing, periods)
+
+
+class Scanner:
+    """Prepares once what the design decides, then works through the words a block at a time."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.test, self.intervals, self.mix = TrendTest(design), Intervals(design), MixCheck(design)
+        self.spans = Spans(design)
+        self.shapes = Shapes(self.spans)
+        self.ends = end_periods(design)
+        self.ids = np.array([*design.documents.id, ""], dtype=object)
+        self.labels = np.array(design.documents.periods.label, dtype=object)
+        self.dated = np.bincount(design.strata, np.abs(design.time_in_stratum)) > 0
+
+    def frame(self, words: list[str], counts: sparse.csc_array, spread: Callable) -> pd.DataFrame:
+        design = self.design
+        blocks, rates = zip(*spread(lambda cut: self._block(counts[:, cut]), self._cuts(counts)), strict=True)
+        columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
+        permuted = permutation_p(sparse.vstack(rates), design.years, design.permutations, design.seed, spread)
+        columns["ols_perm_p"] = np.where(np.isnan(columns["ols_slope"]), np.nan, permuted)
+        frame = pd.DataFrame({"token": np.array(words, dtype=object), **columns, "test": design.test})
+        return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
+
+    def _cuts(self, counts: sparse.csc_array) -> list[slice]:
+        width = max(len(self.labels), self.intervals.size, 100)
+        load = (
+            np.arange(counts.shape[1]) / max(16, CELLS_AT_ONCE // width) + counts.indptr[:-1] / COUNTS_AT_ONCE
+        )
+        edges = [0, *starts(load.astype(int))[1:].tolist(), counts.shape[1]]
+        return list(map(slice, edges[:-1], edges[1:]))
+
+    def _block(self, counts: sparse.csc_array) -> tuple[Columns, sparse.csr_array]:
+        counts.eliminate_zeros()
+        design, tally = self.design, Tally.of(counts, self.design)
+        exposed, probabilities = exposure(tally, design), tally.by_period / design.tokens
+        in_spans, span_tokens = self.spans.pool(tally.by_period), self.spans.pool(exposed.tokens)
+        columns = {
+            **self._occurrences(tally, exposed),
+            **self._trend(tally, exposed),
+            **self.shapes.describe(tally.by_document, in_spans, span_tokens),
+            **ols(probabilities, design.years),
+            **rank_trends(in_spans / self.spans.tokens, self.spans.years),
+            "mix": self.mix.explained_by(tally),
+        }
+        return columns, sparse.csr_array(probabilities)
+
+    def _occurrences(self, tally: Tally, exposed: Exposure) -> Columns:
+        rows, total, seen = tally.by_document, tally.total, tally.total > 0
+        first, last = first_and_last(tally.by_period > 0)
+        early, late = (
+            MILLION * ratio(tally.by_period[:, end].sum(axis=1), exposed.tokens[:, end].sum(axis=1))
+            for end in self.ends
+        )
+        most, top = _largest(rows)
+        return {
+            "count": total.astype(np.int64),
+            "documents": np.diff(rows.indptr).astype(np.int64),
+            "per_million": MILLION * total / self.design.tokens.sum(),
+            "early_per_million": early,
+            "late_per_million": late,
+            "first_period": np.where(seen, self.labels[first], ""),
+            "last_period": np.where(seen, self.labels[last], ""),
+            "top_document": self.ids[top],
+            "top_document_share": ratio(most, total),
+        }
+
+    def _trend(self, tally: Tally, exposed: Exposure) -> Columns:
+        design, span = self.design, self.design.span or 1
+        lines = fit_lines(tally.by_period, exposed.tokens, design.time)
+        margins = self.intervals.margins(tally, exposed, lines)
+        start, end = MILLION * expit(lines.log_odds(np.array([0, 1]))).T
+        figures = {
+            "p": self.test.p(tally),
+            "slope": lines.slope / span,
+            "slope_low": (lines.slope - margins.slope) / span,
+            "slope_high": (lines.slope + margins.slope) / span,
+            "slope_se": margins.slope_se / span,
+            "slope_df": margins.slope_df,
+            "start_per_million": start,
+            "end_per_million": end,
+            "fold_change": np.maximum(end, 1e-100) / np.maximum(start, 1e-100),
+            "centre_year": design.years[0] + margins.centre * design.span,
+            "centre_log_odds": lines.intercept + lines.slope * margins.centre,
+            "centre_margin": margins.level,
+        }
+        comparable = tally.by_stratum @ self.dated > 0
+        statuses = status(tally, design, comparable, lines.separated | exposed.one_sided, margins.slope)
+        return {"status": statuses} | {name: np.where(comparable, v, np.nan) for name, v in figures.items()}
+
+
+def _largest(rows: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's largest value and its first column; 0 and -1 for an empty row."""
+    lengths = np.diff(rows.indptr)
+    filled, most, column = lengths > 0, np.zeros(len(lengths)), np.full(len(lengths), -1)
+    begins = rows.indptr[:-1][filled]
+    most[filled] = np.maximum.reduceat(rows.data, begins)
+    tops = np.flatnonzero(rows.data == np.repeat(most, lengths))
+    column[filled] = np.minimum.reduceat(rows.indices[tops], np.searchsorted(tops, begins))
+    return most, column

@@ -1,0 +1,140 @@
+"""A section for each term that the study names: its verdict, its course, and the textbook analysis."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide.figures.trends import draw_groups, draw_term, draw_textbook
+from wordtide.files.output import safe_name
+from wordtide.phrasing import evidence, listing, number, percent, quoted
+from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.trends import wording
+from wordtide.trends.courses import contributions, courses
+from wordtide.trends.design import Design
+from wordtide.trends.ols import permuted_slopes
+from wordtide.trends.section import Series
+from wordtide.trends.table import LEVEL, group_differences, group_table, trend_table
+from wordtide.trends.tally import Tally
+
+GROUPS_DRAWN = 5
+BINS = 40
+
+
+def term_sections(
+    scanned: dict[str, pd.DataFrame],
+    series: Series,
+    design: Design,
+    terms: list[str],
+    concepts: dict[str, list[str]],
+) -> dict[str, Section]:
+    """Takes what `trends_section` takes. Tables and charts are named for their term, safely for a path."""
+    names = list(dict.fromkeys([*terms, *concepts]))
+    if not names:
+        return {}
+    asked = pd.Index([*names, *(member for members in concepts.values() for member in members)]).unique()
+    counts = sparse.csc_array(series(list(asked)))
+    rows = trend_table(scanned["trends"]).set_index("token", drop=False).loc[names]
+    by_period = Tally.of(counts[:, : len(names)], design).by_period
+    slopes = permuted_slopes(by_period / design.tokens, design.years, design.permutations, design.seed)
+    sections = {}
+    for place, row in enumerate(rows.itertuples()):
+        section = Section(row.token, [wording.word_finding(row, design, headline=True)])
+        sections[row.token] = section
+        if not row.count:
+            continue
+        section.charts.append(_trend_chart(rows.iloc[[place]], counts[:, [place]], design))
+        if len(design.years) > 1:
+            section.charts.append(_textbook_chart(row, by_period[place], slopes[place], design))
+        if members := concepts.get(row.token):
+            _add_members(section, contributions(members, counts[:, asked.get_indexer(members)], design))
+    if "by_group" in scanned:
+        _add_groups(sections, group_table(scanned["by_group"]), counts, design)
+    return sections
+
+
+def _trend_chart(row: pd.DataFrame, counts: sparse.csc_array, design: Design) -> Chart:
+    term, data = row["token"].iloc[0], courses(row, counts, design)
+    standard = f", standardised for {listing(design.adjust)}" if design.adjust else ""
+    caption = (
+        f"{quoted(term)} per million tokens{standard}. Larger dots stand for more text. The line is the "
+        "logistic fit, with its 95% band."
+    )
+    return Chart(f"{safe_name(term)}-trend", caption, data, partial(draw_term, data), (6.5, 3.0))
+
+
+def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:
+    years, probabilities = design.years, counts / design.tokens
+    panels = {
+        "count": pd.DataFrame({"x": years, "y": counts}),
+        "probability": pd.DataFrame({"x": years, "y": probabilities}),
+        "line": pd.DataFrame({"x": years[[0, -1]], "y": row.ols_intercept + row.ols_slope * years[[0, -1]]}),
+        "probability histogram": _histogram(probabilities, int(np.clip(np.sqrt(len(years)), 10, BINS))),
+    }
+    intercepts = probabilities.mean() - slopes * years.mean()
+    for name, permuted, observed in (
+        ("slope", slopes, row.ols_slope),
+        ("intercept", intercepts, row.ols_intercept),
+    ):
+        panels[f"{name} histogram"] = _histogram(permuted, BINS)
+        panels[f"{name} inner 95%"] = pd.DataFrame({"x": np.percentile(permuted, [2.5, 97.5])})
+        panels[f"{name} observed"] = pd.DataFrame({"x": [observed]})
+    data = pd.concat(panels, names=["series"]).reset_index("series").reset_index(drop=True)
+    fit = "" if np.isnan(row.ols_p) else f", r² {number(row.ols_r2, 2)}, {evidence(row.ols_p)}"
+    caption = (
+        f"The textbook analysis of {quoted(row.token)}: counts, probabilities with their least-squares line "
+        f"(slope {number(row.ols_slope)} a year{fit}), a histogram of the probabilities, and the slopes and "
+        f"intercepts of {design.permutations:,} shufflings of the periods ({evidence(row.ols_perm_p)}). These "
+        "tests take periods to be independent and equally reliable, so they find too many trends."
+    )
+    name = f"{safe_name(row.token)}-textbook"
+    return Chart(name, caption, data, partial(draw_textbook, panels), (6.5, 4.4), prominent=False)
+
+
+def _histogram(values: np.ndarray, bins: int) -> pd.DataFrame:
+    """A row a bar, from `x` to `x_end`."""
+    low, high = values.min(), values.max()
+    pad = 0.0 if high - low > 1e-9 * abs(high) else abs(high) / 100 or 1e-6
+    heights, edges = np.histogram(values, bins, (low - pad, high + pad))
+    return pd.DataFrame({"x": edges[:-1], "x_end": edges[1:], "y": heights})
+
+
+def _add_members(section: Section, members: pd.DataFrame) -> None:
+    ranked = members.sort_values("count", ascending=False, kind="stable")
+    shares = listing(f"{quoted(row.member)} {percent(row.share)}" for row in ranked.itertuples())
+    section.findings.append(Finding("result", f"The concept's count is made up of {shares}."))
+    section.tables.append(
+        ResultTable(f"{safe_name(section.title)}-members", "What each member adds", members)
+    )
+
+
+def _add_groups(
+    sections: dict[str, Section], by_group: pd.DataFrame, counts: sparse.csc_array, design: Design
+) -> None:
+    assert design.by
+    column, groups = design.by[0], design.groups()
+    differences = group_differences(by_group).set_index("token")
+    by_group = by_group[by_group["token"].isin(list(sections)) & (by_group["count"] > 0)]
+    for place, (term, section) in enumerate(sections.items()):
+        rows = by_group[by_group["token"] == term].nlargest(GROUPS_DRAWN, "count")
+        if rows.empty:
+            continue
+        parts = {
+            value: courses(rows.iloc[[index]], counts[:, [place]][groups[value][0]], groups[value][1])
+            for index, value in enumerate(rows["group"])
+        }
+        data = pd.concat(parts, names=["group"]).reset_index("group").reset_index(drop=True)
+        caption = f"{quoted(term)} per million tokens by {column}, with logistic fits, for {listing(parts)}."
+        section.charts.append(
+            Chart(f"{safe_name(term)}-groups", caption, data, partial(draw_groups, data), (6.5, 3.0))
+        )
+        if term in differences.index:
+            test = differences.loc[term]
+            verdict = "differs" if test["q"] < LEVEL else "was not shown to differ"
+            text = (
+                f"Its slope {verdict} by {column} ({evidence(test['q'], 'q')}). It is highest for "
+                f"{test['highest_group']} and lowest for {test['lowest_group']}."
+            )
+            section.findings.append(Finding("result", text))

@@ -1,0 +1,157 @@
+"""A word's row as a sentence, and what the test does and does not claim."""
+
+import math
+from typing import Any
+
+from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
+from wordtide.section import Finding
+from wordtide.trends.design import FEWEST_PERIODS, Design
+from wordtide.trends.scan import end_periods
+from wordtide.trends.significance import BLOCKS, least_p
+from wordtide.trends.status import NOT_SEEN, SEPARATED
+from wordtide.trends.table import LEVEL, ONE_DOCUMENT
+
+FEWEST_DOCUMENTS = 10  # for the lack of a trend to be worth reporting as such
+TIME_UNITS = [("century", 100), ("decade", 10), ("year", 1), ("month", 1 / 12), ("day", 1 / 365.25)]
+REFERENCES = [
+    "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and powerful "
+    "approach to multiple testing. Journal of the Royal Statistical Society B 57(1), 289-300.",
+    "Firth, D. (1993). Bias reduction of maximum likelihood estimates. Biometrika 80(1), 27-38.",
+]
+
+
+def units(design: Design) -> str:
+    """'45 values of author', or '249 documents'."""
+    if design.cluster is None:
+        return plural(design.cluster_count, "document")
+    return f"{plural(design.cluster_count, 'cluster')} by {design.cluster}"
+
+
+def end_labels(design: Design) -> list[str]:
+    stretches = [design.documents.periods.label[end] for end in end_periods(design)]
+    return [labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}" for labels in stretches]
+
+
+def pace(row: Any, design: Design) -> str:
+    """The slope as a factor, for a unit of time that suits the corpus."""
+    name, years = next((unit for unit in TIME_UNITS if 3 * unit[1] <= design.span), TIME_UNITS[-1])
+
+    def factor(slope: float) -> str:
+        if abs(slope * years) > math.log(1000):
+            return "over 1,000" if slope > 0 else "under 0.001"
+        return number(math.exp(slope * years))
+
+    if math.isnan(row.slope_low):
+        return f"× {factor(row.slope)} a {name}, with no interval"
+    return f"× {factor(row.slope)} a {name}, 95% interval {factor(row.slope_low)} to {factor(row.slope_high)}"
+
+
+def word_finding(row: Any, design: Design, headline: bool = False) -> Finding:
+    word = quoted(row.token)
+    if row.status == NOT_SEEN:
+        return Finding("too little data", f"{word} does not occur in the corpus.", headline)
+    seen = f"{word} occurs {plural(row.count, 'time')} in {plural(row.documents, 'document')}"
+    if math.isnan(row.p):
+        return Finding(
+            "too little data", f"{seen}, but its change cannot be measured: {row.status}.", headline
+        )
+    early, late = end_labels(design)
+    rates = (
+        f"{number(row.early_per_million)} per million in {early}",
+        f"{number(row.late_per_million)} in {late}",
+    )
+    figures = f"({pace(row, design)}; {evidence(row.q, 'q')})"
+    notes = _shape(row) + _cautions(row)
+    if row.trend:
+        verb, rose = ("rose", True) if row.trend == "rise" else ("fell", False)
+        if (row.late_per_million > row.early_per_million) == rose:
+            text = f"{word} {verb} from {rates[0]} to {rates[1]} {figures}."
+        else:
+            text = f"{word} {verb} on the whole {figures}, though it had {rates[0]} and {rates[1]}."
+        return Finding("change", text + notes, headline)
+    text = f"It had {rates[0]} and {rates[1]} {figures}."
+    if row.p < LEVEL:
+        alone = f"would count if it were the only word tested ({evidence(row.p)}), but not among so many"
+        lean = "rise" if row.slope > 0 else "fall"
+        return Finding("result", f"{word} shows a {lean} that {alone}. {text}{notes}", headline)
+    if row.documents < FEWEST_DOCUMENTS or least_p(design) >= LEVEL:
+        return Finding(
+            "too little data", f"{seen}: too few to tell a trend from chance. {text}{notes}", headline
+        )
+    if row.shape not in ("flat", "too few periods"):
+        return Finding(
+            "result", f"{word} has no steady trend that the test confirms.{notes} {text}", headline
+        )
+    return Finding(
+        "no change",
+        f"No trend was found for {word}; the interval shows what is ruled out. {text}{notes}",
+        headline,
+    )
+
+
+def _shape(row: Any) -> str:
+    year = "" if math.isnan(row.shape_year) else str(math.floor(row.shape_year))
+    descriptions = {
+        "episodes": f" It comes in episodes: {row.shape_detail}.",
+        "peak": f" Its course is a peak in {row.shape_detail}.",
+        "trough": f" Its course is a trough in {row.shape_detail}.",
+        "step": f" Its course is a step {row.shape_detail} in {year}.",
+    }
+    if not row.trend:
+        descriptions |= {
+            shape: f" Its course looks like a {shape} around {year}." for shape in ("rise", "fall")
+        }
+    return descriptions.get(row.shape, "")
+
+
+def _cautions(row: Any) -> str:
+    text = f" The shifting mix of {row.mix} would explain most of this." if row.mix else ""
+    if row.top_document_share > ONE_DOCUMENT:
+        text += f" One document, {row.top_document}, has {percent(row.top_document_share)} of its uses."
+    if SEPARATED in row.status:
+        text += " It is seen only at one end of the corpus, so the slope is Firth's estimate."
+    return text
+
+
+def what_was_tested(design: Design) -> Finding:
+    periods = plural(len(design.years), "period")
+    within = f" Change is measured within each {listing(design.adjust)}." if design.adjust else ""
+    if not design.tests_periods:
+        return Finding(
+            "caution",
+            f"With only {periods} ({FEWEST_PERIODS} are needed), a lasting trend cannot be told from the ups and "
+            f"downs of single periods. The test compared {units(design)}, so a rise or fall here means only "
+            f"that the later texts differ from the earlier ones.{within}",
+            headline=True,
+        )
+    authors = "" if design.cluster else " If some share an author, name that column as corpus.cluster."
+    return Finding(
+        "result",
+        f"A trend had to stand out both across {min(BLOCKS, len(design.years))} stretches of time and across "
+        f"{units(design)}.{authors}{within} A word with no trend may still peak or come in episodes: "
+        "see its shape.",
+    )
+
+
+def methods(design: Design, words: int) -> list[str]:
+    test = f"Trends in {plural(words, 'word')} were tested with a self-normalised score test over {units(design)}"
+    interval = f"a grouped jackknife over {design.units}"
+    if design.tests_periods:
+        test += (
+            f", and with a permutation test of the square roots of the rates in {min(BLOCKS, len(design.years))} "
+            f"blocks of periods, allowing for a correlation of {design.correlation:.2f} between neighbouring "
+            "periods. The larger of the two p values was kept"
+        )
+        interval = f"the wider of {interval} and a jackknife over blocks of periods"
+    sentences = [
+        f"{test}.",
+        "The false discovery rate was held at 5% (Benjamini and Hochberg 1995).",
+        "Slopes are from a logistic regression of each word's share of the tokens on the date, with Firth's "
+        f"(1993) correction under separation. Their 95% intervals are from {interval}, with t quantiles.",
+    ]
+    if design.adjust:
+        sentences.append(
+            f"Tests and slopes were computed within groups of {listing(design.adjust)}, and rates were "
+            "standardised to the mix of the whole corpus."
+        )
+    return sentences
