@@ -1,10 +1,20 @@
+import json
+import math
 import os
+import random
+import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+
+import wordtide
+from wordtide.config.load import load_config
+from wordtide.steps.job import perform
+from wordtide.study.survey import survey
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("WORDTIDE_DATA", ROOT.parent / "shared" / "data"))
@@ -40,3 +50,76 @@ def real_corpus():
         return cache / name
 
     return unpack
+
+
+class Workspace:
+    """A folder to write a study in. Paths in its config are relative to it."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.results = folder / "results"
+
+    def write(self, files):
+        for name, content in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def perform(self, config, *steps):
+        """Runs these steps (by default, all) and those they need in this process, without Snakemake."""
+        self.write({"study.yaml": config if isinstance(config, str) else json.dumps(config)})
+        surveyed = survey(load_config("study.yaml"), "study.yaml")
+        surveyed.save()
+        plan = surveyed.plan
+        wanted = {task.id for task in plan.tasks.values() if not steps or task.step in steps}
+        for task in reversed(plan.tasks.values()):
+            wanted.update(task.needs if task.id in wanted else ())
+        self.notes = []
+        for task in plan.tasks.values():
+            if task.id in wanted and not plan.is_done(task.id):
+                self.notes += perform(plan, task, 1)
+        return wordtide.load("results")
+
+    def count(self, texts, **settings):
+        """Each token's count in these texts, which are given by file name or, for one text, alone."""
+        texts = {"2000.txt": texts} if isinstance(texts, str | bytes) else texts
+        self.write({f"texts/{name}": text for name, text in texts.items()})
+        study = self.perform({"corpus": {"path": "texts"}, "tokens": settings}, "counts")
+        return study.frequencies.groupby("token")["count"].sum().to_dict()
+
+    def command(self, *arguments, program="wordtide", ok=True):
+        done = subprocess.run(
+            [sys.executable, "-m", program, *arguments],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        said = done.stdout + done.stderr
+        assert "Traceback" not in said, said
+        assert (done.returncode == 0) == ok, said
+        return said
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Workspace(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def drifting_texts():
+    """Forty dated texts by ten authors, in which `shall` gives way to `will` and `steam` fades."""
+    draw = random.Random(0)
+    nouns = [
+        f"{a}{b}" for a in ("gar", "har", "mar", "wel", "tor") for b in ("den", "bor", "ket", "ton", "ly")
+    ]
+    texts = {}
+    for step in range(40):
+        sentences = []
+        for _ in range(60):
+            verb = "will" if draw.random() < 1 / (1 + math.exp(-(step - 20) / 5)) else "shall"
+            power = "steam" if draw.random() > step / 40 else "oil"
+            words = [draw.choice(["We", "They"]), verb, "move the", draw.choice(nouns), "by", power, "to the"]
+            sentences.append(" ".join([*words, draw.choice(nouns)]) + ".")
+        texts[f"texts/{'abcdefghij'[step % 10]}_{1900 + step}.txt"] = " ".join(sentences)
+    return texts

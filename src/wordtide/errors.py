@@ -1,11 +1,28 @@
 """The one exception for users' mistakes, caught once and printed without a traceback."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class UserError(Exception):
     """Something that the user can mend. The message names the cause and, where it can, the fix."""
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """Ends the program with a message, for a user's mistake or the system's refusal."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"wordtide: {error}")
+    except OSError as error:
+        sys.exit(f"wordtide: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+    except MemoryError:
+        sys.exit("wordtide: there is not enough memory. Try fewer cores, as with --cores 1.")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

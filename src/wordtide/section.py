@@ -56,5 +56,10 @@ class Section:
     methods: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
 
+    def figures(self) -> dict[str, Figure]:
+        from wordtide.figures.render import as_figure
+
+        return {chart.name: as_figure(chart) for chart in self.charts}
+
     def table(self, name: str) -> pd.DataFrame:
         return {table.name: table.frame for table in self.tables}[name]

@@ -1,0 +1,8 @@
+include: "workflow/Snakefile"
+
+
+rule default:
+    """An included file's default target does not carry over, so it is named again here."""
+    input:
+        rules.all.input,
+    default_target: True

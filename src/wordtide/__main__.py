@@ -1,0 +1,3 @@
+from wordtide.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""wordtide in Python: for notebooks, and behind `wordtide search`."""

@@ -1,0 +1,94 @@
+"""A query's counts by period and its concordance lines."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordtide.counts.documents import DOCUMENTS, load_documents, period_tokens, with_tokens
+from wordtide.phrasing import plural, quoted
+from wordtide.steps.job import open_streams
+from wordtide.streams.concordance import sample
+from wordtide.study import layout
+from wordtide.study.plan import Plan
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+BAR, SIDE = 30, 42  # widths on the terminal
+
+
+class Searcher:
+    def __init__(self, plan: Plan) -> None:
+        self._streams = open_streams(plan)
+        self._documents = load_documents(plan.output / layout.COUNTS / DOCUMENTS, metadata=False)
+        self._tokens = period_tokens(with_tokens(self._documents))
+
+    def search(self, query: str, lines: int) -> Found:
+        documents, hits = self._documents, self._streams.find([[query]])
+        hits = hits.take(documents.period[hits.document] >= 0)
+        counts = np.bincount(documents.period[hits.document], hits.weight, len(self._tokens)).astype(np.int64)
+        if len(hits.start):
+            summary = (
+                f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
+            )
+        else:
+            summary = f"no hits.{self._streams.why_no_hits([query])}"
+        shown = sample(self._streams, documents, hits, lines).get(0, []) if lines else []
+        return Found(f"{quoted(query)}: {summary}", documents.periods.label, counts, self._tokens, shown)
+
+
+@dataclass(frozen=True, repr=False)
+class Found:
+    """Printed, it is what `wordtide search` shows."""
+
+    summary: str
+    _periods: list[str]
+    _counts: np.ndarray
+    _tokens: np.ndarray
+    _lines: list[dict[str, str]]
+
+    @property
+    def counts(self) -> pd.DataFrame:
+        import pandas as pd
+
+        columns = {"period": self._periods, "count": self._counts, "tokens": self._tokens}
+        return pd.DataFrame(columns | {"per_million": self._rates})
+
+    @property
+    def lines(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(self._lines, columns=["id", "date", "left", "match", "right"])
+
+    @property
+    def _rates(self) -> np.ndarray:
+        return 1e6 * self._counts / self._tokens
+
+    def __repr__(self) -> str:
+        if not self._counts.any():
+            return self.summary
+        rates = self._rates
+        rows = [f"{'period':<10} {'count':>9} {'per million':>12}"]
+        rows += [
+            f"{period:<10} {count:>9} {rate:>12.1f}  {'#' * round(BAR * rate / rates.max())}".rstrip()
+            for period, count, rate in zip(self._periods, self._counts, rates, strict=True)
+        ]
+        lines = [
+            f"{line['date']:<10} {_fit(line['left'][::-1])[::-1]} [{line['match']}] {_fit(line['right'])}  {line['id']}"
+            for line in self._lines
+        ]
+        text = "\n\n".join(filter(None, ["\n".join(rows), "\n".join(lines), self.summary]))
+        # A control character in a text or a file's name must not reach the terminal.
+        return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def _fit(text: str) -> str:
+    """Cut or padded to SIDE columns, of which an ideograph takes two."""
+    widths = np.cumsum([0] + [2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in text])
+    length = int(np.searchsorted(widths, SIDE, side="right")) - 1
+    return text[:length] + " " * (SIDE - int(widths[length]))

@@ -1,0 +1,131 @@
+"""A finished study, as DataFrames, figures and NLTK objects."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from wordtide.api.search import Found, Searcher
+from wordtide.config.load import load_config
+from wordtide.errors import UserError, suggest
+from wordtide.files import arrow
+from wordtide.steps.job import Job
+from wordtide.study import layout
+from wordtide.study.launch import brought_up_to_date
+from wordtide.study.ledger import Ledger
+from wordtide.study.plan import Plan
+from wordtide.study.survey import survey
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from nltk import ConditionalFreqDist
+
+
+def run(config: str | Path) -> Study:
+    """Runs whatever is out of date in the study with this config file, and loads it."""
+    return Study(brought_up_to_date(str(config), "report").plan)
+
+
+def load(study: str | Path) -> Study:
+    """Loads a study by its config file, or by its output folder, which is taken as it is."""
+    if not Path(study).is_dir():
+        return Study(survey(load_config(study), str(study)).plan)
+    if not Path(study, layout.PLAN).exists():
+        raise UserError(f"{study} is not a folder that wordtide has written results to.")
+    return Study(Plan.load(Path(study)))
+
+
+class Study:
+    """Nothing out of date is handed over: asking for it raises a UserError."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+
+    def __repr__(self) -> str:
+        return f"<wordtide study in {self._plan.output}>"
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `table` takes."""
+        return sorted(self._task_of_table())
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A result by its path under `output`, such as "variants/future/shares"."""
+        name, tasks = name.removesuffix(".csv").removesuffix(".parquet"), self._task_of_table()
+        if name not in tasks:
+            hint = suggest(name, tasks) if tasks else "Run the study first."
+            raise UserError(f"The study has no table '{name}'. {hint}")
+        self._require(tasks[name])
+        if (exact := self._plan.output / layout.exact(f"{name}.csv")).exists():
+            return arrow.load_table(exact).to_pandas()
+        return pd.read_parquet(self._plan.output / f"{name}.parquet")
+
+    @property
+    def documents(self) -> pd.DataFrame:
+        return self.table("corpus/documents")
+
+    @property
+    def periods(self) -> pd.DataFrame:
+        return self.table("counts/periods")
+
+    @property
+    def frequencies(self) -> pd.DataFrame:
+        return self.table("counts/frequencies")
+
+    @property
+    def trends(self) -> pd.DataFrame:
+        return self.table("trends/trends")
+
+    def figures(self, analysis: str) -> dict[str, Figure]:
+        """The figures of "overview", "trends", "variants/NAME" or "grammars/NAME", by their files' names."""
+        drawn = {id_: task for id_, task in self._plan.tasks.items() if task.step in layout.ANALYSES}
+        if analysis not in drawn:
+            raise UserError(f"The study has no analysis '{analysis}'. {suggest(analysis, drawn)}")
+        self._require(analysis)
+        step = import_module(f"wordtide.steps.{drawn[analysis].step}")
+        sections = step.analyse(Job(self._plan, drawn[analysis]))
+        top = next(iter(sections))
+        return {
+            f"{folder.removeprefix(top)}/{name}".lstrip("/"): figure
+            for folder, section in sections.items()
+            for name, figure in section.figures().items()
+        }
+
+    def search(self, query: str, lines: int = 20) -> Found:
+        """A query's `counts` by period, and concordance `lines` spread over the periods."""
+        return self._searcher.search(query, lines)
+
+    def conditional_freq_dist(self) -> ConditionalFreqDist:
+        """NLTK's counts of tokens, with the periods' labels as conditions."""
+        from nltk import ConditionalFreqDist, FreqDist
+
+        distribution = ConditionalFreqDist()
+        by_period = self.frequencies.groupby("period")
+        for period in self.periods["period"]:
+            cells = by_period.get_group(period)
+            distribution[period] = FreqDist(
+                dict(zip(cells["token"].tolist(), cells["count"].tolist(), strict=True))
+            )
+        return distribution
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        self._require("counts")
+        return Searcher(self._plan)
+
+    def _require(self, task: str) -> None:
+        if task not in self._plan.tasks or not self._plan.is_done(task):
+            raise UserError(f"The results of '{task}' are missing or out of date. Run the study again.")
+
+    def _task_of_table(self) -> dict[str, str]:
+        return {
+            name.rpartition(".")[0]: ledger.task
+            for ledger in Ledger.all(self._plan.output)
+            for name in ledger.files
+            if layout.exact(name) in ledger.files
+            or (name.endswith(".parquet") and not name.startswith(layout.PRIVATE))
+        }

@@ -1,0 +1,1 @@
+"""Packing a study for publication, and checking a packed one."""

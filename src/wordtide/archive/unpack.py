@@ -1,0 +1,78 @@
+"""Opening an archive from a stranger: it is data, and stays within its folder."""
+
+import json
+import os
+import shutil
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+from wordtide.archive import crate
+from wordtide.config.load import checked, read_settings
+from wordtide.config.study import Config
+from wordtide.errors import UserError
+from wordtide.study import layout
+
+MOST_MEMBERS = 2_000_000
+MOST_EXPANSION = 200  # times the archive's own size, once past SMALL
+SMALL = 1 << 30
+LARGEST_MANIFEST = 500_000_000
+
+
+def unpack(path: Path, folder: Path) -> dict[str, Any]:
+    """Unpacks the archive into a new folder, and returns its manifest."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            _check_entries(path, entries, folder)
+            manifest = _manifest(path, archive)
+            archive.extractall(folder, entries)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise UserError(f"{path} is damaged, or is not a zip file: {error}") from None
+    return manifest
+
+
+def archived_config(folder: Path) -> Config:
+    """The archive's settings, with every path inside `folder`."""
+
+    def inside(path: str) -> str:
+        if not _is_inside(path):
+            raise UserError(f"The archive's {crate.CONFIG} names '{path}', which is outside the archive.")
+        return str(folder / path)
+
+    return checked(read_settings(folder / crate.CONFIG), f"The archive's {crate.CONFIG}", inside)
+
+
+def _is_inside(name: str) -> bool:
+    return not os.path.isabs(name) and ".." not in name.split("/")
+
+
+def _check_entries(path: Path, entries: list[zipfile.ZipInfo], folder: Path) -> None:
+    size = sum(entry.file_size for entry in entries)
+    if len(entries) > MOST_MEMBERS or size > max(SMALL, MOST_EXPANSION * path.stat().st_size):
+        raise UserError(
+            f"{path} has over {MOST_MEMBERS:,} files or expands over {MOST_EXPANSION}-fold, the limits."
+        )
+    if size > shutil.disk_usage(folder.parent).free:
+        raise UserError(f"{path} needs {size / 1e9:.1f} GB, more than is free here.")
+    for entry in entries:
+        if not _is_inside(entry.filename):
+            raise UserError(f"{path} holds '{entry.filename}', which would land outside this folder.")
+
+
+def _manifest(path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
+    try:
+        with archive.open(crate.MANIFEST) as file:
+            manifest = json.loads(file.read(LARGEST_MANIFEST))
+        version, names = int(manifest["format"]), list(manifest["sha256"].keys())
+    except (KeyError, ValueError, TypeError, AttributeError, RecursionError):
+        raise UserError(f"{path} is not a wordtide archive: it has no readable {crate.MANIFEST}.") from None
+    if version > layout.FORMAT:
+        raise UserError(
+            f"{path} has format {version}, from a later wordtide than this one. Upgrade wordtide."
+        )
+    if not all(map(_is_inside, names)):
+        raise UserError(f"The manifest of {path} names a file outside the archive.")
+    return manifest

@@ -1,0 +1,153 @@
+"""From YAML to a checked config. Everything is read as text, so `on`, `no` and `007` stay words."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from wordtide.config.study import Config
+from wordtide.errors import UserError, suggest
+from wordtide.files.text import decode
+
+LARGEST_CONFIG = 2_000_000  # bytes
+MOST_VALUES = 1_000_000  # after YAML's aliases are expanded
+DEEPEST = 30
+PACKAGE_PREFIX = "package:"
+EXPECTED = {
+    "string": "one word or phrase",
+    "list": "a list, such as [a, b]",
+    "dict": "`key: value` entries",
+    "model": "`key: value` entries",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+}
+
+
+class _TextLoader(yaml.BaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"'{key.value}' is given twice", problem_mark=key.start_mark
+                )
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def load_config(path: str | Path) -> Config:
+    return checked(read_settings(path), str(path))
+
+
+def read_settings(path: str | Path) -> dict[str, Any]:
+    if not os.path.isfile(path):
+        raise UserError(f"There is no config file {path}. `wordtide init CORPUS` writes one.")
+    if os.path.getsize(path) > LARGEST_CONFIG:
+        raise UserError(f"{path} is over {LARGEST_CONFIG:,} bytes, the limit for a config.")
+    text = decode(Path(path).read_bytes())[0].replace("\xa0", " ")
+    text = re.sub(r"[ \t]+(?=[\r\n]|\Z)", "", text)
+    try:
+        _check_depth(text, path)
+        settings = yaml.load(text, _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        raise UserError(f"{path}, {_syntax_message(error, text)}") from None
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not a YAML text file: {error}") from None
+    if not isinstance(settings, dict):
+        raise UserError(f"{path} holds no settings. It needs at least\n\n  corpus:\n    path: FOLDER")
+    _check_size(settings, path)
+    return settings
+
+
+def checked(settings: Mapping[str, Any], origin: str, locate: Callable[[str], str] | None = None) -> Config:
+    """The settings with their types, once every key, value and named file has been found in order."""
+    try:
+        config = Config.model_validate(dict(settings)).with_paths(locate or _located)
+    except ValidationError as error:
+        problems = dict.fromkeys(_value_message(details) for details in error.errors())
+        raise UserError("\n".join(f"{origin}: {problem}" for problem in problems)) from None
+    for place, paths in config.files().items():
+        for path in map(Path, paths):
+            if not path.is_file():
+                neighbours = sorted(os.listdir(path.parent)) if path.parent.is_dir() else []
+                hint = suggest(path.name, neighbours)
+                raise UserError(
+                    f"{origin}: {place}: there is no file {path}. "
+                    + (hint if hint.endswith("?") else "Paths start from the folder that you run in.")
+                )
+    return config.model_copy(update={"output": os.path.expanduser(config.output)})
+
+
+def merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in override.items():
+        nested = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+        result[key] = merged(result[key], value) if nested else value
+    return result
+
+
+def _located(path: str) -> str:
+    """Expands `~`, and `package:NAME/...` for data that a Python package ships."""
+    if not path.startswith(PACKAGE_PREFIX):
+        return os.path.expanduser(path)
+    package, _, inside = path.removeprefix(PACKAGE_PREFIX).partition("/")
+    spec = find_spec(package) if package.isidentifier() else None
+    if not (spec and spec.origin):
+        raise UserError(f"{path} needs the Python package {package}: pip install {package}")
+    return str(Path(spec.origin).parent / inside)
+
+
+def _check_depth(text: str, path: str | Path) -> None:
+    depth = 0
+    for event in yaml.parse(text, _TextLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST:
+            raise UserError(f"{path} is nested more than {DEEPEST} levels deep, the limit for a config.")
+
+
+def _check_size(settings: Any, path: str | Path) -> None:
+    pending, seen = [settings], 0
+    while pending:
+        value = pending.pop()
+        if not isinstance(value, str):
+            seen += len(value)
+            pending.extend(value.values() if isinstance(value, dict) else value)
+        if seen > MOST_VALUES:
+            raise UserError(f"{path} expands to over {MOST_VALUES:,} values, the limit for a config.")
+
+
+def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
+    number = error.problem_mark.line if error.problem_mark else 0
+    line = [*text.splitlines(), ""][min(number, len(text.splitlines()))]
+    if "\t" in line:
+        hint = "Use spaces, not tabs."
+    elif re.search(r"\\", line):
+        hint = "Put text with a backslash in single quotes."
+    elif re.search(r"[:,\[-]\s*[*?{|&!%@`]|\w\?", line):
+        hint = 'Put a query or pattern that has *, ?, { or | in quotes, as in "*eth".'
+    else:
+        hint = "Check the indentation, brackets and quotes here and on the line before."
+    return f"line {number + 1}: {error.problem}\n    {line.strip()}\n{hint}"
+
+
+def _value_message(details: ErrorDetails) -> str:
+    place = ".".join(part for part in details["loc"] if isinstance(part, str) and "[" not in part)
+    kind = details["type"]
+    if kind == "missing":
+        problem = "this setting is needed"
+    elif kind == "value_error":
+        problem = details["msg"].removeprefix("Value error, ")
+    elif expected := EXPECTED.get(kind.partition("_")[0]):
+        problem = f"expected {expected}, not {str(details['input'])[:60]!r}"
+        if isinstance(details["input"], dict) and not any(details["input"].values()):
+            problem += '. Text that starts with { needs quotes, as in "{burn}"'
+    else:
+        problem = f"{details['msg'].removeprefix('Input ')}, not {str(details['input'])[:60]!r}"
+    return f"{place}: {problem}" if place else problem

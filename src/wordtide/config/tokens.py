@@ -1,0 +1,39 @@
+"""Settings for what counts as a token."""
+
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from wordtide.config.base import AnyCase, Settings
+
+
+class TokenSettings(Settings):
+    tokenizer: AnyCase[Literal["words", "wordpunct", "whitespace"]] = "words"
+    language: str = "en"
+    lowercase: bool = True
+    letters_only: bool = False
+    min_length: int = Field(1, ge=1)
+    stopwords: bool | str | list[str] = Field(False, union_mode="left_to_right")
+    spellings: str | None = None
+    reduce: AnyCase[Literal["none", "lemma", "stem", "wordnet"]] = "none"
+
+    @field_validator("language")
+    @classmethod
+    def _language_code(cls, given: str) -> str:
+        code = given.lower().replace("_", "-").partition("-")[0]
+        if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+            raise ValueError(f"'{given}' is not a language code such as en, de, is or zh")
+        return code
+
+    @field_validator("stopwords", mode="before")
+    @classmethod
+    def _file_list_or_switch(cls, given: Any) -> Any:
+        if isinstance(given, dict) or (
+            isinstance(given, list) and any(isinstance(w, list | dict) for w in given)
+        ):
+            raise ValueError("give a file, a list of words, or true for the language's list")
+        return given
+
+    def files(self) -> list[str]:
+        """Files that the settings name."""
+        return [path for path in (self.stopwords, self.spellings) if isinstance(path, str)]

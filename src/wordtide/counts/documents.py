@@ -1,0 +1,92 @@
+"""A study's documents as a Parquet file."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordtide.corpus.model import Documents, Periods
+from wordtide.files import arrow
+
+DOCUMENTS = "documents.parquet"
+METADATA = "metadata."
+
+
+def save_documents(path: Path, documents: Documents) -> None:
+    """A document with no counted token has period -1, and no period label."""
+    periods, period = documents.periods, documents.period
+    labels = [*periods.label, ""]
+    columns = {
+        "id": documents.id,
+        "date": documents.date,
+        "period": [labels[at] for at in period.tolist()],
+        "time": np.append(periods.time, np.nan)[period],
+        "ordinal": np.append(periods.ordinal, 0).astype(np.int64)[period],
+        "tokens": documents.tokens.astype(np.int64),
+        **{METADATA + name: values for name, values in documents.metadata.items()},
+    }
+    pq.write_table(arrow.table(columns), path)
+
+
+def load_documents(path: Path, metadata: bool = True) -> Documents:
+    with pq.ParquetFile(path) as file:
+        names = [name for name in file.schema_arrow.names if metadata or not name.startswith(METADATA)]
+        table = file.read(names, use_threads=False)
+    time, ordinal = arrow.numbers(table["time"]), arrow.numbers(table["ordinal"])
+    dated = np.flatnonzero(~np.isnan(time))
+    ordinals, firsts = np.unique(ordinal[dated], return_index=True)
+    labels = table["period"].to_pylist()
+    return Documents(
+        id=table["id"].to_pylist(),
+        date=table["date"].to_pylist(),
+        period=np.where(np.isnan(time), -1, np.searchsorted(ordinals, ordinal)),
+        tokens=arrow.numbers(table["tokens"]),
+        metadata={
+            name.removeprefix(METADATA): table[name].to_pylist()
+            for name in names
+            if name.startswith(METADATA)
+        },
+        periods=Periods([labels[row] for row in dated[firsts]], time[dated[firsts]], ordinals),
+    )
+
+
+def with_tokens(documents: Documents) -> Documents:
+    """Without the documents in which no token is counted."""
+    if documents.tokens.all():
+        return documents
+    rows = np.flatnonzero(documents.tokens)
+
+    def kept(values: list[str]) -> list[str]:
+        return [values[row] for row in rows.tolist()]
+
+    metadata = {name: kept(values) for name, values in documents.metadata.items()}
+    period, tokens = documents.period[rows], documents.tokens[rows]
+    return Documents(kept(documents.id), kept(documents.date), period, tokens, metadata, documents.periods)
+
+
+def document_table(documents: Documents) -> pa.Table:
+    """The documents as users see them. Metadata that shares a name with a fixed column gains a prefix."""
+    fixed = {
+        "id": documents.id,
+        "date": documents.date,
+        "period": [documents.periods.label[at] for at in documents.period.tolist()],
+        "tokens": documents.tokens,
+    }
+    metadata = {
+        METADATA + name if name in fixed else name: values for name, values in documents.metadata.items()
+    }
+    return arrow.table(fixed | metadata)
+
+
+def period_tokens(documents: Documents) -> np.ndarray:
+    totals = np.zeros(len(documents.periods.label), np.int64)
+    np.add.at(totals, documents.period, documents.tokens)
+    return totals
+
+
+def period_table(documents: Documents) -> pa.Table:
+    sizes = np.bincount(documents.period)
+    return arrow.table(
+        {"period": documents.periods.label, "documents": sizes, "tokens": period_tokens(documents)}
+    )

@@ -1,0 +1,67 @@
+"""Arrow columns from and to numpy and lists. pyarrow's own converters import pandas, which costs 0.3 s."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+
+def column(values: np.ndarray | Sequence[str]) -> pa.Array:
+    if isinstance(values, np.ndarray):
+        data = pa.py_buffer(np.ascontiguousarray(values))
+        return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
+    encoded = [value.encode(errors="replace") for value in values]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    return strings(offsets, pa.py_buffer(b"".join(encoded)))
+
+
+def strings(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, pa.py_buffer(offsets), data])
+
+
+def table(columns: Mapping[str, np.ndarray | Sequence[str] | pa.Array]) -> pa.Table:
+    arrays = [values if isinstance(values, pa.Array) else column(values) for values in columns.values()]
+    return pa.Table.from_arrays(arrays, names=list(columns))
+
+
+def lists(offsets: np.ndarray, values: np.ndarray) -> pa.Array:
+    """Row i is values[offsets[i]:offsets[i + 1]]."""
+    return pa.LargeListArray.from_arrays(column(offsets.astype(np.int64)), column(values))
+
+
+def numbers(array: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A read-only view of a numeric column without nulls."""
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    kind = "f" if pa.types.is_floating(array.type) else "i" if pa.types.is_signed_integer(array.type) else "u"
+    dtype = np.dtype(f"{kind}{array.type.byte_width}")
+    return np.frombuffer(array.buffers()[1] or b"", dtype, len(array), array.offset * dtype.itemsize)
+
+
+def pack_lines(lines: Sequence[str]) -> np.ndarray:
+    return np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
+
+
+def unpack_lines(packed: np.ndarray) -> list[str]:
+    return packed.tobytes().decode().split("\n")[:-1]
+
+
+def save_table(path: Path, cells: pa.Table) -> None:
+    with pa.OSFile(str(path), "wb") as sink, pa.ipc.new_file(sink, cells.schema) as writer:
+        writer.write_table(cells)
+
+
+def load_table(path: Path) -> pa.Table:
+    """Mapped into memory, so that only what is used is read."""
+    with pa.memory_map(str(path)) as source:
+        return pa.ipc.open_file(source).read_all()
+
+
+def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    """Arrays of different lengths, as the one row of an Arrow file."""
+    save_table(path, table({name: lists(np.array([0, len(array)]), array) for name, array in arrays.items()}))
+
+
+def load_arrays(path: Path) -> dict[str, np.ndarray]:
+    row = load_table(path)
+    return {name: numbers(row[name].chunk(0).values) for name in row.column_names}

@@ -1,0 +1,106 @@
+"""Lays saved sections out as one HTML file. Templates escape everything but the report's own styles and scripts."""
+
+import base64
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from wordtide.phrasing import number
+
+TEMPLATES = Path(__file__).parent / "templates"
+FIGURE_BYTES = 9_000_000  # past this, the figures of least weight are only named
+YEAR_COLUMNS = ("year", "time", "midpoint")
+
+Saved = dict[str, Any]  # a section, as steps/publish.py saves it
+
+
+@dataclass
+class Contents:
+    title: str
+    summary: str = ""
+    credit: str = ""
+    skipped_note: str = ""
+    skipped: Saved | None = None
+    corpus: Saved | None = None
+    trends: Saved | None = None
+    explorer: dict[str, Any] | None = None
+    terms: list[Saved] = field(default_factory=list)
+    variants: list[Saved] = field(default_factory=list)
+    grammars: list[Saved] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+
+    @property
+    def sections(self) -> list[Saved]:
+        """In the order in which their findings open the report."""
+        return list(filter(None, [self.trends, *self.terms, *self.variants, *self.grammars, self.corpus]))
+
+
+def render(contents: Contents) -> str:
+    titles = {"terms": "Your terms", "variants": "Variant sets", "grammars": "Grammars"}
+    chapters = [
+        {"anchor": key, "title": title, "sections": getattr(contents, key)} for key, title in titles.items()
+    ]
+    for chapter in chapters:
+        for place, section in enumerate(chapter["sections"], 1):
+            section["anchor"] = f"{chapter['anchor']}-{place}"
+    for anchor in ("corpus", "trends"):
+        (getattr(contents, anchor) or {})["anchor"] = anchor
+    _keep_within_size(contents.sections)
+
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(image_url=_image_url, rows=_rows)
+    environment.tests["numeric"] = lambda cells: any(map(_is_number, cells))
+    return environment.get_template("report.html").render(
+        vars(contents),
+        sections=contents.sections,
+        chapters=[chapter for chapter in chapters if chapter["sections"]],
+        asset=lambda name: Markup((TEMPLATES / name).read_text("utf-8")),
+    )
+
+
+def _keep_within_size(sections: list[Saved]) -> None:
+    """Every section's first figure is kept before any section's second."""
+    charts = [
+        (not chart["prominent"], place, chart) for s in sections for place, chart in enumerate(s["charts"])
+    ]
+    used = 0
+    for *_, chart in sorted(charts, key=lambda entry: entry[:2]):
+        used += len(chart["svg"])
+        if used > FIGURE_BYTES:
+            chart["svg"] = ""
+
+
+def _image_url(svg: str) -> Markup:
+    return Markup("data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode())
+
+
+def _is_number(cell: object) -> bool:
+    return isinstance(cell, int | float) and not isinstance(cell, bool)
+
+
+def _rows(columns: dict[str, list[Any]]) -> list[tuple[tuple[str, bool], ...]]:
+    cells = [[(_text(cell, name), _is_number(cell)) for cell in column] for name, column in columns.items()]
+    return list(zip(*cells, strict=True))
+
+
+def _text(cell: Any, column: str) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if not _is_number(cell):
+        return cell or ""
+    if cell != cell:
+        return ""
+    if column.endswith(YEAR_COLUMNS) and 100 < abs(cell) < 10_000:
+        return f"{cell:.6g}"
+    # A fractional number in the thousands is often a date, which takes no comma.
+    return f"{cell:.1f}" if 1000 <= abs(cell) < 10_000 and cell % 1 else number(cell)

@@ -1,0 +1,89 @@
+// The explorer's data: a column for each figure of a word, and its counts in the periods where it occurs.
+
+const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array, float64: Float64Array };
+
+async function unpack({ type, data }) {
+  const text = atob(data);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const unzipped = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+  return type === "text" ? unzipped.json() : new ARRAYS[type](await unzipped.arrayBuffer());
+}
+
+async function loadData() {
+  const packed = JSON.parse(document.getElementById("explorer-data").textContent);
+  const columns = Object.entries(packed.columns).map(async ([name, column]) => [name, await unpack(column)]);
+  return { periods: packed.periods, ...Object.fromEntries(await Promise.all(columns)) };
+}
+
+// Runs of periods with no gap between them, each as its first index and the one past its last.
+function unbrokenRuns(periods) {
+  const runs = [];
+  periods.ordinal.forEach((ordinal, at) => {
+    if (at && ordinal === periods.ordinal[at - 1] + 1) runs.at(-1)[1] = at + 1;
+    else runs.push([at, at + 1]);
+  });
+  return runs;
+}
+
+function observed(data, word, unit) {
+  const values = new Float64Array(data.periods.label.length);
+  for (let cell = data.starts[word]; cell < data.starts[word + 1]; cell++) {
+    const period = data.cell_period[cell];
+    const count = data.cell_count[cell];
+    values[period] = unit === "count" ? count : data.cell_rate?.[cell] ?? (1e6 * count) / data.periods.tokens[period];
+  }
+  return values;
+}
+
+// A moving mean that never reaches over a gap. Rates are weighted by their periods' tokens.
+function smoothed(values, periods, reach, unit) {
+  if (!reach) return values;
+  const means = new Float64Array(values.length);
+  for (const [first, end] of unbrokenRuns(periods)) {
+    for (let at = first; at < end; at++) {
+      let [sum, weights] = [0, 0];
+      for (let near = Math.max(first, at - reach); near < Math.min(end, at + reach + 1); near++) {
+        const weight = unit === "count" ? 1 : periods.tokens[near];
+        sum += weight * values[near];
+        weights += weight;
+      }
+      means[at] = sum / weights;
+    }
+  }
+  return means;
+}
+
+// The logistic trend and its band in each period, or null where none was fitted.
+function fitted(data, word, unit) {
+  if (!Number.isFinite(data.slope[word] + data.centre_log_odds[word])) return null;
+  const curve = (side) =>
+    data.periods.time.map((year, period) => {
+      const away = year - data.centre_year[word];
+      const margin = side && Math.hypot(data.centre_margin[word], away * (data.slope_high[word] - data.slope[word]));
+      const share = 1 / (1 + Math.exp(-(data.centre_log_odds[word] + data.slope[word] * away + side * margin)));
+      return share * (unit === "count" ? data.periods.tokens[period] : 1e6);
+    });
+  return { line: curve(0), low: curve(-1), high: curve(1) };
+}
+
+function formatted(value) {
+  if (!Number.isFinite(value)) return "";
+  if (value && (Math.abs(value) < 0.001 || Math.abs(value) >= 1e13)) return value.toExponential(1);
+  return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
+}
+
+function asCsv(rows) {
+  const cell = (value) => {
+    if (typeof value === "number") return Number.isFinite(value) ? (Number.isInteger(value) ? value : +value.toPrecision(6)) : "";
+    const text = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : (value ?? "");
+    return `"${text.replaceAll('"', '""')}"`;
+  };
+  return rows.map((row) => row.map(cell).join(",")).join("\n") + "\n";
+}
+
+function download(name, type, text) {
+  const url = URL.createObjectURL(new Blob([text], { type }));
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60000);
+}

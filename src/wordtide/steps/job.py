@@ -1,0 +1,102 @@
+"""What a step is given, and how its files become results."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wordtide.config.corpus import CorpusSettings
+from wordtide.config.study import Config
+from wordtide.errors import UserError
+from wordtide.files.output import write_csv
+from wordtide.study import layout
+from wordtide.study.ledger import Ledger
+from wordtide.study.plan import Plan, Task
+from wordtide.study.territory import STAGING
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from wordtide.streams.search import Streams
+
+
+@dataclass
+class Job:
+    plan: Plan
+    task: Task
+    threads: int = 1
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def config(self) -> Config:
+        return self.plan.config
+
+    @property
+    def corpus(self) -> CorpusSettings:
+        assert self.config.corpus
+        return self.config.corpus
+
+    @property
+    def output(self) -> Path:
+        return self.plan.output
+
+    @property
+    def staging(self) -> Path:
+        return self.output / STAGING / self.task.key
+
+    def new(self, name: str) -> Path:
+        """Where to write the result `name`. It moves under `output` when the whole task has succeeded."""
+        (self.staging / name).parent.mkdir(parents=True, exist_ok=True)
+        return self.staging / name
+
+    def save_table(self, name: str, table: pa.Table) -> None:
+        """As CSV for spreadsheets, and with exact values and types for the Python API."""
+        from wordtide.files import arrow
+
+        write_csv(self.new(name), table)
+        arrow.save_table(self.new(layout.exact(name)), table)
+
+    def commit(self) -> None:
+        Ledger.of(self.output, self.task.id).replace_with(
+            self.output, self.staging, self.task.stamp, self.notes
+        )
+
+    def say(self, progress: str) -> None:
+        print(progress + "\n", end="", file=sys.stderr, flush=True)
+
+    def note(self, caution: str) -> None:
+        """Something that the user must see, now and in the report."""
+        self.notes.append(caution)
+        self.say(caution)
+
+
+def open_streams(plan: Plan) -> Streams:
+    from wordtide.streams.index import Index
+    from wordtide.streams.search import Streams
+
+    return Streams(Index.load(plan.output / layout.INDEX), plan.output / layout.SHARDS, plan.config.tokens)
+
+
+def perform(plan: Plan, task: Task, threads: int) -> list[str]:
+    """Runs a task and puts its results in place. Returns its notes."""
+    job = Job(plan, task, threads)
+    try:
+        import_module(f"wordtide.steps.{task.step}").run(job)
+        # New results never stand beside old ones that were computed from what they replace.
+        for later in plan.downstream(task.id):
+            if (ledger := Ledger.of(plan.output, later.id)).stamp not in (
+                "",
+                later.stamp,
+            ) and task.step != "read":
+                ledger.discard(plan.output)
+        job.commit()
+    except UserError as error:
+        group = {"hits": "variants", "variants": "variants", "grammars": "grammars"}.get(task.step)
+        raise UserError(f"{group}.{task.name}: {error}" if group else error) from None
+    finally:
+        shutil.rmtree(job.staging, ignore_errors=True)
+    return job.notes

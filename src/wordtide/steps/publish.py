@@ -1,0 +1,57 @@
+"""Saves an analysis: its tables, its figures with their data, and what the report shows of it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from wordtide.figures.render import as_bytes, as_figure
+from wordtide.files.output import as_arrow, safe_name, write_csv, write_json
+from wordtide.parallel import forked_map
+from wordtide.section import Chart, ResultTable, Section
+from wordtide.steps.job import Job
+from wordtide.study import layout
+
+ROWS_SHOWN = 60
+
+
+def publish(job: Job, sections: dict[str, Section]) -> None:
+    """Each section goes into the folder that is its key."""
+    formats = job.config.report.formats
+    charts = [(folder, chart) for folder, section in sections.items() for chart in section.charts]
+
+    def save_chart(placed: tuple[str, Chart]) -> dict[str, Any]:
+        folder, chart = placed
+        stem, figure = f"{folder}/figures/{safe_name(chart.name)}", as_figure(chart)
+        images = {format: as_bytes(figure, format) for format in dict.fromkeys(["svg", *formats])}
+        for format in formats:
+            job.new(f"{stem}.{format}").write_bytes(images[format])
+        write_csv(job.new(f"{stem}.csv"), as_arrow(chart.data))
+        shown = {"caption": chart.caption, "size": chart.size, "prominent": chart.prominent}
+        return {"files": f"{stem}.{', .'.join([*formats, 'csv'])}", "svg": images["svg"].decode(), **shown}
+
+    drawn = iter(list(forked_map(save_chart, charts, job.threads)))
+    shown = [
+        {
+            "folder": folder,
+            "title": section.title,
+            "findings": [asdict(finding) for finding in section.findings],
+            "tables": [_save_table(job, folder, table) for table in section.tables],
+            "charts": [next(drawn) for _ in section.charts],
+            "methods": section.methods,
+            "references": section.references,
+        }
+        for folder, section in sections.items()
+    ]
+    write_json(job.new(layout.sections(job.task.id)), shown)
+
+
+def _save_table(job: Job, folder: str, table: ResultTable) -> dict[str, Any]:
+    file, cells = f"{folder}/{safe_name(table.name)}.csv", as_arrow(table.frame)
+    job.save_table(file, cells)
+    return {
+        "file": file,
+        "title": table.title,
+        "note": table.note,
+        "prominent": table.prominent,
+        "length": len(cells),
+        "columns": cells.slice(0, ROWS_SHOWN).to_pydict(),
+    }

@@ -1,0 +1,52 @@
+"""Reads one share of the corpus into the cache of shards."""
+
+import time
+from collections.abc import Iterator
+
+from wordtide.corpus.model import Document, Skipped
+from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.corpus.sources import Source
+from wordtide.files.output import read_json
+from wordtide.parallel import forked_map
+from wordtide.phrasing import plural
+from wordtide.steps.job import Job
+from wordtide.streams.tokenizers import Tokenizer
+from wordtide.study import layout
+
+PROGRESS_SECONDS = 5
+
+
+def run(job: Job) -> None:
+    sources = read_json(job.output / layout.SOURCES)
+    jobs = sources["jobs"]
+    batches = jobs[int(job.task.name)]
+    unread = [name for name in batches if not layout.batch_listing(job.output, name).exists()]
+    if not unread:
+        return
+    from wordtide.streams.writer import ShardWriter
+
+    share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
+    job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
+    options = ReadOptions.of(job.corpus, sources["format"])
+    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), job.plan.code)
+    last_said = time.monotonic()
+
+    def progress(done: str) -> None:
+        nonlocal last_said
+        if time.monotonic() > last_said + PROGRESS_SECONDS:
+            job.say(f"  {done}{share}")
+            last_said = time.monotonic()
+
+    def documents(name: str) -> Iterator[Document | Skipped]:
+        for count, document in enumerate(
+            read_sources([Source(*source) for source in batches[name]], options), 1
+        ):
+            yield document
+            if len(batches[name]) == 1:
+                progress(f"{plural(count, 'document')} read from {batches[name][0][0]}")
+
+    def read_batch(name: str) -> None:
+        writer.write_batch(layout.batch_listing(job.output, name), documents(name))
+
+    for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
+        progress(f"{count / len(unread):.0%} read")

@@ -1,0 +1,47 @@
+"""Fits and tests every word that is frequent enough. A change of terms does not repeat this."""
+
+import numpy as np
+import pandas as pd
+
+from wordtide.counts.store import Counts
+from wordtide.files import arrow
+from wordtide.files.names import find_name
+from wordtide.files.output import as_arrow
+from wordtide.phrasing import plural
+from wordtide.steps.job import Job
+from wordtide.study import layout
+from wordtide.trends.design import Design
+from wordtide.trends.scan import scan
+
+CELLS_AT_ONCE = 40_000_000
+
+
+def column_named(name: str, counts: Counts) -> str:
+    return find_name(name, counts.documents.metadata)
+
+
+def design_of(job: Job, counts: Counts) -> Design:
+    corpus, trends = job.corpus, job.config.trends
+    return Design.of(
+        counts.documents,
+        cluster=corpus.cluster and column_named(corpus.cluster, counts),
+        adjust=[column_named(name, counts) for name in corpus.adjust],
+        by=next(((column_named(name, counts), values) for name, values in (trends.by or {}).items()), None),
+        permutations=trends.permutations,
+        seed=job.config.seed,
+    )
+
+
+def run(job: Job) -> None:
+    counts = Counts(job.output / layout.COUNTS)
+    design = design_of(job, counts)
+    frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
+    job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
+    slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE
+    scanned = [
+        scan([counts.tokens[number] for number in numbers], counts.by_document(numbers), design, job.threads)
+        for numbers in np.split(frequent, np.flatnonzero(np.diff(slices)) + 1)
+    ]
+    for name in scanned[0]:
+        frame = pd.concat([part[name] for part in scanned], ignore_index=True)
+        arrow.save_table(job.new(f"{layout.SCAN}/{name}.arrow"), as_arrow(frame))

@@ -1,0 +1,49 @@
+"""Cutting a corpus into cache entries, at places that depend on its content and not on the machine.
+
+A new file therefore changes one batch, and all others are found in the cache.
+"""
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from wordtide.corpus.sources import Inventory, Source
+
+T = TypeVar("T")
+MEGABYTE = 1 << 20
+COST_OF_A_DOCUMENT = 500  # in bytes of text, so that a cache entry holds only so many short documents
+
+
+def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: int) -> Iterator[list[T]]:
+    """Groups of about `target` bytes. `describe` gives an item's identity and size."""
+    group: list[T] = []
+    total = 0
+    for item in items:
+        identity, size = describe(item)
+        size += COST_OF_A_DOCUMENT
+        group.append(item)
+        total += size
+        draw = (zlib.crc32(identity) * 0x9E3779B1 & 0xFFFFFFFF) / 2**32
+        if draw < size / target or total > 4 * target:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
+
+
+def jobs_of_batches(inventory: Inventory) -> list[list[list[Source]]]:
+    """The sources in batches, dealt to a few jobs. A job costs a second to start, so their number grows slowly."""
+    if not inventory.divisible:
+        return [[inventory.sources]]
+    total = sum(source.size for source in inventory.sources)
+    target = min(max(1 << (total // 32).bit_length(), MEGABYTE // 4), 16 * MEGABYTE)
+    batches = list(cut(inventory.sources, lambda s: (s.id.encode(errors="replace"), s.size), target))
+    count = max(1, min(math.ceil(math.sqrt(total / (64 * MEGABYTE))), len(batches)))
+    jobs: list[list[list[Source]]] = [[] for _ in range(count)]
+    loads = [0] * count
+    for batch in sorted(batches, key=lambda batch: -sum(source.size for source in batch)):
+        lightest = loads.index(min(loads))
+        jobs[lightest].append(batch)
+        loads[lightest] += sum(source.size for source in batch)
+    return jobs

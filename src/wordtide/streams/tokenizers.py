@@ -1,0 +1,105 @@
+"""What a token is. Tokenisers see each distinct run of text between spaces once, a run a line."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from typing import NamedTuple
+
+import regex
+
+from wordtide.config.tokens import TokenSettings
+from wordtide.errors import UserError
+
+IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
+_WORD = rf"{_LETTER}+(?:\p{{M}}+{_LETTER}*|['\u200c\u200d]{_LETTER}+)*"
+PATTERNS = {
+    "words": rf"{_WORD}|[{IDEOGRAPHS}]\p{{M}}*|[^\s\p{{C}}]",
+    "segmented": rf"{_WORD}|(?:[{IDEOGRAPHS}]\p{{M}}*)+|[^\s\p{{C}}]",
+    "wordpunct": r"\w+|[^\w\s]+",
+    "whitespace": r"[^\s\x1c-\x1f]+",
+}
+SEGMENTERS = {"zh": ("rjieba",), "ja": ("fugashi", "unidic-lite")}
+# Two apostrophes, long s, ligatures, and invisible signs that printers put inside words.
+PLAIN_SPELLING = {
+    **dict.fromkeys("’ʼ", "'"),
+    **{sign: unicodedata.normalize("NFKC", sign) for sign in "ſﬀﬁﬂﬃﬄﬅﬆĳĲ"},
+    **dict.fromkeys("\u00ad\u2060\ufeff\u200e\u200f", ""),
+}
+_UNPLAIN = re.compile(f"[{''.join(PLAIN_SPELLING)}]")
+_HYPHEN = "[-\u00ad¬‐⸗]"
+_HYPHEN_AT_LINE_END = re.compile(rf"\n(?:(?<={_HYPHEN}\n)|(?<={_HYPHEN}[ \t]\n))")
+_BROKEN_WORD = regex.compile(rf"\b([\p{{L}}\p{{M}}]+)({_HYPHEN})[ \t]?\n[ \t]*(\p{{L}}[\p{{L}}\p{{M}}]*)")
+_COMPOUND = regex.compile(r"\b([\p{L}\p{M}]+)-(?=([\p{L}\p{M}]+))")
+_IDEOGRAPH = regex.compile(f"[{IDEOGRAPHS}]")
+
+has_word = re.compile(r"[^\W_]").search
+
+
+class Tokenizer(NamedTuple):
+    name: str
+    segmenter: str = ""  # the language, where its words are not written apart
+
+    @classmethod
+    def of(cls, settings: TokenSettings) -> "Tokenizer":
+        segmented = settings.tokenizer == "words" and settings.language in SEGMENTERS
+        return cls(settings.tokenizer, settings.language if segmented else "")
+
+    def check_installed(self) -> None:
+        packages = SEGMENTERS.get(self.segmenter, ())
+        if not all(find_spec(package.replace("-", "_")) for package in packages):
+            raise UserError(
+                f"tokens.language: {self.segmenter} needs a word segmenter, wordtide's '{self.segmenter}' extra. "
+                f"Install it with: pip install {' '.join(packages)}"
+            )
+
+    def clean(self, text: str) -> str:
+        """One spelling for what readers see as the same. The other tokenisers take text as it is."""
+        if self.name != "words" or text.isascii():
+            return text
+        return unicodedata.normalize("NFC", _UNPLAIN.sub(lambda sign: PLAIN_SPELLING[sign[0]], text))
+
+    def split(self, text: str) -> list[str]:
+        """The tokens, punctuation included, and each line end as a token of its own."""
+        tokens = _pattern("segmented" if self.segmenter else self.name).findall(self.clean(text))
+        if not self.segmenter:
+            return tokens
+        segment = _segmenter(self.segmenter)
+        return [word for run in tokens for word in (segment(run) if _IDEOGRAPH.match(run) else [run])]
+
+    def rejoin(self, text: str) -> str:
+        """Mends words broken across lines, but not a compound that the text also hyphenates within a line."""
+        if self.name != "words":
+            return text
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if not _HYPHEN_AT_LINE_END.search(text):
+            return text
+        compounds = {(head.lower(), tail.lower()) for head, tail in _COMPOUND.findall(text)}
+
+        def mended(broken: regex.Match[str]) -> str:
+            head, hyphen, tail = broken.groups()
+            new_word = tail[0].isupper() and not head.isupper()
+            apart = hyphen in "-‐" and (new_word or (head.lower(), tail.lower()) in compounds)
+            return broken[0] if apart else head + tail
+
+        return _BROKEN_WORD.sub(mended, text)
+
+
+@cache
+def _pattern(name: str) -> regex.Pattern[str]:
+    return regex.compile(PATTERNS[name] + r"|\n", regex.V1)
+
+
+@cache
+def _segmenter(language: str) -> Callable[[str], list[str]]:
+    if language == "zh":
+        import rjieba
+
+        return rjieba.cut
+    import fugashi
+
+    tagger = fugashi.Tagger("-Owakati")
+    return lambda run: tagger.parse(run).split()

@@ -1,0 +1,86 @@
+"""Starting Snakemake on wordtide's workflow, from any folder."""
+
+import logging
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from wordtide.config.load import load_config
+from wordtide.errors import UserError
+from wordtide.study.survey import Survey, survey
+
+STUDY_KEY = "wordtide_study"  # names a config to the Snakefile without Snakemake's own parser reading it
+WANTS_SNAKEMAKE_OUTPUT = {
+    "-n",
+    "--dry-run",
+    "--dryrun",
+    "-p",
+    "--printshellcmds",
+    "--verbose",
+    "-q",
+    "--quiet",
+}
+WANTS_SNAKEMAKE_OUTPUT |= {"-e", "--executor", "--profile", "--lint"}
+
+
+def shipped(name: str) -> Path:
+    """`workflow` or `profiles`: inside the package when installed from a wheel, else in the checkout."""
+    package = Path(__file__).parents[1]
+    checkout = package.parents[1]
+    return checkout / name if (checkout / "workflow" / "rules" / "corpus.smk").exists() else package / name
+
+
+def snakefile() -> str:
+    """The workflow's path, for Snakemake's `module` directive."""
+    return str(shipped("workflow") / "Snakefile")
+
+
+def run_here(study: str, arguments: list[str]) -> int:
+    """Runs Snakemake in this process, and returns its exit status."""
+    from snakemake import cli
+
+    arguments, setting = list(arguments), f"{STUDY_KEY}={study}"
+    for at, argument in enumerate(arguments):
+        if at and arguments[at - 1] == "--profile" and not os.path.exists(argument):
+            arguments[at] = str(bundled if (bundled := shipped("profiles") / argument).is_dir() else argument)
+    if flag := next((flag for flag in ("--config", "-C") if flag in arguments), None):
+        arguments.insert(arguments.index(flag) + 1, setting)
+    else:
+        arguments += ["--config", setting]
+    arguments += ["--snakefile", snakefile()]
+    if not {"--profile", "--workflow-profile"}.intersection(arguments):
+        arguments += ["--workflow-profile", str(shipped("profiles") / "default")]
+    if not WANTS_SNAKEMAKE_OUTPUT.intersection(argument.partition("=")[0] for argument in arguments):
+        logging.getLogger("snakemake.logging").addFilter(_is_news)
+    parser, options = cli.parse_args(arguments)
+    return 0 if cli.args_to_api(options, parser) else 1
+
+
+def run_apart(study: str, *arguments: str) -> None:
+    """Runs a study in a process of its own, whose messages go to this one's error stream."""
+    if subprocess.run(
+        [sys.executable, "-P", "-m", "wordtide", "run", study, *arguments], check=False
+    ).returncode:
+        raise UserError(f"The study {study} did not run to its end, for the reason above.")
+
+
+def brought_up_to_date(study: str, target: str) -> Survey:
+    """Surveys a study, after running it if `counts` or `report`, whichever is the target, is out of date."""
+    surveyed = survey(load_config(study), study)
+    if target not in surveyed.plan.tasks:
+        raise UserError(f"{study} has no corpus.")
+    if not all(
+        map(surveyed.plan.is_done, ["catalogue", "counts"] if target == "counts" else surveyed.plan.tasks)
+    ):
+        run_apart(study, "counts" if target == "counts" else "all")
+    return surveyed
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Steps report their own progress and errors, so Snakemake's account of them is only noise."""
+    repeats = ("At least one job did not complete", "Exiting because a job execution failed", "RuleException")
+    is_repeat = getattr(record, "event", None) == "job_error" or any(
+        text in str(record.msg) for text in repeats
+    )
+    return record.levelno >= logging.ERROR and not is_repeat

@@ -1,0 +1,59 @@
+"""Where a study's files are."""
+
+from pathlib import Path
+
+from wordtide.files.output import fingerprint, safe_name
+
+FORMAT = 1  # of results and archives
+PRIVATE = ".wordtide"
+ANALYSES = ("overview", "trends", "variants", "grammars")  # the steps that save sections
+
+# Paths under `output` that more than one step uses.
+CATALOGUE = f"{PRIVATE}/catalogue.parquet"
+CATALOGUE_SKIPPED = f"{PRIVATE}/skipped.json"
+CHECKSUMS = f"{PRIVATE}/checksums.json"
+EXPLORER = f"{PRIVATE}/explorer.json"
+INDEX = f"{PRIVATE}/index.arrow"
+OWNER = f"{PRIVATE}/owner.json"
+PLAN = f"{PRIVATE}/plan.json"
+SCAN = f"{PRIVATE}/scan"
+SHARDS = f"{PRIVATE}/shards"
+SOURCES = f"{PRIVATE}/sources.json"
+TOKEN_OF_TYPE = f"{PRIVATE}/token_of_type.arrow"
+COUNTS = "counts"
+TERMS = "counts/terms.json"
+PROVENANCE = "provenance.json"
+REPORT = "report.html"
+
+
+def ledger(task: str) -> str:
+    return f"{PRIVATE}/ledger/{fingerprint(task)}.json"
+
+
+def sections(task: str) -> str:
+    return f"{PRIVATE}/sections/{fingerprint(task)}.json"
+
+
+def lines(task: str) -> str:
+    return f"{PRIVATE}/lines/{fingerprint(task)}.json"
+
+
+def exact(csv: str) -> str:
+    return f"{PRIVATE}/tables/{fingerprint(csv)}.arrow"
+
+
+def folder(kind: str, name: str) -> str:
+    """The folder of a variant set or grammar."""
+    return f"{kind}/{safe_name(name)}"
+
+
+def observations(name: str) -> str:
+    return f"{folder('variants', name)}/observations.parquet"
+
+
+def batch_listing(output: Path, batch: str) -> Path:
+    return output / SHARDS / f"{batch}.batch"
+
+
+def hits(name: str) -> str:
+    return f"{folder('variants', name)}/hits.csv"

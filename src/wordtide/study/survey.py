@@ -1,0 +1,83 @@
+"""From a config to its plan: a look at the input files, and the checks that come before any work."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wordtide.config.study import Config
+from wordtide.corpus.catalogue import check_settings
+from wordtide.corpus.read import ReadOptions
+from wordtide.corpus.sources import find_sources
+from wordtide.errors import UserError
+from wordtide.files.output import fingerprint, write_json
+from wordtide.streams.batches import jobs_of_batches
+from wordtide.streams.query import parse, parse_context
+from wordtide.streams.tokenizers import Tokenizer
+from wordtide.study import layout
+from wordtide.study.plan import Plan, Reading
+from wordtide.study.territory import own_files
+from wordtide.study.versions import code_fingerprint
+
+
+class Survey(NamedTuple):
+    plan: Plan
+    sources: dict[str, Any]  # what the steps that open the corpus's files need to know
+
+    def save(self) -> None:
+        self.plan.save()
+        write_json(self.plan.output / layout.SOURCES, self.sources)
+
+
+def survey(config: Config, config_file: str = "") -> Survey:
+    code = code_fingerprint()
+    if not config.corpus:
+        return Survey(Plan.of(config, code, None), {"files": []})
+    tokenizer = Tokenizer.of(config.tokens)
+    tokenizer.check_installed()
+    check_settings(config.corpus, config.time)
+    _check_queries(config, tokenizer)
+    named = {os.path.abspath(path) for paths in [[config_file], *config.files().values()] for path in paths}
+    inventory = find_sources(config.corpus, (own_files(config) | named - {os.getcwd()}).__contains__)
+    options = ReadOptions.of(config.corpus, inventory.format)
+    jobs = [
+        {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
+        for job in jobs_of_batches(inventory)
+    ]
+    batches = {name: batch for job in jobs for name, batch in job.items()}
+    order = sorted(batches, key=lambda name: batches[name][0].id)
+    reading = Reading([list(job) for job in jobs], fingerprint(order, inventory.skipped))
+    sources = {
+        "format": inventory.format,
+        "jobs": jobs,
+        "order": order,
+        "skipped": inventory.skipped,
+        "files": inventory.files,
+    }
+    return Survey(Plan.of(config, code, reading), sources)
+
+
+def _check_queries(config: Config, tokenizer: Tokenizer) -> None:
+    queries = {"trends.terms": config.trends.terms}
+    queries |= {f"trends.concepts.{name}": members for name, members in config.trends.concepts.items()}
+    patterns = {}
+    for name, variant in config.variants.items():
+        if variant.coded and os.path.abspath(variant.coded) == os.path.abspath(
+            Path(config.output, layout.hits(name))
+        ):
+            raise UserError(
+                f"variants.{name}.coded: each run writes hits.csv anew. Name a copy of it instead."
+            )
+        if not variant.table:
+            forms = variant.forms if isinstance(variant.forms, dict) else {}
+            queries |= {f"variants.{name}.forms.{form}": ways for form, ways in forms.items()}
+            patterns |= {
+                f"variants.{name}.contexts.{context}": ways for context, ways in variant.contexts.items()
+            }
+            patterns[f"variants.{name}.exclude"] = variant.exclude
+    for parser, places in ((parse, queries), (parse_context, patterns)):
+        for place, texts in places.items():
+            for text in texts:
+                try:
+                    parser(text, tokenizer)
+                except UserError as error:
+                    raise UserError(f"{place}: {error}") from None

@@ -1,0 +1,126 @@
+"""What the Snakefile asks of wordtide: the config, the plan, and the files of each rule."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from wordtide.config.load import checked, merged, read_settings
+from wordtide.errors import UserError, reported
+from wordtide.study import layout, territory
+from wordtide.study.launch import STUDY_KEY, shipped
+from wordtide.study.ledger import Ledger
+from wordtide.study.plan import Task
+from wordtide.study.survey import survey
+
+# The results that rules declare, so that other workflows can depend on them. Snakemake deletes these unasked.
+DECLARED = {
+    "counts": [
+        "corpus/documents.csv",
+        "corpus/skipped.csv",
+        "counts/periods.csv",
+        "counts/frequencies.parquet",
+    ],
+    "trends": ["trends/trends.csv"],
+    "report": [layout.REPORT],
+    "provenance": [layout.PROVENANCE],
+}
+
+
+class Study:
+    """Reads and checks the config, plans the tasks and, in a real run, readies the output folder."""
+
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        self._workflow = workflow
+        with reported():
+            settings, config_file, is_example = _settings(workflow, config)
+            surveyed = survey(checked(settings, config_file or "config"), config_file)
+            self.plan = surveyed.plan
+            if not workflow.is_main_process:
+                return
+            self._check_declared_results()
+            if not workflow.output_settings.dryrun:
+                territory.claim(self.plan, config_file, disposable=is_example)
+                territory.sweep(self.plan)
+                surveyed.save()
+                if all(Path(stamp).exists() for stamp in self.stamps()):
+                    self.summarise("Nothing has changed. ")
+
+    def stamps(self, *steps: str) -> list[str]:
+        """The stamps of all tasks of these steps, or of every step."""
+        tasks = self.plan.tasks.values()
+        return [str(self.plan.output / task.stamp) for task in tasks if not steps or task.step in steps]
+
+    def stamp(self, step: str) -> str:
+        """A rule's own stamp. A step with several tasks, or none, has the key as a wildcard."""
+        return str(self.plan.output / self.plan.tasks.get(step, Task(step, "", "{key}", [])).stamp)
+
+    def results(self, step: str) -> list[str]:
+        return [str(self.plan.output / name) for name in DECLARED[step] if step in self.plan.tasks]
+
+    def needs(self, step: str) -> Callable[[Any], list[str]]:
+        by_key = {task.key: task for task in self.plan.tasks.values() if task.step == step}
+
+        def stamps(wildcards: Any) -> list[str]:
+            task = self.plan.tasks.get(step) or by_key[wildcards.key]
+            return [str(self.plan.output / self.plan.tasks[need].stamp) for need in task.needs]
+
+        return stamps
+
+    def log(self, step: str) -> str:
+        return str(
+            self.plan.output
+            / layout.PRIVATE
+            / "logs"
+            / (step if step in self.plan.tasks else step + ".{key}")
+        )
+
+    def threads(self, *steps: str) -> int:
+        """An even share of the cores for the tasks of these steps, which run side by side."""
+        cores = self._workflow.resource_settings.cores or 1
+        return max(1, min(cores, 64) // max(1, len(self.stamps(*steps))))
+
+    def summarise(self, opening: str = "") -> None:
+        output = self.plan.output
+        if opening:
+            for task in self.plan.tasks:
+                for note in Ledger.of(output, task).notes:
+                    print(note, file=sys.stderr)
+        has_report = (output / self.plan.tasks["report"].stamp).exists()
+        where = (
+            f"The report is {(output / layout.REPORT).resolve()}"
+            if has_report
+            else f"The results are in {output}"
+        )
+        print(opening + where, file=sys.stderr)
+
+    def _check_declared_results(self) -> None:
+        for step in DECLARED.keys() & self.plan.tasks:
+            ledger = Ledger.of(self.plan.output, step)
+            for name in DECLARED[step]:
+                ledger.check_free(self.plan.output, name)
+
+
+def _settings(workflow: Any, config: dict[str, Any]) -> tuple[dict[str, Any], str, bool]:
+    """The settings, their file, and whether they are the example's. Files are read again, as text."""
+    if workflow.modifier.is_module:
+        files, given = [], dict(config)
+    else:
+        files, given = (
+            [str(path) for path in workflow.overwrite_configfiles or ()],
+            dict(workflow.config_settings.config),
+        )
+    if STUDY_KEY in given:
+        files.insert(0, str(given.pop(STUDY_KEY)))
+    example = shipped("workflow").parent / "config" / "config.yaml"
+    if not files and not given.keys() & {"corpus", "variants", "grammars"}:
+        if not example.exists():
+            raise UserError("Name a study, as in: snakemake --configfile study.yaml")
+        files = [str(example)]
+    is_example = [Path(file).resolve() for file in files] == [example.resolve()]
+    settings: dict[str, Any] = {}
+    for layer in [*map(read_settings, files), given]:
+        settings = merged(settings, layer)
+    return settings, files[0] if files else "", is_example

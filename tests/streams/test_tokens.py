@@ -1,0 +1,101 @@
+import unicodedata
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nltk import wordpunct_tokenize
+
+from wordtide import UserError
+from wordtide.streams import encoder, tokenizers
+from wordtide.streams.encoder import Encoder
+from wordtide.streams.tokenizers import Tokenizer
+
+PIECES = st.sampled_from(
+    ["a", "ab", "abcdefgh", "é", "中", "\0", "\x1a", ".", "'", "-", "_", " ", " ", "\n", "\t", "\xa0"]
+)
+TEXTS = st.lists(st.lists(PIECES, max_size=30).map("".join) | st.text(max_size=30), min_size=1, max_size=4)
+
+
+def decoded(shard):
+    types = shard.types
+    return [
+        [types[t] for t in shard.stream[a : b - 1]]
+        for a, b in zip(shard.starts, shard.starts[1:], strict=False)
+    ]
+
+
+@pytest.mark.parametrize(("name", "oracle"), [("wordpunct", wordpunct_tokenize), ("whitespace", str.split)])
+@given(first=TEXTS, second=TEXTS)
+def test_streams_hold_the_tokens_of_the_plain_tokeniser(name, oracle, first, second):
+    used = Encoder(Tokenizer(name).split)
+    for texts in (first, second):
+        shard = used.encode([text.encode() for text in texts])
+        assert decoded(shard) == [oracle(text) for text in texts]
+        for document, tokens in enumerate(decoded(shard)):
+            cells = slice(*shard.cell_starts[document : document + 2])
+            counts = {
+                shard.types[t]: n
+                for t, n in zip(shard.cell_types[cells], shard.cell_counts[cells], strict=True)
+            }
+            assert counts == {token: tokens.count(token) for token in tokens}
+    fresh = Encoder(Tokenizer(name).split).encode([text.encode() for text in second])
+    assert all(np.array_equal(vars(fresh)[part], vars(shard)[part]) for part in vars(shard))
+
+
+def test_a_full_table_loses_no_word(monkeypatch):
+    monkeypatch.setattr(encoder, "FIRST_SLOTS", 4)
+    monkeypatch.setattr(encoder, "MOST_SLOTS", 64)
+    used = Encoder(Tokenizer("words").split)
+    for start, count in [(0, 20), (20, 20), (0, 70_000), (5, 10)]:
+        words = [f"longerthaneight{number}" for number in range(start, start + count)]
+        assert decoded(used.encode([" ".join(words).encode()])) == [words]
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("Don’t, don't! 'don'", {"don't": 2, "don": 1}),
+        ("café " + unicodedata.normalize("NFD", "Café"), {"café": 2}),
+        ("हिन्दी भाषा।", {"हिन्दी": 1, "भाषा": 1}),
+        ("ΟΔΟΣ οδος", {"οδος": 2}),
+        ("_very_ well-known—yes", {"very": 1, "well": 1, "known": 1, "yes": 1}),
+        ("beſt best ﬁne fine ex\u00adample example", {"best": 2, "fine": 2, "example": 2}),
+        ("exam-\nple exam¬\r\n ple exam\u00ad\nple EXAM- \nPLE", {"example": 4}),
+        ("well-\nknown well-known Anglo-\nSaxon", {"well": 2, "known": 2, "anglo": 1, "saxon": 1}),
+        ("null nan NA None 007", {"null": 1, "nan": 1, "na": 1, "none": 1, "007": 1}),
+    ],
+)
+def test_the_default_tokeniser(workspace, text, counts):
+    assert workspace.count(text) == counts
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("zh", "我们发展经济。人民", {"我们", "发展", "经济", "人民"}),
+        ("ja", "学生が学校に行く。", {"学生", "が", "学校", "に", "行く"}),
+    ],
+)
+def test_chinese_and_japanese_are_segmented(workspace, language, text, words):
+    assert set(workspace.count(text, language=language)) == words
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"tokenizer": "whitespace"}, {"tokenizer": "wordpunct", "language": "zh"}]
+)
+def test_sentences_are_never_counted_as_words(workspace, settings):
+    with pytest.raises(UserError, match=r"tokens\.language to zh"):
+        workspace.count("我们要大力发展国民经济。全国人民团结起来。", **settings)
+
+
+def test_a_missing_segmenter_gives_the_install_command(workspace, monkeypatch):
+    monkeypatch.setattr(tokenizers, "find_spec", lambda name: None)
+    with pytest.raises(UserError, match="pip install rjieba"):
+        workspace.count("我们", language="zh")
+
+
+@pytest.mark.parametrize("length", [10_001, 9_000_000])
+def test_an_overlong_token_costs_only_its_document(workspace, length):
+    assert workspace.count({"1900.txt": "a " + "x" * length, "1901.txt": "b"}) == {"b": 1}
+    assert "1900.txt" in (workspace.results / "corpus/skipped.csv").read_text()
