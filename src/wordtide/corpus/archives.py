@@ -35,6 +35,7 @@ class Entry(NamedTuple):
     size: int  # as stored
     open: Callable[[], IO[bytes]]
     compressed: bool = False
+    on_disk: bool = False
 
     def read(self, limit: int = limits.DOCUMENT_BYTES) -> bytes:
         limits.check_size(self.size, limit)
@@ -47,8 +48,7 @@ class Entry(NamedTuple):
             return held.getvalue()
 
     def open_seekable(self) -> IO[bytes]:
-        on_disk = getattr(self.open, "func", None) is open
-        return self.open() if on_disk else io.BytesIO(self.read())
+        return self.open() if self.on_disk else io.BytesIO(self.read())
 
 
 def damaged(id: str, error: BaseException) -> Skipped:
@@ -61,7 +61,9 @@ def damaged(id: str, error: BaseException) -> Skipped:
 
 def entries(id: str, path: str, size: int, prefix: str = "") -> Iterator[Entry | Skipped]:
     """A file itself, or an archive's visible files with `prefix` before their names."""
-    return _unpacked(Entry(id, size, partial(open, path, "rb")), prefix, limits.Allowance(size), 0)
+    return _unpacked(
+        Entry(id, size, lambda: open(path, "rb"), on_disk=True), prefix, limits.Allowance(size), 0
+    )
 
 
 def open_zip(stream: IO[bytes], allowance: limits.Allowance) -> zipfile.ZipFile:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus import periods
+from wordtide.corpus.checks import time_limits
 from wordtide.corpus.date_columns import date_columns
 from wordtide.corpus.model import Record
 from wordtide.corpus.path_dates import path_dates
@@ -19,6 +20,10 @@ from wordtide.phrasing import listing, quoted
 
 Columns = dict[str, list[str]]
 _RIVALS = "\0"  # marks the dates of a path that has several
+
+
+class UnclearOrder(UserError):
+    """A day and a month could be swapped, and it matters."""
 
 
 class Placed(NamedTuple):
@@ -123,9 +128,9 @@ def placer(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> Ca
         if isinstance(one, str) and isinstance(other, str):
             return one
         if isinstance(one, str) or isinstance(other, str) or one.period != other.period:
-            raise UserError(
-                f"The date '{text}' could be {readings[0]} or {readings[1]}, and its period depends on which. "
-                "Set corpus.date_order to dmy (day first) or mdy (month first)."
+            raise UnclearOrder(
+                f"The date '{text}' could be {readings[0]} or {readings[1]}, and its period depends on "
+                "which. Set corpus.date_order to dmy (day first) or mdy (month first)."
             )
         return one._replace(date=str(readings[0].middle.year))
 
@@ -136,18 +141,3 @@ def _why_no_date(text: str) -> str:
     if re.match(r"\d\d?[-/. ]\w+[-/. ]\d\d(?!\d)", text):
         return f"no date: '{text}' does not give its century"
     return f"no date: '{text[:60]}' is not a date" if text else "no date"
-
-
-def time_limits(time: TimeSettings) -> tuple[date, date]:
-    """The first and last days that `time.from` and `time.to` allow."""
-    spans = {}
-    for key, text in (("from", time.from_), ("to", time.to)):
-        readings = read_date(text) if text else [Span(date.min, date.max)]
-        if len(readings) != 1:
-            raise UserError(
-                f"time.{key}: '{text}' is not a clear date. Write it as 1850, 1850-03 or 1850-03-02."
-            )
-        spans[key] = readings[0]
-    if spans["from"].first > spans["to"].last:
-        raise UserError(f"time.from ({time.from_}) is later than time.to ({time.to}).")
-    return spans["from"].first, spans["to"].last

@@ -2,18 +2,20 @@
 
 import re
 
+from wordtide.files.names import WORKBOOKS
+
 COMPRESSED = (".gz", ".bz2", ".xz")
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 SUFFIXES = {  # each format's own, the most faithful first
     "text": (".txt", ".text", ".md", ".docx", ".html", ".htm", ".xhtml", ".pdf"),
-    "table": (".parquet", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "table": (".parquet", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", *WORKBOOKS),
     "tei": (".xml", ".tei"),
     "conllu": (".conllu",),
     "vrt": (".vrt", ".vert"),
     "penn": (".psd", ".mrg", ".ptb"),
     "zotero": (".rdf",),
     "ngrams": (),
-}  # fmt: skip
+}
 FORMAT_OF = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
 
 _SUFFIX = re.compile(r"\.(?:[a-z][a-z0-9]{0,3}|conllu|jsonl|ndjson|parquet|xhtml)")

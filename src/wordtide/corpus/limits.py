@@ -4,6 +4,7 @@ from wordtide.errors import UserError
 
 DOCUMENT_BYTES = 512 << 20
 MARKUP_BYTES = 128 << 20  # a parsed tree takes about ten times its file's size
+DOCUMENT_TOKENS = 5_000_000  # with a lemma and a tag each
 EXPANSION = 200  # times an archive's own size
 FREE_EXPANSION_BYTES = 256 << 20  # what any archive may hold, however small it is
 ARCHIVE_DEPTH = 3

@@ -43,7 +43,7 @@ def rows_by_name(table: Table, column: str, ids: list[str]) -> list[int]:
             own = _ends(spell(ids[n]))
             fits = [(cut, whole[end]) for cut, end in enumerate(own) if end in whole]
             if not fits and len(longer := ends.get(own[0], set())) == 1:
-                fits = [(0, *longer)]
+                fits = [(0, min(longer))]
             if fits:
                 claims.setdefault(fits[0][1], []).append((fits[0][0], n))
         for row, claimants in claims.items():

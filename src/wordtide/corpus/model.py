@@ -17,7 +17,7 @@ class Source(NamedTuple):
     id: str
     path: str
     size: int
-    stamp: str  # changes whenever the file does
+    stamp: str  # changes whenever the file does, or what is read from it
     prefix: str = ""  # an archive's: what goes before its members' names
     suffixes: str = ""  # an archive's: the extensions of the members to read, with | between them
 

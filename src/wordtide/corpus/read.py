@@ -31,7 +31,7 @@ class ReadOptions(NamedTuple):
 
 
 def read_sources(sources: list[Source], options: ReadOptions) -> Read:
-    """A reader has `read(entry, options)`, or `read_together(sources, options)` where files refer to others."""
+    """A reader has `read(entry, options)`, or `read_together` where files refer to one another."""
     reader = import_module(f"wordtide.corpus.readers.{options.format}")
     if hasattr(reader, "read_together"):
         yield from reader.read_together(sources, options)

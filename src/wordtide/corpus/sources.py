@@ -146,7 +146,8 @@ def _select(walk: _Walk, choice: Choice, named: set[str]) -> Iterator[Source]:
             unpacked = file.path not in named and os.path.realpath(stem(file.path)) in walk.folders
             reason = "a copy of other files: it is unpacked beside itself" if unpacked else ""
             prefix = "" if named == {file.path} else f"{file.id}/"
-            file = file._replace(prefix=prefix, suffixes="|".join(choice.suffixes))
+            suffixes = "|".join(choice.suffixes)
+            file = file._replace(stamp=f"{file.stamp}:{prefix}:{suffixes}", prefix=prefix, suffixes=suffixes)
             key = file.id
         else:
             reason = "" if file.path in named else why_not_read(file.id, choice.format, choice.suffixes)

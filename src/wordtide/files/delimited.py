@@ -9,7 +9,7 @@ from itertools import islice
 from typing import IO, Any
 
 from wordtide.errors import UserError
-from wordtide.files.lines import open_lines
+from wordtide.files.lines import LINE_BYTES, open_lines
 from wordtide.files.names import fold
 
 Row = tuple[int, list[str] | str]  # a row's number in its file, and its cells or what is wrong with it
@@ -18,7 +18,7 @@ SAMPLE_LETTERS = 1 << 20
 SAMPLE_ROWS = 200
 QUOTINGS: list[dict[str, Any]] = [{"strict": True}, {"quoting": csv.QUOTE_NONE}, {"strict": False}]
 
-csv.field_size_limit(1 << 28)
+csv.field_size_limit(LINE_BYTES)
 
 
 class Delimited:
@@ -29,7 +29,7 @@ class Delimited:
         declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)  # Excel's own first line
         self._declared = bool(declared)
         separators = declared[1] if declared else "\t;,|"
-        dialects = [
+        dialects: list[dict[str, Any]] = [
             {"delimiter": separator, "skipinitialspace": True, **quoting}
             for separator in separators
             for quoting in QUOTINGS
@@ -44,20 +44,25 @@ class Delimited:
         try:
             yield from islice(_rows(self._text, self._dialect), self._declared, None)
         except UnicodeError:
-            raise UserError(f"it begins as {self.encoding} but does not stay so. Save it as UTF-8") from None
+            raise UserError(f"mixed encodings: it begins as {self.encoding} but does not stay so") from None
 
 
 def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[Row]:
-    reader, number = csv.reader(lines, **dialect), 0
+    reader, number, line = csv.reader(lines, **dialect), 0, 0
     while True:
         try:
             for cells in reader:
-                number += 1
+                number, line = number + 1, reader.line_num
                 yield number, cells
             return
-        except csv.Error:
-            number += 1
-            yield number, "a quotation mark opens a cell and does not close it properly"
+        except csv.Error as error:
+            lost = f" (lines {line + 1} to {reader.line_num})" if reader.line_num > line + 1 else ""
+            number, line = number + 1, reader.line_num
+            if "field limit" in str(error):
+                raise UserError(
+                    f"too large: a cell{lost} is past the limit of {LINE_BYTES >> 20} MiB"
+                ) from None
+            yield number, f"a quotation mark opens a cell and does not close it properly{lost}"
 
 
 def _fit(sample: str, dialect: dict[str, Any], wanted: set[str], cut: bool) -> tuple[int, float, bool, int]:

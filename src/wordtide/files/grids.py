@@ -9,9 +9,8 @@ from typing import IO, Any
 
 from wordtide.errors import UserError
 from wordtide.files.delimited import Delimited, Row
-from wordtide.files.names import fold
+from wordtide.files.names import WORKBOOKS, fold
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 HEADER_ROWS = 50  # how far down a header is looked for
 
 

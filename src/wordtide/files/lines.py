@@ -7,6 +7,7 @@ from wordtide.errors import UserError
 from wordtide.files.text import decode
 
 HEAD_BYTES = 16 << 20
+LINE_BYTES = 64 << 20
 
 
 class Lines(NamedTuple):
@@ -21,7 +22,8 @@ def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | No
     whole = len(start) < HEAD_BYTES
     # A cut before a space or a line end, at a multiple of four, splits no character.
     cuts = (end for end in range(HEAD_BYTES - 4, 0, -4) if start[end] <= 0x20)
-    head, encoding = decode(start if whole else start[: next(cuts, HEAD_BYTES)], encoding)
+    head, used = decode(start if whole else start[: next(cuts, HEAD_BYTES)], encoding)
+    encoding = encoding if encoding and not whole and start.isascii() else used
     if "\0" in head[:1000]:
         raise UserError("not text: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8")
     mark = "\ufeff".encode(encoding, "ignore")
@@ -32,11 +34,15 @@ def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | No
 class _Rejoined(io.RawIOBase):
     def __init__(self, start: bytes, rest: IO[bytes]) -> None:
         self._start, self._rest = io.BytesIO(start), rest
+        self._line = 0  # bytes since the last line end
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
+        self._line = 0 if b"\n" in data or b"\r" in data else self._line + len(data)
+        if self._line > LINE_BYTES:
+            raise UserError(f"too large: a line is past the limit of {LINE_BYTES >> 20} MiB")
         buffer[: len(data)] = data
         return len(data)

@@ -1,10 +1,12 @@
-"""Names of columns, as people type them."""
+"""Names of columns and files, as people type them."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
 from wordtide.errors import UserError, suggest
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def fold(name: str) -> str:

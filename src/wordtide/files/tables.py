@@ -14,8 +14,8 @@ from typing import IO, TYPE_CHECKING, cast
 import numpy as np
 
 from wordtide.errors import UserError
-from wordtide.files.grids import WORKBOOKS, grid, split_header
-from wordtide.files.names import find_name
+from wordtide.files.grids import grid, split_header
+from wordtide.files.names import WORKBOOKS, find_name
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
 from wordtide.files.text import decode
 from wordtide.files.where import matching

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from wordtide.corpus.archives import Entry
 from wordtide.corpus.filenames import suffix
+from wordtide.corpus.limits import DOCUMENT_BYTES
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.errors import UserError
@@ -24,8 +25,8 @@ def read_document(entry: Entry, options: ReadOptions) -> Document:
     return Document(Record(entry.id, entry.id, encoding=encoding), text)
 
 
-def read_text(entry: Entry, options: ReadOptions) -> tuple[str, str]:
-    data = entry.read()
+def read_text(entry: Entry, options: ReadOptions, limit: int = DOCUMENT_BYTES) -> tuple[str, str]:
+    data = entry.read(limit)
     text, encoding = decode(data, options.encoding)
     if text.count("\0", 0, 1000) > 1 or data.startswith((b"%PDF-", b"PK\3\4", b"{\\rtf")):
         raise UserError(

@@ -1,0 +1,97 @@
+"""The records as columns, while `fields`, `metadata` and `where` add to them and rule some out."""
+
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from wordtide.config.corpus import CorpusSettings
+from wordtide.corpus import metadata
+from wordtide.corpus.dating import Columns
+from wordtide.corpus.fields import Fields
+from wordtide.corpus.model import Record, Skipped
+from wordtide.errors import UserError
+from wordtide.files.names import find_name, fold
+from wordtide.files.tables import read_table
+from wordtide.files.where import matching
+
+
+class Draft:
+    def __init__(self, records: list[Record], skipped: list[Skipped]) -> None:
+        self.records, self.skipped = records, list(skipped)
+        self.ids = [record.id for record in records]
+        self.columns: Columns = {}
+        self.reasons: dict[int, str] = {}
+        self.rowless: set[int] = set()
+        for name in dict.fromkeys(chain.from_iterable(record.metadata for record in records)):
+            self._add(name, [record.metadata.get(name, "") for record in records])
+
+    def remaining(self) -> list[int]:
+        return [n for n in range(len(self.ids)) if n not in self.reasons]
+
+    def describe(self, corpus: CorpusSettings) -> None:
+        """Adds the columns of `fields` and of the metadata table."""
+        if corpus.fields:
+            self._add_fields(Fields(corpus.fields))
+        if corpus.id and (not corpus.metadata or fold(corpus.id) in map(fold, self.columns)):
+            own = self.columns[find_name(corpus.id, self.columns, "corpus.id")]
+            self.ids = [name or id for name, id in zip(own, self.ids, strict=True)]
+        if corpus.metadata:
+            self._add_table(corpus.metadata, corpus)
+
+    def select(self, corpus: CorpusSettings) -> None:
+        known = {"id": self.ids, **self.columns}
+        for name, condition in corpus.where.items():
+            cells = known[find_name(name, known, "corpus.where")]
+            keep = matching({name: condition}, {name: cells}.__getitem__, len(cells))
+            for n in np.flatnonzero(~keep).tolist():
+                self.reasons.setdefault(n, f"left out by corpus.where: {name} is '{cells[n]}'")
+
+    def _add(self, name: str, cells: list[str]) -> None:
+        """A later column fills in and overrides an earlier one of the same name."""
+        name = next((known for known in self.columns if known.casefold() == name.casefold()), name)
+        if name in self.columns:
+            cells = [new or old for new, old in zip(cells, self.columns[name], strict=True)]
+        self.columns[name] = cells
+
+    def _add_fields(self, fields: Fields) -> None:
+        read = cache(fields.read)
+        values = [read(record.file) for record in self.records]
+        for n, found in enumerate(values):
+            if found is None:
+                self.reasons[n] = "the path does not fit corpus.fields"
+        if len(self.reasons) == len(values):
+            raise UserError(f"corpus.fields fits no file. One file's path is '{self.records[0].file}'.")
+        for place, name in enumerate(fields.names):
+            self._add(name, [found[place] if found else "" for found in values])
+
+    def _add_table(self, path: str, corpus: CorpusSettings) -> None:
+        table = read_table(path, expect=[name for name in (corpus.id, corpus.date, *corpus.join) if name])
+        if corpus.join:
+            shared = {
+                name: self.columns[find_name(name, self.columns, "corpus.join")] for name in corpus.join
+            }
+            rows, key = metadata.rows_by_fields(table, shared), corpus.join[0]
+        else:
+            key = corpus.id or metadata.naming_column(table, self.ids) or table.names[0]
+            # Files that were skipped have rows too, which must not be reported as having no file.
+            rows = metadata.rows_by_name(table, key, self.ids + [skip.id for skip in self.skipped])
+        used, names = set(rows), table.text(key)
+        rows = rows[: len(self.ids)]
+        if max(rows) == metadata.NO_ROW:
+            example = (shared[key] if corpus.join else self.ids)[0]
+            raise UserError(
+                f"No row of {path} matches a document. Its column '{key}' has values such as "
+                f"'{next(filter(None, names), '')}', and the documents have '{example}'. "
+                "corpus.id should be the column that names the files, or corpus.join a field that both share."
+            )
+        self.rowless = {n for n, row in enumerate(rows) if row == metadata.NO_ROW}
+        matched = {names[row] for row in used - {metadata.NO_ROW}}
+        self.skipped += [
+            Skipped(name or f"row {line}", f"no file for this metadata row: row {line} of the table")
+            for name, line in zip(names, table.lines, strict=True)
+            if name not in matched and not corpus.join
+        ]
+        for name in filter(None, dict.fromkeys(table.names)):
+            cells = [*table.text(name), ""]  # NO_ROW finds the empty cell at the end
+            self._add(name, [cells[row] for row in rows])

@@ -1,0 +1,161 @@
+"""Zotero's RDF and CSV exports. An item's text is its attached file, or failing that its abstract."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from wordtide.corpus.archives import DAMAGE, Entry, damaged
+from wordtide.corpus.filenames import SUFFIXES, suffix
+from wordtide.corpus.limits import MARKUP_BYTES
+from wordtide.corpus.model import TEXT_FROM, Document, Record, Skipped, Source
+from wordtide.corpus.read import Read, ReadOptions, files_in
+from wordtide.corpus.readers.markup import Element, one_line, parse_xml
+from wordtide.corpus.readers.table import named_rows
+from wordtide.corpus.readers.text import read_document
+from wordtide.errors import UserError
+from wordtide.files.delimited import Delimited
+from wordtide.files.names import fold
+
+RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+BEST_FIRST = (".txt", ".text", ".md", ".pdf", ".docx", ".html", ".htm", ".xhtml")  # a snapshot has clutter
+CSV_COLUMNS = {
+    "item_type": "Item Type",
+    "author": "Author",
+    "title": "Title",
+    "publication": "Publication Title",
+    "language": "Language",
+    "pages": "Pages",
+    "tags": "Manual Tags",
+}
+
+
+class Item(NamedTuple):
+    key: str
+    metadata: dict[str, str]
+    abstract: str
+    files: list[str]  # as the export gives them
+
+
+def read_together(sources: list[Source], options: ReadOptions) -> Read:
+    """Two passes, since an archive may hold the attachments before the export."""
+    items: dict[str, Item] = {}
+    present = []
+    for entry in files_in(sources, "zotero"):
+        if isinstance(entry, Skipped):
+            yield entry
+        elif suffix(entry.id) in SUFFIXES["text"]:
+            present.append(entry.id)
+        else:
+            try:
+                for item in _rdf_items(entry) if suffix(entry.id) != ".csv" else _csv_items(entry, options):
+                    if items.setdefault(item.key, item) is not item:
+                        yield Skipped(item.key, f"a copy of another item: it is repeated in {entry.id}")
+            except DAMAGE as error:
+                yield damaged(entry.id, error)
+
+    owners, spare = _attach(list(items.values()), present)
+    for entry in files_in(sources, "zotero"):
+        if isinstance(entry, Entry) and entry.id in owners:
+            try:
+                record, text = read_document(entry, options)
+                record.metadata = {**owners[entry.id].metadata, TEXT_FROM: "an attached file"}
+                yield Document(record, text)
+            except DAMAGE as error:
+                yield damaged(entry.id, error)
+    for id in present:
+        if id not in owners:
+            yield Skipped(id, spare.get(id, "not attached to any Zotero item"))
+    with_files = {item.key for item in owners.values()}
+    for key, item in items.items():
+        if key not in with_files:
+            record = Record(key, key, metadata={**item.metadata, TEXT_FROM: "the abstract"})
+            missing = Skipped(key, f"no attached file or abstract: {item.metadata.get('title', '')}")
+            yield Document(record, item.abstract) if item.abstract else missing
+
+
+def _attach(items: list[Item], present: list[str]) -> tuple[dict[str, Item], dict[str, str]]:
+    """The item of each file that is read, and why other attached files are not."""
+    by_end: dict[str, list[str]] = {}
+    for id in present:
+        for end in _ends(id):
+            by_end.setdefault(end, []).append(id)
+
+    def locate(path: str) -> str:
+        """The one file whose path ends as this does. Under another folder, the same name is another file."""
+        for end in (*_ends(path), *_ends(unquote(path))):
+            if len(ids := by_end.get(end, [])) == 1 and (
+                "/" in end or "/" not in ids[0] or end == _ends(path)[0]
+            ):
+                return ids[0]
+        return ""
+
+    owners: dict[str, Item] = {}
+    spare = {}
+    for item in items:
+        files = [id for id in dict.fromkeys(map(locate, item.files)) if id and id not in owners]
+        if files:
+            best, *others = sorted(files, key=lambda id: BEST_FIRST.index(suffix(id)))
+            owners[best] = item
+            spare.update(dict.fromkeys(others, f"a copy of other files: {best} is read instead"))
+    return owners, spare
+
+
+def _ends(path: str) -> list[str]:
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", path).removeprefix("attachments:"))
+    return ["/".join(parts[cut:]) for cut in range(len(parts))]
+
+
+def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
+    expect = ["Key", "Item Type"]
+    with entry.open() as stream:
+        for number, row in named_rows(Delimited(stream, options.encoding, expect), expect):
+            if isinstance(row, str):
+                raise UserError(f"damaged table: in row {number}, {row}")
+            cells = {fold(name): cell for name, cell in row.items()}
+            if not {"key", "itemtype"} <= cells.keys():
+                raise UserError("not a Zotero export")
+            metadata = {name: cells.get(fold(column), "") for name, column in CSV_COLUMNS.items()}
+            metadata |= {"date": cells.get("date", ""), "year": cells.get("publicationyear", "")}
+            files = [path.strip() for path in cells.get("fileattachments", "").split(";") if path.strip()]
+            yield Item(cells["key"] or f"{entry.id}#{number}", metadata, cells.get("abstractnote", ""), files)
+
+
+def _rdf_items(entry: Entry) -> Iterator[Item]:
+    root = parse_xml(entry.read(MARKUP_BYTES))
+    nodes = {node.get(f"{RDF}about"): node for node in root}
+    keys = set()
+    for number, node in enumerate(root, 1):
+        kind = one_line(node.find("{*}itemType"))
+        if kind in ("", "attachment", "note"):
+            continue
+        key = node.get(f"{RDF}about", "")
+        if not key or key.startswith("#") or key in keys:  # such a name is unique in one export at most
+            key = f"{entry.id}#{number}"
+        keys.add(key)
+        containers = (
+            nodes.get(part.get(f"{RDF}resource", ""), part) for part in node.iterfind("{*}isPartOf")
+        )
+        metadata = {
+            "item_type": kind,
+            "author": "; ".join(map(_person, node.iterfind("{*}authors//{*}Person"))),
+            "title": one_line(node.find("{*}title")),
+            "publication": next(filter(None, (one_line(c.find(".//{*}title")) for c in containers)), ""),
+            "language": one_line(node.find("{*}language")),
+            "pages": one_line(node.find("{*}pages")),
+            "tags": "; ".join(map(one_line, node.iterfind("{*}subject"))),
+            "date": one_line(node.find("{*}date")),
+        }
+        attachments = (nodes.get(link.get(f"{RDF}resource", "")) for link in node.iterfind("{*}link"))
+        files = [
+            path
+            for attachment in attachments
+            for part in (attachment if attachment is not None else ())
+            if (path := part.get(f"{RDF}resource"))
+        ]
+        yield Item(key, metadata, one_line(node.find("{*}abstract")), files)
+
+
+def _person(person: Element) -> str:
+    return ", ".join(filter(None, map(one_line, person)))

@@ -1,0 +1,146 @@
+"""Guesses at the settings that a corpus needs. Each is written into the config, where it can be changed."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+import chardet
+
+from wordtide.corpus import periods
+from wordtide.corpus.date_columns import date_columns
+from wordtide.corpus.filenames import SUFFIXES, is_hidden, stem, suffix
+from wordtide.corpus.metadata import NO_ROW, naming_column, rows_by_name
+from wordtide.corpus.model import TEXT_FROM
+from wordtide.errors import UserError
+from wordtide.files.dates import read_date
+from wordtide.files.names import fold
+from wordtide.files.tables import read_table
+
+Columns = dict[str, list[str]]
+
+ENOUGH_PERIODS = 10  # for the test that shuffles periods
+ENOUGH_CLUSTERS = 20
+LARGEST_METADATA = 100 << 20
+_PEOPLE = re.compile(
+    r"(?:text)?(?:author|speaker|writer|creator|president|user|country|name|code)(?:id|name)?"
+)
+_KINDS = re.compile("genre|register|type|categor|section|rubri|domain|medium|folder|group|source|publication")
+
+
+def language(text: str) -> str | None:
+    if sum(map(str.isalpha, text)) < 100:
+        return None
+    found: str | None = chardet.detect(text.encode(errors="ignore"))["language"]
+    return found if found and len(found) == 2 else None
+
+
+def metadata_table(path: str, ids: list[str]) -> tuple[str, str] | None:
+    """A table in or beside the corpus's folder that names most of its files, and the column that does."""
+    folder = Path(os.path.expanduser(path))
+    while not folder.is_dir():
+        folder = folder.parent
+    tables = [
+        file
+        for place in (folder, Path(os.path.normpath(folder / "..")))
+        if os.access(place, os.R_OK)
+        for file in sorted(place.iterdir())
+        if suffix(file.name) in SUFFIXES["table"] and not is_hidden(file.name) and file.is_file()
+    ]
+    for file in [file for file in tables if file.stat().st_size < LARGEST_METADATA][:10]:
+        try:
+            table = read_table(file)
+            column = naming_column(table, ids)
+            # Where files are called 1850.txt or 12.txt, any table of years or numbers would fit.
+            numbered = column and all(name.isdecimal() for name in table.text(column))
+            if not column or (numbered and not re.search("id|file|name|doc", column.lower())):
+                continue
+            if 2 * rows_by_name(table, column, ids).count(NO_ROW) < len(ids):
+                return str(file), column
+        except UserError:
+            continue  # some other table
+    return None
+
+
+def columns_of_dates(columns: Columns) -> list[str]:
+    """Columns that hold dates, whatever they are called."""
+
+    def dated(cells: list[str]) -> bool:
+        filled = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
+        years = [
+            cell for cell in filled if len(cell) < 40 and re.search(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", cell)
+        ]
+        return sum(bool(read_date(cell)) for cell in years) > 0.8 * len(filled)
+
+    return [name for name, cells in columns.items() if dated(cells)]
+
+
+def fields(paths: list[str]) -> str | None:
+    """A pattern that names the parts of file names, where all have the same parts."""
+    names = [stem(path).rpartition("/")[2] for path in paths]
+    separator = next((mark for mark in "_.- " if all(mark in name for name in names)), None)
+    parts = [names]
+    if separator:
+        cuts = min(name.count(separator) for name in names)
+        ends_in_year = all(re.fullmatch(r"\d{4}", name.rpartition(separator)[2]) for name in names)
+        split = str.rsplit if ends_in_year else str.split
+        parts = [list(part) for part in zip(*(split(name, separator, cuts) for name in names), strict=True)]
+    labels: list[str] = []
+    for values in parts:
+        label = _label(values)
+        labels.append(label if label not in labels else f"{label}{len(labels) + 1}")
+    pattern = (separator or "").join(f"{{{label}}}" for label in labels)
+    endings = {path[len(stem(path)) :] for path in paths}
+    pattern += endings.pop() if len(endings) == 1 else ""
+    folders = {path.rpartition("/")[0].rpartition("/")[2] for path in paths}
+    if 1 < len(folders) < len(paths) and all(folder and not re.search(r"\d", folder) for folder in folders):
+        return "{folder}/" + pattern
+    return pattern if separator else None
+
+
+def _label(values: list[str]) -> str:
+    for label, shape in (("year", r"(?:1\d|20)\d\d"), ("date", r"\d{4}-\d\d-\d\d"), ("number", r"\d+")):
+        if all(re.fullmatch(shape, value) for value in values):
+            return label
+    if all(value.isupper() for value in values):
+        return "code"
+    return "group" if 3 * len(set(values)) <= len(values) and len(set(values)) < ENOUGH_CLUSTERS else "name"
+
+
+def cluster(columns: Columns) -> tuple[str, bool] | None:
+    """A column that names who wrote several documents, and whether it has values enough to test with."""
+    sizes = {
+        name: len(set(cells))
+        for name, cells in columns.items()
+        if _PEOPLE.fullmatch(fold(name))
+        and 1 < len(set(cells)) < len(cells)
+        and cells.count("") < len(cells) / 10
+    }
+    if not sizes:
+        return None
+    best = max(sizes, key=sizes.__getitem__)  # an id keeps namesakes apart
+    return best, sizes[best] >= ENOUGH_CLUSTERS
+
+
+def adjust(columns: Columns) -> str | None:
+    """A column that sorts the documents into a few kinds."""
+    for name, cells in columns.items():
+        kinds = Counter(cells)
+        few = 1 < len(kinds) <= min(30, len(cells) / 3) and kinds[""] < len(cells) / 10
+        if few and _KINDS.search(fold(name)) and name != TEXT_FROM and not date_columns([name]):
+            return name
+    return None
+
+
+def time_bin(dates: list[str]) -> str:
+    """Years, unless the corpus is too short for them or is spread thinly over centuries."""
+    spans = [readings[0] for date in set(dates) if (readings := read_date(date))]
+    years = {span.middle.year for span in spans}
+    length = max(years) - min(years) + 1
+    if length > 400 and len(years) < length / 2:
+        return next((str(size) for size in (25, 50) if length <= 40 * size), "100")
+    counts = {"year": len(years)}
+    for bin in ("quarter", "month", "day"):
+        if max(counts.values()) < ENOUGH_PERIODS and not any(periods.too_coarse(span, bin) for span in spans):
+            counts[bin] = len({periods.ordinal(span.middle, bin) for span in spans})
+    return max(counts, key=counts.__getitem__)

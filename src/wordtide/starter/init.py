@@ -1,0 +1,192 @@
+"""`wordtide init`: looks at a corpus, says what it found, and proposes a config."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.config.corpus import CorpusSettings, TimeSettings
+from wordtide.corpus.catalogue import Catalogue, catalogue
+from wordtide.corpus.dating import UnclearOrder
+from wordtide.corpus.draft import Draft
+from wordtide.corpus.model import TEXT_FROM
+from wordtide.corpus.sources import find_sources
+from wordtide.errors import UserError
+from wordtide.phrasing import listing, plural
+from wordtide.starter import guesses
+from wordtide.starter.config import config_text
+from wordtide.starter.sample import Sample, take_sample
+
+FORMATS = {
+    "text": "text files",
+    "table": "a table with a row for each document",
+    "tei": "TEI",
+    "conllu": "CoNLL-U",
+    "vrt": "VRT",
+    "penn": "Penn brackets",
+    "zotero": "a Zotero export",
+    "ngrams": "Google Books n-grams, with a document for each year",
+}
+SHOWN = 5
+
+
+class Proposal(NamedTuple):
+    summary: str
+    config: str
+
+
+@dataclass
+class _Study:
+    """The settings so far, and what they make of the sample."""
+
+    sample: Sample
+    chosen: dict[str, str]
+    offered: dict[str, str] = field(default_factory=dict)
+    needed: str | None = None
+    question: str = ""
+
+    def settings(self, **more: str) -> CorpusSettings:
+        given = {
+            key: value for key, value in (self.chosen | more).items() if key in CorpusSettings.model_fields
+        }
+        return CorpusSettings.model_validate(given)
+
+    def catalogued(self, **more: str) -> Catalogue | None:
+        records, skipped = self.sample.records, self.sample.skipped
+        time = TimeSettings.model_validate({"bin": more.get("bin", "year")})
+        try:
+            return catalogue(records, np.ones(len(records)), skipped, self.settings(**more), time)
+        except UnclearOrder:
+            raise
+        except UserError:
+            return None
+
+    def ask(self, key: str, example: str, question: str) -> None:
+        self.needed, self.offered[key], self.question = key, example, question
+
+
+def propose(path: str) -> Proposal:
+    settings = CorpusSettings(path=[path])
+    inventory = find_sources(settings, lambda file: file.endswith("/study.yaml"))
+    study = _Study(take_sample(inventory, settings), {"path": path, "format": inventory.format})
+    found = _settle(study) if study.sample.records else _ask_for_text(study)
+    if language := guesses.language(study.sample.text):
+        study.chosen["language"] = language
+    return Proposal(_summary(study, found), config_text(study.chosen, study.offered, study.needed))
+
+
+def _ask_for_text(study: _Study) -> None:
+    unread = [
+        skip for skip in study.sample.skipped if not skip.reason.startswith("not ")
+    ] or study.sample.skipped
+    tables = [skip for skip in unread if skip.reason.startswith("no text column")]
+    if not tables:
+        reasons = "".join(f"\n  {skip.id}: {skip.reason}" for skip in unread[:SHOWN])
+        raise UserError(f"No document can be read in {study.chosen['path']}.{reasons}")
+    study.ask("text", "COLUMN", f"{tables[0].id} has {tables[0].reason}")
+
+
+def _settle(study: _Study) -> Catalogue | None:
+    records, format = study.sample.records, study.chosen["format"]
+    origins = {record.metadata.get(TEXT_FROM, "") for record in records}
+    if format == "table" and len(origins) == 1:
+        study.chosen["text"] = origins.pop().partition("“")[2].removesuffix("”")
+    a_file_each = format not in ("table", "zotero", "ngrams") and all(r.id == r.file for r in records)
+    if a_file_each and (table := guesses.metadata_table(study.chosen["path"], [r.id for r in records])):
+        # Files that date themselves need no table, and it may describe more than is here.
+        settings = study.offered if all(record.date for record in records) else study.chosen
+        settings["metadata"], settings["id"] = table
+    found = study.catalogued() or _by_another_column(study)
+    if not found:
+        return None
+    if a_file_each and "metadata" not in study.chosen:
+        found = _with_fields(study, found)
+    if format != "ngrams":
+        _choose_groups(study, found.documents.metadata)
+    return _with_bin(study, found)
+
+
+def _by_another_column(study: _Study) -> Catalogue | None:
+    """Dates from a column whose name does not say that it holds them, if there is just one."""
+    draft = Draft(study.sample.records, [])
+    draft.describe(study.settings())
+    dated = guesses.columns_of_dates(draft.columns)
+    if len(dated) == 1 and (found := study.catalogued(date=dated[0])):
+        study.chosen["date"] = dated[0]
+        return found
+    names = [name for name in draft.columns if name != TEXT_FROM]
+    if dated:
+        study.ask("date", dated[0], f"The documents' date could be in {listing(dated)}.")
+    elif names and (study.chosen["format"] == "table" or "metadata" in study.chosen):
+        study.ask("date", "COLUMN", f"No dates were recognised. The columns are {listing(names, 20)}.")
+    else:
+        paths = [record.file for record in study.sample.records]
+        study.ask(
+            "fields",
+            guesses.fields(paths) or "{name}_{year}",
+            f"No one date was recognised in paths such as {paths[0]}. Put {{year}} or {{date}} where it stands. "
+            "If the paths have none, set corpus.metadata to a table of files and dates instead.",
+        )
+    return None
+
+
+def _with_fields(study: _Study, found: Catalogue) -> Catalogue:
+    """Names the parts of the files' names, provided that this loses no document and changes no date."""
+    pattern = guesses.fields(found.documents.id)
+    named = study.catalogued(fields=pattern) if pattern else None
+    if not (pattern and named):
+        return found
+    if (named.documents.id, named.documents.date) != (found.documents.id, found.documents.date):
+        return found
+    study.chosen["fields"] = pattern
+    return named
+
+
+def _choose_groups(study: _Study, columns: guesses.Columns) -> None:
+    if cluster := guesses.cluster(columns):
+        name, enough = cluster
+        (study.chosen if enough else study.offered)["cluster"] = name
+    if kind := guesses.adjust(columns):
+        study.offered["adjust"] = kind  # this changes the question, so it is the user's to choose
+
+
+def _with_bin(study: _Study, found: Catalogue) -> Catalogue:
+    study.chosen["bin"] = guesses.time_bin(found.documents.date)
+    if study.chosen["bin"] == "year" and (by_day := study.catalogued(date_order="dmy")):
+        study.chosen["bin"] = guesses.time_bin(by_day.documents.date)
+    try:
+        return study.catalogued(bin=study.chosen["bin"]) or found
+    except UnclearOrder as error:
+        study.ask("date_order", "dmy", str(error))
+        return found
+
+
+def _summary(study: _Study, found: Catalogue | None) -> str:
+    lines = [f"Format: {FORMATS[study.chosen['format']]}"]
+    if found:
+        lines += _described(found, study.sample.whole)
+    proposed = {key: value for key, value in study.chosen.items() if key not in ("path", "format")}
+    for heading, settings in (("Set in the config", proposed), ("Worth considering", study.offered)):
+        if shown := [f"  {key}: {value}" for key, value in settings.items() if key != study.needed]:
+            lines += ["", f"{heading}:", *shown]
+    if study.needed:
+        lines += ["", f"Fill in corpus.{study.needed} before you run the study. {study.question}"]
+    return "\n".join(lines)
+
+
+def _described(found: Catalogue, whole: bool) -> list[str]:
+    documents = found.documents
+    order = np.argsort(documents.period, kind="stable")
+    shown = order[np.unique(np.linspace(0, len(order) - 1, SHOWN).round().astype(int))].tolist()
+    first, last = documents.date[shown[0]], documents.date[shown[-1]]
+    count = plural(len(documents.id), "document") + ("" if whole else " in the part that was looked at")
+    lines = [f"Found: {count}, " + (f"from {first} to {last}" if first != last else f"of {first}"), ""]
+    width = max(len(documents.date[n]) for n in shown)
+    lines += [*(f"  {documents.date[n]:<{width}}  {documents.id[n]}" for n in shown), "", *found.notes]
+    examples = {skip.reason.partition(":")[0]: skip.id for skip in reversed(found.skipped)}
+    for reason, number in Counter(skip.reason.partition(":")[0] for skip in found.skipped).most_common():
+        lines.append(
+            f"Left out, {reason}: {examples[reason]}" + (f" and {number - 1:,} more" if number > 1 else "")
+        )
+    return lines
