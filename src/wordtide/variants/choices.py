@@ -47,7 +47,7 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
     for column in [*labels, *settings.time]:
         table = _leave_out(table, _missing(table.text(column)), f"no value of '{table.name(column)}'", notes)
     if settings.counts:
-        blank = np.isnan([table.numbers(column, whole=True) for column in settings.counts]).all(axis=0)
+        blank = np.logical_and.reduce([np.isnan(table.numbers(c, whole=True)) for c in settings.counts])
         table = _leave_out(table, blank, "no counts", notes)
     if not len(table):
         raise UserError(" ".join([f"{table.path} has no rows to analyse.", *notes]))

@@ -1,0 +1,91 @@
+"""The logistic and its rivals. All are written in scaled time u, which runs from 0 to 1 over the data."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from wordtide.stats.fitting import Fit, LogitModel, ShareModel, fit_curve
+from wordtide.stats.sample import Sample
+
+NEAR = 1e-6
+STEEPEST = 200.0  # in log odds over the whole span: a step, for any practical purpose
+
+FLAT = LogitModel(lambda u, _: np.ones((len(u), 1)))
+LOGISTIC = LogitModel(lambda u, _: np.vander(u, 2, increasing=True))
+RISE_AND_FALL = LogitModel(lambda u, _: np.vander(u, 3, increasing=True))
+
+# These take the share at each end, or its logarithm, so that it stays between 0 and 1.
+LINEAR = ShareModel(lambda t, u, _: t[0] + (t[1] - t[0]) * u, (NEAR, NEAR), (1 - NEAR, 1 - NEAR))
+EXPONENTIAL = ShareModel(lambda t, u, _: np.exp(t[0] + (t[1] - t[0]) * u), (-STEEPEST,) * 2, (-NEAR,) * 2)
+EXPONENTIAL_OLDER = ShareModel(
+    lambda t, u, c: 1 - EXPONENTIAL.share(t, u, c), EXPONENTIAL.low, EXPONENTIAL.high
+)
+
+# Intercept, slope, ceiling and floor.
+CEILING = ShareModel(
+    lambda t, u, _: t[2] * expit(t[0] + t[1] * u), (-STEEPEST, -STEEPEST, NEAR), (STEEPEST, STEEPEST, 1)
+)
+FLOOR_AND_CEILING = ShareModel(
+    lambda t, u, _: t[3] + (t[2] - t[3]) * expit(t[0] + t[1] * u), (*CEILING.low, 0), (*CEILING.high, 1)
+)
+
+
+def spline(sample: Sample) -> LogitModel:
+    """A natural cubic spline, as supple as the data allow: the yardstick for every other curve."""
+    if sample.clusters:
+        pieces = min(len(sample.times) - 1, max(2, sample.fewest_clusters // 3), 6)
+    else:
+        pieces = min(sample.periods - 2, sample.periods // 3 + 1, 6)
+    if len(sample.times) < 2:
+        return FLAT
+    if pieces < 2:
+        return LOGISTIC
+    knots = np.quantile(sample.scaled(sample.times), np.linspace(0, 1, pieces + 1))
+
+    def design(u: np.ndarray, _: np.ndarray) -> np.ndarray:
+        past = np.maximum(u[:, None] - knots[:-1], 0)
+        cubes = past * past * past / (1 - knots[:-1])
+        return np.column_stack([np.ones(len(u)), u, cubes[:, :-1] - cubes[:, -1:]])
+
+    return LogitModel(design)
+
+
+def fit_rivals(logistic: Fit) -> dict[str, Fit]:
+    """The curves for a binary choice that the number of dates can support, by name."""
+    sample, times = logistic.sample, len(logistic.sample.times)
+    ends = logistic.shares(sample.times[[0, -1]]).clip(0.01, 0.99)
+    fits = {"logistic": logistic, "flat": fit_curve(sample, FLAT)}
+    if times < 3:
+        return fits
+    fits["linear"] = fit_curve(sample, LINEAR, ends[:, 1])
+    fits["exponential"] = fit_curve(sample, EXPONENTIAL, np.log(ends[:, 1]))
+    fits["exponential_older"] = fit_curve(sample, EXPONENTIAL_OLDER, np.log(ends[:, 0]))
+    fits["rise_and_fall"] = fit_curve(sample, RISE_AND_FALL)
+    smooth = fit_curve(sample, spline(sample))
+    if len(smooth.theta) > 2:
+        fits["spline"] = smooth
+    guess = _sigmoid_through(smooth)
+    if times >= 4:
+        fits["logistic_ceiling"] = _best(sample, CEILING, np.append(logistic.theta, 1), guess[:3])
+    if times >= 6:
+        nested = np.append(fits["logistic_ceiling"].theta, 0)
+        fit = _best(sample, FLOOR_AND_CEILING, nested, guess)
+        # The same curve can be written upside down, with its floor above its ceiling.
+        upright = fit.theta if fit.theta[2] >= fit.theta[3] else fit.theta[[0, 1, 3, 2]] * [-1, -1, 1, 1]
+        fits["logistic_floor_ceiling"] = replace(fit, theta=upright)
+    return fits
+
+
+def _best(sample: Sample, model: ShareModel, *starts: np.ndarray) -> Fit:
+    return max((fit_curve(sample, model, start) for start in starts), key=lambda fit: fit.loglik)
+
+
+def _sigmoid_through(smooth: Fit) -> np.ndarray:
+    """Starting values for an S that runs between the smooth curve's lowest and highest shares."""
+    u = np.linspace(0, 1, 51)
+    shares = smooth.shares(smooth.sample.times[0] + smooth.sample.span * u)[:, 1]
+    floor, ceiling = shares.min(), shares.max()
+    high = np.mean(shares > (floor + ceiling) / 2)
+    slope, midpoint = (10, 1 - high) if shares.argmax() > shares.argmin() else (-10, high)
+    return np.array([-slope * midpoint, slope, ceiling, floor])

@@ -1,0 +1,204 @@
+"""Maximum likelihood for any curve of the log odds, with a level of its own for each stratum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import logit
+
+from wordtide.stats.logit import fit_logit, log_probabilities
+from wordtide.stats.sample import Cells, Sample, combine, sum_by
+
+MOST_STEPS = 100
+EDGE = 1e-9  # how near to 0 and 1 a curve of the share may come
+Design = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class LogitModel:
+    """Each later form's log odds are linear in the columns of `design(scaled time, context)`."""
+
+    design: Design
+
+    def log_odds(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        design = self.design(u, context)
+        return design @ theta.reshape(-1, design.shape[1]).T
+
+    def jacobian(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        design = self.design(u, context)
+        later = len(theta) // design.shape[1]
+        return (np.eye(later)[:, :, None] * design[:, None, None, :]).reshape(len(u), later, -1)
+
+
+@dataclass(frozen=True)
+class ShareModel:
+    """The newer of two forms has the share `share(theta, scaled time, context)`, with theta in bounds."""
+
+    share: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+    def log_odds(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        return logit(self.share(theta, u, context).clip(EDGE, 1 - EDGE))[:, None]
+
+    def jacobian(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        p = self.share(theta, u, context)
+        slopes = [(self.share(theta + step, u, context) - p) / 1e-7 for step in 1e-7 * np.eye(len(theta))]
+        inside = (p > EDGE) & (p < 1 - EDGE)
+        return (np.array(slopes) / np.where(inside, p * (1 - p), np.inf)).T[:, None, :]
+
+
+@dataclass(frozen=True)
+class Fit:
+    sample: Sample
+    model: LogitModel | ShareModel
+    theta: np.ndarray
+    offsets: np.ndarray  # (strata, forms - 1): log odds above those of the typical stratum
+    log_p: np.ndarray  # (cells, forms)
+    loglik: float  # without combinatorial coefficients
+    separated: bool = False  # the likelihood has no maximum
+
+    @property
+    def parameters(self) -> int:
+        return len(self.theta) + self.offsets[1:].size
+
+    @property
+    def free(self) -> np.ndarray:
+        """Which parameters are not at a bound."""
+        low, high = _bounds(self.model)
+        return (self.theta > low) & (self.theta < high)
+
+    def shares(self, time: np.ndarray, context: int = 0) -> np.ndarray:
+        """(times, forms), in the typical stratum."""
+        log_odds = self.model.log_odds(self.theta, self.sample.scaled(time), np.full(len(time), context))
+        return np.exp(log_probabilities(log_odds))
+
+    def linearised(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """By cell: residuals, one token's covariance, and the Jacobian with the strata partialled out."""
+        cells = self.sample.cells
+        p = np.exp(self.log_p[:, 1:])
+        weights = p[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
+        jacobian = self.model.jacobian(self.theta, self.sample.scaled(cells.time), cells.context)
+        if self.sample.stratified:
+            pull = cells.totals[:, None, None] * weights @ jacobian
+            jacobian = jacobian - _absorbed(cells, weights, pull)[cells.stratum]
+        return cells.counts[:, 1:] - cells.totals[:, None] * p, weights, jacobian
+
+
+def information(totals: np.ndarray, weights: np.ndarray, jacobian: np.ndarray) -> np.ndarray:
+    """Fisher's information, kept invertible where the data say nothing of a parameter."""
+    size = jacobian.shape[2]
+    weighted = np.einsum("njk,nkp->njp", totals[:, None, None] * weights, jacobian)
+    matrix = jacobian.reshape(-1, size).T @ weighted.reshape(-1, size)
+    return matrix + np.diag(1e-12 * (1 + matrix.diagonal()))
+
+
+def fit_curve(sample: Sample, model: LogitModel | ShareModel, start: np.ndarray | None = None) -> Fit:
+    """Fisher scoring with step halving. A logit model needs no `start`."""
+    cells, later = sample.cells, sample.counts.shape[1] - 1
+    u = sample.scaled(cells.time)
+    if start is None:
+        assert isinstance(model, LogitModel)
+        start = np.zeros(later * model.design(u[:1], cells.context[:1]).shape[1])
+    low, high = _bounds(model)
+    # Other models converge slowly, but their likelihood is only needed to a few decimals.
+    flat = (1e-10 if isinstance(model, LogitModel) else 1e-5) + 1e-14 * cells.totals.sum()
+    fit = _at(sample, model, start.clip(low, high), np.zeros((cells.stratum.max() + 1, later)))
+    for _ in range(MOST_STEPS):
+        step, shift, move = _scoring_step(fit)
+        for length in 0.5 ** np.arange(30):
+            theta = (fit.theta + length * step).clip(low, high)
+            trial = _at(sample, model, theta, fit.offsets + length * shift)
+            if trial.loglik >= fit.loglik - flat:
+                break
+        else:
+            return fit
+        fit, gain = trial, trial.loglik - fit.loglik
+        if gain < flat:
+            return replace(fit, separated=isinstance(model, LogitModel) and move > 0.25)
+    return fit
+
+
+def fit_finite(sample: Sample, model: LogitModel) -> Fit:
+    """Maximum likelihood where it exists, and Firth's estimates where the forms are separated."""
+    fit = fit_curve(sample, model)
+    if not fit.separated:
+        return fit
+    cells = sample.cells
+    design = model.design(sample.scaled(cells.time), cells.context)
+    mix = _mix(cells)
+    coding = np.delete(np.eye(len(mix)) - mix, mix.argmax(), axis=1)
+    beta = fit_logit(np.hstack([design, coding[cells.stratum]]), cells.counts, firth=True).coefficients
+    theta, effects = np.split(beta, [design.shape[1]], axis=1)
+    return replace(_at(sample, model, theta.ravel(), coding @ effects.T), separated=True)
+
+
+def r_squared(fit: Fit, flat: Fit) -> float:
+    """How much of the variation in share between periods a curve explains, weighting by count."""
+    cells = fit.sample.cells
+    unit = combine(cells.period, cells.context)[0]
+
+    def squares(fit: Fit) -> float:
+        residuals = sum_by(unit, cells.counts - cells.totals[:, None] * np.exp(fit.log_p))
+        return float((residuals**2 / sum_by(unit, cells.totals)[:, None]).sum())
+
+    return 1 - squares(fit) / squares(flat) if squares(flat) > 1e-12 else 0.0
+
+
+def _bounds(model: LogitModel | ShareModel) -> tuple[np.ndarray, np.ndarray]:
+    low, high = (model.low, model.high) if isinstance(model, ShareModel) else (-np.inf, np.inf)
+    return np.asarray(low), np.asarray(high)
+
+
+def _at(sample: Sample, model: LogitModel | ShareModel, theta: np.ndarray, offsets: np.ndarray) -> Fit:
+    cells = sample.cells
+    log_odds = model.log_odds(theta, sample.scaled(cells.time), cells.context) + offsets[cells.stratum]
+    log_p = log_probabilities(log_odds)
+    return Fit(sample, model, theta, offsets, log_p, float(np.vdot(cells.counts, log_p)))
+
+
+def _scoring_step(fit: Fit) -> tuple[np.ndarray, np.ndarray, float]:
+    """The steps in the parameters and in the offsets, and how far the first moves the log odds."""
+    cells = fit.sample.cells
+    residuals, weights, jacobian = fit.linearised()
+    score = np.einsum("nj,njp->p", residuals, jacobian)
+    matrix = information(cells.totals, weights, jacobian)
+    low, high = _bounds(fit.model)
+    step, moving = np.zeros_like(score), np.ones(len(score), bool)
+    for _ in range(len(score) + 1):
+        # A parameter at a bound stays there if the score or the step would take it further.
+        outward = score if moving.all() and not step.any() else step
+        blocked = np.where(outward > 0, fit.theta >= high, fit.theta <= low) & moving
+        if step.any() and not blocked.any():
+            break
+        moving &= ~blocked
+        step = np.zeros_like(score)
+        step[moving] = np.linalg.solve(matrix[np.ix_(moving, moving)], score[moving])
+    shift = np.zeros_like(fit.offsets)
+    if fit.sample.stratified:
+        direct = fit.model.jacobian(fit.theta, fit.sample.scaled(cells.time), cells.context) @ step
+        left = residuals[:, :, None] - cells.totals[:, None, None] * weights @ direct[:, :, None]
+        shift = _absorbed(cells, weights, left)[:, :, 0]
+    # A long step can land where the likelihood is too flat to find the way back.
+    scale = 5 / max(5, np.abs(shift).max())
+    return scale * step, scale * shift, float(np.abs(jacobian @ step).max())
+
+
+def _mix(cells: Cells) -> np.ndarray:
+    """The weights that make up the typical stratum. One that lacks a form has no finite level to add."""
+    counts = sum_by(cells.stratum, cells.counts)
+    complete = counts.all(axis=1)
+    sizes = counts.sum(axis=1) * (complete if complete.any() else 1)
+    return sizes / sizes.sum()
+
+
+def _absorbed(cells: Cells, weights: np.ndarray, pull: np.ndarray) -> np.ndarray:
+    """The change in offsets that takes up `pull` (cells, forms - 1, any), with their mean held at 0."""
+    by_stratum = sum_by(cells.stratum, cells.totals[:, None, None] * weights)
+    inverse = np.linalg.inv(by_stratum + 1e-9 * np.eye(weights.shape[1]))
+    mix = _mix(cells)[:, None, None]
+    change = inverse @ sum_by(cells.stratum, pull)
+    multiplier = np.linalg.solve((mix**2 * inverse).sum(axis=0), (mix * change).sum(axis=0))
+    return change - mix * inverse @ multiplier

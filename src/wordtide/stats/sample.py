@@ -1,0 +1,142 @@
+"""Counts of competing forms over time, as the arrays that every model of a variant set is fitted to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+
+def sum_by(groups: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
+    """Sums of `values` along their first axis, for each code in `groups`."""
+    columns = values.reshape(len(values), int(np.prod(values.shape[1:]))).T
+    sums = np.stack([np.bincount(groups, column, size) for column in columns], axis=-1)
+    return sums.reshape(len(sums), *values.shape[1:])
+
+
+def combine(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Numbers the combinations that occur, in order: each row's number, and a row for each number."""
+    key, size = np.zeros(len(codes[0]), np.int64), 1
+    for code in codes:
+        levels = int(code.max(initial=0)) + 1
+        key, size = key * levels + code, size * levels
+        if size <= 8 * len(key):  # dense enough to do without sorting
+            key = (np.cumsum(np.bincount(key) > 0) - 1)[key]
+        else:
+            key = np.unique(key, return_inverse=True)[1]
+        size = int(key.max(initial=-1)) + 1
+    example = np.empty(size, np.int64)
+    example[key] = np.arange(len(key))
+    return key, example
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Rows pooled over clusters, in order of time."""
+
+    time: np.ndarray
+    period: np.ndarray
+    context: np.ndarray
+    stratum: np.ndarray  # numbered without gaps
+    counts: np.ndarray
+    of_row: np.ndarray
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        return self.counts.sum(axis=1)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """No row is empty. Period, context, stratum and each way of clustering are integer codes."""
+
+    time: np.ndarray
+    period: np.ndarray
+    context: np.ndarray
+    stratum: np.ndarray
+    clusterings: tuple[np.ndarray, ...]  # none for bare counts
+    counts: np.ndarray  # (rows, forms)
+    counted: bool = True  # False for bare proportions, whose totals say nothing of their precision
+
+    def rows(self, chosen: np.ndarray) -> Sample:
+        return Sample(
+            self.time[chosen],
+            self.period[chosen],
+            self.context[chosen],
+            self.stratum[chosen],
+            tuple(clusters[chosen] for clusters in self.clusterings),
+            self.counts[chosen],
+            self.counted,
+        )
+
+    def choice(self, older: Sequence[int], newer: Sequence[int]) -> Sample:
+        """A binary choice within its own envelope of variation: all other forms are left out."""
+        counts = np.column_stack([self.counts[:, list(side)].sum(axis=1) for side in (older, newer)])
+        return replace(self, counts=counts).rows(counts.any(axis=1))
+
+    def pooled(self) -> Sample:
+        return replace(self, context=np.zeros_like(self.context))
+
+    def unadjusted(self) -> Sample:
+        return replace(self, stratum=np.zeros_like(self.stratum))
+
+    def varying(self) -> Sample:
+        """Without the strata that use one form only, and so say nothing of change within a stratum."""
+        if not self.stratified:
+            return self
+        forms = (sum_by(self.stratum, self.counts) > 0).sum(axis=1)
+        return self.rows(forms[self.stratum] > 1)
+
+    @cached_property
+    def cells(self) -> Cells:
+        stratum = combine(self.stratum)[0]
+        of_row, row = combine(np.searchsorted(self.times, self.time), self.context, stratum)
+        counts = sum_by(of_row, self.counts)
+        return Cells(self.time[row], self.period[row], self.context[row], stratum[row], counts, of_row)
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        return np.unique(self.time)
+
+    @cached_property
+    def periods(self) -> int:
+        return len(combine(self.period)[1])
+
+    @cached_property
+    def stratified(self) -> bool:
+        return len(self.stratum) > 0 and bool(np.ptp(self.stratum))
+
+    @cached_property
+    def clusters(self) -> list[np.ndarray]:
+        """The clusterings that have two or more clusters, numbered without gaps."""
+        return [combine(codes)[0] for codes in self.clusterings if len(codes) and np.ptp(codes)]
+
+    @property
+    def fewest_clusters(self) -> int:
+        """0 where no clusters are known."""
+        return min((int(codes.max()) + 1 for codes in self.clusters), default=0)
+
+    @property
+    def span(self) -> float:
+        return float(self.times[-1] - self.times[0])
+
+    def scaled(self, time: np.ndarray) -> np.ndarray:
+        """Time from 0 at the start of the data to 1 at its end, which is what models are written in."""
+        return (time - self.times[0]) / (self.span or 1)
+
+    def obstacle(self) -> str:
+        """Why no curve can be fitted, or "" if one can."""
+        if not len(self.time):
+            return "no hits"
+        if np.count_nonzero(self.counts.sum(axis=0)) < 2:
+            return "one attested form"
+        if self.periods < 2 or len(self.times) < 2:
+            return "one period"
+        varying = self.varying()
+        if not len(varying.time):
+            return "no variation within groups"
+        if len(combine(varying.stratum, varying.period)[1]) == len(combine(varying.stratum)[1]):
+            return "no group spans two periods"
+        return ""

@@ -1,0 +1,41 @@
+"""Three or more forms as a tree of binary choices, each within its own envelope of variation."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from wordtide.stats.curves import LOGISTIC
+from wordtide.stats.fitting import Fit, fit_curve
+from wordtide.stats.sample import Sample
+
+Tree = int | tuple["Tree", "Tree"]  # a leaf is a form's position
+Split = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+def leaves(tree: Tree) -> tuple[int, ...]:
+    return (tree,) if isinstance(tree, int) else tuple(sorted(leaves(tree[0]) + leaves(tree[1])))
+
+
+def splits(tree: Tree) -> list[Split]:
+    """Each choice, from the root down. The side with the oldest form comes first."""
+    if isinstance(tree, int):
+        return []
+    older, newer = sorted(tree, key=leaves)
+    return [(leaves(older), leaves(newer)), *splits(older), *splits(newer)]
+
+
+def all_trees(forms: tuple[int, ...]) -> Iterator[Tree]:
+    if len(forms) == 1:
+        yield forms[0]
+    for size in range(1, len(forms)):
+        for newer in combinations(forms[1:], size):
+            older = tuple(form for form in forms if form not in newer)
+            yield from ((left, right) for left in all_trees(older) for right in all_trees(newer))
+
+
+def fit_trees(sample: Sample, trees: list[Tree]) -> list[list[Fit]]:
+    """A logistic for each choice of each tree. A tree's log-likelihood, their sum, is a multinomial one."""
+    cells = sample.cells
+    pooled = Sample(cells.time, cells.period, cells.context, cells.stratum, (), cells.counts)
+    choices = {split: pooled.choice(*split) for split in {split for tree in trees for split in splits(tree)}}
+    fits = {split: fit_curve(choice, LOGISTIC) for split, choice in choices.items() if len(choice.time)}
+    return [[fits[split] for split in splits(tree) if split in fits] for tree in trees]

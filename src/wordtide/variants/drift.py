@@ -1,0 +1,35 @@
+"""Selection against drift, and how far the answer depends on the binning."""
+
+from wordtide.phrasing import evidence
+from wordtide.section import Finding
+from wordtide.stats.increments import increment_tests
+from wordtide.variants.results import Results
+from wordtide.variants.series import Series
+from wordtide.variants.variant_set import VariantSet
+
+
+def add_drift(results: Results, data: VariantSet, series: Series) -> None:
+    if not (series.shape and series.sample.counted):
+        return
+    key, tests = series.key(data), increment_tests(series.sample)
+    for test in tests:
+        results.add("increments", {"form": key["form"], "against": key["against"], **test._asdict()})
+    tests = [test for test in tests if test.p >= 0]
+    if not tests or series.shape.name == "no change":
+        return
+    usual, rejections = tests[0], sum(test.p < 0.05 for test in tests)
+    found = f"{evidence(usual.p)} with {usual.bins} bins"
+    if rejections == 0:
+        text = f"cannot tell the change from random drift ({found}); the test is weak, so this is no proof of drift"
+    elif rejections == len(tests):
+        text = f"finds the change steadier than random drift, which suggests selection ({found})"
+    else:
+        text = f"is undecided between selection and random drift ({found})"
+    text = f"For {data.said(series.choice.newer)} beside {data.said(series.choice.older)}, the frequency increment test {text}."
+    if len(tests) > 1:
+        text += f" Drift is rejected in {rejections or 'none'} of {len(tests)} binnings."
+    if rejections and usual.normality_p < 0.05:
+        text += " The increments are not normal, as the test assumes."
+    if rejections and data.sample.stratified:
+        text += " This test does not apply `corpus.adjust`."
+    results.findings.append(Finding("result", text))

@@ -1,0 +1,207 @@
+"""The verdict on one series, in plain words."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import expit
+
+from wordtide.phrasing import evidence, number, percent, plural
+from wordtide.section import Finding, Verdict
+from wordtide.stats.sample import sum_by
+from wordtide.stats.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, Shape
+from wordtide.stats.uncertainty import Estimate
+from wordtide.variants.estimates import EXTRAPOLATED, curve_parameters
+from wordtide.variants.series import Series
+from wordtide.variants.variant_set import VariantSet
+
+FEW_PERIODS = 8
+WIDE = 0.5  # data that cannot rule out a change in share as large as this show nothing
+CURVE_NAMES = {
+    "flat": "no change",
+    "logistic": "logistic",
+    "logistic_ceiling": "logistic with a ceiling",
+    "logistic_floor_ceiling": "logistic with a floor and a ceiling",
+    "linear": "straight line",
+    "exponential": "exponential",
+    "exponential_older": "exponential in the older form",
+    "rise_and_fall": "curve with one turn",
+    "spline": "smooth curve",
+}
+
+
+def share(value: float) -> str:
+    """A fitted share, which is never as exact as its digits near 0 and 1."""
+    return "under 0.1%" if 0 < value < 0.001 else "over 99.9%" if 0.999 < value < 1 else percent(value)
+
+
+def signed(value: float, digits: int = 3) -> str:
+    return "−" * bool(value < 0) + number(abs(value), digits)
+
+
+def points(change: float) -> str:
+    return signed(100 * change, 2)
+
+
+def interval(estimate: Estimate, write: Callable[[float], str] = signed) -> str:
+    if np.isnan(estimate.low):
+        return ""
+    return f" (95% CI {write(estimate.low)} to {write(estimate.high)})"
+
+
+def verdict_on(data: VariantSet, series: Series, opening: str = "", headline: bool = False) -> Finding:
+    """`opening` is a phrase that the first sentence continues, such as "In questions, "."""
+    verdict: Verdict = "change"
+    shape = series.shape
+    if shape is None:
+        verdict, text = "too little data", obstacle(data, series)
+    elif shape.name == "no change":
+        verdict, text = _no_change(data, series, shape)
+    else:
+        text = f"{_subject(data, series)} {course(data, shape)} ({_support(data, series, shape)}). "
+        text += _shape(data, shape)
+    text = opening + text
+    return Finding(verdict, text[0].upper() + text[1:], headline)
+
+
+def obstacle(data: VariantSet, series: Series) -> str:
+    sides = [data.said(side) for side in (series.choice.older, series.choice.newer)]
+    used = series.sample.counts.sum(axis=0)
+    every = f"all {plural(round(used.sum()), data.token)}" if used.sum() != 1 else f"the one {data.token}"
+    if series.status == "no hits":
+        return f"there are no {data.token}s of {sides[0]} or {sides[1]}, so no curve was fitted."
+    if series.status == "one attested form":
+        found, absent = sides if used[0] else sides[::-1]
+        return f"{found} makes up {every} and {absent} never occurs, so there is no choice to follow."
+    if series.status == "one period":
+        return (
+            f"only one period ({data.periods[series.sample.period[0]]}) has {data.token}s, so no change can be "
+            f"measured. The share of {sides[1]} beside {sides[0]} is {percent(used[1] / used.sum())}."
+        )
+    return (
+        f"no group under `corpus.adjust` or `items` has both {sides[0]} and {sides[1]} and spans two periods, "
+        "so change within groups cannot be measured."
+    )
+
+
+def course(data: VariantSet, shape: Shape) -> str:
+    """What the share does: a predicate, such as "rises from 5% in 1800 to 80% in 1900"."""
+    at = data.clock.at
+    if shape.turn:
+        stops = [
+            f"{share(p)} {at(*span)}"
+            for p, span in zip(shape.turn.shares.share[:, 1], shape.turn.spans, strict=False)
+        ]
+        first, then = ("rises", "falls") if shape.name == "rise and fall" else ("falls", "rises")
+        return f"{first} from {stops[0]} to {stops[1]}, then {then} to {stops[2]}"
+    fit = shape.fits[shape.model]
+    times = fit.sample.times
+    curve = fit.shares(times)[:, 1]
+    if shape.name == "no change":
+        return f"shows no clear change from about {share(curve[0])}"
+    ends = sorted([curve.argmin(), curve.argmax()]) if shape.name == "irregular" else [0, -1]
+    start, end = (f"{share(curve[index])} {at(times[index])}" for index in ends)
+    return f"{'rises' if curve[ends[1]] > curve[ends[0]] else 'falls'} from {start} to {end}"
+
+
+def _subject(data: VariantSet, series: Series) -> str:
+    within = ", within groups," if data.sample.stratified else ""
+    return f"the share of {data.said(series.choice.newer)} beside {data.said(series.choice.older)}{within}"
+
+
+def _support(data: VariantSet, series: Series, shape: Shape) -> str:
+    return "; ".join(([] if np.isnan(shape.p) else [evidence(shape.p)]) + [data.amount(series.sample)])
+
+
+def _no_change(data: VariantSet, series: Series, shape: Shape) -> tuple[Verdict, str]:
+    sample, subject, support = (
+        shape.logistic.fit.sample,
+        _subject(data, series),
+        _support(data, series, shape),
+    )
+    if shape.uneven:
+        counts = sum_by(sample.period, sample.counts)
+        periods = np.flatnonzero(counts.any(axis=1))
+        shares = counts[periods, 1] / counts[periods].sum(axis=1)
+        low, high = (
+            f"{share(shares[i])} in {data.periods[periods[i]]}" for i in (shares.argmin(), shares.argmax())
+        )
+        swings = f"differs between periods by more than chance (lowest {low}, highest {high})"
+        if sample.periods < FEW_PERIODS:
+            reason = f"{sample.periods} periods are too few to tell a trend from swings between them"
+            return "too little data", f"{subject} {swings}, but {reason} ({support})."
+        return "no change", f"{subject} {swings}, but shows no lasting change ({support})."
+    level = share(shape.fits["flat"].shares(sample.times[:1])[0, 1])
+    # The ends of the slope's interval, as changes in share about the mean date.
+    centre = np.average(sample.time, weights=sample.counts.sum(axis=1))
+    reach = np.outer(shape.slope[1:3], sample.times[[0, -1]] - centre)
+    low, high = np.diff(expit(shape.fits["flat"].theta[0] + reach))[:, 0]
+    if not max(-low, high) < WIDE:
+        return (
+            "too little data",
+            f"there is too little to tell whether {subject} changes; it is {level} overall ({support}).",
+        )
+    return "no change", (
+        f"no change is shown in {subject}, which is about {level} ({support}). A steady change over the whole "
+        f"span would lie between {points(low)} and {points(high)} percentage points."
+    )
+
+
+def _shape(data: VariantSet, shape: Shape) -> str:
+    if shape.turn:
+        change, low, high = shape.turn.shares.difference(np.array([0, 1]), np.array([1, 2]))
+        legs = [Estimate(*leg) for leg in zip(change[:, 1], low[:, 1], high[:, 1], strict=True)]
+        first, then = (f"{points(leg.value)} points{interval(leg, points)}" for leg in legs)
+        return f"This is a {shape.name}, not an S-curve: {first}, then {then}."
+    if shape.name == "change of unknown shape":
+        return (
+            f"With only {len(shape.logistic.fit.sample.times)} dates, the shape of the change cannot be told."
+        )
+    if shape.name == "irregular":
+        return "The course is irregular: no S-curve describes it, so a single slope would mislead."
+    if shape.model in PLAIN:
+        return _plain_curve(data, shape)
+    return _sigmoid(data, shape)
+
+
+def _plain_curve(data: VariantSet, shape: Shape) -> str:
+    if shape.lead(shape.model, shape.best(SIGMOIDS)) < CLEAR:
+        curve = "A straight line" if shape.model == "linear" else "An exponential"
+        return f"{curve} fits about as well as an S-curve, so the data do not establish an S-curve."
+    if shape.model == "linear":
+        return "The change follows a straight line rather than an S-curve."
+    rate = curve_parameters(shape, shape.model)["growth_rate"].estimate.value
+    whose = "the share" if shape.model == "exponential" else "the older form's share"
+    pace = f"{'doubles' if rate > 0 else 'halves'} every {data.clock.length(np.log(2) / abs(rate))}"
+    missing = "does not level off" if rate > 0 else "has no slow start"
+    return f"The change is exponential, not a whole S-curve: {whose} {pace}, and {missing} within the data."
+
+
+def _sigmoid(data: VariantSet, shape: Shape) -> str:
+    parameters, clock = curve_parameters(shape, shape.model), data.clock
+    midpoint, duration = parameters["midpoint"], parameters["time_10_to_90"].estimate
+    if shape.name == "S-curve":
+        text = "The data show an S-curve"
+    else:
+        start, end = shape.progress(shape.model)
+        part = "start" if start <= BEND else "end" if end >= 1 - BEND else "middle"
+        text = f"The data show at most part of an S-curve, its {part}"
+    limits = [
+        f"a {name} of {share(parameters[name].estimate.value)}"
+        for name in ("floor", "ceiling")
+        if name in parameters
+    ]
+    text += f", with {' and '.join(limits)}" if limits else ""
+    if shape.logistic.fit.separated:
+        return text + ". The forms do not overlap in time, so the data cannot say how fast the switch was."
+    if shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
+        text += f"; {'a straight line' if rival == 'linear' else 'an exponential'} fits about as well"
+    if np.isnan(duration.low):
+        return text + "."
+    date = clock.at(midpoint.estimate.value)
+    if EXTRAPOLATED in midpoint.status:
+        return f"{text}. Its midpoint, {date}, lies outside the data and is an extrapolation."
+    takes = "takes" if shape.name == "S-curve" else "would take"
+    return (
+        f"{text}. It is halfway {date}{interval(midpoint.estimate, clock.value)}, and {takes} "
+        f"{clock.length(duration.value)}{interval(duration)} to go from 10% to 90% of the way."
+    )
