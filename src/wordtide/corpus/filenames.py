@@ -8,7 +8,7 @@ COMPRESSED = (".gz", ".bz2", ".xz")
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 SUFFIXES = {  # each format's own, the most faithful first
     "text": (".txt", ".text", ".md", ".docx", ".html", ".htm", ".xhtml", ".pdf"),
-    "table": (".parquet", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", *WORKBOOKS),
+    "table": (".parquet", ".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", *WORKBOOKS),
     "tei": (".xml", ".tei"),
     "conllu": (".conllu",),
     "vrt": (".vrt", ".vert"),
@@ -18,7 +18,7 @@ SUFFIXES = {  # each format's own, the most faithful first
 }
 FORMAT_OF = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
 
-_SUFFIX = re.compile(r"\.(?:[a-z][a-z0-9]{0,3}|conllu|jsonl|ndjson|parquet|xhtml)")
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,3}")
 _ABOUT_THE_CORPUS = re.compile(
     r"(?:read_?me|licen[cs]e|copying|citation|changelog|manifest|stop[-_ ]?(?:words|list)|cc-by|cc0)"
     r"(?![a-z])(?!.*\d{4})"

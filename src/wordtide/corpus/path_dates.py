@@ -18,12 +18,12 @@ _NUMBER = re.compile(
     rf"""(?:(?P<date>
         {_YEAR}[-_.](?:0?[1-9]|1[0-2])[-_.](?:{_DAY}|[1-9]) | {_YEAR}{_MONTH}{_DAY}(?:\d{{6}})?
       | [0-3]?\d[-_.][0-3]?\d[-_.]{_YEAR} | {_YEAR}[-–]{_YEAR} | {_YEAR}[-_]?q[1-4]
-      | \d\d?[-_. ]*(?:{_NAME})[-_. ]*{_YEAR} | (?:1\d|20)\d0s(?![a-z])
-      | {_YEAR}[-_. ](?:{_NAME})(?![a-z])(?:[-_. ]{_DAY})?
+      | (?:1\d|20)\d0s(?![a-z])
     ) | (?P<year>{_YEAR})(?:[-_.](?P<next>\d+))? | \d+)(?!\d)""",
     re.VERBOSE,
 )
-_MONTH_BEFORE = re.compile(rf"(?<![a-z])(?:{_NAME})[-_. ]*(?:\d\d?[-_., ]+)?\Z")
+_MONTH_BEFORE = re.compile(rf"(?:(?<!\d)\d\d?[-_. ]*)?(?<![a-z])(?:{_NAME})[-_. ]*(?:\d\d?[-_., ]+)?\Z")
+_MONTH_AFTER = re.compile(rf"[-_. ](?:{_NAME})(?![a-z])(?:[-_. ]{_DAY}(?!\d))?")
 _FOLDERS = re.compile(rf"(?<![^/])({_YEAR})/({_MONTH})/(?:({_DAY})/)?")
 
 Place = tuple[int, bool, int]  # folder depth (-1 for the file's name), text before it, which number
@@ -55,7 +55,12 @@ def path_dates(paths: list[str]) -> tuple[dict[str, str], dict[str, str]]:
     places = {place for place in dated if dated[place] > MOSTLY * numbered[place]}
     if any(len(values[place]) > 1 for place in places):
         places = {place for place in places if len(values[place]) > 1 or 2 * dated[place] <= len(found)}
+    # 2007_11 has no month beside 2007_113, and nor has MAR_01_1946 beside ARG_01_1946.
+    bare = Counter[Place]()
+    for number, count in tally.items():
+        bare[number.place] += count * (len(number.date) == 4 and not number.finer)
     monthless = {number.place for number in tally if number.finer == "?"}
+    monthless |= {place for place in places if bare[place] > dated[place] / 2}
 
     @cache
     def settle(numbers: tuple[_Found, ...]) -> list[str]:
@@ -88,8 +93,10 @@ def _numbers(part: str, depth: int) -> list[_Found]:
         finer = ""
         if following:
             finer = f"{year}-{following}" if re.fullmatch(_MONTH, following) else "?"
-        elif year and (month := _MONTH_BEFORE.search(part, max(0, found.start() - 16), found.start())):
+        elif year and (month := _MONTH_BEFORE.search(part, max(0, found.start() - 18), found.start())):
             finer = month[0] + year
+        elif year and (month := _MONTH_AFTER.match(part, found.end())):
+            finer = year + month[0]
         numbers.append(_Found((depth, not part[0].isdigit(), len(numbers)), date or year or "", finer))
     return numbers
 

@@ -38,7 +38,7 @@ class Delimited:
         fits = [_fit(sample, dialect, wanted, cut=len(sample) < len(head)) for dialect in dialects]
         best = max(fits)
         self._dialect = dialects[fits.index(best)] if best[1] else {"delimiter": "\t", "strict": True}
-        self.separator: str = self._dialect["delimiter"]
+        self.separator = str(self._dialect["delimiter"])
 
     def __iter__(self) -> Iterator[Row]:
         try:

@@ -109,6 +109,8 @@ def _body(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:
         if isinstance(cells, str) or len(cells) == width:
             if cells != header or width == 1:  # files joined end to end repeat their header
                 yield row
+        elif len(cells) == 1 and cells[0].startswith(("# ", "```")):  # a comment
+            continue
         elif _extent(cells) > width:
             yield number, f"there are {_extent(cells)} cells under {width} column names"
         else:

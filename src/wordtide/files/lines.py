@@ -4,7 +4,7 @@ import io
 from typing import IO, Any, NamedTuple
 
 from wordtide.errors import UserError
-from wordtide.files.text import decode
+from wordtide.files.text import decode, require_text
 
 HEAD_BYTES = 16 << 20
 LINE_BYTES = 64 << 20
@@ -24,11 +24,9 @@ def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | No
     cuts = (end for end in range(HEAD_BYTES - 4, 0, -4) if start[end] <= 0x20)
     head, used = decode(start if whole else start[: next(cuts, HEAD_BYTES)], encoding)
     encoding = encoding if encoding and not whole and start.isascii() else used
-    if "\0" in head[:1000]:
-        raise UserError("not text: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8")
     mark = "\ufeff".encode(encoding, "ignore")
     joined = io.BufferedReader(_Rejoined(start.removeprefix(mark), stream), 1 << 16)
-    return Lines(io.TextIOWrapper(joined, encoding, newline=newline), head, encoding)
+    return Lines(io.TextIOWrapper(joined, encoding, newline=newline), require_text(head), encoding)
 
 
 class _Rejoined(io.RawIOBase):

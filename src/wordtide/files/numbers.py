@@ -17,7 +17,7 @@ _SPELLING = {
 
 def read_number(cell: str, mark: str) -> float | None:
     """The value of a cell whose decimal mark is `mark`, or None if it is not a number."""
-    cell = _GAP.sub("", cell.strip().replace("−", "-"))
+    cell = _GAP.sub("", cell.strip().replace("−", "-").replace("．", "."))
     if not _SPELLING[mark].fullmatch(cell):
         return None
     value = float(cell.replace("," if mark == "." else ".", "").replace(",", "."))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from wordtide.errors import UserError
 from wordtide.files.grids import grid, split_header
 from wordtide.files.names import WORKBOOKS, find_name
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
-from wordtide.files.text import decode
+from wordtide.files.text import decode, require_text
 from wordtide.files.where import matching
 
 if TYPE_CHECKING:
@@ -99,7 +100,19 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], str]]:
 def _sound(number: int, cells: list[str] | str) -> list[str]:
     if isinstance(cells, str):
         raise UserError(f"in row {number}, {cells}")
-    return [cell.strip() for cell in cells]
+    return [cell.strip().strip("\0\u200b\ufeff") for cell in cells]
+
+
+def _ends_with_totals(rows: list[list[str]]) -> bool:
+    """Whether the last row is called a total, and holds the sum of some column."""
+    if len(rows) < 3 or not any(re.fullmatch(r"(?i)(grand )?(totals?|sum):?", cell) for cell in rows[-1]):
+        return False
+    for *cells, last in zip(*rows, strict=True):
+        mark = decimal_mark([*cells, last]) or "."
+        total = read_number(last, mark)
+        if total and math.isclose(total, sum(read_number(cell, mark) or 0 for cell in cells)):
+            return True
+    return False
 
 
 def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
@@ -108,6 +121,8 @@ def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
         rows = grid(stream, name, expect=expect)
         names, body = split_header(rows, expect)
         numbered = {number: _sound(number, cells) for number, cells in body}
+    if _ends_with_totals(list(numbered.values())):
+        numbered.popitem()
     columns = [list(column) for column in zip(*numbered.values(), strict=True)] or [[] for _ in names]
     used = [bool(name) or any(column) for name, column in zip(names, columns, strict=True)]
     return Table(
@@ -132,9 +147,7 @@ def read_word_list(path: Path) -> list[str]:
     if os.fspath(path).lower().endswith(WORKBOOKS):
         return [cell for cells in read_rows(path) for cell in cells if cell]
     with _opened(path) as (stream, _):
-        text = decode(stream.read())[0]
-        if "\0" in text:
-            raise UserError("it is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8")
+        text = require_text(decode(stream.read())[0])
     words = []
     for line in filter(None, map(str.strip, text.splitlines())):
         if not re.match(r"#+\s", line):

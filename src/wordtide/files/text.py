@@ -5,6 +5,8 @@ import logging
 
 from bs4 import UnicodeDammit
 
+from wordtide.errors import UserError
+
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 # The detector often takes a short Windows-1252 text for one of these, and real files in them are rare.
@@ -25,3 +27,13 @@ def decode(data: bytes, encoding: str | None = None, html: bool = False) -> tupl
         order.reverse()
     read = UnicodeDammit(data, user_encodings=order, exclude_encodings=UNLIKELY, is_html=html)
     return read.unicode_markup or "", read.original_encoding or "utf-8"
+
+
+def require_text(text: str) -> str:
+    """Refuses what is plainly not text. A stray NUL, as some exports leave, is let through."""
+    if (
+        text.startswith(("%PDF-", "PK\3\4", "{\\rtf"))
+        or text.count("\0", 0, 1000) > 1 + min(len(text), 1000) // 50
+    ):
+        raise UserError("not plain text: it is another kind of file, or UTF-16 with no byte-order mark")
+    return text

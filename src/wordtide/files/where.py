@@ -37,7 +37,7 @@ def matching(conditions: Where, column: Callable[[str], list[str]], rows: int) -
 
 def plain(value: str) -> str:
     """A value without its case, stray spaces, or the .0 that a spreadsheet adds."""
-    value = " ".join(unicodedata.normalize("NFC", value).casefold().split())
+    value = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
     return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", value)
 
 

@@ -70,7 +70,11 @@ def propose(path: str) -> Proposal:
     settings = CorpusSettings(path=[path])
     inventory = find_sources(settings, lambda file: file.endswith("/study.yaml"))
     study = _Study(take_sample(inventory, settings), {"path": path, "format": inventory.format})
-    found = _settle(study) if study.sample.records else _ask_for_text(study)
+    found = None
+    if study.sample.records:
+        found = _settle(study)
+    else:
+        _ask_for_text(study)
     if language := guesses.language(study.sample.text):
         study.chosen["language"] = language
     return Proposal(_summary(study, found), config_text(study.chosen, study.offered, study.needed))
@@ -125,8 +129,8 @@ def _by_another_column(study: _Study) -> Catalogue | None:
         study.ask(
             "fields",
             guesses.fields(paths) or "{name}_{year}",
-            f"No one date was recognised in paths such as {paths[0]}. Put {{year}} or {{date}} where it stands. "
-            "If the paths have none, set corpus.metadata to a table of files and dates instead.",
+            f"No one date was recognised in paths such as {paths[0]}. Put {{year}} or {{date}} where it "
+            "stands. If the paths have none, set corpus.metadata to a table of files and dates instead.",
         )
     return None
 

@@ -28,8 +28,8 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
         unopened = [Record(source.id, source.id) for source in plain[TEXTS_OPENED:]]
         sources = plain[:TEXTS_OPENED] + [source for source in sources if suffix(source.id) in ARCHIVES]
     records: list[Record] = []
-    skipped, passages, letters = list(inventory.skipped), [], 0
-    whole = True
+    passages: list[str] = []
+    skipped, letters, whole = list(inventory.skipped), 0, True
     for found in read_sources(sources, ReadOptions.of(settings, inventory.format)):
         if len(records) >= MOST_DOCUMENTS or (letters > MOST_LETTERS and inventory.format != "ngrams"):
             whole = False
@@ -37,6 +37,7 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
         if isinstance(found, Skipped):
             skipped.append(found)
             continue
+        found.record.encoding = ""  # a tally of the few files opened would mislead
         records.append(found.record)
         words = found.content if isinstance(found.content, str) else found.content.forms
         letters += len(words) * (1 if isinstance(words, str) else LETTERS_A_TOKEN)

@@ -1,26 +1,24 @@
 """Tables with a row a document: CSV, TSV, Excel, JSON Lines and Parquet."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO
 
 from wordtide.corpus import limits
 from wordtide.corpus.archives import Entry, open_zip
 from wordtide.corpus.filenames import suffix
 from wordtide.corpus.model import TEXT_FROM, Document, Record, Skipped
 from wordtide.corpus.read import Read, ReadOptions
+from wordtide.corpus.readers.json_rows import Named, json_rows
 from wordtide.errors import suggest
 from wordtide.files.delimited import Delimited, Row
-from wordtide.files.grids import as_text, grid, split_header, workbook_sheets
+from wordtide.files.grids import grid, split_header, workbook_sheets
 from wordtide.files.lines import open_lines
 from wordtide.files.names import WORKBOOKS, fold, match_name
 from wordtide.phrasing import listing
 
 SAMPLE_ROWS = 100
 TEXT_NAMES = {"text", "texts", "body", "content", "contents", "fulltext", "transcript", "speech", "abstract"}
-
-Named = tuple[int, dict[str, str] | str]  # a row's number, and its cells by name or what is wrong with it
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
@@ -38,7 +36,7 @@ def read(entry: Entry, options: ReadOptions) -> Read:
     elif kind in (".jsonl", ".ndjson", ".json"):
         with entry.open() as stream:
             lines = open_lines(stream, options.encoding)
-            yield from _documents(_json_rows(lines.text), entry.id, entry.id, lines.encoding, options)
+            yield from _documents(json_rows(lines), entry.id, entry.id, lines.encoding, options)
     else:
         with entry.open() as stream:
             table = Delimited(stream, options.encoding, options.text)
@@ -64,30 +62,6 @@ def _check_expansion(stream: IO[bytes], entry: Entry) -> None:
     if stream.read(2) == b"PK":
         open_zip(stream, limits.Allowance(entry.size))
     stream.seek(0)
-
-
-def _json_rows(lines: Iterable[str]) -> Iterator[Named]:
-    decoder = json.JSONDecoder(strict=False)
-    for number, line in enumerate(lines, 1):
-        if not line.isspace():
-            try:
-                row = decoder.decode(line.lstrip("\ufeff"))
-                yield number, _flat(row) if isinstance(row, dict) else "it is not a JSON object"
-            except (ValueError, RecursionError) as error:
-                yield number, f"it is not one whole JSON object ({getattr(error, 'msg', 'too deep or long')})"
-
-
-def _flat(row: dict[str, Any]) -> dict[str, str]:
-    """{"meta": {"year": 1850}} has the column meta.year."""
-    cells = {}
-    for name, value in row.items():
-        if isinstance(value, dict):
-            cells.update({f"{name}.{inner}": cell for inner, cell in _flat(value).items()})
-        else:
-            cell = as_text(value).strip()
-            # Half of an emoji, as in a tweet that was cut short, cannot be saved as UTF-8.
-            cells[name.strip()] = cell if cell.isascii() else cell.encode(errors="replace").decode()
-    return cells
 
 
 def _documents(rows: Iterator[Named], place: str, file: str, encoding: str, options: ReadOptions) -> Read:

@@ -7,8 +7,7 @@ from wordtide.corpus.filenames import suffix
 from wordtide.corpus.limits import DOCUMENT_BYTES
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import Read, ReadOptions
-from wordtide.errors import UserError
-from wordtide.files.text import decode
+from wordtide.files.text import decode, require_text
 
 _READERS = {".pdf": "pdf", ".docx": "docx", **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), "html")}
 
@@ -26,10 +25,5 @@ def read_document(entry: Entry, options: ReadOptions) -> Document:
 
 
 def read_text(entry: Entry, options: ReadOptions, limit: int = DOCUMENT_BYTES) -> tuple[str, str]:
-    data = entry.read(limit)
-    text, encoding = decode(data, options.encoding)
-    if text.count("\0", 0, 1000) > 1 or data.startswith((b"%PDF-", b"PK\3\4", b"{\\rtf")):
-        raise UserError(
-            "not plain text: if it is UTF-16 with no byte-order mark, set corpus.encoding: utf-16-le"
-        )
-    return text, encoding
+    text, encoding = decode(entry.read(limit), options.encoding)
+    return require_text(text), encoding
