@@ -54,7 +54,7 @@ def bars(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     axes = figure.add_subplot()
     seen = frame[frame["curve"] == OBSERVED]
     time, share = seen["time"].to_numpy(), seen["share"].to_numpy()
-    width = 0.85 * _room(time)
+    width = 0.85 * np.minimum(_room(time), 1.5 * np.median(_room(time)))
     legend: Legend = {OBSERVED: axes.bar(time, share, width, color=style.colour(3))}
     axes.hlines(share, time - width / 2, time + width / 2, color=style.colour(0))  # so that a 0 still shows
     axes.vlines(time, seen["low"], seen["high"], color=style.GREY, linewidth=0.8)
@@ -90,16 +90,17 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     (width, height), lines = figure.get_size_inches(), 1 + max(str(name).count("\n") for name, _ in groups)
     figure.set_layout_engine("none")
     rows, title = ceil(len(groups) / columns), 0.1 + 0.15 * lines
-    margins = {"left": 0.7 / width, "right": 0.98, "bottom": 0.5 / height, "top": 1 - (0.3 + title) / height}
-    gap = title / ((height - 0.8) / rows - title)
+    names = list(dict.fromkeys(frame["curve"]))
+    key = 0.1 + 0.2 * ceil(len(names) / _legend_columns(names))
+    margins = {"left": 0.7 / width, "right": 0.98, "bottom": 0.5 / height, "top": 1 - (key + title) / height}
+    gap = title / ((height - 0.5 - key) / rows - title)
     grid = figure.add_gridspec(rows, columns, wspace=0.14, hspace=gap, **margins)
     start, end = frame["time"].min(), frame["time"].max()
     margin = 0.04 * (end - start) or 1
-    names = list(dict.fromkeys(frame["curve"]))
     legend: Legend = {}
     for at, (name, part) in enumerate(groups):
         axes = figure.add_subplot(grid[divmod(at, columns)])
-        legend[OBSERVED] = _points(axes, part, 0, frame["total"].max() * columns)
+        legend[OBSERVED] = _points(axes, part, 0, 1 / columns)
         legend |= _lines(axes, part, None, names)
         heading = "\n".join(style.short(line, 84 // columns) for line in str(name).split("\n"))
         axes.set_title(heading, fontsize=9 if columns < 4 else 8, pad=3, y=1)
@@ -116,19 +117,19 @@ def _plot(axes: Axes, frame: pd.DataFrame) -> Legend:
     """A single series tells its curves apart; several series are told apart from each other."""
     groups = list(frame.groupby("series", sort=False))
     if len(groups) == 1:
-        return {OBSERVED: _points(axes, frame, 0, frame["total"].max())} | _lines(axes, frame, None)
+        return {OBSERVED: _points(axes, frame, 0)} | _lines(axes, frame, None)
     return {
-        str(name): (_points(axes, rows, index, frame["total"].max()), *_lines(axes, rows, index).values())
+        str(name): (_points(axes, rows, index), *_lines(axes, rows, index).values())
         for index, (name, rows) in enumerate(groups)
     }
 
 
-def _points(axes: Axes, frame: pd.DataFrame, index: int, largest: float) -> Any:
+def _points(axes: Axes, frame: pd.DataFrame, index: int, scale: float = 1) -> Any:
     seen = frame[frame["curve"] == OBSERVED]
     time, share, low, high, total = (
         seen[c].to_numpy(float) for c in ("time", "share", "low", "high", "total")
     )
-    look, size = style.points(index), 6 + 60 * total / largest
+    look, size = style.points(index), 8 + 55 * scale * total / total.max()
     axes.vlines(time, low, high, color=look["color"], linewidth=0.8, alpha=0.5)
     for edge, at_edge, marker in ((low, share == -np.inf, "v"), (high, share == np.inf, "^")):
         if at_edge.any():
@@ -175,10 +176,15 @@ def _name_axes(axes: Axes, x: str, y: str) -> None:
     axes.locator_params(axis="x", steps=[1, 2, 5, 10])
 
 
+def _legend_columns(names: list[str]) -> int:
+    widths = [len(name) + 8 for name in names]
+    return len(names) if sum(widths) < 100 else 95 // max(widths)
+
+
 def _legend(figure: Figure, legend: Legend, place: Any = "outside upper center") -> None:
     # Labels are set afterwards, as matplotlib would hide any that starts with an underscore.
     names = [style.short(name, 36) for name in legend]
-    columns = max(1, 90 // (max(map(len, names)) + 8))
+    columns = _legend_columns(names)
     drawn = figure.legend(
         list(legend.values()), ["x"] * len(names), loc=place, ncols=columns, handlelength=2.6
     )

@@ -34,7 +34,7 @@ FLOOR_AND_CEILING = ShareModel(
 def spline(sample: Sample) -> LogitModel:
     """A natural cubic spline, as supple as the data allow: the yardstick for every other curve."""
     if sample.clusters:
-        pieces = min(len(sample.times) - 1, max(2, sample.fewest_clusters // 3), 6)
+        pieces = min(len(sample.times) - 1, *(max(2, (g.group[-1] + 1) // 3) for g in sample.groupings), 6)
     else:
         pieces = min(sample.periods - 2, sample.periods // 3 + 1, 6)
     if len(sample.times) < 2:

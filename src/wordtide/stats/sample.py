@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+
+MOST_GROUPS = 500  # more clusters than this are left out several at a time
+PERIODS_AS_GROUPS = 10  # fewer periods are too rough a measure of error to set beside the clusters
 
 
 def sum_by(groups: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
@@ -14,6 +18,11 @@ def sum_by(groups: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
     columns = values.reshape(len(values), int(np.prod(values.shape[1:]))).T
     sums = np.stack([np.bincount(groups, column, size) for column in columns], axis=-1)
     return sums.reshape(len(sums), *values.shape[1:])
+
+
+def effective_number(sizes: np.ndarray) -> float:
+    """How many equal parts would be as evenly spread as these."""
+    return float(sizes.sum() ** 2 / ((sizes**2).sum() + 1e-300))
 
 
 def combine(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -48,6 +57,14 @@ class Cells:
         return self.counts.sum(axis=1)
 
 
+class Grouping(NamedTuple):
+    """A row for each group's part of each cell."""
+
+    group: np.ndarray
+    cell: np.ndarray
+    counts: np.ndarray
+
+
 @dataclass(frozen=True)
 class Sample:
     """No row is empty. Period, context, stratum and each way of clustering are integer codes."""
@@ -74,7 +91,7 @@ class Sample:
     def choice(self, older: Sequence[int], newer: Sequence[int]) -> Sample:
         """A binary choice within its own envelope of variation: all other forms are left out."""
         counts = np.column_stack([self.counts[:, list(side)].sum(axis=1) for side in (older, newer)])
-        return replace(self, counts=counts).rows(counts.any(axis=1))
+        return replace(self, counts=counts).rows(counts.sum(axis=1) > 0)
 
     def pooled(self) -> Sample:
         return replace(self, context=np.zeros_like(self.context))
@@ -113,10 +130,18 @@ class Sample:
         """The clusterings that have two or more clusters, numbered without gaps."""
         return [combine(codes)[0] for codes in self.clusterings if len(codes) and np.ptp(codes)]
 
-    @property
-    def fewest_clusters(self) -> int:
-        """0 where no clusters are known."""
-        return min((int(codes.max()) + 1 for codes in self.clusters), default=0)
+    @cached_property
+    def groupings(self) -> list[Grouping]:
+        """What a jackknife leaves out in turn: clusters and, as a period's documents share its events, periods."""
+        spread = effective_number(sum_by(self.period, self.counts).sum(axis=1))
+        periods = [combine(self.period)[0]] if self.clusters and spread >= PERIODS_AS_GROUPS else []
+        groupings = []
+        for codes in self.clusters + periods:
+            pair, row = combine(codes % MOST_GROUPS, self.cells.of_row)
+            groupings.append(
+                Grouping(codes[row] % MOST_GROUPS, self.cells.of_row[row], sum_by(pair, self.counts))
+            )
+        return groupings
 
     @property
     def span(self) -> float:

@@ -89,16 +89,25 @@ def find_shape(sample: Sample, level: float = 0.05) -> Shape:
     sample = sample.varying()
     logistic, slope = logistic_slope(sample)
     fits = fit_rivals(logistic.fit)
-    yardstick = uncertainty(fits["spline"]) if "spline" in fits else logistic
-    dispersion = yardstick.dispersion(np.eye(len(yardstick.fit.theta))[1:])
-    if logistic.fit.separated and sample.counted:
-        dispersion = _when_separated(sample)
-    pearson, df = scatter(logistic.fit)
-    uneven = sample.counted and not sample.clusters and df > 0 and chdtrc(df, pearson) < STRICT * level
-    shape = Shape("no change", "flat", fits, dispersion, level, logistic, slope, slope.p, False, bool(uneven))
+    dispersion = _dispersion(logistic, fits.get("spline"))
+    bare = sample.counted and not sample.clusters
+    uneven = bare and any(chdtrc(df, factor * df) < STRICT * level for factor, df in scatter(logistic.fit))
+    shape = Shape("no change", "flat", fits, dispersion, level, logistic, slope, slope.p, False, uneven)
     if not logistic.fit.separated:
         shape = replace(shape, misfit=any(shape.improves(m, "logistic") for m in (*SIGMOIDS, *TURNING)))
     return _turning(shape) or _one_way(shape)
+
+
+def _dispersion(logistic: Uncertainty, spline: Fit | None) -> Dispersion:
+    """Measured about the spline, so that a poor curve's misfit does not pass for noise."""
+    sample = logistic.fit.sample
+    if logistic.fit.separated and sample.counted:
+        return _when_separated(sample)
+    # A spline that dives to 0 where a form is absent exaggerates how much one cluster matters.
+    yardsticks = [uncertainty(spline)] if spline else []
+    yardsticks += [logistic] if not spline or spline.separated else []
+    measured = [fitted.dispersion(np.eye(len(fitted.fit.theta))[1:]) for fitted in yardsticks]
+    return min(measured, key=lambda dispersion: dispersion.factor)
 
 
 def _when_separated(sample: Sample) -> Dispersion:
@@ -141,7 +150,7 @@ def _turn(sample: Sample, curve: np.ndarray) -> Turn:
     peak = int(_smaller_leg(curve).argmax())
     near = _smaller_leg(curve)[peak] / 4
     bins, spans = np.full(len(sample.time), 3), []
-    for code, centre in enumerate([curve[:peak].argmin(), peak, peak + curve[peak:].argmin()]):
+    for code, centre in enumerate([int(curve[:peak].argmin()), peak, peak + int(curve[peak:].argmin())]):
         stretch = np.cumsum(np.diff(np.abs(curve - curve[centre]) > near, prepend=False))
         start, end = sample.times[stretch == stretch[centre]][[0, -1]]
         bins[(sample.time >= start) & (sample.time <= end)] = code
@@ -150,14 +159,16 @@ def _turn(sample: Sample, curve: np.ndarray) -> Turn:
 
 
 def _one_way(shape: Shape) -> Shape:
-    fits, p = shape.fits, shape.p
-    if not p < shape.level:
-        if not shape.improves("spline", "flat"):
+    fits, sloping = shape.fits, shape.slope.p < shape.level
+    if not sloping:
+        curves = [model for model in (*SIGMOIDS[1:], *TURNING) if shape.improves(model, "flat")]
+        if not curves:
             return shape
-        p = shape.dispersion.p(fits["flat"], fits["spline"])
-    shape = replace(shape, p=p)
+        shape = replace(shape, p=min(shape.dispersion.p(fits["flat"], fits[model]) for model in curves))
     if len(fits["flat"].sample.times) < 4:
-        return replace(shape, name="change of unknown shape", model="logistic")
+        return replace(
+            shape, name="change of unknown shape", model="logistic" if sloping else "rise_and_fall"
+        )
     if fits["logistic"].separated:
         return _sigmoid(shape, "logistic")
 
@@ -166,7 +177,9 @@ def _one_way(shape: Shape) -> Shape:
         sigmoid = richer if shape.improves(richer, sigmoid) else sigmoid
     plain = shape.best(PLAIN)
     if all(shape.improves("spline", model) for model in (sigmoid, plain)):
-        return replace(shape, name="irregular", model="spline")
+        return replace(shape, name="irregular", model="spline", misfit=True)
+    if not (sloping or shape.improves(sigmoid, "flat")):
+        return replace(shape, name="irregular", model=shape.best((*SIGMOIDS[1:], *TURNING)), misfit=True)
     as_sigmoid = _sigmoid(shape, sigmoid)
     # A whole S is a strong claim and must fit best; part of one yields only to a clearly better curve.
     if shape.lead(plain, sigmoid) > (0 if as_sigmoid.name == "S-curve" else CLEAR):

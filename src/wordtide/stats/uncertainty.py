@@ -1,23 +1,21 @@
 """Intervals and tests that allow for clusters and overdispersion.
 
-A fit's error is measured in up to three ways: as if tokens were independent, by a jackknife over clusters,
-and from the scatter of periods about the curve. The widest interval and the largest p stand.
+A fit's error is measured as if tokens were independent, and also by a jackknife over clusters or, for bare
+counts, from the scatter of periods about the curve. The widest interval and the largest p stand.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from wordtide.stats.fitting import Fit, information
-from wordtide.stats.sample import combine, sum_by
-
-MOST_GROUPS = 1000  # more clusters than this are left out several at a time
-PERIODS_BESIDE_CLUSTERS = 10  # with fewer, the scatter of periods is too rough a measure to add
+from wordtide.stats.sample import Grouping, combine, effective_number, sum_by
 
 
 class Estimate(NamedTuple):
@@ -86,42 +84,45 @@ def uncertainty(fit: Fit) -> Uncertainty:
     matrix = information(sample.cells.totals, weights, jacobian)
     independent = np.linalg.inv(matrix)
     covariances = [(independent, np.inf)] if sample.counted else []
-    covariances += [_jackknife(fit, clusters, weights, jacobian, matrix) for clusters in sample.clusters]
-    pearson, df = scatter(fit)
-    if df > 0 and (not sample.clusters or sample.periods >= PERIODS_BESIDE_CLUSTERS):
-        covariances.append((independent * pearson / df, df))
+    covariances += [_jackknife(fit, grouping, weights, jacobian, matrix) for grouping in sample.groupings]
+    if not sample.clusters and not (fit.separated and sample.counted):
+        covariances += [(independent * factor, df) for factor, df in scatter(fit)]
     return Uncertainty(fit, independent, covariances)
 
 
-def scatter(fit: Fit) -> tuple[float, int]:
-    """Pearson's chi-squared of the periods (in each context) about a fit, and its degrees of freedom."""
+def scatter(fit: Fit) -> list[tuple[float, float]]:
+    """Pearson's dispersion of the periods (in each context) and its degrees of freedom, if there are any.
+
+    A period that is expected to have next to none of a form counts for less. In full, one stray token
+    there would outweigh all the other periods.
+    """
     cells = fit.sample.cells
-    unit, examples = combine(cells.period, cells.context)
-    p = np.exp(fit.log_p[:, 1:])
-    weights = p[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
-    residuals = sum_by(unit, cells.counts[:, 1:] - cells.totals[:, None] * p)
-    variance = sum_by(unit, cells.totals[:, None, None] * weights) + 1e-9 * np.eye(p.shape[1])
-    pearson = np.vdot(residuals, np.linalg.solve(variance, residuals[:, :, None]))
-    return float(pearson), len(examples) * p.shape[1] - len(fit.theta)
+    unit = combine(cells.period, cells.context)[0]
+    residuals, weights, _ = fit.linearised()
+    variance, directions = np.linalg.eigh(sum_by(unit, cells.totals[:, None, None] * weights))
+    squares = np.einsum("njk,nj->nk", directions, sum_by(unit, residuals)) ** 2
+    floored = variance.clip(min=1 if fit.sample.counted else 1e-9)
+    weight, left = (variance / floored).clip(min=1e-12), 1 - len(fit.theta) / variance.size
+    if left <= 0:
+        return []
+    return [((squares / floored).sum() / weight.sum() / left, max(1.0, left * effective_number(weight)))]
 
 
 def _jackknife(
-    fit: Fit, clusters: np.ndarray, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
+    fit: Fit, grouping: Grouping, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """Leaves out each cluster in turn, and takes one Newton step from the full fit."""
-    group, cell = clusters % MOST_GROUPS, fit.sample.cells.of_row
-    pair, row = combine(group, cell)
-    group, cell, counts = group[row], cell[row], sum_by(pair, fit.sample.counts)
+    """Leaves out each group in turn, and takes one Newton step from the full fit."""
+    group, cell, counts = grouping
     totals, slopes = counts.sum(axis=1), jacobian[cell]
-    residuals = counts[:, 1:] - totals[:, None] * np.exp(fit.log_p[cell, 1:])
+    residuals = counts[:, 1:] - totals[:, None] * np.exp(fit.log_p)[cell, 1:]
     scores = sum_by(group, np.einsum("nj,njp->np", residuals, slopes))
-    weighted = np.einsum("njk,nkp->njp", totals[:, None, None] * weights[cell], slopes)
-    columns = [
-        sum_by(group, np.einsum("nj,njp->np", column, weighted)) for column in slopes.transpose(2, 0, 1)
-    ]
-    # What rests on one cluster alone falls to 0 without it, and so cannot be significant (Hansen 2022).
+    weighted = totals[:, None, None] * (weights @ jacobian)[cell]
+    edges = np.searchsorted(group, np.arange(len(scores) + 1))
+    flat = (-1, len(matrix))
+    own = np.array([slopes[a:b].reshape(flat).T @ weighted[a:b].reshape(flat) for a, b in pairwise(edges)])
+    # What rests on one group alone falls to 0 without it, and so cannot be significant (Hansen 2022).
     ridge = 1e-7 * matrix
-    pull = (scores + ridge @ fit.theta)[:, :, None]
-    shifts = np.linalg.solve(matrix + ridge - np.stack(columns, axis=1), pull)[:, :, 0]
-    groups = len(shifts)
-    return (groups - 1) / groups * shifts.T @ shifts, groups - 1
+    shifts = np.linalg.solve(matrix + ridge - own, (scores + ridge @ fit.theta)[:, :, None])[:, :, 0]
+    # Unequal groups measure their own variation less well than as many equal ones.
+    leverage = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix))
+    return (1 - 1 / len(shifts)) * shifts.T @ shifts, max(1.0, effective_number(leverage) - 1)

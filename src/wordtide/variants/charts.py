@@ -13,6 +13,7 @@ from wordtide.stats.bins import bin_numbers, bins_for, round_width
 from wordtide.stats.fitting import Fit
 from wordtide.stats.sample import Sample
 from wordtide.stats.shares import observed_shares
+from wordtide.variants.items import POOLED_FROM
 from wordtide.variants.series import Series
 from wordtide.variants.variant_set import WHOLE, VariantSet
 from wordtide.variants.wording import CURVE_NAMES
@@ -20,7 +21,7 @@ from wordtide.variants.wording import CURVE_NAMES
 UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
 MOST_PANELS = 48
-POINTS = "Points are observed shares, sized by count, with 95% intervals."
+POINTS = "Points are observed shares with 95% intervals; larger ones rest on more tokens."
 STRAIGHT = "A logistic is a straight line here. Hollow triangles at the edges are shares of 0% and 100%."
 
 
@@ -45,7 +46,7 @@ def form_charts(data: VariantSet, multinomial: Fit | None) -> list[Chart]:
         attested = [data.forms[form] for form in np.flatnonzero(sample.varying().counts.any(axis=0))]
         parts += [_fitted(multinomial, form, "multinomial logit", at) for at, form in enumerate(attested)]
     frame = pd.concat(parts, ignore_index=True)
-    axes, note = draw.Labels(data.clock.label, "Share of all forms"), _pooling(data, frame)
+    axes, note = draw.Labels(data.clock.label, "Share of each form"), _pooling(data, frame)
     said = f"Each form's share of the whole{', under the multinomial logit' if multinomial else ''}"
     return [
         Chart("curve", f"{said}. {POINTS}{note}", frame, partial(draw.curves, frame=frame, labels=axes)),
@@ -91,13 +92,14 @@ def tree_charts(data: VariantSet, nodes: list[Series]) -> list[Chart]:
 
 def item_charts(data: VariantSet, curves: dict[str, tuple[Sample, Fit | None]], label: str) -> list[Chart]:
     attested = [(item, sample, fit) for item, (sample, fit) in curves.items() if len(sample.time)]
+    shown = ([entry for entry in attested if entry[1].counts.sum() >= POOLED_FROM] or attested)[:MOST_PANELS]
     parts = []
-    for item, sample, fit in attested[:MOST_PANELS]:
+    for item, sample, fit in shown:
         parts += [_observed(sample, {1: item}, most=10), *([_fitted(fit, item, "logistic")] if fit else [])]
     if not parts:
         return []
     frame = pd.concat(parts, ignore_index=True)
-    which = "Each item" if len(attested) <= MOST_PANELS else f"The {MOST_PANELS} most frequent items, each"
+    which = "Each item" if len(attested) == len(shown) else f"The {len(shown)} most frequent items, each"
     caption = f"{which} under its own logistic, in order of frequency. {POINTS}{_pooling(data, frame)}"
     return [_panels("items", caption, frame, draw.Labels(data.clock.label, f"Share of {short(label)}"))]
 

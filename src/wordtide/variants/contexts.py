@@ -49,10 +49,8 @@ def add_rates(results: Results, data: VariantSet, whole: Series, parts: list[Ser
             "compared_with": names[first],
             "status": MISFIT if misfits else "ok",
         }
-        pair |= dict(zip(("slope_difference", "low", "high", "p"), slopes, strict=True))
-        results.add(
-            "context_pairs", key | pair | dict(zip(("lag", "lag_low", "lag_high"), lag, strict=False))
-        )
+        columns = ("slope_difference", "low", "high", "p", "lag", "lag_low", "lag_high")
+        results.add("context_pairs", {**key, **pair, **dict(zip(columns, (*slopes, *lag[:3]), strict=True))})
 
     if misfits:
         verdict = MISFIT
@@ -145,10 +143,15 @@ def _verdict(
             f"({evidence(rates.p)}) is shown."
         )
     widest = max(max(-slopes.low, slopes.high) for slopes, _ in pairs.values())
+    rate = f"{signed(common.value)} {unit}{interval(common)}"
+    if widest > 2 * abs(common.value):
+        return "no verdict: too little data", (
+            f"no difference in rate between contexts is shown ({evidence(rates.p)}), but the data could hide a "
+            f"large one: the common slope is {rate}, and two contexts could differ by up to {number(widest, 2)}."
+        )
     text = (
         f"the data agree with a constant rate in {listing(map(quoted, names))} ({evidence(rates.p)} against "
-        f"separate rates): {signed(common.value)} {unit}{interval(common)}. This does not prove the rates "
-        f"equal: two could differ by up to {number(widest, 2)}."
+        f"separate rates): {rate}. This does not prove the rates equal: two could differ by up to {number(widest, 2)}."
     )
     (first, second), (_, lag) = max(pairs.items(), key=lambda pair: abs(pair[1][1].value))
     if lag.value < 0:

@@ -9,25 +9,26 @@ from wordtide.variants.variant_set import VariantSet
 
 
 def add_drift(results: Results, data: VariantSet, series: Series) -> None:
-    if not (series.shape and series.sample.counted):
+    if not (series.shape and series.sample.counted) or data.clock.column:  # drift happens in time
         return
     key, tests = series.key(data), increment_tests(series.sample)
     for test in tests:
         results.add("increments", {"form": key["form"], "against": key["against"], **test._asdict()})
     tests = [test for test in tests if test.p >= 0]
-    if not tests or series.shape.name == "no change":
+    if not tests or series.shape.name == "no change" or series.shape.turn:
         return
     usual, rejections = tests[0], sum(test.p < 0.05 for test in tests)
     found = f"{evidence(usual.p)} with {usual.bins} bins"
-    if rejections == 0:
-        text = f"cannot tell the change from random drift ({found}); the test is weak, so this is no proof of drift"
-    elif rejections == len(tests):
-        text = f"finds the change steadier than random drift, which suggests selection ({found})"
-    else:
-        text = f"is undecided between selection and random drift ({found})"
-    text = f"For {data.said(series.choice.newer)} beside {data.said(series.choice.older)}, the frequency increment test {text}."
     if len(tests) > 1:
-        text += f" Drift is rejected in {rejections or 'none'} of {len(tests)} binnings."
+        found += f"; drift is rejected in {rejections or 'none'} of {len(tests)} binnings"
+    choice = f"For {data.said(series.choice.newer)} beside {data.said(series.choice.older)}"
+    text = f"{choice}, the frequency increment test "
+    if rejections == 0:
+        text += f"cannot tell the change from random drift ({found}). The test is weak, so this is no proof of drift."
+    elif rejections == len(tests):
+        text += f"finds the change steadier than random drift, which suggests selection ({found})."
+    else:
+        text += f"is undecided between selection and random drift, as its answer depends on the binning ({found})."
     if rejections and usual.normality_p < 0.05:
         text += " The increments are not normal, as the test assumes."
     if rejections and data.sample.stratified:

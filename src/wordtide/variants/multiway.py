@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wordtide.phrasing import listing, number, quoted
+from wordtide.phrasing import listing, number
 from wordtide.section import Finding
 from wordtide.stats.curves import FLAT, LOGISTIC
 from wordtide.stats.fitting import Fit, fit_curve, fit_finite
@@ -20,6 +20,7 @@ from wordtide.variants.variant_set import WHOLE, Choice, VariantSet
 from wordtide.variants.wording import course, verdict_on
 
 MOST_FORMS_IN_TREES = 5
+NO_TREE = "no tree: multinomial logit"
 
 
 def as_tree(branches: Any, forms: list[str]) -> Tree:
@@ -32,7 +33,14 @@ def as_tree(branches: Any, forms: list[str]) -> Tree:
 def against_the_whole(data: VariantSet) -> list[Series]:
     forms = range(len(data.forms))
     choices = [Choice(tuple(other for other in forms if other != form), (form,)) for form in forms]
-    return [follow(data.samples[WHOLE], choice, tests=len(forms)) for choice in choices]
+    # Each form is another chance of a false alarm, until one of them shows that something changes.
+    each = [follow(data.samples[WHOLE], choice, tests=len(forms)) for choice in choices]
+    steady = [series.shape is not None and series.shape.name == "no change" for series in each]
+    if sum(steady) == sum(series.shape is not None for series in each):
+        return each
+    return [
+        follow(data.samples[WHOLE], s.choice) if again else s for s, again in zip(each, steady, strict=True)
+    ]
 
 
 def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
@@ -118,24 +126,28 @@ def _add_trees(
         row(_written(tree, data.forms), fits)
         for tree, fits in zip(trees, fit_trees(sample, trees), strict=True)
     ]
-    ranked = sorted([*rows, row("no tree: multinomial logit", [multinomial[0]])], key=lambda row: row["qaic"])
+    ranked = sorted([*rows, row(NO_TREE, [multinomial[0]])], key=lambda row: row["qaic"])
     for entry in ranked:
         entry["behind_best"] = entry["qaic"] - ranked[0]["qaic"]
         results.add("trees", entry)
-    best = quoted(ranked[0]["tree"]) if ranked[0] in rows else "the multinomial logit, which has no tree"
-    close = sum(entry["behind_best"] < CLEAR for entry in ranked) - 1
-    ties = f"; {close} of the other {len(ranked) - 1} fit{'s' * (close == 1)} about as well" if close else ""
-    text = f"Of the ways to group the forms, the best fit is {best}{ties}."
     if own:
         named = {"model": "tree", "context": WHOLE, "form": "", "against": "", "status": "ok"}
         results.add(
             "models", named | {name: rows[0][name] for name in ("parameters", "loglik", "aic", "qaic")}
         )
-        behind = rows[0]["behind_best"]
-        standing = "fits about as well as any" if behind < CLEAR else f"is {number(behind, 2)} behind in QAIC"
-        text = f"Your tree fits best{ties}." if behind == 0 else f"{text} Your tree {standing}."
+    close = [entry["tree"] for entry in ranked if entry["behind_best"] < CLEAR]
+    names = listing(
+        (name if name != NO_TREE else "the multinomial logit, with no tree" for name in close), most=3
+    )
+    text = f"The best fit is {names}." if len(close) == 1 else f"Several fit about equally well: {names}."
+    text = "All fit about equally well." if len(close) == len(ranked) else text
+    if own and rows[0]["behind_best"] >= CLEAR:
+        text += f" Your tree is {number(rows[0]['behind_best'], 2)} behind in QAIC."
+    compared = "Your tree was" if len(trees) == 1 else f"The {len(trees)} possible trees were"
     caution = "Fit alone does not choose a baseline: group the forms that speakers can choose between."
-    results.findings.append(Finding("result", f"{text} {caution}"))
+    results.findings.append(
+        Finding("result", f"{compared} compared with the multinomial logit. {text} {caution}")
+    )
 
 
 def _written(tree: Tree, forms: list[str]) -> str:

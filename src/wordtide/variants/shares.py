@@ -32,7 +32,7 @@ def add_turn(results: Results, data: VariantSet, series: Series) -> None:
     if not (series.shape and series.shape.turn):
         return
     turn = series.shape.turn
-    spans = ["–".join(dict.fromkeys(map(data.clock.value, span))) for span in turn.spans]
+    spans = [data.span(*span) for span in turn.spans]
     legs = _differences(turn.shares, spans, np.array([0, 1]), np.array([1, 2]), form=1)
     results.frames["differences"].insert(0, legs.assign(**series.key(data), compared=series.shape.name))
 

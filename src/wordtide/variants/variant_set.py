@@ -33,12 +33,15 @@ class Clock:
     def unit(self) -> str:
         return f"unit of {self.column}" if self.column else "year"
 
-    def value(self, time: float) -> str:
-        return f"{round(time, self.decimals) + 0:.{self.decimals}f}"
+    def value(self, time: float, extra_decimals: int = 0) -> str:
+        decimals = self.decimals + extra_decimals
+        return f"{round(time, decimals) + 0:.{decimals}f}"
 
-    def at(self, start: float, end: float | None = None) -> str:
-        span = "–".join(dict.fromkeys(map(self.value, (start, start if end is None else end))))
-        return f"at {self.column} {span}" if self.column else f"in {span}"
+    def named(self, when: str) -> str:
+        return f"{self.column} {when}".strip()
+
+    def at(self, when: str) -> str:
+        return f"{'at' if self.column else 'in'} {self.named(when)}"
 
     def length(self, span: float) -> str:
         amount = number(span)
@@ -72,6 +75,15 @@ class VariantSet:
         """The whole set, then each context."""
         parts = {name: self.sample.rows(self.sample.context == at) for at, name in enumerate(self.contexts)}
         return {name: sample.pooled() for name, sample in {WHOLE: self.sample, **parts}.items()}
+
+    def span(self, start: float, end: float) -> str:
+        """From one date in the data to another, by their periods' labels where these are exact."""
+        cells, ends = self.samples[WHOLE].cells, [self.clock.value(time) for time in (start, end)]
+        if self.sample.periods == len(self.sample.times):
+            ends = [
+                self.periods[period] for period in cells.period[np.searchsorted(cells.time, [start, end])]
+            ]
+        return "–".join(dict.fromkeys([ends[0].split("–")[0], ends[1].split("–")[-1]]))
 
     def label(self, forms: tuple[int, ...]) -> str:
         return " + ".join(self.forms[form] for form in forms)

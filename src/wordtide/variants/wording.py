@@ -1,6 +1,7 @@
 """The verdict on one series, in plain words."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -8,7 +9,7 @@ from scipy.special import expit
 from wordtide.phrasing import evidence, number, percent, plural
 from wordtide.section import Finding, Verdict
 from wordtide.stats.sample import sum_by
-from wordtide.stats.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, Shape
+from wordtide.stats.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, TURNING, Shape
 from wordtide.stats.uncertainty import Estimate
 from wordtide.variants.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.variants.series import Series
@@ -85,7 +86,10 @@ def obstacle(data: VariantSet, series: Series) -> str:
 
 def course(data: VariantSet, shape: Shape) -> str:
     """What the share does: a predicate, such as "rises from 5% in 1800 to 80% in 1900"."""
-    at = data.clock.at
+
+    def at(start: float, end: float) -> str:
+        return data.clock.at(data.span(start, end))
+
     if shape.turn:
         stops = [
             f"{share(p)} {at(*span)}"
@@ -98,9 +102,30 @@ def course(data: VariantSet, shape: Shape) -> str:
     curve = fit.shares(times)[:, 1]
     if shape.name == "no change":
         return f"shows no clear change from about {share(curve[0])}"
-    ends = sorted([curve.argmin(), curve.argmax()]) if shape.name == "irregular" else [0, -1]
-    start, end = (f"{share(curve[index])} {at(times[index])}" for index in ends)
-    return f"{'rises' if curve[ends[1]] > curve[ends[0]] else 'falls'} from {start} to {end}"
+    if shape.name == "S-curve" and shape.model != "logistic":
+        return _between_limits(data, shape)
+    ends = sorted([curve.argmin(), curve.argmax()]) if shape.model in TURNING else [0, -1]
+    start, end = (f"{share(curve[index])} {at(times[index], times[index])}" for index in ends)
+    return f"{'rises' if curve[ends[1]] > curve[ends[0]] else 'falls'} from about {start} to {end}"
+
+
+def _between_limits(data: VariantSet, shape: Shape) -> str:
+    """An S with a floor or a ceiling may be a brief event, so its own dates say more than those of the data."""
+    fit, clock = shape.fits[shape.model], data.clock
+    (intercept, slope), edges = fit.theta[:2], fit.sample.times[[0, -1]]
+    dates = edges[0] + fit.sample.span * (np.sign(slope) * np.log([1 / 9, 9]) - intercept) / slope
+    before, after = map(share, fit.shares(edges)[:, 1])
+    start = (
+        f"before {clock.named(clock.value(dates[0]))}"
+        if dates[0] > edges[0]
+        else clock.at(data.span(edges[0], edges[0]))
+    )
+    end = (
+        f"after {clock.named(clock.value(dates[1]))}"
+        if dates[1] < edges[1]
+        else clock.at(data.span(edges[1], edges[1]))
+    )
+    return f"{'rises' if slope > 0 else 'falls'} from about {before} {start} to {after} {end}"
 
 
 def _subject(data: VariantSet, series: Series) -> str:
@@ -193,15 +218,21 @@ def _sigmoid(data: VariantSet, shape: Shape) -> str:
     text += f", with {' and '.join(limits)}" if limits else ""
     if shape.logistic.fit.separated:
         return text + ". The forms do not overlap in time, so the data cannot say how fast the switch was."
-    if shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
+    if shape.misfit and shape.model == "logistic":
+        text += ", though they depart from it by more than chance"
+    elif shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
         text += f"; {'a straight line' if rival == 'linear' else 'an exponential'} fits about as well"
-    if np.isnan(duration.low):
+    if np.isnan(midpoint.estimate.value):
         return text + "."
-    date = clock.at(midpoint.estimate.value)
+    narrow = midpoint.estimate.high - midpoint.estimate.low < 4 / 10**clock.decimals
+    write = partial(clock.value, extra_decimals=int(narrow))
+    date = clock.at(write(midpoint.estimate.value))
     if EXTRAPOLATED in midpoint.status:
         return f"{text}. Its midpoint, {date}, lies outside the data and is an extrapolation."
+    if np.isnan(duration.low):
+        return f"{text}. It is halfway {date}, but the data cannot say how fast it runs."
     takes = "takes" if shape.name == "S-curve" else "would take"
     return (
-        f"{text}. It is halfway {date}{interval(midpoint.estimate, clock.value)}, and {takes} "
+        f"{text}. It is halfway {date}{interval(midpoint.estimate, write)}, and {takes} "
         f"{clock.length(duration.value)}{interval(duration)} to go from 10% to 90% of the way."
     )
