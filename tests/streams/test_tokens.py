@@ -63,6 +63,7 @@ def test_a_full_table_loses_no_word(monkeypatch):
         ("beſt best ﬁne fine ex\u00adample example", {"best": 2, "fine": 2, "example": 2}),
         ("exam-\nple exam¬\r\n ple exam\u00ad\nple EXAM- \nPLE", {"example": 4}),
         ("well-\nknown well-known Anglo-\nSaxon", {"well": 2, "known": 2, "anglo": 1, "saxon": 1}),
+        ("a-b c-d e-f g-h i-j on-\nset x-\ny onset", dict.fromkeys("abcdefghijxy", 1) | {"onset": 2}),
         ("null nan NA None 007", {"null": 1, "nan": 1, "na": 1, "none": 1, "007": 1}),
     ],
 )

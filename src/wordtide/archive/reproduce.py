@@ -71,7 +71,8 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     surveyed.save()
     with threadpool_limits(1):
         for task in surveyed.plan.tasks.values():
-            perform(surveyed.plan, task, 1)
+            if task.step not in ("report", "provenance"):
+                perform(surveyed.plan, task, 1)
 
     if from_text:
         then, now = provenance["inputs"]["corpus"], read_json(REPRODUCED / layout.CHECKSUMS)["corpus"]

@@ -1,15 +1,19 @@
 """From a chart to a matplotlib figure and to the bytes of a file."""
 
 import io
+import re
+import warnings
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
+from wordtide.figures.fonts import fallbacks
 from wordtide.section import Chart
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Arial"],
     "axes.titlesize": 9.5,
     "axes.titlelocation": "left",
     "axes.spines.top": False,
@@ -26,11 +30,13 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "wordtide",
     "pdf.fonttype": 42,
 }
+NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
 def as_figure(chart: Chart) -> Figure:
-    with matplotlib.rc_context(STYLE):
+    families = ["sans-serif", *fallbacks(_signs(chart))[0]]
+    with matplotlib.rc_context(STYLE | {"font.family": families}):
         figure = Figure(figsize=chart.size)
         chart.draw(figure)
     return figure
@@ -38,6 +44,20 @@ def as_figure(chart: Chart) -> Figure:
 
 def as_bytes(figure: Figure, format: str) -> bytes:
     buffer = io.BytesIO()
-    with matplotlib.rc_context(STYLE):
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(buffer, format=format, metadata=UNDATED[format])
-    return buffer.getvalue()
+    return NOT_XML.sub(b"", buffer.getvalue()) if format == "svg" else buffer.getvalue()
+
+
+def undrawable(chart: Chart) -> frozenset[str]:
+    """Signs that no font here has. An SVG still shows them, with its viewer's fonts."""
+    return fallbacks(_signs(chart))[1]
+
+
+def _signs(chart: Chart) -> frozenset[str]:
+    texts = [chart.caption, *map(str, chart.data.columns)]
+    texts += [
+        str(cell) for _, cells in chart.data.items() if cells.dtype.kind == "O" for cell in cells.unique()
+    ]
+    return frozenset(sign for text in texts if not text.isascii() for sign in text if not sign.isascii())

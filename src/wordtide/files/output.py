@@ -35,10 +35,11 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def write_json(path: Path, value: Any, indent: int | None = None) -> None:
+    text = json.dumps(
+        value, indent=indent, ensure_ascii=not indent, default=lambda numpy_scalar: numpy_scalar.item()
+    )
     with atomic(path) as scratch:
-        scratch.write_bytes(
-            json.dumps(value, indent=indent, ensure_ascii=not indent).encode(errors="replace")
-        )
+        scratch.write_bytes(text.encode(errors="replace"))
 
 
 def read_json(path: Path) -> Any:

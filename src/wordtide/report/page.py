@@ -1,18 +1,20 @@
 """Lays saved sections out as one HTML file. Templates escape everything but the report's own styles and scripts."""
 
 import base64
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from wordtide.phrasing import number
 
 TEMPLATES = Path(__file__).parent / "templates"
 FIGURE_BYTES = 9_000_000  # past this, the figures of least weight are only named
-YEAR_COLUMNS = ("year", "time", "midpoint")
+DATES = re.compile("year$|time|midpoint|peak|turn")  # in the name of a column or parameter
 
 Saved = dict[str, Any]  # a section, as steps/publish.py saves it
 
@@ -58,7 +60,7 @@ def render(contents: Contents) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(image_url=_image_url, rows=_rows)
+    environment.filters.update(prose=_prose, image_url=_image_url, rows=_rows)
     environment.tests["numeric"] = lambda cells: any(map(_is_number, cells))
     return environment.get_template("report.html").render(
         vars(contents),
@@ -80,6 +82,11 @@ def _keep_within_size(sections: list[Saved]) -> None:
             chart["svg"] = ""
 
 
+def _prose(text: str) -> Markup:
+    """Sets the `names` of settings and columns as code."""
+    return Markup(re.sub(r"`([\w.: ]+)`", r"<code>\1</code>", escape(text)))
+
+
 def _image_url(svg: str) -> Markup:
     return Markup("data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode())
 
@@ -88,19 +95,22 @@ def _is_number(cell: object) -> bool:
     return isinstance(cell, int | float) and not isinstance(cell, bool)
 
 
-def _rows(columns: dict[str, list[Any]]) -> list[tuple[tuple[str, bool], ...]]:
-    cells = [[(_text(cell, name), _is_number(cell)) for cell in column] for name, column in columns.items()]
-    return list(zip(*cells, strict=True))
+def _rows(columns: dict[str, list[Any]]) -> Iterator[list[tuple[str, bool]]]:
+    """Each cell as text, and whether it is a number."""
+    for values in zip(*columns.values(), strict=True):
+        row = dict(zip(columns, values, strict=True))
+        of_date = DATES.search(str(row.get("parameter"))) is not None
+        yield [
+            (_text(cell, of_date or bool(DATES.search(name))), _is_number(cell)) for name, cell in row.items()
+        ]
 
 
-def _text(cell: Any, column: str) -> str:
+def _text(cell: Any, is_date: bool) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     if not _is_number(cell):
         return cell or ""
     if cell != cell:
         return ""
-    if column.endswith(YEAR_COLUMNS) and 100 < abs(cell) < 10_000:
-        return f"{cell:.6g}"
-    # A fractional number in the thousands is often a date, which takes no comma.
-    return f"{cell:.1f}" if 1000 <= abs(cell) < 10_000 and cell % 1 else number(cell)
+    # A date takes no comma, and keeps its decimals.
+    return f"{cell:.6g}" if is_date and 100 < abs(cell) < 10_000 else number(cell)

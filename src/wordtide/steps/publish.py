@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from wordtide.figures.render import as_bytes, as_figure
+from wordtide.figures.render import as_bytes, as_figure, undrawable
 from wordtide.files.output import as_arrow, safe_name, write_csv, write_json
 from wordtide.parallel import forked_map
 from wordtide.section import Chart, ResultTable, Section
@@ -29,6 +29,11 @@ def publish(job: Job, sections: dict[str, Section]) -> None:
         return {"files": f"{stem}.{', .'.join([*formats, 'csv'])}", "svg": images["svg"].decode(), **shown}
 
     drawn = iter(list(forked_map(save_chart, charts, job.threads)))
+    if set(formats) - {"svg"} and (signs := {sign for _, chart in charts for sign in undrawable(chart)}):
+        job.note(
+            f"No font here has {' '.join(sorted(signs)[:5])}, so PNG and PDF figures show boxes for them. "
+            "Use the SVG format, or install a font for the script, such as one of the Noto family."
+        )
     shown = [
         {
             "folder": folder,

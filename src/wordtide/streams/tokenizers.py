@@ -11,6 +11,7 @@ import regex
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.errors import UserError
+from wordtide.streams.hyphens import rejoined
 
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
@@ -29,10 +30,6 @@ PLAIN_SPELLING = {
     **dict.fromkeys("\u00ad\u2060\ufeff\u200e\u200f", ""),
 }
 _UNPLAIN = re.compile(f"[{''.join(PLAIN_SPELLING)}]")
-_HYPHEN = "[-\u00ad¬‐⸗]"
-_HYPHEN_AT_LINE_END = re.compile(rf"\n(?:(?<={_HYPHEN}\n)|(?<={_HYPHEN}[ \t]\n))")
-_BROKEN_WORD = regex.compile(rf"\b([\p{{L}}\p{{M}}]+)({_HYPHEN})[ \t]?\n[ \t]*(\p{{L}}[\p{{L}}\p{{M}}]*)")
-_COMPOUND = regex.compile(r"\b([\p{L}\p{M}]+)-(?=([\p{L}\p{M}]+))")
 _IDEOGRAPH = regex.compile(f"[{IDEOGRAPHS}]")
 
 has_word = re.compile(r"[^\W_]").search
@@ -70,22 +67,7 @@ class Tokenizer(NamedTuple):
         return [word for run in tokens for word in (segment(run) if _IDEOGRAPH.match(run) else [run])]
 
     def rejoin(self, text: str) -> str:
-        """Mends words broken across lines, but not a compound that the text also hyphenates within a line."""
-        if self.name != "words":
-            return text
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if not _HYPHEN_AT_LINE_END.search(text):
-            return text
-        compounds = {(head.lower(), tail.lower()) for head, tail in _COMPOUND.findall(text)}
-
-        def mended(broken: regex.Match[str]) -> str:
-            head, hyphen, tail = broken.groups()
-            new_word = tail[0].isupper() and not head.isupper()
-            apart = hyphen in "-‐" and (new_word or (head.lower(), tail.lower()) in compounds)
-            return broken[0] if apart else head + tail
-
-        return _BROKEN_WORD.sub(mended, text)
+        return rejoined(text) if self.name == "words" else text
 
 
 @cache

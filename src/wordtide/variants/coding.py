@@ -36,7 +36,8 @@ def read_coding(path: str) -> pd.DataFrame:
                 f"{path}, row {line}: `keep` is {repr(verdict) if verdict else 'empty'}. Write yes or no."
             )
     columns = {name: table.text(name) for name in table.names if name and name.lower() not in OWN_COLUMNS}
-    columns |= {"form": table.text(name) for name in table.names if name.lower() == "form"}
+    if "form" in map(str.lower, table.names):
+        columns["form"] = table.text("form")
     coding = pd.DataFrame(columns | {"hit": [hit.lower() for hit in table.text("hit")]}, dtype="str")
     coding = coding.assign(
         keep=np.array([verdict not in STRUCK for verdict in verdicts], bool)

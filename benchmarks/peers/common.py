@@ -1,0 +1,16 @@
+"""What every peer is given: the speeches, and wordtide's definition of a word."""
+
+import glob
+import sys
+
+CORPUS, OUTPUT = sys.argv[1:3]
+SPEECHES = f"{CORPUS}/**/[A-Z]*_[0-9][0-9][0-9][0-9].txt"
+WORD = r"[\pL\pN]+(?:'[\pL\pN]+)*"
+PYTHON_WORD = r"[^\W_]+(?:'[^\W_]+)*"
+
+
+def speeches():
+    """Each speech's year and text."""
+    for path in glob.glob(SPEECHES, recursive=True):
+        with open(path, encoding="utf-8-sig") as file:
+            yield path[-8:-4], file.read()

@@ -1,0 +1,108 @@
+"""The statistics of a study, on one's own arrays and DataFrames."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from wordtide.config.load import checked
+from wordtide.corpus.model import Documents, Periods
+from wordtide.errors import UserError
+from wordtide.grammars.section import grammar_section
+from wordtide.section import Finding, Section
+from wordtide.trends.design import Design
+from wordtide.trends.scan import scan
+from wordtide.trends.table import trend_table
+from wordtide.variants.observations import from_table
+from wordtide.variants.section import variant_section
+
+
+def fit_trends(
+    counts: pd.DataFrame | np.ndarray | sparse.sparray,
+    years: ArrayLike,
+    *,
+    tokens: ArrayLike | None = None,
+    words: Sequence[str] | None = None,
+    cluster: ArrayLike | None = None,
+    adjust: ArrayLike | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The trends table, from counts with a row for each document and a column for each word.
+
+    `years`, `tokens` (by default, each row's sum), `cluster` and `adjust` have a value for each document.
+    """
+    if np.ndim(counts) != 2:
+        raise UserError("counts needs a row for each document and a column for each word.")
+    matrix = sparse.csc_array(counts.to_numpy(float) if isinstance(counts, pd.DataFrame) else counts)
+    names = [
+        str(word) for word in (getattr(counts, "columns", range(matrix.shape[1])) if words is None else words)
+    ]
+    if len(names) != matrix.shape[1] or len(set(names)) < len(names):
+        raise UserError("words needs a different name for each column of counts.")
+    if not ((matrix.data >= 0) & (matrix.data % 1 == 0)).all():
+        raise UserError("counts must be whole numbers, none negative or missing. Give counts, not rates.")
+    given = {"years": years, "tokens": tokens, "cluster": cluster, "adjust": adjust}
+    columns = {name: np.asarray(values) for name, values in given.items() if values is not None}
+    for name, values in columns.items():
+        if values.shape != matrix.shape[:1]:
+            raise UserError(f"{name} needs one value for each of the {matrix.shape[0]} rows of counts.")
+    dates, sizes = (
+        pd.to_numeric(columns.pop("years"), errors="coerce"),
+        columns.pop("tokens", matrix.sum(axis=1)),
+    )
+    if not np.isfinite(dates).all() or not (sizes >= np.maximum(matrix.max(axis=1).toarray(), 1)).all():
+        raise UserError(
+            "Every document needs a year, and at least one token, and no fewer tokens than any count."
+        )
+
+    time, period = np.unique(dates.astype(float), return_inverse=True)
+    ordinal = np.round((time - time[0]) / np.diff(time).min(initial=np.inf)).astype(np.int64)
+    labels = [f"{year:.12g}" for year in time]
+    metadata = {name: pd.Series(values, dtype="str").fillna("").tolist() for name, values in columns.items()}
+    ids = [str(row) for row in getattr(counts, "index", range(len(period)))]
+    periods = Periods(labels, time, ordinal)
+    documents = Documents(
+        ids, [labels[at] for at in period], period, sizes.astype(np.int64), metadata, periods
+    )
+    design = Design.of(
+        documents,
+        cluster="cluster" if cluster is not None else None,
+        adjust=["adjust"] * (adjust is not None),
+        seed=seed,
+    )
+    return trend_table(scan(names, matrix.astype(np.int64), design)["trends"])
+
+
+def fit_variants(table: pd.DataFrame, *, name: str = "table", **settings: Any) -> Section:
+    """A variant set, with the settings that a `table` takes under `variants`."""
+    with _as_file(table) as path:
+        variant = checked({"variants": {name: {"table": path, **settings}}}, "fit_variants").variants[name]
+        observations, notes = from_table(variant)
+    section = variant_section(name, observations, variant, 0)
+    section.findings += [Finding("caution", note) for note in notes]
+    return section
+
+
+def fit_grammar(table: pd.DataFrame, *, name: str = "table", seed: int = 0, **settings: Any) -> Section:
+    """A grammar, with the settings that a `table` takes under `grammars`."""
+    with _as_file(table) as path:
+        grammar = checked({"grammars": {name: {"table": path, **settings}}}, "fit_grammar").grammars[name]
+        return grammar_section(name, grammar, seed)
+
+
+@contextmanager
+def _as_file(table: pd.DataFrame) -> Iterator[str]:
+    """A DataFrame goes the way of a user's file, and so meets the same checks."""
+    with TemporaryDirectory() as folder:
+        path = str(Path(folder, "table.csv"))
+        table.to_csv(path, index=False, encoding="utf-8-sig")
+        try:
+            yield path
+        except UserError as error:
+            raise UserError(str(error).replace(path, "the DataFrame")) from None

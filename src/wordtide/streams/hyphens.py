@@ -1,0 +1,54 @@
+"""Mending words that are broken across lines, without fusing compounds that merely wrap at their hyphen."""
+
+import re
+
+import regex
+
+HYPHENS = "-‐"
+BREAK_SIGNS = "\u00ad¬⸗"  # these never make a compound
+_SIGN = f"[{HYPHENS}{BREAK_SIGNS}]"
+_AT_LINE_END = re.compile(rf"\n(?:(?<={_SIGN}\n)|(?<={_SIGN}[ \t]\n))")
+_WITHIN_LINE = re.compile(r"-(?=[^\W\d_])")
+_HEAD = regex.compile(rf"(?r)([\p{{L}}\p{{M}}]{{1,60}})({_SIGN})[ \t]?")
+_TAIL = regex.compile(r"[ \t]*(\p{L}[\p{L}\p{M}]{0,60})")
+NEARBY = 50_000  # characters on each side in which to look for the whole word
+
+
+def rejoined(text: str) -> str:
+    """A text that breaks words has many hyphens at line ends, beside those within lines.
+
+    There, each break is mended unless the text also writes the compound within a line. In other texts, a break
+    is mended only if the text also writes the word whole.
+    """
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    breaks = [
+        (head, tail)
+        for end in _AT_LINE_END.finditer(text)
+        if (head := _HEAD.match(text, 0, end.start())) and (tail := _TAIL.match(text, end.end()))
+    ]
+    if not breaks:
+        return text
+    inner = [hyphen.end() for hyphen in _WITHIN_LINE.finditer(text)]
+    breaks_words = 2 * len(breaks) >= len(inner)
+    compounds = {_compound_at(text, end) for end in inner} if breaks_words else set()
+
+    pieces, done = [], 0
+    for head, tail in breaks:
+        if head[2] in BREAK_SIGNS:
+            mend = True
+        elif tail[1][0].isupper() and not head[1].isupper():
+            mend = False
+        elif breaks_words:
+            mend = (head[1].lower(), tail[1].lower()) not in compounds
+        else:
+            mend = text.find(head[1] + tail[1], max(0, head.start() - NEARBY), tail.end() + NEARBY) >= 0
+        if mend:
+            pieces.append(text[done : head.start(2)])
+            done = tail.start(1)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _compound_at(text: str, after_hyphen: int) -> tuple[str, str] | None:
+    head, tail = _HEAD.match(text, 0, after_hyphen), _TAIL.match(text, after_hyphen)
+    return (head[1].lower(), tail[1].lower()) if head and tail else None
