@@ -5,13 +5,13 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from wordtide.config.base import OneOrMore, Settings
-from wordtide.config.choices import ChoiceTableSettings
+from wordtide.config.choices import ChoiceTableSettings, refuse_repeats
 
 # What each source of data has no use for.
 FOREIGN_KEYS = {
     "table": "",
-    "variants": "counts outcome proportions time",
-    "tableaux": "counts outcome proportions time forms where recode cluster speaker categorical",
+    "variants": "proportions",
+    "tableaux": "proportions forms where recode cluster speaker categorical",
 }
 
 
@@ -39,28 +39,24 @@ class GrammarSettings(ChoiceTableSettings):
             raise ValueError(f"give one source of data: table, tableaux or variants{found}")
         for key in FOREIGN_KEYS[sources[0]].split():
             if getattr(self, key):
-                raise ValueError(f"`{key}` does not go with `{sources[0]}`; it describes a `table`")
+                raise ValueError(f"`{key}` does not go with `{sources[0]}`")
         return self
 
     @model_validator(mode="after")
-    def _whole_table(self) -> Self:
-        if len(self.forms) == 1 or len(set(self.forms)) < len(self.forms):
-            raise ValueError("`forms` lists two or more different forms")
-        if not self.table:
-            return self
-        if sum(map(bool, [self.outcome, self.counts, self.proportions])) != 1:
-            raise ValueError(
-                "a table needs one of `outcome` (the column that holds each token's form), `counts` "
-                "(a column for each form) or `proportions`"
-            )
+    def _describes_its_table(self) -> Self:
+        if not self.proportions:
+            return super()._describes_its_table()  # type: ignore[operator]
+        if self.counts or self.outcome:
+            raise ValueError("`proportions` takes the place of `counts` or `outcome`; give only one of them")
+        return self
+
+    @model_validator(mode="after")
+    def _has_forms_and_predictors(self) -> Self:
+        refuse_repeats("forms", self.forms)
         columns = self.counts or self.proportions
-        if len(self.counts) == 1 or len(set(columns)) < len(columns):
-            raise ValueError("`counts` names a different column for each form; one share is `proportions`")
-        if columns and self.forms and len(self.forms) != max(2, len(columns)):
-            raise ValueError(f"`forms` has {len(self.forms)} names, but needs {max(2, len(columns))}")
-        if len(self.time) > 2:
-            raise ValueError("`time` is one column, or two for the start and end of a span")
-        if not (self.baseline or self.perturbers or self.time):
+        if len(self.forms) == 1 or (columns and len(self.forms) not in (0, max(2, len(columns)))):
+            raise ValueError(f"`forms` needs {max(2, len(columns))} names, not {len(self.forms)}")
+        if self.table and not (self.baseline or self.perturbers or self.time):
             raise ValueError("name the columns that bear on the choice, under `baseline` or `perturbers`")
         return self
 

@@ -5,8 +5,9 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,7 @@ def wug(figure: Figure, points: pd.DataFrame, labels: Labels, ruler: Ruler | Non
         own = points[points.panel == panel]
         span = _span(own.baseline_harmony, None if ruler else own["shift"])
         _wug_panel(axes, own, span)
-        axes.set_ylabel(_wrapped(share, 30))
+        axes.set_ylabel(_wrapped(share))
         if ruler:
             _add_ruler(axes, ruler.name, *ruler.lines[panel])
     panels[-1].set_xlabel("Baseline harmony")
@@ -80,7 +81,7 @@ def theories(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[
         _scatter(axes, own, x, size=0.4)
         axes.set_title(title[0].upper() + title[1:])
         axes.set_xlabel("MaxEnt's baseline harmony" if place > len(titles) - 2 else "")
-        axes.set_ylabel(_wrapped(share, 28) if place % 2 else "")
+        axes.set_ylabel(_wrapped(share) if place % 2 else "")
     _legend(figure, points, labels)
 
 
@@ -91,7 +92,7 @@ def control(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[s
     for axes, (outcomes, title) in zip(panels, titles.items(), strict=True):
         _wug_panel(axes, own[own.outcomes == outcomes], span, size=0.6)
         axes.set(title=title, xlabel="Baseline harmony")
-    panels[0].set_ylabel(_wrapped(share, 30))
+    panels[0].set_ylabel(_wrapped(share))
     _legend(figure, points, labels)
 
 
@@ -101,13 +102,13 @@ def _wug_panel(axes: Axes, points: pd.DataFrame, span: Span, size: float = 1) ->
     _scatter(axes, points, _placed(axes, points.baseline_harmony, span), size)
 
 
-def _sigmoid(axes: Axes, span: Span, shift: float, look: dict[str, object]) -> None:
+def _sigmoid(axes: Axes, span: Span, shift: float, look: dict[str, Any]) -> None:
     x = np.linspace(*span, 120)
-    axes.plot(x, (1 + np.tanh((x + shift) / 2)) / 2, zorder=1, **look)  # type: ignore[arg-type]
+    axes.plot(x, (1 + np.tanh((x + shift) / 2)) / 2, zorder=1, **look)
 
 
 def _scatter(axes: Axes, points: pd.DataFrame, x: pd.Series, size: float) -> None:
-    areas = size * (8 + 110 * np.sqrt(points.total / points.total.max()))
+    areas = size * (6 + 110 * (points.total / points.total.max()) ** 0.36)
     if points.total.max() - points.total.min() < 0.02 * points.total.max():
         areas = areas / 3
     for index, series in points.groupby(points.series.cat.codes):
@@ -150,9 +151,8 @@ def _add_ruler(axes: Axes, name: str, intercept: float, slope: float) -> None:
     """The predictor runs from left to right, even if harmony then falls."""
     if slope < 0:
         axes.invert_xaxis()
-    top = axes.secondary_xaxis(
-        "top", functions=(lambda h: (h - intercept) / slope, lambda x: intercept + slope * x)
-    )
+    both_ways: Any = (lambda harmony: (harmony - intercept) / slope, lambda x: intercept + slope * x)
+    top = axes.secondary_xaxis("top", functions=both_ways)
     top.set_xlabel(style.short(name, 60))
 
 
@@ -162,16 +162,13 @@ def _legend(figure: Figure, points: pd.DataFrame, labels: Labels, lines: bool = 
     if not labels.legend:
         return
     names = [style.short(name, 40) for name in points.series.cat.categories]
-    looks = [
-        style.line(at) | style.points(at) | ({} if lines else {"linestyle": ""}) for at in range(len(names))
-    ]
-    handles = [Line2D([], [], markersize=5, **look) for look in looks]
+    handles = [Line2D([], [], markersize=5, **style.line(at) | style.points(at)) for at in range(len(names))]
+    for handle in [] if lines else handles:
+        handle.set_linestyle("")
     columns = max(1, min(len(names), 100 // (max(map(len, names)) + 10)))
     title = style.short(labels.legend, 80)
     figure.legend(handles, names, title=title, loc="outside lower center", ncols=columns, handlelength=3)
 
 
-def _wrapped(label: str, width: int) -> str:
-    return "\n".join(
-        style.short(line, width + 6) for line in label.replace(" against", "\nagainst").split("\n")
-    )
+def _wrapped(label: str) -> str:
+    return "\n".join(textwrap.wrap(style.short(label, 60), 30))

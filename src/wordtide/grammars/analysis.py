@@ -9,14 +9,22 @@ from scipy.special import chdtrc
 
 from wordtide.config.grammars import PriorSettings
 from wordtide.errors import UserError
-from wordtide.grammars.comparisons import compare, in_series, slope_test
+from wordtide.grammars.comparisons import compare, in_series, series_names, slope_test
 from wordtide.grammars.dataset import Dataset
 from wordtide.grammars.design import Constraints, as_constraints
-from wordtide.grammars.inference import Test, Uncertainty, joint_test, loss_without, scatter, uncertainty
+from wordtide.grammars.inference import (
+    Dependence,
+    Test,
+    Uncertainty,
+    joint_test,
+    loss_without,
+    scatter,
+    uncertainty,
+)
 from wordtide.grammars.maxent import MaxEnt, Prior, fit_maxent
 from wordtide.grammars.rivals import RivalFit, fit_classical_noise, fit_late_noise, fit_stochastic_ot
 from wordtide.grammars.speakers import SpeakerFit, fit_speakers
-from wordtide.grammars.tableaux import Groups, TooLargeError
+from wordtide.grammars.tableaux import TooLargeError
 from wordtide.phrasing import listing
 
 THEORIES = {
@@ -26,6 +34,7 @@ THEORIES = {
     "stochastic_ot": "Stochastic OT",
 }
 MISFIT = 0.01  # below this p, counts scatter more than chance allows
+LEAST_ROWS = 10  # for a jackknife
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,7 @@ class Analysis:
     unpenalised: MaxEnt  # without the prior: the fit that is tested, and compared with the rivals
     rivals: dict[str, Rival]  # those not too large to fit
     scatter: Test
-    clusters: Groups | None
+    dependence: Dependence
     spread: Uncertainty
     tests: Tests | None  # None for bare proportions
     speakers: SpeakerModel | None
@@ -78,26 +87,39 @@ def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> A
     unpenalised = fit_maxent(tableaux, data.signed)
     fit = fit_maxent(tableaux, data.signed, prior) if prior else unpenalised
     rivals = fit_rivals(data, unpenalised, seed)
-    real = _fitted(data, fit, rivals)
+    points = compare(data, fit, {name: rival.fit.probabilities for name, rival in rivals.items()})
+    names = series_names(data, points)
+    real = _fitted(data, fit, points, names)
     shuffled = replace(data, tableaux=replace(tableaux, counts=random_outcomes(data, seed)))
-    misfit = scatter(tableaux, unpenalised, data.rows)
-    # Rows of counts that scatter too much have something of their own, as clusters do.
-    clusters = data.clusters or (data.rows if misfit.p < MISFIT else None)
-    spread = uncertainty(tableaux, unpenalised, clusters)
+    control = fit_maxent(shuffled.tableaux, data.signed, prior)
+    misfit, dependence = _dependence(data, unpenalised)
+    spread = uncertainty(tableaux, unpenalised, dependence)
     mixed = data.speakers and data.counted and len(data.forms) == 2 and unpenalised.loglik < 0
     return Analysis(
         data=data,
         real=real,
-        control=_fitted(shuffled, fit_maxent(shuffled.tableaux, data.signed, prior), {}),
+        control=_fitted(shuffled, control, compare(shuffled, control, {}), names),
         prior=prior,
         unpenalised=unpenalised,
         rivals=rivals,
         scatter=misfit,
-        clusters=clusters,
-        spread=uncertainty(tableaux, fit, clusters, prior) if prior else spread,
-        tests=_tests(data, unpenalised, spread, real.series, clusters) if data.counted else None,
+        dependence=dependence,
+        spread=uncertainty(tableaux, fit, dependence, prior) if prior else spread,
+        tests=_tests(data, unpenalised, spread, real.series, dependence) if data.counted else None,
         speakers=_speaker_model(data, unpenalised) if mixed else None,
     )
+
+
+def _dependence(data: Dataset, fit: MaxEnt) -> tuple[Test, Dependence]:
+    """The test of fit, and what to allow for. Rows of counts that scatter too much are like clusters."""
+    by_row = scatter(data.tableaux, fit, data.rows)
+    misfit = by_row if by_row.df > 0 else scatter(data.tableaux, fit)
+    if data.clusters or not (data.rows and data.counted and by_row.p < MISFIT):
+        return misfit, data.clusters
+    enough = (
+        len(data.rows.names) >= LEAST_ROWS and not uncertainty(data.tableaux, fit, data.rows).unknown.any()
+    )
+    return misfit, data.rows if enough else misfit
 
 
 def fit_rivals(data: Dataset, maxent: MaxEnt, seed: int) -> dict[str, Rival]:
@@ -138,11 +160,10 @@ def _chance(data: Dataset) -> np.ndarray:
     return np.tile(overall / overall.sum(), len(tableaux.sizes))
 
 
-def _fitted(data: Dataset, fit: MaxEnt, rivals: dict[str, Rival]) -> Fitted:
-    points = compare(data, fit, {name: rival.fit.probabilities for name, rival in rivals.items()})
+def _fitted(data: Dataset, fit: MaxEnt, points: pd.DataFrame, names: pd.Series) -> Fitted:
     guessing = data.tableaux.loglik(_chance(data))
     return Fitted(
-        fit, points, in_series(data, points), max(0.0, 1 - fit.loglik / guessing) if guessing else 0
+        fit, points, in_series(data, points, names), max(0.0, 1 - fit.loglik / guessing) if guessing else 0
     )
 
 
@@ -164,7 +185,7 @@ def _columns(data: Dataset) -> dict[str, np.ndarray]:
 
 
 def _tests(
-    data: Dataset, fit: MaxEnt, spread: Uncertainty, series: pd.DataFrame, clusters: Groups | None
+    data: Dataset, fit: MaxEnt, spread: Uncertainty, series: pd.DataFrame, dependence: Dependence
 ) -> Tests:
     tableaux, constraints = data.tableaux, []
     tied = {column for group in fit.tied for column in group if not fit.runaway[column]}
@@ -172,11 +193,12 @@ def _tests(
         # An intercept is tested where the user's predictors are 0, not at their means.
         moved = replace(tableaux, violations=tableaux.gaps - np.outer(tableaux.gaps[:, column], contrast))
         own = np.array([column])
-        chi2 = np.nan if column in tied else loss_without(moved, fit, own, data.signed)
-        constraints.append(spread.test(chi2, column not in tied, own))
+        chi2 = loss_without(moved, fit, own, data.signed)
+        stood_in_for = column in tied and chi2 < 1e-5
+        constraints.append(Test(np.nan, 0, np.nan) if stood_in_for else spread.test(chi2, 1, own))
     predictors = {name: joint_test(tableaux, fit, spread, own) for name, own in _columns(data).items()}
     several = series.series[np.isfinite(series["shift"])].nunique() > 1
-    return Tests(constraints, predictors, slope_test(data, fit, series, clusters) if several else None)
+    return Tests(constraints, predictors, slope_test(data, fit, series, dependence) if several else None)
 
 
 def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel:

@@ -42,8 +42,8 @@ def charts(analysis: Analysis) -> list[Chart]:
         _fit_chart(analysis, points, labels, legend),
         Chart(
             "theories",
-            f"What each theory predicts (lines) for {share} (points). The horizontal axis is MaxEnt's baseline "
-            "harmony in every panel, so a theory that is not a sigmoid of it draws a jagged line.",
+            f"What each theory predicts (lines) for {share} (points). Every panel has MaxEnt's baseline "
+            "harmony, so a theory that is not a function of it draws a jagged line.",
             points,
             partial(figures.theories, points=points, labels=last, titles=theories),
             (6.5, 0.4 + legend + 2.2 * np.ceil(len(theories) / 2)),
@@ -51,8 +51,8 @@ def charts(analysis: Analysis) -> list[Chart]:
         ),
         Chart(
             "control",
-            f"The wug plot of {share} beside the same fit to randomised outcomes. Without real effects the points "
-            "huddle together and the sigmoids coincide. R² is McFadden's.",
+            f"The wug plot of {share} beside the same fit to randomised outcomes. Without real effects "
+            "the points huddle together and the sigmoids coincide. R² is McFadden's.",
             both,
             partial(figures.control, points=both, labels=last, titles=titles),
             (6.5, 3 + legend),
@@ -63,11 +63,21 @@ def charts(analysis: Analysis) -> list[Chart]:
 
 def _share(analysis: Analysis, panel: str) -> str:
     data = analysis.data
-    if not data.signed:
-        return "Share of the first candidate" + (
-            " against each other" if data.tableaux.sizes.max() > 2 else ""
-        )
+    if data.listing is not None:
+        firsts = data.listing.drop_duplicates("tableau").candidate
+        ending = _shared_ending(firsts.tolist())
+        # An ending that only the first candidates have, such as a suffix, names them.
+        telling = len(ending) > 1 and data.listing.candidate.str.endswith(ending).sum() == len(firsts)
+        name = quoted("…" * (firsts.nunique() > 1) + ending) if telling else "the first candidate"
+        return f"Share of {name}" + (" against each other one" if data.tableaux.sizes.max() > 2 else "")
     return f"Share of {quoted(panel)}" + (f" against {quoted(data.forms[0])}" if len(data.forms) > 2 else "")
+
+
+def _shared_ending(words: list[str]) -> str:
+    ending = words[0]
+    while not all(word.endswith(ending) for word in words):
+        ending = ending[1:]
+    return ending
 
 
 def _ruler(analysis: Analysis) -> figures.Ruler | None:
@@ -114,8 +124,9 @@ def _fit_chart(analysis: Analysis, points: pd.DataFrame, labels: figures.Labels,
         "" if np.isnan(plain) else f"r = {plain:.2f}" + f"; by tokens, {weighted:.2f}" * analysis.data.counted
     )
     caption = (
-        "Left: against total harmony, all points should fall on one sigmoid. Right: observed against predicted "
-        "shares" + (f", with their correlation over {plural(len(types), 'point')}." if title else ".")
+        "Left: against total harmony, all points should fall on one sigmoid. Right: observed against "
+        "predicted shares"
+        + (f", with their correlation over {plural(len(types), 'point')}." if title else ".")
     )
     faint = types.nlargest(MOST_FAINT_POINTS if points.types.max() > 1 else 0, "total")
     if len(faint):

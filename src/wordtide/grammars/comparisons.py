@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.grammars.dataset import Dataset
-from wordtide.grammars.inference import Test, uncertainty
+from wordtide.grammars.inference import Dependence, Test, uncertainty
 from wordtide.grammars.maxent import MaxEnt, fit_maxent
-from wordtide.grammars.tableaux import Groups
 from wordtide.phrasing import listing
 
 MOST_SERIES, GROUPED_SERIES, MOST_POINTS = 8, 5, 24
@@ -59,15 +58,14 @@ def uncentred(data: Dataset, fit: MaxEnt) -> MaxEnt:
     )
 
 
-def in_series(data: Dataset, points: pd.DataFrame) -> pd.DataFrame:
-    """The attested points, each with its panel, its series (a Categorical) and that sigmoid's shift."""
+def series_names(data: Dataset, points: pd.DataFrame) -> pd.Series:
+    """From each value of the perturber to the name of its sigmoid, in the order of the legend."""
     points = points[points.total > 0]
-    points = points.assign(panel=points.form if data.signed else "")
     perturbers = [predictor for predictor in data.predictors if predictor.perturber]
     numeric = len(perturbers) == 1 and not perturbers[0].levels
-    values = points[points.panel == points.panel.iloc[-1]].groupby("perturber").perturber_harmony.first()
+    values = points.sort_values("form", kind="stable").groupby("perturber").perturber_harmony.last()
     sizes = points.groupby("perturber").total.sum()
-    values = values.reindex(sizes.index).fillna(0).sort_values(ascending=False, kind="stable")
+    values = values.sort_values(ascending=False, kind="stable")
     if numeric:
         values = values.sort_index(key=lambda labels: labels.astype(float))
     names = pd.Series(values.index, values.index)
@@ -76,7 +74,14 @@ def in_series(data: Dataset, points: pd.DataFrame) -> pd.DataFrame:
         mass = np.sqrt(sizes[values.index] * np.isfinite(values))
         group = (mass.cumsum() - mass / 2) * GROUPED_SERIES // max(mass.sum(), 1e-9)
         names = names.groupby(group.where(np.isfinite(values), values)).transform(_group_name, numeric)
-    points["series"] = pd.Categorical(points.perturber.map(names), names.unique())
+    return names
+
+
+def in_series(data: Dataset, points: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    """The attested points, each with its panel, its series (a Categorical) and that sigmoid's shift."""
+    points = points[(points.total > 0) & points.perturber.isin(names.index)]
+    series = pd.Categorical(points.perturber.map(names), names.unique())
+    points = points.assign(panel=points.form if data.signed else "", series=series)
     by_curve = [points.panel, points.series]
     weighted = (points.perturber_harmony * points.total).groupby(by_curve).transform("sum")
     return points.assign(shift=weighted / points.total.groupby(by_curve).transform("sum"))
@@ -89,7 +94,7 @@ def _group_name(names: pd.Series, numeric: bool) -> str:
 
 
 def pooled(points: pd.DataFrame, means: list[str]) -> pd.DataFrame:
-    """In a crowded series, points with about the same baseline harmony are merged. Ones and zeros show nothing."""
+    """Merges a crowded series' points by baseline harmony, as a row of ones and zeros shows no curve."""
     x = points.baseline_harmony
     finite = x[np.isfinite(x)]
     width = (finite.max() - finite.min()) / MOST_POINTS if finite.nunique() > 1 else 1
@@ -118,10 +123,10 @@ def correlation(points: pd.DataFrame, column: str = "predicted", weighted: bool 
     return float(covariance[0, 1] / np.sqrt(covariance.diagonal().prod()))
 
 
-def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Groups | None) -> Test:
+def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Dependence) -> Test:
     """Whether letting each series stretch baseline harmony by its own factor fits better than one slope.
 
-    Both models give each series a shift of its own, so that a misplaced sigmoid does not pass for a steeper one.
+    Both models give each series its own shift, so that a misplaced sigmoid does not pass for a steeper one.
     """
     tableaux = data.tableaux
     curves = pd.get_dummies(points.groupby(["panel", "series"]).ngroup()).to_numpy(float)

@@ -37,7 +37,7 @@ class Dataset:
     predictors: list[Predictor] = field(default_factory=list)  # with a value for each type
     clusters: Groups | None = None
     speakers: Groups | None = None
-    rows: Groups | None = None  # of a table of counts
+    rows: Groups | None = None  # of a table of counts, or the tableaux of a file
     listing: pd.DataFrame | None = None  # a tableaux file's own candidates, and the `row` of each one's type
 
     @property

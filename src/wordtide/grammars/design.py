@@ -86,7 +86,7 @@ def _check_predictors(predictors: list[Predictor], types: int, forms: int, sourc
         raise UserError(f"{source}: column '{max(names, key=names.count)}' is named twice as a predictor.")
     widest = max(predictors, key=lambda predictor: len(predictor.levels))
     advice = (
-        f"'{widest.name}' has {len(widest.levels):,} values: merge some with `recode`, or make it the `speaker`."
+        f"'{widest.name}' has {len(widest.levels):,} values: `recode` some, or make it the `speaker`."
         if len(widest.levels) > 20
         else "Name fewer predictors or forms, or round the numeric predictors."
     )
@@ -142,22 +142,24 @@ class Constraints:
 
 
 def as_constraints(data: Dataset, weights: np.ndarray, drifting: bool) -> Constraints:
-    """One constraint against each form, and for each level one against the forms that it disfavours.
+    """One constraint against each form, and for each level but the commonest, one against what it disfavours.
 
     A numeric predictor is violated by degrees, in standard deviations above its least value. Under strict
     domination degrees count for nothing, so if `drifting` it moves the general constraints' rankings instead.
     """
     forms, types = data.forms, len(data.tableaux.sizes)
     effects = np.vstack([np.zeros(len(weights) // (len(forms) - 1)), weights.reshape(len(forms) - 1, -1)])
-    effects, terms = effects - effects.mean(axis=0), data.constraints[: effects.shape[1]]
+    terms = data.constraints[: effects.shape[1]]
     found = [(f"*{form}", at, np.ones(types), 0.0) for at, form in enumerate(forms)]
     for predictor in data.predictors:
         own = (terms.predictor == predictor.name).to_numpy()
         if predictor.levels:
             by_level = pd.DataFrame(effects[:, own], columns=terms.level[own])
             table = by_level.reindex(columns=predictor.levels, fill_value=0).to_numpy()
-            table = table - table.mean(axis=1, keepdims=True)
+            unmarked = np.bincount(predictor.values, data.tableaux.totals[:: len(forms)]).argmax()
+            table = np.delete(table - table[:, [unmarked]], unmarked, axis=1)
             cases = [(f"={level}", predictor.values == at) for at, level in enumerate(predictor.levels)]
+            del cases[unmarked]
         elif drifting:
             continue
         else:
@@ -167,8 +169,10 @@ def as_constraints(data: Dataset, weights: np.ndarray, drifting: bool) -> Constr
                 [("", (predictor.values - predictor.values.min()) / spread)],
             )
         for (suffix, marks), effect in zip(cases, table.T, strict=True):
-            for at in np.flatnonzero((effect < 0) | (np.arange(len(forms)) == effect.argmin())).tolist():
-                found.append((f"*{forms[at]} / {predictor.name}{suffix}", at, marks, -2 * effect[at]))
+            for at in sorted(np.argsort(effect, kind="stable")[:-1].tolist()):
+                found.append(
+                    (f"*{forms[at]} / {predictor.name}{suffix}", at, marks, effect.max() - effect[at])
+                )
 
     violations = np.zeros((types, len(forms), len(found)))
     for column, (_, at, marks, _) in enumerate(found):
@@ -179,7 +183,7 @@ def as_constraints(data: Dataset, weights: np.ndarray, drifting: bool) -> Constr
 
 
 def _with_drift(constraints: Constraints, data: Dataset) -> Constraints:
-    """Each slope lowers the constraint against one later form, relative to the constraint against the first."""
+    """Each slope lowers the constraint against one later form, relative to that against the first."""
     forms, numeric = data.forms, [predictor for predictor in data.predictors if not predictor.levels]
     if not numeric:
         return constraints

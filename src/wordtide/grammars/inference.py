@@ -25,7 +25,7 @@ class Uncertainty:
     plain: np.ndarray  # the weights' covariance, for independent tokens
     clustered: np.ndarray
     unknown: np.ndarray  # true where leaving out one cluster leaves nothing to estimate the weight from
-    df: float  # infinite without clusters
+    df: float  # infinite for independent tokens
 
     def margins(self, contrasts: np.ndarray) -> np.ndarray:
         """Half the 95% interval of each row of `contrasts` times the weights. Clusters never narrow it."""
@@ -47,10 +47,14 @@ class Uncertainty:
         return Test(chi2, df, float(fdtrc(df, self.df, chi2 / df / effect)))
 
 
+# Why tokens may not be independent: they come in clusters, or a test finds that their counts scatter.
+Dependence = Groups | Test | None
+
+
 def uncertainty(
-    tableaux: Tableaux, fit: MaxEnt, clusters: Groups | None = None, prior: Prior | None = None
+    tableaux: Tableaux, fit: MaxEnt, clusters: Dependence = None, prior: Prior | None = None
 ) -> Uncertainty:
-    """From the likelihood's curvature, and from a jackknife that takes one Newton step without each cluster."""
+    """From the likelihood's curvature, and a jackknife that takes one Newton step without each cluster."""
     free = np.flatnonzero(fit.free)
     fitted = tableaux.with_constraints(free)
     information = score_and_information(fitted, fit.probabilities)[1]
@@ -59,13 +63,14 @@ def uncertainty(
     plain, unknown = root @ root.T, np.zeros(len(fit.free), bool)
     if clusters is None:
         return Uncertainty(plain, plain, unknown, np.inf)
+    if isinstance(clusters, Test):
+        return Uncertainty(plain, plain * clusters.chi2 / clusters.df, unknown, clusters.df)
 
     count = min(MOST_GROUPS, len(clusters.names))
     group, steps = clusters.group * count // len(clusters.names), []
     for members in (group == at for at in range(count)):
-        own = replace(
-            fitted, counts=np.bincount(clusters.rows[members], clusters.counts[members], len(fitted.counts))
-        )
+        counts = np.bincount(clusters.rows[members], clusters.counts[members], len(fitted.counts))
+        own = replace(fitted, counts=counts)
         score, lost = score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0])
         left, axes = np.linalg.eigh(np.eye(len(free)) - root[free].T @ lost @ root[free])
         axes, gone = root @ axes, left < 1e-8

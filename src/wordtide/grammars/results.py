@@ -88,7 +88,7 @@ def _limits(data: Dataset, fit: MaxEnt) -> list[str]:
             others = listing((data.label(other) for other in group if other != at), 4)
             found[at] = f"cannot be told apart from {others}" if others else "decides nothing in these data"
     vetoes = lone_vetoes(data.tableaux, data.signed)
-    for at in np.flatnonzero(uncentred(data, fit).runaway):
+    for at in np.flatnonzero(uncentred(data, fit).runaway).tolist():
         found[at] = INVIOLABLE if vetoes[at] else UNBOUNDED
     return found
 
@@ -123,7 +123,7 @@ def models_table(analysis: Analysis) -> pd.DataFrame:
 
 def _model_status(data: Dataset, fit: MaxEnt | RivalFit) -> str:
     if isinstance(fit, RivalFit) and fit.impossible:
-        return f"cannot produce {plural(fit.impossible, 'attested candidate')}; fitted to the rest"
+        return f"cannot produce an attested outcome in {plural(fit.impossible, 'type')}"
     if not fit.converged:
         return "the search did not come to rest; the best fit may be a little better"
     return "ok" if data.counted else "no AIC from proportions"

@@ -19,7 +19,7 @@ TINY = 1e-100
 class Theory(Protocol):
     possible: np.ndarray  # false for a candidate that cannot win, whatever the parameters
 
-    def __call__(self, parameters: np.ndarray) -> Prediction: ...
+    def __call__(self, parameters: np.ndarray, /) -> Prediction: ...
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ class RivalFit:
     loglik: float
     parameters: int
     converged: bool
-    impossible: int  # attested candidates that the theory cannot produce; it is fitted to the rest
+    impossible: (
+        int  # types with an attested candidate that the theory cannot produce; it is fitted to the rest
+    )
 
 
 def fit_late_noise(tableaux: Tableaux, signed: bool = False) -> RivalFit:
@@ -105,5 +107,5 @@ def _search(
 
 def _result(theory: Theory, tableaux: Tableaux, weights: np.ndarray, free: int, converged: bool) -> RivalFit:
     probabilities = predict(theory, tableaux, weights)
-    impossible = int((~theory.possible & (tableaux.counts > 0)).sum())
+    impossible = len(set(tableaux.owner[~theory.possible & (tableaux.counts > 0)]))
     return RivalFit(weights, probabilities, tableaux.loglik(probabilities), free, converged, impossible)

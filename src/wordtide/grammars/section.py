@@ -8,6 +8,7 @@ from wordtide.grammars.analysis import Analysis, analyse
 from wordtide.grammars.charts import charts
 from wordtide.grammars.dataset import Dataset, NoChoiceError
 from wordtide.grammars.design import as_dataset
+from wordtide.grammars.methods import methods
 from wordtide.grammars.tableaux_file import read_tableaux
 from wordtide.grammars.tokens import table_tokens, variant_tokens
 from wordtide.phrasing import quoted
@@ -31,9 +32,7 @@ def grammar_section(
     analysis = analyse(data, settings.prior, seed)
     weights, models = results.weights_table(analysis), results.models_table(analysis)
     findings = wording.findings(name, analysis, weights, models)
-    return Section(
-        title, findings, _tables(analysis, weights, models), charts(analysis), *wording.methods(analysis)
-    )
+    return Section(title, findings, _tables(analysis, weights, models), charts(analysis), *methods(analysis))
 
 
 def read_dataset(settings: GrammarSettings, observations: pd.DataFrame | None = None) -> Dataset:
@@ -50,7 +49,8 @@ def _tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> 
     if data.signed:
         references = data.constraints.query("reference != ''").drop_duplicates("predictor")
         levels = ", ".join(references.predictor + "=" + references.reference)
-        note = f"MaxEnt's weights are log odds against {quoted(data.forms[0])}{levels and ', relative to ' + levels}. {note}"
+        relative = f", relative to {levels}" if levels else ""
+        note = f"MaxEnt's weights are log odds against {quoted(data.forms[0])}{relative}. {note}"
     tables = [
         ResultTable("weights", "Constraint weights", weights, note, prominent=not data.signed),
         ResultTable(
@@ -75,14 +75,14 @@ def _tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> 
     ]
     if data.signed:
         note = (
-            "Weights above 0.5 favour the form. They are centred on the unweighted mean of a predictor's levels, "
-            "and the input is taken at the mean of any numeric predictor. p tests the whole predictor."
+            "Weights above 0.5 favour the form. They are centred on the unweighted mean of a predictor's "
+            "levels. The input is taken at the mean of any numeric predictor. p tests the whole predictor."
         )
         tables.insert(
             0, ResultTable("factor_weights", "Factor weights", results.factor_table(analysis), note, True)
         )
     if analysis.tests:
-        note = "A small p is evidence against the hypothesis. Where there are clusters, MaxEnt's likelihood ratios allow for them in p."
+        note = "A small p is evidence against the hypothesis. The chi2 figures are unadjusted."
         tables.append(ResultTable("tests", "Tests", results.tests_table(analysis), note))
     if analysis.speakers:
         tables.append(ResultTable("speakers", "Each speaker's intercept", results.speakers_table(analysis)))

@@ -37,7 +37,7 @@ class _Cells:
 def fit_speakers(tableaux: Tableaux, fit: MaxEnt, speakers: Groups) -> SpeakerFit:
     """For tableaux of two forms. `fit`, the model without speakers, says which types vary at all."""
     types, form = np.divmod(speakers.rows, 2)
-    varying = fit.possible(tableaux).reshape(-1, 2).all(axis=1)[types]
+    varying = tableaux.summed(1 * fit.possible(tableaux))[speakers.rows] == 2
     keys, cell = np.unique((types * len(speakers.names) + speakers.group)[varying], return_inverse=True)
     kind, speaker = np.divmod(keys, len(speakers.names))
     total, second = (np.bincount(cell, (speakers.counts * mask)[varying]) for mask in (1, form))

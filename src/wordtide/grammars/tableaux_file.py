@@ -1,6 +1,5 @@
 """Tableaux files, in OTSoft's layout or maxent.ot's: input, candidate, frequency, then the constraints."""
 
-import os
 import re
 from collections import Counter
 from dataclasses import replace
@@ -14,7 +13,7 @@ from wordtide.files.grids import grid
 from wordtide.files.numbers import read_number
 from wordtide.files.tables import Table, _opened, _sound
 from wordtide.grammars.dataset import Dataset, check_size, percentage_note
-from wordtide.grammars.tableaux import Tableaux
+from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.phrasing import listing, plural
 
 LEADING = ["input", "candidate", "frequency"]
@@ -47,6 +46,7 @@ def read_tableaux(settings: GrammarSettings) -> Dataset:
     title, series = _series(
         [name for name in used if roles[name] == "perturber"], tableaux.gaps[:, perturbing]
     )
+    inputs = listed.input.iloc[whole.starts].tolist()
     examples = listed.drop_duplicates("row").sort_values("row")
     return Dataset(
         tableaux=tableaux,
@@ -58,6 +58,7 @@ def read_tableaux(settings: GrammarSettings) -> Dataset:
         counted=bool((whole.counts == whole.counts.round()).all()),
         uncentring=np.eye(len(used)),
         notes=notes,
+        rows=Groups(listed.row.to_numpy(), whole.counts, whole.owner, inputs, "inputs"),
         listing=listed.reset_index(drop=True),
     )
 
@@ -194,8 +195,8 @@ def _series(names: list[str], gaps: np.ndarray) -> tuple[str, list[str]]:
     """A title, and for each candidate the perturbers that its tableau's first violates more, or less."""
     if not names:
         return "", [""] * len(gaps)
-    shared = re.match(r".*[/(_:-]|", os.path.commonprefix([name[:-1] for name in names]))
-    family = shared[0] if shared and len(names) > 1 and shared[0].endswith(("/", ":")) else ""
+    families = {re.sub(r"(?<=[/:]).*", "", name) for name in names}
+    family = families.pop() if len(families) == 1 and not families & set(names) else ""
     labels = [
         " + ".join(
             name.removeprefix(family) + ("" if gap == -1 else f" ×{-gap:g}")

@@ -113,7 +113,7 @@ def _chosen_hits(
     )
     for name, changes in settings.recode.items():
         column = find_name(name, hits.columns, source)
-        values = hits[column].astype(str).astype("category") if column != "form" else hits.form
+        values = hits[column].astype("category").cat.rename_categories(str)
         for old in changes:
             if old not in values.cat.categories:
                 raise UserError(f"recode: '{name}' is never '{old}'. {suggest(old, values.cat.categories)}")

@@ -1,4 +1,4 @@
-"""A grammar's findings and methods, in sentences."""
+"""A grammar's findings, in sentences."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,9 @@ import pandas as pd
 from wordtide.grammars.analysis import MISFIT, THEORIES, Analysis
 from wordtide.grammars.comparisons import correlation
 from wordtide.grammars.results import INVIOLABLE, UNBOUNDED
+from wordtide.grammars.tableaux import Groups
 from wordtide.phrasing import evidence, listing, number, plural, quoted
-from wordtide.section import Finding
+from wordtide.section import Finding, Verdict
 
 CLEAR, CLOSE_AIC, TOKENS_A_WEIGHT, MOST_EFFECTS = 0.05, 4, 10, 6
 
@@ -32,36 +33,32 @@ def findings(name: str, analysis: Analysis, weights: pd.DataFrame, models: pd.Da
 
 def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     data, tests = analysis.data, analysis.tests
-    choice = f"between {listing(map(quoted, data.forms))}" if data.signed else "among the candidates"
-    types, tokens = (
-        plural(int((data.tableaux.totals[data.tableaux.starts] > 0).sum()), "type"),
-        _tokens(analysis),
-    )
-    r = correlation(analysis.real.points, weighted=True)
-    fit = "" if np.isnan(r) else f" Observed and predicted shares correlate at r = {r:.2f}"
+    choice = f"between {listing(map(quoted, data.forms))}" if data.signed else "of candidate"
+    types = plural(int((data.tableaux.totals[data.tableaux.starts] > 0).sum()), "type")
+    r, fit = correlation(analysis.real.points, weighted=True), ""
+    if not np.isnan(r):
+        fit = (
+            f" Observed and predicted shares correlate at r = {r:.2f}{', weighted by tokens' * data.counted}."
+        )
     if tests is None:
-        text = f"MaxEnt was fitted to the proportions of {types}, for the choice {choice}.{fit and fit + '.'}"
+        text = f"MaxEnt was fitted to the proportions of {types}, for the choice {choice}.{fit}"
         return Finding("result", f"Grammar {quoted(name)}: {text}", headline=True)
-    by_predictor = analysis.speakers.predictors if analysis.speakers else tests.predictors
-    p = pd.Series(
-        {key: test.p for key, test in by_predictor.items()}
-        or dict(zip(maxent.constraint, maxent.p, strict=True))
-    )
-    clear, unclear, untested = (p.index[mask].tolist() for mask in (p < CLEAR, p >= CLEAR, p.isna()))
-    clear = p[clear].sort_values(kind="stable").index.tolist()
-    text = f"Grammar {quoted(name)}: in {plural(tokens, 'token')} of {types}, "
+    p = maxent.set_index("constraint").p
+    if data.signed:
+        p = pd.Series({key: test.p for key, test in (analysis.speakers or tests).predictors.items()})
+    p = p.sort_values(kind="stable")
+    clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
+    text = f"Grammar {quoted(name)}: in {plural(_tokens(analysis), 'token')} of {types}, "
     if clear:
-        text += f"the choice {choice} depends on {listing(clear, 5)} (p < {CLEAR})."
-        text += f" No clear effect was found for {listing(unclear, 5)}." if unclear else ""
+        text += f"the choice {choice} depends on {clear} (p < {CLEAR})."
+        text += unclear and f" No clear effect was found for {unclear}."
     elif unclear:
-        text += f"no clear effect on the choice {choice} was found for {listing(unclear, 5)}."
+        text += f"no clear effect on the choice {choice} was found for {unclear}."
     else:
         text += f"MaxEnt was fitted to the choice {choice}."
-    text += f" {listing(untested, 5)} could not be tested separately." if untested else ""
-    text += fit and f"{fit}, weighted by tokens."
-    return Finding(
-        "too little data" if _few_tokens(analysis) and not clear else "result", text, headline=True
-    )
+    text += untested and f" The data allow no separate test of {untested}."
+    verdict: Verdict = "too little data" if _few_tokens(analysis) and not clear else "result"
+    return Finding(verdict, text + fit, headline=True)
 
 
 def _tokens(analysis: Analysis) -> int:
@@ -75,7 +72,6 @@ def _few_tokens(analysis: Analysis) -> bool:
 def _effects(analysis: Analysis, weights: pd.DataFrame) -> str:
     data = analysis.data
     rows = weights[np.isfinite(weights.weight) & (weights.weight != 0) & analysis.real.fit.free]
-    rows = rows[~rows.status.str.startswith("cannot")]
     if data.signed:
         rows = rows[data.constraints.predictor[rows.index] != ""]
     if rows.empty:
@@ -120,13 +116,18 @@ def _slopes(analysis: Analysis) -> str:
             "Whether the sigmoids share a slope cannot be tested: too few points differ in baseline harmony."
         )
     figures = f"χ² = {number(test.chi2)} on {test.df} df, {evidence(test.p)}"
-    figures += f", allowing for {analysis.clusters.noun}" if analysis.clusters else ""
+    figures += f" after allowing for {_allowance(analysis)}" if analysis.dependence else ""
     if test.p < CLEAR:
         return (
             f"The sigmoids do not share a slope ({figures}). The baseline matters more for some values of "
             "the perturber than for others, so the wug plot's identical curves are only an approximation."
         )
-    return f"There is no clear sign that the sigmoids differ in slope ({figures}), as a wug shape requires."
+    return f"A wug shape requires sigmoids of one slope, and the data do not contradict that ({figures})."
+
+
+def _allowance(analysis: Analysis) -> str:
+    clusters = analysis.dependence
+    return f"differences between {clusters.noun}" if isinstance(clusters, Groups) else "the extra scatter"
 
 
 def _speakers(analysis: Analysis) -> str:
@@ -135,8 +136,8 @@ def _speakers(analysis: Analysis) -> str:
     fit, p = analysis.speakers.fit, analysis.speakers.variation.p
     verb = "differ" if p < CLEAR else "do not clearly differ"
     return (
-        f"The {len(fit.intercepts):,} speakers {verb} beyond what the predictors explain: their intercepts have "
-        f"a standard deviation of {number(fit.sd, 2)} in log odds ({evidence(p)})."
+        f"The {len(fit.intercepts):,} speakers {verb} beyond what the predictors explain: their intercepts "
+        f"have a standard deviation of {number(fit.sd, 2)} in log odds ({evidence(p)})."
     )
 
 
@@ -151,14 +152,14 @@ def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
         text = f"By AIC, {listing(close)} " + ("fits best." if len(close) == 1 else "fit about equally well.")
         if len(far):
             text += f" Behind: {listing(f'{theory} by {number(gap, 2)}' for theory, gap in far.items())}."
-        if len(far) and (analysis.clusters or analysis.scatter.p < MISFIT):
+        if len(far) and analysis.dependence:
             text += " AIC treats tokens as independent, so these gaps overstate the evidence."
     else:
-        text = (
-            f"The closest fit is that of {fitted.loglik.idxmax()}; proportions cannot show whether by chance."
-        )
+        text = f"The closest fit is that of {fitted.loglik.idxmax()}, though that may be chance."
     for theory, row in models.drop(index=fitted.index).iterrows():
         text += f" {theory[0].upper()}{theory[1:]}{' was' if np.isnan(row.loglik) else ''} {row.status}."
+    if analysis.data.signed and np.ptp(fitted.loglik) > CLOSE_AIC / 2:
+        text += " The order also reflects how columns were turned into constraints; tableaux can set others."
     return text
 
 
@@ -179,37 +180,28 @@ def _limits(analysis: Analysis, maxent: pd.DataFrame) -> list[str]:
     def having(status: str) -> str:
         return listing(map(data.label, maxent.index[maxent.status.str.startswith(status)]))
 
-    weight = "Only the prior keeps such a weight finite." if analysis.prior else "Such a weight is infinite."
+    prior = analysis.prior is not None
     if names := having(INVIOLABLE):
         why = (
-            "a form is never or always chosen there (a knockout)"
+            "a form never or always occurs there (a knockout)"
             if data.signed
-            else "no winner ever does worse on it than a rival"
+            else "no rival beats a winner on it"
         )
-        drawn = (
-            ""
-            if analysis.prior
-            else " The wug plot draws such a perturber as a flat line, and such a baseline at its edge."
-        )
-        found.append(f"Inviolable in these data, as {why}: {names}. {weight}{drawn}")
+        weight = "Only the prior keeps its weight finite." if prior else "Its weight is infinite."
+        found.append(f"Inviolable in these data: {names}. In each case {why}. {weight}")
     if names := having(UNBOUNDED):
-        advice = "" if analysis.prior else " A `prior` gives finite weights."
         found.append(
-            f"Some outcomes are predicted without exception, so the fit improves for ever as these weights grow: {names}.{advice}"
+            "Some outcomes are predicted without exception, so the fit improves for ever as these weights "
+            f"grow together: {names}. {'The' if prior else 'A'} `prior` gives finite weights."
         )
-    groups = [listing(map(data.label, group), 6) for group in fit.tied if len(group) > 1]
-    if groups:
+    if groups := [listing(map(data.label, group), 6) for group in fit.tied if len(group) > 1]:
+        more = f"; nor {len(groups) - 5} more sets" if len(groups) > 5 else ""
         remedy = (
-            "The prior shares out their weight."
-            if analysis.prior
-            else "One of each set is held at 0, and the others' weights are relative to it."
+            "The prior shares out their weight." if prior else "The weights hold with one of each set at 0."
         )
-        more = f"; and {len(groups) - 5} more sets" if len(groups) > 5 else ""
         found.append(f"These data cannot tell apart {'; nor '.join(groups[:5])}{more}. {remedy}")
     if names := having("decides nothing"):
-        found.append(
-            f"Never deciding between possible candidates, and so without a weight of their own: {names}."
-        )
+        found.append(f"The data give no weight to what never decides between possible candidates: {names}.")
     return found
 
 
@@ -223,14 +215,11 @@ def _cautions(analysis: Analysis) -> list[str]:
             f"With {plural(_tokens(analysis), 'token')} for {weights}, intervals and tests are rough."
         )
     if scatter.p < MISFIT:
-        allowed = (
-            f"Intervals and tests allow for differences between {analysis.clusters.noun}."
-            if analysis.clusters
-            else "Intervals and tests take the grammar to be right, so they are too confident."
-        )
+        allowed = f"allow for {_allowance(analysis)}" if analysis.dependence else "assume that it does not"
         found.append(
-            f"The counts vary around the grammar's predictions {number(scatter.chi2 / scatter.df, 2)} times as "
-            f"much as chance allows ({evidence(scatter.p)}), so the constraints miss something. {allowed}"
+            f"The counts vary around MaxEnt's predictions {number(scatter.chi2 / scatter.df, 2)} times as "
+            f"much as chance allows ({evidence(scatter.p)}), so the grammar misses something, such as "
+            f"another constraint or an interaction. Intervals and tests {allowed}."
         )
     if data.speakers and not analysis.speakers:
         found.append(
@@ -240,56 +229,3 @@ def _cautions(analysis: Analysis) -> list[str]:
     if not analysis.real.fit.converged:
         found.append("The search for the MaxEnt weights did not come to rest. A `prior` steadies it.")
     return found
-
-
-def methods(analysis: Analysis) -> tuple[list[str], list[str]]:
-    """Sentences for a paper, and the works that they cite."""
-    data, cited = analysis.data, ["Goldwater", "Hayes", "Boersma and Hayes", "Boersma and Pater"]
-    kind = (
-        "signed weights (a logit model with treatment coding)" if data.signed else "weights of at least zero"
-    )
-    how = "with a Gaussian prior on the weights" if analysis.prior else "by maximum likelihood"
-    sentences = [
-        f"Tokens were reduced to types with counts, and a MaxEnt grammar (Goldwater and Johnson 2003) with {kind} "
-        f"was fitted {how}. Observed shares were plotted against baseline harmony, following Hayes (2022)."
-    ]
-    if data.counted:
-        sentences.append(
-            "Intervals are 95% Wald intervals, and each constraint was tested by the likelihood ratio"
-            + (", without the prior." if analysis.prior else ".")
-        )
-    if data.counted and analysis.clusters:
-        cited.append("Rao")
-        sentences.append(
-            f"Variances came from a one-step jackknife over {analysis.spread.df + 1:.0f} {analysis.clusters.noun} "
-            "where that gave larger ones, with t quantiles, and likelihood ratios were divided by the design "
-            "effect (Rao and Scott 1984)."
-        )
-    if analysis.speakers:
-        sentences.append(
-            "A second model added a random intercept for each speaker, by Laplace's approximation."
-        )
-    if data.signed:
-        sentences.append(
-            "Factor weights are the inverse logits of sum-coded effects, centred on the unweighted mean of the levels."
-        )
-    sentences.append(
-        "Noisy Harmonic Grammar (Boersma and Pater 2016), with noise of SD 1 on the weights or on harmony, and "
-        "Stochastic OT (Boersma and Hayes 2001), with noise of SD 2, were fitted by maximum likelihood."
-    )
-    return sentences, [REFERENCES[key] for key in cited]
-
-
-REFERENCES = {
-    "Goldwater": "Goldwater, S. and Johnson, M. (2003). Learning OT constraint rankings using a maximum entropy "
-    "model. Proceedings of the Stockholm Workshop on Variation within Optimality Theory, 111–120.",
-    "Hayes": "Hayes, B. (2022). Deriving the wug-shaped curve: A criterion for assessing formal theories of "
-    "linguistic variation. Annual Review of Linguistics 8, 473–494.",
-    "Boersma and Hayes": "Boersma, P. and Hayes, B. (2001). Empirical tests of the Gradual Learning Algorithm. "
-    "Linguistic Inquiry 32, 45–86.",
-    "Boersma and Pater": "Boersma, P. and Pater, J. (2016). Convergence properties of a gradual learning "
-    "algorithm for Harmonic Grammar. In McCarthy and Pater (eds.), Harmonic Grammar and Harmonic Serialism, "
-    "389–434. Equinox.",
-    "Rao": "Rao, J. N. K. and Scott, A. J. (1984). On chi-squared tests for multiway contingency tables with "
-    "cell proportions estimated from survey data. Annals of Statistics 12, 46–60.",
-}
