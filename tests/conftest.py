@@ -15,6 +15,7 @@ import wordtide
 from wordtide.config.load import load_config
 from wordtide.steps.job import perform
 from wordtide.study.survey import survey
+from wordtide.study.territory import sweep
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("WORDTIDE_DATA", ROOT.parent / "shared" / "data"))
@@ -68,6 +69,7 @@ class Workspace:
         """Runs these steps (by default, all) and those they need in this process, without Snakemake."""
         self.write({"study.yaml": config if isinstance(config, str) else json.dumps(config)})
         surveyed = survey(load_config("study.yaml"), "study.yaml")
+        sweep(surveyed.plan)
         surveyed.save()
         plan = surveyed.plan
         wanted = {task.id for task in plan.tasks.values() if not steps or task.step in steps}
@@ -77,7 +79,7 @@ class Workspace:
         for task in plan.tasks.values():
             if task.id in wanted and not plan.is_done(task.id):
                 self.notes += perform(plan, task, 1)
-        return wordtide.load("results")
+        return wordtide.load(plan.output)
 
     def count(self, texts, **settings):
         """Each token's count in these texts, which are given by file name or, for one text, alone."""
@@ -123,3 +125,31 @@ def drifting_texts():
             sentences.append(" ".join([*words, draw.choice(nouns)]) + ".")
         texts[f"texts/{'abcdefghij'[step % 10]}_{1900 + step}.txt"] = " ".join(sentences)
     return texts
+
+
+@pytest.fixture
+def small_study(workspace, drifting_texts):
+    """The settings of a study with a bit of everything, whose files are in the workspace."""
+    table = "year,old,new\n1900,18,2\n1910,12,8\n1920,6,14\n1930,1,19\n"
+    workspace.write(drifting_texts | {"stop.txt": "the\n", "table.csv": table})
+    return {
+        "corpus": {"path": "texts", "fields": "{author}_{year}.txt"},
+        "tokens": {"stopwords": "stop.txt"},
+        "trends": {"terms": ["by steam"], "permutations": 99},
+        "variants": {
+            "future": {"forms": ["shall", "will"]},
+            "table": {"table": "table.csv", "time": "year", "counts": ["old", "new"]},
+        },
+    }
+
+
+@pytest.fixture(scope="session")
+def tables_in():
+    """tables_in(folder) is the bytes of each result table there."""
+
+    def read(folder):
+        paths = [path for path in folder.rglob("*") if path.suffix in (".csv", ".parquet")]
+        named = {path.relative_to(folder).as_posix(): path for path in paths}
+        return {name: path.read_bytes() for name, path in named.items() if not name.startswith(".")}
+
+    return read

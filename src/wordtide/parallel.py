@@ -1,6 +1,9 @@
 """Spreading work that holds Python's lock over several cores."""
 
 import multiprocessing
+import os
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
@@ -17,8 +20,29 @@ def forked_map(work: Callable[[Item], Result], items: Sequence[Item], workers: i
         yield from map(work, items)
         return
     _inherited[:] = work, items
-    with ProcessPoolExecutor(min(workers, len(items)), multiprocessing.get_context("fork")) as pool:
+    pool = ProcessPoolExecutor(min(workers, len(items)), multiprocessing.get_context("fork"), _follow_parent)
+    try:
         yield from pool.map(_call, range(len(items)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def exit_after(wait: Callable[[], object]) -> None:
+    """Ends this process, whatever it is doing, when `wait` returns."""
+
+    def watch() -> None:
+        try:
+            wait()
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if parent := multiprocessing.parent_process():
+        exit_after(parent.join)
 
 
 def _call(index: int) -> Any:

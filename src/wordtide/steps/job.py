@@ -1,27 +1,24 @@
 """What a step is given, and how its files become results."""
 
-from __future__ import annotations
-
+import os
 import shutil
 import sys
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pyarrow as pa
 
 from wordtide.config.corpus import CorpusSettings
 from wordtide.config.study import Config
 from wordtide.errors import UserError
+from wordtide.files import arrow
 from wordtide.files.output import write_csv
-from wordtide.study import layout
+from wordtide.streams.index import Index
+from wordtide.streams.search import Streams
+from wordtide.study import layout, territory
 from wordtide.study.ledger import Ledger
 from wordtide.study.plan import Plan, Task
-from wordtide.study.territory import STAGING
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from wordtide.streams.search import Streams
 
 
 @dataclass
@@ -46,7 +43,7 @@ class Job:
 
     @property
     def staging(self) -> Path:
-        return self.output / STAGING / self.task.key
+        return self.output / territory.STAGING / self.task.key
 
     def new(self, name: str) -> Path:
         """Where to write the result `name`. It moves under `output` when the whole task has succeeded."""
@@ -55,8 +52,6 @@ class Job:
 
     def save_table(self, name: str, table: pa.Table) -> None:
         """As CSV for spreadsheets, and with exact values and types for the Python API."""
-        from wordtide.files import arrow
-
         write_csv(self.new(name), table)
         arrow.save_table(self.new(layout.exact(name)), table)
 
@@ -75,9 +70,6 @@ class Job:
 
 
 def open_streams(plan: Plan) -> Streams:
-    from wordtide.streams.index import Index
-    from wordtide.streams.search import Streams
-
     return Streams(Index.load(plan.output / layout.INDEX), plan.output / layout.SHARDS, plan.config.tokens)
 
 
@@ -100,3 +92,12 @@ def perform(plan: Plan, task: Task, threads: int) -> list[str]:
     finally:
         shutil.rmtree(job.staging, ignore_errors=True)
     return job.notes
+
+
+def perform_stamped(stamp: str, threads: str = "1", log: str = os.devnull) -> None:
+    """Runs the task that leaves this stamp."""
+    output = Path(stamp).parents[2]
+    territory.join(output)
+    plan = Plan.load(output)
+    task = next(task for task in plan.tasks.values() if output / task.stamp == Path(stamp))
+    Path(log).write_text("\n".join(perform(plan, task, int(threads))), errors="replace")

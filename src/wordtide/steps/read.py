@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from importlib import import_module
 
 from wordtide.corpus.model import Document, Skipped
 from wordtide.corpus.read import ReadOptions, read_sources
@@ -14,6 +15,14 @@ from wordtide.streams.tokenizers import Tokenizer
 from wordtide.study import layout
 
 PROGRESS_SECONDS = 5
+
+
+def warm() -> None:
+    """Loads the compiled loops, which take longer to load than a small corpus to read."""
+    from wordtide.streams.writer import Encoder
+
+    Encoder(Tokenizer("words").split).encode([b"warm"])
+    import_module("wordtide.corpus.readers.text")
 
 
 def run(job: Job) -> None:

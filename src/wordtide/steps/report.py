@@ -1,8 +1,12 @@
 """Gathers every analysis into report.html."""
 
+from wordtide.counts.store import Counts
+from wordtide.counts.terms import Terms
+from wordtide.files import arrow
 from wordtide.files.output import read_json
 from wordtide.phrasing import plural
 from wordtide.report import methods
+from wordtide.report.examples import token_lines
 from wordtide.report.page import Contents, Saved, render
 from wordtide.steps.job import Job, open_streams
 from wordtide.study import layout
@@ -56,8 +60,6 @@ def _saved(plan: Plan, task: str, *sources: str) -> list[Saved]:
 
 def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str, bool]:
     """Returns the corpus's size in words, and whether it came with its own tokens."""
-    from wordtide.files import arrow
-
     assert plan.config.corpus
     contents.corpus = _saved(plan, "overview", "catalogue")[0]
     contents.trends, *contents.terms = _saved(plan, "trends", "terms")
@@ -83,11 +85,6 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
 
 
 def _add_lines(contents: Contents, plan: Plan) -> None:
-    from wordtide.counts.store import Counts
-    from wordtide.counts.terms import Terms
-    from wordtide.files import arrow
-    from wordtide.report.examples import token_lines
-
     assert contents.trends
     terms = Terms(Counts(plan.output / layout.COUNTS), **read_json(plan.output / layout.TERMS))
     tables = [table for table in contents.trends["tables"] if table["file"] in LEADERS]

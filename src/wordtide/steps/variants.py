@@ -8,6 +8,7 @@ from wordtide.steps.job import Job
 from wordtide.steps.publish import publish
 from wordtide.study import layout
 from wordtide.variants.observations import from_table
+from wordtide.variants.section import variant_section
 
 
 def observations_of(job: Job, name: str) -> tuple[pd.DataFrame, list[str]]:
@@ -21,8 +22,6 @@ def observations_of(job: Job, name: str) -> tuple[pd.DataFrame, list[str]]:
 
 
 def analyse(job: Job) -> dict[str, Section]:
-    from wordtide.variants.section import variant_section
-
     name = job.task.name
     observations, notes = observations_of(job, name)
     for note in notes:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wordtide.config.load import load_config
 from wordtide.errors import UserError
+from wordtide.steps import standby
 from wordtide.study.survey import Survey, survey
 
 STUDY_KEY = "wordtide_study"  # names a config to the Snakefile without Snakemake's own parser reading it
@@ -22,6 +23,10 @@ WANTS_SNAKEMAKE_OUTPUT = {
     "--quiet",
 }
 WANTS_SNAKEMAKE_OUTPUT |= {"-e", "--executor", "--profile", "--lint"}
+TARGETS = ("all", "counts", "trends", "variants", "grammars", "report")
+UP_TO_DATE = "Nothing to be done: the results are up to date."
+
+surveyed: Survey | None = None  # handed to the Snakefile, which runs in this process
 
 
 def shipped(name: str) -> Path:
@@ -38,6 +43,15 @@ def snakefile() -> str:
 
 def run_here(study: str, arguments: list[str]) -> int:
     """Runs Snakemake in this process, and returns its exit status."""
+    global surveyed
+    flags = {argument.partition("=")[0] for argument in arguments if argument.startswith("-")}
+    if flags <= {"-c", "--cores"}:
+        # With the plan known early, the standby warms up while Snakemake starts, or neither is needed.
+        surveyed = survey(load_config(study), study)
+        standby.start(pending := surveyed.plan.pending_steps())
+        if not pending and all(word in TARGETS or word.isdigit() or word[0] == "-" for word in arguments):
+            print(UP_TO_DATE, surveyed.plan.summary(repeat_notes=True), sep="\n", file=sys.stderr)
+            return 0
     from snakemake import cli
 
     arguments, setting = list(arguments), f"{STUDY_KEY}={study}"
@@ -51,7 +65,7 @@ def run_here(study: str, arguments: list[str]) -> int:
     arguments += ["--snakefile", snakefile()]
     if not {"--profile", "--workflow-profile"}.intersection(arguments):
         arguments += ["--workflow-profile", str(shipped("profiles") / "default")]
-    if not WANTS_SNAKEMAKE_OUTPUT.intersection(argument.partition("=")[0] for argument in arguments):
+    if not WANTS_SNAKEMAKE_OUTPUT & flags:
         logging.getLogger("snakemake.logging").addFilter(_is_news)
     parser, options = cli.parse_args(arguments)
     return 0 if cli.args_to_api(options, parser) else 1
@@ -67,14 +81,12 @@ def run_apart(study: str, *arguments: str) -> None:
 
 def brought_up_to_date(study: str, target: str) -> Survey:
     """Surveys a study, after running it if `counts` or `report`, whichever is the target, is out of date."""
-    surveyed = survey(load_config(study), study)
-    if target not in surveyed.plan.tasks:
+    found = survey(load_config(study), study)
+    if target not in found.plan.tasks:
         raise UserError(f"{study} has no corpus.")
-    if not all(
-        map(surveyed.plan.is_done, ["catalogue", "counts"] if target == "counts" else surveyed.plan.tasks)
-    ):
+    if not all(map(found.plan.is_done, ["catalogue", "counts"] if target == "counts" else found.plan.tasks)):
         run_apart(study, "counts" if target == "counts" else "all")
-    return surveyed
+    return found
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -72,6 +72,16 @@ class Plan:
             self.output
         )
 
+    def pending_steps(self) -> list[str]:
+        return list(dict.fromkeys(task.step for task in self.tasks.values() if not self.is_done(task.id)))
+
+    def summary(self, repeat_notes: bool) -> str:
+        """Where the results are, after what the steps had to say if they have not just said it."""
+        notes = [note for task in self.tasks if repeat_notes for note in Ledger.of(self.output, task).notes]
+        if (self.output / self.tasks["report"].stamp).exists():
+            return "\n".join([*notes, f"The report is {(self.output / layout.REPORT).resolve()}"])
+        return "\n".join([*notes, f"The results are in {self.output.resolve()}"])
+
     def downstream(self, task: str) -> list[Task]:
         reached = {task}
         for other in self.tasks.values():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import Any
 
 from wordtide.config.load import checked, merged, read_settings
 from wordtide.errors import UserError, reported
-from wordtide.study import layout, territory
-from wordtide.study.launch import STUDY_KEY, shipped
+from wordtide.steps import standby
+from wordtide.study import launch, layout, territory
 from wordtide.study.ledger import Ledger
 from wordtide.study.plan import Task
 from wordtide.study.survey import survey
@@ -36,17 +37,26 @@ class Study:
         self._workflow = workflow
         with reported():
             settings, config_file, is_example = _settings(workflow, config)
-            surveyed = survey(checked(settings, config_file or "config"), config_file)
+            checked_config = checked(settings, config_file or "config")
+            launched = launch.surveyed
+            surveyed = (
+                launched
+                if launched and launched.plan.config == checked_config
+                else survey(checked_config, config_file)
+            )
             self.plan = surveyed.plan
             if not workflow.is_main_process:
+                os.environ.pop(standby.ADDRESS, None)  # a cluster's job does its own work
                 return
             self._check_declared_results()
             if not workflow.output_settings.dryrun:
                 territory.claim(self.plan, config_file, disposable=is_example)
                 territory.sweep(self.plan)
-                surveyed.save()
-                if all(Path(stamp).exists() for stamp in self.stamps()):
-                    self.summarise("Nothing has changed. ")
+                standby.start(pending := self.plan.pending_steps())
+                if pending:
+                    surveyed.save()
+                else:
+                    print(launch.UP_TO_DATE, self.plan.summary(repeat_notes=True), sep="\n", file=sys.stderr)
 
     def stamps(self, *steps: str) -> list[str]:
         """The stamps of all tasks of these steps, or of every step."""
@@ -82,19 +92,8 @@ class Study:
         cores = self._workflow.resource_settings.cores or 1
         return max(1, min(cores, 64) // max(1, len(self.stamps(*steps))))
 
-    def summarise(self, opening: str = "") -> None:
-        output = self.plan.output
-        if opening:
-            for task in self.plan.tasks:
-                for note in Ledger.of(output, task).notes:
-                    print(note, file=sys.stderr)
-        has_report = (output / self.plan.tasks["report"].stamp).exists()
-        where = (
-            f"The report is {(output / layout.REPORT).resolve()}"
-            if has_report
-            else f"The results are in {output}"
-        )
-        print(opening + where, file=sys.stderr)
+    def summarise(self) -> None:
+        print(self.plan.summary(repeat_notes=False), file=sys.stderr)
 
     def _check_declared_results(self) -> None:
         for step in DECLARED.keys() & self.plan.tasks:
@@ -112,9 +111,9 @@ def _settings(workflow: Any, config: dict[str, Any]) -> tuple[dict[str, Any], st
             [str(path) for path in workflow.overwrite_configfiles or ()],
             dict(workflow.config_settings.config),
         )
-    if STUDY_KEY in given:
-        files.insert(0, str(given.pop(STUDY_KEY)))
-    example = shipped("workflow").parent / "config" / "config.yaml"
+    if launch.STUDY_KEY in given:
+        files.insert(0, str(given.pop(launch.STUDY_KEY)))
+    example = launch.shipped("workflow").parent / "config" / "config.yaml"
     if not files and not given.keys() & {"corpus", "variants", "grammars"}:
         if not example.exists():
             raise UserError("Name a study, as in: snakemake --configfile study.yaml")

@@ -1,0 +1,194 @@
+import base64
+import csv
+import io
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from lxml import etree
+from playwright.sync_api import expect, sync_playwright
+
+from wordtide.figures.render import as_bytes, as_figure, undrawable
+from wordtide.report import explorer, page
+from wordtide.section import Chart
+
+HOSTILE = ["</script><img src=x onerror=alert(1)>", "$x^$", "../x", "=1+1"]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens the report, and fails the test on any console message, dialog or network request."""
+    context, trouble = browser.new_context(), []
+
+    def open_report(fragment=""):
+        tab = context.new_page()
+        for event in ("console", "pageerror", "dialog"):
+            tab.on(event, lambda what: trouble.append(str(what)))
+        tab.on("request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or trouble.append(r.url))
+        tab.on("requestfailed", lambda request: trouble.append(request.url))
+        tab.goto(Path("results/report.html").resolve().as_uri() + fragment)
+        expect(tab.locator("[aria-busy=true]")).to_have_count(0, timeout=30_000)
+        return tab
+
+    yield open_report
+    context.close()
+    assert trouble == []
+
+
+def words(tab):
+    return tab.locator("#words td button").all_text_contents()
+
+
+def downloaded(tab, button):
+    with tab.expect_download() as download:
+        tab.click(button)
+    return Path(download.value.path()).read_text()
+
+
+def test_search_compare_sort_download_and_restore(workspace, small_study, visit):
+    Path("texts/a_1910.txt").unlink()
+    study = workspace.perform(small_study)
+    tab = visit()
+    tab.fill("#search", "WEL")
+    assert sorted(words(tab)) == ["welbor", "welden", "welket", "welly", "welton"]
+    tab.fill("#search", "steam, Oil")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#chosen bdi")).to_have_text(["steam", "oil"])
+    assert tab.locator("#chart .series").first.get_attribute("d").count("M") == 2  # the gap at 1910
+    expect(tab.locator("#examples .match").nth(1)).to_have_text("steam")
+
+    tab.check("#fit")
+    rates = pd.read_csv(io.StringIO(downloaded(tab, "#download-series"))).query("token == 'oil'")
+    oil = study.trends.set_index("token").loc["oil"]
+    assert rates.fit.iloc[[0, -1]].tolist() == pytest.approx(
+        [oil.start_per_million, oil.end_per_million], rel=1e-4
+    )
+    assert ((rates.fit_low < rates.fit) & (rates.fit < rates.fit_high)).all()
+    tab.select_option("#unit", "count")
+    counts = pd.read_csv(io.StringIO(downloaded(tab, "#download-series"))).query(
+        "token == 'oil' and count > 0"
+    )
+    assert counts["count"].tolist() == study.frequencies.query("token == 'oil'")["count"].tolist()
+    assert etree.fromstring(downloaded(tab, "#download-chart").encode()).tag.endswith("svg")
+
+    tab.select_option("#q", "0.05")
+    tab.select_option("#direction", "falling")
+    tab.locator("th[data-sort=token] button").press("Enter")
+    assert words(tab) == ["by steam", "shall", "steam"]
+    assert pd.read_csv(io.StringIO(downloaded(tab, "#download-table"))).token.tolist() == words(tab)
+    tab.click("nav >> text=Methods")
+
+    again = visit("#" + tab.url.partition("#")[2])
+    assert words(again) == words(tab)
+    expect(again.locator("#chart .band")).to_have_count(2)
+    expect(again.locator("#unit")).to_have_value("count")
+    assert all(image.get_attribute("alt") for image in again.locator("img").all())
+    again.set_viewport_size({"width": 360, "height": 700})
+    again.wait_for_function("document.documentElement.scrollWidth <= 360")
+
+
+def test_hostile_text_stays_text(workspace, drifting_texts, visit):
+    tokens = [text.replace(" ", "/") for text in HOSTILE]
+    names = ["<img src=x onerror=alert(1)>", "$x^$", "..x", "=1+1"]
+    rows = [["file", "date", HOSTILE[0], "=kind"]]
+    for at, text in enumerate(drifting_texts.values()):
+        name = f"{names[at % 4].lstrip('.')}{at}.txt"
+        workspace.write({f"texts/{name}": text + " " + " ".join(tokens * at)})
+        rows.append([name, 1900 + at, HOSTILE[at // 10], HOSTILE[at % 4]])
+    with open("meta.csv", "w") as file:
+        csv.writer(file).writerows(rows)
+    queries = [re.sub(r"(\W)", r"\\\1", token) for token in tokens]
+    forms = dict(zip(HOSTILE[1:], [["shall"], ["will"], ["oil"]], strict=True))
+    config = {
+        "corpus": {
+            "path": "texts",
+            "metadata": "meta.csv",
+            "id": "file",
+            "date": "date",
+            "credit": HOSTILE[0],
+        },
+        "tokens": {"tokenizer": "whitespace"},
+        "trends": {"terms": queries, "by": "=kind", "permutations": 9},
+        "variants": {HOSTILE[0]: {"forms": forms}, "../x": {"forms": ["shall", "will"], "context": "=kind"}},
+        "grammars": {"$x^$": {"variants": "../x"}},
+        "report": {"title": HOSTILE[0]},
+    }
+    study = workspace.perform(config)
+    assert set(tokens) <= set(study.trends.token)
+    assert {path.name for path in workspace.folder.iterdir()} == {
+        "texts",
+        "meta.csv",
+        "study.yaml",
+        "results",
+    }
+    assert len(list(workspace.results.glob("variants/*/shares.csv"))) == 2
+    for table in workspace.results.rglob("*.csv"):
+        assert not [cell for row in csv.reader(table.open()) for cell in row if cell.startswith("=")], table
+    drawn = [
+        text for path in workspace.results.rglob("*.svg") for text in etree.parse(path).getroot().itertext()
+    ]
+    assert {"$x^$", "=1+1"} <= set(drawn)
+
+    tab = visit()
+    assert tab.title() == HOSTILE[0]
+    for token in tokens:
+        tab.fill("#search", token)
+        tab.keyboard.press("Enter")
+    expect(tab.locator("#chosen bdi")).to_have_text(tokens)
+    assert '"\'=1+1"' in downloaded(tab, "#download-table")
+    expect(tab.locator("img[src=x]")).to_have_count(0)
+
+
+def test_one_key_leaves_running_text_out(workspace, small_study):
+    for concordances in (True, False):
+        workspace.perform(small_study | {"report": {"concordances": concordances}})
+        assert ("move the" in (workspace.results / "report.html").read_text()) == concordances
+
+
+def test_a_large_study_says_what_it_left_out(workspace, small_study, visit, monkeypatch):
+    monkeypatch.setattr(explorer, "MOST_CELLS", 500)
+    monkeypatch.setattr(page, "FIGURE_BYTES", 60_000)
+    small_study["corpus"]["adjust"] = "author"
+    workspace.perform(small_study)
+    tab = visit()
+    expect(tab.locator("#explorer .notice")).to_contain_text("leaves out")
+    expect(tab.locator("figure .notice").first).to_contain_text("left out")
+    assert {"by steam", "steam", "oil"} <= set(words(tab))
+
+
+def test_figures_are_saved_in_the_formats_asked_for_and_the_methods_follow_the_config(workspace, small_study):
+    config = {
+        "variants": {"table": small_study["variants"]["table"]},
+        "report": {"formats": ["PNG", "pdf"]},
+        "seed": 7,
+    }
+    workspace.perform(config)
+    files = list(workspace.results.glob("variants/table/figures/*"))
+    assert {path.name for path in files} == {
+        path.stem + end for path in files for end in (".png", ".pdf", ".csv")
+    }
+    report = (workspace.results / "report.html").read_text()
+    assert "random seed 7" in report
+    assert base64.b64decode(re.search(r"svg\+xml;base64,([^\"]+)", report)[1]).startswith(b"<?xml")
+
+
+@pytest.mark.parametrize("format", ["png", "pdf"])
+def test_chinese_is_drawn_with_a_font_that_has_it(format):
+    def chart(word):
+        return Chart("c", word, pd.DataFrame(), lambda figure: figure.text(0.5, 0.5, word), (1, 1))
+
+    if undrawable(chart("发展")):
+        pytest.skip("no Chinese font is installed")
+    # Without a font, every ideograph is the same box.
+    assert as_bytes(as_figure(chart("发")), format) != as_bytes(as_figure(chart("展")), format)
