@@ -23,7 +23,7 @@ def draw_sizes(bars: pd.DataFrame, figure: Figure) -> None:
         axes.set(ylabel=name, ylim=(0, None))
         plain_numbers(axes, 4)
         axes.locator_params(axis="y", integer=True)
-    year_axis(axes)
+    year_axis(axes, bars["year"], bars["period"])
     figure.align_ylabels()
 
 
@@ -35,7 +35,7 @@ def draw_mix(bars: pd.DataFrame, shares: pd.DataFrame, column: str, figure: Figu
         areas[::-1], [style.short(name, 30) for name in shares.columns[::-1]], loc="outside right upper"
     )
     axes.yaxis.set_major_formatter("{x:.0%}")
-    year_axis(axes, 6)
+    year_axis(axes, bars["year"], bars["period"], 6)
 
 
 def draw_dendrogram(tree: pd.DataFrame, leaves: list[str], edges: list[int], figure: Figure) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,16 +14,17 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def year_axis(axes: Axes, ticks: int = 8) -> None:
-    """Whole years where the axis spans several, and months or days where it does not."""
+def year_axis(axes: Axes, years: pd.Series, periods: pd.Series, ticks: int = 8) -> None:
+    """Round years where the data span several, and the labels of a few periods where they do not."""
     from matplotlib.ticker import MaxNLocator
 
-    start, end = axes.get_xlim()
-    if end - start >= 2:
+    if np.ptp(years.to_numpy()) >= 3:
         axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 2.5, 5, 10]))
         axes.xaxis.set_major_formatter("{x:.0f}")
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(max(2, ticks - 3)))
+        wanted = np.linspace(years.min(), years.max(), max(2, ticks - 3))
+        nearest = np.unique(np.abs(years.to_numpy()[:, None] - wanted).argmin(axis=0))
+        axes.set_xticks(years.iloc[nearest], periods.iloc[nearest])
 
 
 def plain_numbers(axes: Axes, ticks: int = 5) -> None:
@@ -45,7 +46,7 @@ def draw_leaders(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> N
             _course(axes, data[data["token"] == word], row, dot=7)
             axes.set_title(style.short(word, 18))
             axes.tick_params(labelsize=7.5)
-            year_axis(axes, 3)
+            year_axis(axes, data["year"], data["period"], 3)
             plain_numbers(axes, 3)
             if column == 0:
                 axes.set_ylabel("per million")
@@ -54,29 +55,31 @@ def draw_leaders(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> N
 def draw_term(data: pd.DataFrame, figure: Figure) -> None:
     axes = figure.add_subplot(ylabel="per million tokens", title=style.short(data["token"].iloc[0], 70))
     _course(axes, data, 0, dot=18)
-    year_axis(axes)
+    year_axis(axes, data["year"], data["period"])
     plain_numbers(axes)
 
 
 def draw_groups(data: pd.DataFrame, figure: Figure) -> None:
     axes = figure.add_subplot(ylabel="per million tokens", title=style.short(data["token"].iloc[0], 70))
-    handles, names = [], []
+    handles: list[Any] = []
+    names = []
     for index, (name, rows) in enumerate(data.groupby("group", sort=False)):
         dots = axes.plot(rows["year"], rows["per_million"], ls="", ms=3, alpha=0.5, **style.points(index))
         handles.append((*dots, *axes.plot(rows["year"], rows["fitted"], **style.line(index))))
         names.append(style.short(str(name), 22))
     figure.legend(handles, names, loc="outside right upper", handlelength=3)
     _from_zero(axes, data)
-    year_axis(axes, 6)
+    year_axis(axes, data["year"], data["period"], 6)
     plain_numbers(axes)
 
 
 def draw_textbook(panels: dict[str, pd.DataFrame], figure: Figure) -> None:
-    top, bottom = (part.subgridspec(1, n) for part, n in zip(figure.add_gridspec(2, 1), (3, 2), strict=True))
+    rows = figure.add_gridspec(2, 1)
+    top, bottom = rows[0].subgridspec(1, 3), rows[1].subgridspec(1, 2)
     for cell, name, title in ((top[0], "count", "Count"), (top[1], "probability", "Probability")):
         axes = figure.add_subplot(cell, title=title)
         axes.plot(panels[name]["x"], panels[name]["y"], ls="", ms=2.5, **style.points(0))
-        year_axis(axes, 3)
+        year_axis(axes, panels["count"]["x"], panels["count"]["period"], 3)
     axes.plot(panels["line"]["x"], panels["line"]["y"], color="black")
     _histogram(figure.add_subplot(top[2], title="Periods by probability"), panels["probability histogram"], 3)
     for cell, name in ((bottom[0], "slope"), (bottom[1], "intercept")):
@@ -107,4 +110,4 @@ def _course(axes: Axes, data: pd.DataFrame, index: int, dot: float) -> None:
 
 
 def _from_zero(axes: Axes, data: pd.DataFrame) -> None:
-    axes.set_ylim(0, 1.08 * data["per_million"].max())
+    axes.set_ylim(0, 1.08 * data["per_million"].max() or 1)

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.model import Documents
-from wordtide.trends.grouping import as_rows, cross_table, group_means, pooled, ratio, runs
+from wordtide.trends.grouping import as_rows, cross_table, group_means, pooled, ratio, runs, starts
 
-MOST_SPANS = 128  # finer bins are pooled, so that days and months are judged as years would be
+MOST_SPANS = 128  # finer bins are pooled, so that days and months are judged much as years would be
 HIGHEST = 0.7  # smooth change looks like a correlation of one, which would leave nothing to be found
 
 
@@ -15,37 +15,56 @@ def time_blocks(tokens: np.ndarray, most: int) -> np.ndarray:
     return runs(np.sqrt(tokens), most)
 
 
-def neighbour_correlation(reference: sparse.csc_array, documents: Documents, strata: np.ndarray) -> float:
-    """The median over words of the lag-one correlation, from steps of one and of two spans.
+class Blocks:
+    """Neighbouring periods, pooled."""
 
-    For a first-order autoregression, squared two-span steps are 1 + correlation times squared single ones.
-    Short steps are little affected by slow change, which is the signal.
-    """
-    span = time_blocks(np.bincount(documents.period, documents.tokens), MOST_SPANS)[documents.period]
-    tokens, rows = cross_table(documents.tokens, strata, span), as_rows(reference)
-    if tokens.shape[1] < 4:
-        return 0.0
-    expected = (pooled(rows, strata, tokens.shape[0]) / tokens.sum(axis=1)) @ tokens
-    roots = np.sqrt(ratio(pooled(rows, span, tokens.shape[1]), expected, otherwise=1))
-    time = group_means(documents.periods.time[documents.period], documents.tokens, span)
-    time -= time.mean()
-    steps = np.diff(roots - np.outer(roots @ time / (time @ time), time), axis=1)
-    single = (steps[:, 1:] ** 2 + steps[:, :-1] ** 2).sum(axis=1) / 2
-    double = ((steps[:, 1:] + steps[:, :-1]) ** 2).sum(axis=1)
-    varies = single > 1e-20
-    return float(np.clip(np.median(double[varies] / single[varies]) - 1, 0, HIGHEST)) if varies.any() else 0.0
+    def __init__(self, documents: Documents, strata: np.ndarray, most: int) -> None:
+        of_period = time_blocks(np.bincount(documents.period, documents.tokens), most)
+        block = of_period[documents.period]
+        self.starts = starts(of_period)
+        self.tokens = cross_table(documents.tokens, strata, block)
+        self.years = group_means(documents.periods.time[documents.period], documents.tokens, block)
+
+    def roots(self, by_period: np.ndarray, rates: np.ndarray) -> np.ndarray:
+        """Words x blocks: the root of observed / expected, given the words' rates in each stratum."""
+        observed = np.add.reduceat(by_period, self.starts, axis=1)
+        return np.sqrt(ratio(observed, rates @ self.tokens, otherwise=1))
+
+    def correlations(self, by_period: np.ndarray, rates: np.ndarray) -> np.ndarray:
+        """Each word's lag-one correlation, from its steps over one block and over two.
+
+        For a first-order autoregression, squared double steps are 1 + correlation times squared single ones.
+        Such short steps are little affected by slow change, which is the signal.
+        """
+        roots, time = self.roots(by_period, rates), self.years - self.years.mean()
+        steps = np.diff(roots - np.outer(roots @ time / (time @ time), time), axis=1)
+        single = (steps[:, 1:] ** 2 + steps[:, :-1] ** 2).sum(axis=1) / 2
+        double = ((steps[:, 1:] + steps[:, :-1]) ** 2).sum(axis=1)
+        return np.minimum(ratio(double, np.where(single > 1e-20, single, 0), otherwise=1) - 1, 1)
 
 
-def inflation(correlation: float, periods: int, blocks: int) -> float:
+def pooled_correlation(reference: sparse.csc_array, documents: Documents, strata: np.ndarray) -> float:
+    """The median correlation of the words in `reference`, which is documents x words."""
+    rows, tokens = as_rows(reference), np.bincount(strata, documents.tokens)
+    by_period = pooled(rows, documents.period, len(documents.periods.label))
+    rates = pooled(rows, strata, len(tokens)) / tokens
+    correlations = Blocks(documents, strata, MOST_SPANS).correlations(by_period, rates)
+    return float(np.clip(np.median(correlations), 0, HIGHEST)) if len(correlations) else 0.0
+
+
+class Inflation:
     """How many times more the trend across blocks varies than it would with the blocks in random order."""
-    span = np.arange(min(periods, MOST_SPANS))
-    blocks = min(blocks, periods)
-    edges = np.linspace(0, len(span), blocks + 1)[:, None]
-    share = np.clip(np.minimum(edges[1:], span + 1) - np.maximum(edges[:-1], span), 0, 1)
 
-    def against_shuffled(correlation: float) -> float:
-        covariance = share @ correlation ** np.abs(span[:, None] - span) @ share.T
+    def __init__(self, periods: int, blocks: int) -> None:
+        span, blocks = np.arange(min(periods, MOST_SPANS)), min(blocks, periods)
+        edges = np.linspace(0, len(span), blocks + 1)[:, None]
+        share = np.clip(np.minimum(edges[1:], span + 1) - np.maximum(edges[:-1], span), 0, 1)
+        self.correlations = np.linspace(0, HIGHEST, 15)
+        covariance = share @ self.correlations[:, None, None] ** np.abs(span[:, None] - span) @ share.T
         time = np.arange(blocks) - (blocks - 1) / 2
-        return time @ covariance @ time / (np.trace(covariance) - covariance.sum() / blocks)
+        shuffled = np.trace(covariance, axis1=1, axis2=2) - covariance.sum(axis=(1, 2)) / blocks
+        times = time @ covariance @ time / shuffled
+        self.times = times / times[0]
 
-    return against_shuffled(correlation) / against_shuffled(0.0)
+    def at(self, correlation: np.ndarray | float) -> np.ndarray:
+        return np.asarray(np.interp(correlation, self.correlations, self.times))

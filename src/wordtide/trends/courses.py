@@ -6,8 +6,8 @@ from scipy import sparse
 from scipy.special import expit
 
 from wordtide.trends.design import Design
+from wordtide.trends.ends import end_rates
 from wordtide.trends.grouping import ratio
-from wordtide.trends.scan import end_periods
 from wordtide.trends.spans import Spans
 from wordtide.trends.standardise import MILLION, exposure
 from wordtide.trends.tally import Tally
@@ -40,21 +40,14 @@ def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> pd.
     )
 
 
-def contributions(members: list[str], counts: sparse.csc_array, design: Design) -> pd.DataFrame:
+def contributions(concept: str, members: list[str], counts: sparse.csc_array, design: Design) -> pd.DataFrame:
     """Each member's part in a concept's count, and in its change from the start to the end."""
     tally = Tally.of(counts, design)
-    tokens = exposure(tally, design).tokens
-    early, late = (
-        MILLION * ratio(tally.by_period[:, end].sum(axis=1), tokens[:, end].sum(axis=1))
-        for end in end_periods(design)
-    )
     return pd.DataFrame(
         {
-            "member": members,
+            "member": [member.removeprefix(f"{concept}: ") for member in members],
             "count": tally.total.astype(np.int64),
             "share": ratio(tally.total, tally.total.sum()),
-            "early_per_million": early,
-            "late_per_million": late,
-            "change_per_million": late - early,
+            **end_rates(tally.by_period, exposure(tally, design).tokens, design),
         }
-    )
+    ).assign(change_per_million=lambda rows: rows["late_per_million"] - rows["early_per_million"])

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from wordtide.corpus.model import Documents, Periods
 from wordtide.errors import UserError, suggest
-from wordtide.trends.correlation import neighbour_correlation
+from wordtide.trends.correlation import pooled_correlation
 from wordtide.trends.grouping import centred, codes, cross_table, crossed
 
 FEWEST_PERIODS = 10  # to put in random order: fewer have too few orders to tell a trend from luck
@@ -45,7 +45,7 @@ class Design:
         design = cls(documents, cluster, adjust or [], groups, permutations, seed)
         if reference is None or not design.tests_periods:
             return design
-        return replace(design, correlation=neighbour_correlation(reference, documents, design.strata))
+        return replace(design, correlation=pooled_correlation(reference, documents, design.strata))
 
     @cached_property
     def clusters(self) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, stdtrit
 
-from wordtide.trends.correlation import inflation, time_blocks
+from wordtide.trends.correlation import Inflation, time_blocks
 from wordtide.trends.design import Design
 from wordtide.trends.grouping import cross_table, crossed, group_means, pooled, ratio, starts
 from wordtide.trends.logistic import Lines
@@ -57,7 +57,7 @@ class _Jackknife:
         pieces, (periods, kinds, words) = len(self.stratum), fit.terms.shape
         sums = (self.tokens @ fit.terms.reshape(periods, -1)).reshape(pieces, kinds, words)
         sums *= fit.levels[self.stratum, None]
-        whole = (self.by_stratum @ sums.reshape(pieces, -1)).reshape(-1, kinds, words)[:, 2:]
+        whole = (self.by_stratum @ sums.reshape(pieces, -1)).reshape(len(fit.levels), kinds, words)[:, 2:]
         counts = pooled(fit.tally.by_document, self.piece, pieces).T
         excess = counts - sums[:, 0]
         dated_excess = pooled(fit.dated, self.piece, pieces).T - counts * fit.centre - sums[:, 1]
@@ -67,7 +67,10 @@ class _Jackknife:
         spread = whole[:, 2] - whole[:, 1] * ratio(whole[:, 1], whole[:, 0])
         mean = ratio(first, mass)
         pull = self._by_fold(np.where(mass > 0, dated_excess - mean * excess, 0))
-        lost = self._by_fold(spread[self.stratum] - (second - first * mean))
+        # Refitting the level scales what is left of the fit to what is left of the count.
+        total = fit.tally.by_stratum.T[self.stratum]
+        scale = ratio(total - counts + 0.5, total - sums[:, 0] + 0.5)
+        lost = self._by_fold(spread[self.stratum] - scale * (second - first * mean))
         information = np.stack([whole[:, 0].sum(axis=0), spread.sum(axis=0)])
         left = information[:, None] - np.stack([self._by_fold(sums[:, 2]), lost])
         left[left < 1e-9 * information[:, None]] = 0
@@ -87,11 +90,12 @@ class Intervals:
         self.time, self.document_time = design.time, design.time[documents.period]
         order = group_means(self.document_time, documents.tokens, design.clusters).argsort(kind="stable")
         self.jackknives = []
-        if design.cluster_count >= FEWEST_FOLDS:
+        nested = design.cluster is None and design.tests_periods  # each document lies in one block of time
+        if design.cluster_count >= FEWEST_FOLDS and not nested:
             self.jackknives.append(_Jackknife(design, order.argsort()[design.clusters] % CLUSTER_FOLDS))
         if design.tests_periods:
             block = time_blocks(design.tokens, TIME_BLOCKS)[documents.period]
-            widening = inflation(design.correlation, len(self.time), TIME_BLOCKS)
+            widening = float(Inflation(len(self.time), TIME_BLOCKS).at(design.correlation))
             self.jackknives.append(_Jackknife(design, block, widening))
         self.size = max((len(jackknife.stratum) for jackknife in self.jackknives), default=0)
 

@@ -41,7 +41,7 @@ def permuted_slopes(probabilities: np.ndarray, years: np.ndarray, permutations: 
     """Words x permutations: the slopes that `permutation_p` compares with the observed one."""
     offsets = probabilities - probabilities.mean(axis=1, keepdims=True)
     products = [offsets @ shuffled for shuffled in shuffled_years(years, permutations, seed)]
-    return np.hstack(products) / np.linalg.norm(years - years.mean())
+    return ratio(np.hstack(products), np.std(years, keepdims=True) * np.sqrt(len(years)))
 
 
 def permutation_p(

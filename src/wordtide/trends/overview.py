@@ -1,6 +1,7 @@
 """The corpus itself: how much text each period has, whose it is, what may mislead, and its own eras."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -14,14 +15,15 @@ from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.trends import eras
 from wordtide.trends.correlation import time_blocks
 from wordtide.trends.design import NO_VALUE, Design
-from wordtide.trends.grouping import cross_table, grouping_columns, starts
+from wordtide.trends.grouping import cross_table, grouping_columns, runs, starts
 from wordtide.trends.mix import LEAST_OVERLAP, overlap
 from wordtide.trends.pitfalls import add_pitfalls
-from wordtide.trends.spans import Spans
+from wordtide.trends.spans import Spans, date_range
+from wordtide.trends.table import stacked
 
 MIXES_DRAWN = 8
 GROUPS_DRAWN = 6
-NOTABLE_SHIFT = 0.25
+MOST_IN_COMMON = 0.75  # between the halves of the corpus, for a shift in the mix to be pointed out
 LEAVES = 40
 WORDS_CLUSTERED, WORDS_SEARCHED, MARKERS = 1000, 5000, 12
 VNC = (
@@ -39,7 +41,7 @@ def overview_section(
 ) -> Section:
     """`by_period` is periods x the whole vocabulary. Documents with equal counts have equal fingerprints."""
     design, labels = Design.of(documents), documents.periods.label
-    dates = labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}"
+    dates = date_range(labels[0], labels[-1])
     summary = (
         f"{plural(len(documents.id), 'document')} with {plural(int(documents.tokens.sum()), 'token')}, in "
         f"{plural(len(labels), 'period')} ({dates})."
@@ -65,6 +67,7 @@ def _bars(design: Design) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "period": spans.first,
+            "year": spans.years,
             "start": years[spans.starts] - length / 2,
             "end": np.maximum.reduceat(years, spans.starts) + length / 2,
             "documents": np.bincount(spans.of_document),
@@ -74,47 +77,48 @@ def _bars(design: Design) -> pd.DataFrame:
 
 
 def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: list[str]) -> None:
-    documents, columns = design.documents, grouping_columns(design.documents)
+    documents, columns, spans = design.documents, grouping_columns(design.documents), Spans(design)
     half = time_blocks(design.tokens, 2)[documents.period]
-    shifts = {}
-    for name, (group, _) in columns.items():
-        if overlap(design, group) >= LEAST_OVERLAP or name in adjust or len(columns[name][1]) <= GROUPS_DRAWN:
+    common = {}
+    for name, (group, values) in columns.items():
+        if name in adjust or len(values) <= GROUPS_DRAWN or overlap(design, group) >= LEAST_OVERLAP:
             early, late = cross_table(documents.tokens, half, group).toarray()
-            shifts[name] = np.abs(early / early.sum() - late / late.sum()).sum() / 2
-    span = Spans(design).of_document
-    for name in sorted(shifts, key=lambda name: -shifts[name])[:MIXES_DRAWN]:
-        shares = _shares(documents.tokens, span, *columns[name])
-        shift = f"{percent(shifts[name])} of the later half's text would have to change {name} to match the earlier"
-        notable = shifts[name] >= NOTABLE_SHIFT
-        if notable:
-            remedy = "is allowed for" if name in adjust else "can pass for a change in language"
-            text = f"The mix of {name} shifts, which {remedy}: {shift} half's."
+            common[name] = np.minimum(early / early.sum(), late / late.sum()).sum()
+    for name in sorted(common, key=lambda name: common[name])[:MIXES_DRAWN]:
+        shares = _shares(documents.tokens, spans, *columns[name])
+        alike = f"the earlier and later halves of the corpus have {percent(common[name])} of it in common"
+        if notable := bool(common[name] <= MOST_IN_COMMON):
+            remedy = (
+                "The trends allow for that." if name in adjust else "That can pass for a change in language."
+            )
+            text = f"The mix of {name} shifts: {alike}. {remedy}"
             section.findings.append(Finding("result" if name in adjust else "caution", text))
-        data = shares.set_axis(bars["period"]).melt(var_name="group", value_name="share", ignore_index=False)
-        caption = f"Each {name}'s share of the tokens, by period. {shift} half's."
-        draw = partial(draw_mix, bars, shares, name)
-        section.charts.append(
-            Chart(f"mix-{safe_name(name)}", caption, data.reset_index(), draw, (6.5, 2.3), notable)
+        data = stacked(
+            {g: pd.DataFrame({"period": spans.first, "share": shares[g]}) for g in shares}, "group"
         )
+        caption = f"The mix of {name}, as shares of each period's tokens: {alike}."
+        draw = partial(draw_mix, bars, shares, name)
+        section.charts.append(Chart(f"mix-{safe_name(name)}", caption, data, draw, (6.5, 2.3), notable))
 
 
-def _shares(tokens: np.ndarray, span: np.ndarray, group: np.ndarray, values: list[str]) -> pd.DataFrame:
-    """Spans x groups. Too many groups to draw are sorted by when they are first seen, or else by size."""
-    names, sizes = [value or NO_VALUE for value in values], np.bincount(group, tokens)
-    order = np.argsort(-sizes, kind="stable")
+def _shares(tokens: np.ndarray, spans: Spans, group: np.ndarray, values: list[str]) -> pd.DataFrame:
+    """Spans x the largest groups; or, where those hold under half the text, x when groups are first seen."""
+    order = np.argsort(-np.bincount(group, tokens), kind="stable")
     drawn = np.minimum(order.argsort(), GROUPS_DRAWN)
-    labels = [names[index] for index in order[: GROUPS_DRAWN + 1]]
-    if len(names) > GROUPS_DRAWN + 1:
-        labels[-1] = f"{len(names) - GROUPS_DRAWN:,} others"
-    if sizes[order[GROUPS_DRAWN + 1 :]].sum() > sizes.sum() / 2:
-        first = np.full(len(names), span.max())
-        np.minimum.at(first, group, span)
-        drawn = np.unique(np.ceil(first * (GROUPS_DRAWN - 1) / span.max()), return_inverse=True)[1]
+    labels = [values[index] or NO_VALUE for index in order[: GROUPS_DRAWN + 1]]
+    if len(values) > len(labels):
+        labels[-1] = f"({len(values) - GROUPS_DRAWN:,} others)"
+    if tokens[drawn[group] == GROUPS_DRAWN].sum() > tokens.sum() / 2:
+        first = np.full(len(values), len(spans.years))
+        np.minimum.at(first, group, spans.of_document)
+        debuts, debut, newcomers = np.unique(first, return_inverse=True, return_counts=True)
+        cohort = runs(newcomers, GROUPS_DRAWN)
+        drawn = cohort[debut]
         labels = [
-            f"{number:,} first seen {'at the start' if cohort == 0 else f'in part {cohort}'}"
-            for cohort, number in enumerate(np.bincount(drawn))
+            f"{size:,} new in {spans.dates(*debuts[cohort == index][[0, -1]])}"
+            for index, size in enumerate(np.bincount(drawn))
         ]
-    table = cross_table(tokens, span, drawn[group]).toarray()
+    table = cross_table(tokens, spans.of_document, drawn[group]).toarray()
     return pd.DataFrame(table / table.sum(axis=1, keepdims=True), columns=labels)
 
 
@@ -125,24 +129,18 @@ def _add_eras(section: Section, design: Design, by_period: sparse.csc_array, voc
     tokens = np.bincount(leaf, design.tokens)[:, None]
     merges = eras.neighbour_clusters(np.sqrt(counts[:, :WORDS_CLUSTERED] / tokens))
     edges, period = [*eras.era_starts(merges), len(tokens)], [*starts(leaf), len(leaf)]
-    rows = []
-    for number, (start, end) in enumerate(zip(edges, edges[1:], strict=False), 1):
+    rows, described = [], []
+    for number, (start, end) in enumerate(pairwise(edges), 1):
         words = [vocabulary[i] for i in frequent[eras.markers(counts, tokens, slice(start, end), MARKERS)]]
         first, last = labels[period[start]], labels[period[end] - 1]
-        rows.append((number, first, last, int(tokens[start:end].sum()), words))
-    table = pd.DataFrame(rows, columns=["era", "first_period", "last_period", "tokens", "marker_words"])
+        rows.append((number, first, last, int(tokens[start:end].sum()), ", ".join(words)))
+        described.append(date_range(first, last) + f" ({', '.join(map(quoted, words[:3]))})" * bool(words))
+    text = f"By its vocabulary the corpus falls into {len(rows)} eras: {listing(described)}."
     if len(rows) == 1:
         text = "The vocabulary shows no clear break that would divide the corpus into eras."
-    else:
-        described = (
-            (first if first == last else f"{first} to {last}")
-            + (f" ({', '.join(map(quoted, words[:3]))})" * bool(words))
-            for _, first, last, _, words in rows
-        )
-        text = f"By its vocabulary the corpus falls into {len(rows)} eras: {listing(described)}."
     section.findings.append(Finding("result", text))
-    table["marker_words"] = table["marker_words"].map(", ".join)
-    note = "A description, not a test: gradual change is cut into eras too, and so is a change in the mix of texts."
+    table = pd.DataFrame(rows, columns=["era", "first_period", "last_period", "tokens", "marker_words"])
+    note = "A description, not a test: gradual change, or a new mix of texts, is cut into eras too."
     section.tables.append(
         ResultTable("eras", "Eras and the words that mark them", table, note, len(rows) > 1)
     )
@@ -154,8 +152,8 @@ def _add_eras(section: Section, design: Design, by_period: sparse.csc_array, voc
     draw = partial(draw_dendrogram, tree, [labels[index] for index in period[:-1]], edges)
     section.charts.append(Chart("eras", caption, tree, draw, (6.5, 3.0), prominent=len(rows) > 1))
     section.methods.append(
-        "Eras were found by variability-based neighbour clustering (Gries and Hilpert 2008) of the square roots "
-        f"of the rates of the {min(WORDS_CLUSTERED, len(frequent)):,} most frequent words in {len(tokens)} "
-        "stretches of time."
+        "Eras were found by variability-based neighbour clustering (Gries and Hilpert 2008) of the square "
+        f"roots of the rates of the {min(WORDS_CLUSTERED, len(frequent)):,} most frequent words in "
+        f"{len(tokens)} stretches of time."
     )
     section.references.append(VNC)

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from wordtide.trends.design import Design
+from wordtide.trends.ends import end_rates
 from wordtide.trends.grouping import ratio, starts
 from wordtide.trends.intervals import Intervals
 from wordtide.trends.logistic import first_and_last, fit_lines
@@ -20,11 +21,11 @@ from wordtide.trends.significance import TrendTest
 from wordtide.trends.spans import Spans
 from wordtide.trends.standardise import MILLION, Exposure, exposure
 from wordtide.trends.status import status
+from wordtide.trends.table import stacked
 from wordtide.trends.tally import Tally
 
 CELLS_AT_ONCE = 100_000  # words x periods in a block
 COUNTS_AT_ONCE = 2_000_000
-END_SHARE = 0.1  # of the time span, and at least half as much of the tokens, makes the start and the end
 
 Columns = dict[str, np.ndarray]
 
@@ -32,7 +33,7 @@ Columns = dict[str, np.ndarray]
 def scan(
     words: list[str], counts: sparse.csc_array, design: Design, threads: int = 1
 ) -> dict[str, pd.DataFrame]:
-    """From documents x words: `trends`, a row a word, and with `by` set `by_group`, a row a group and word."""
+    """From documents x words: `trends`, a row a word, and with `by`, `by_group`, a row a group and word."""
     with ThreadPoolExecutor(max(1, threads)) as pool:
         frames = {"trends": Scanner(design).frame(words, sparse.csc_array(counts), pool.map)}
         if groups := design.groups():
@@ -41,21 +42,8 @@ def scan(
                 value: Scanner(part).frame(words, by_document[rows].tocsc(), pool.map)
                 for value, (rows, part) in groups.items()
             }
-            frames["by_group"] = pd.concat(parts, names=["group"]).reset_index("group").reset_index(drop=True)
+            frames["by_group"] = stacked(parts, "group")
     return frames
-
-
-def end_periods(design: Design) -> tuple[slice, slice]:
-    """The stretches of periods whose rates stand for the start and the end of the corpus."""
-    periods = len(design.time)
-
-    def length(time: np.ndarray, tokens: np.ndarray) -> int:
-        by_time = np.searchsorted(time, END_SHARE, side="right")
-        by_tokens = np.searchsorted(tokens.cumsum(), END_SHARE / 2 * tokens.sum()) + 1
-        return int(max(1, min(max(by_time, by_tokens), periods // 2)))
-
-    closing = length(1 - design.time[::-1], design.tokens[::-1])
-    return slice(0, length(design.time, design.tokens)), slice(periods - closing, periods)
 
 
 class Scanner:
@@ -66,7 +54,6 @@ class Scanner:
         self.test, self.intervals, self.mix = TrendTest(design), Intervals(design), MixCheck(design)
         self.spans = Spans(design)
         self.shapes = Shapes(self.spans)
-        self.ends = end_periods(design)
         self.ids = np.array([*design.documents.id, ""], dtype=object)
         self.labels = np.array(design.documents.periods.label, dtype=object)
         self.dated = np.bincount(design.strata, np.abs(design.time_in_stratum)) > 0
@@ -81,7 +68,7 @@ class Scanner:
         return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
 
     def _cuts(self, counts: sparse.csc_array) -> list[slice]:
-        width = max(len(self.labels), self.intervals.size, 100)
+        width = max(len(self.labels), self.intervals.size // 4, 100)
         load = (
             np.arange(counts.shape[1]) / max(16, CELLS_AT_ONCE // width) + counts.indptr[:-1] / COUNTS_AT_ONCE
         )
@@ -106,17 +93,12 @@ class Scanner:
     def _occurrences(self, tally: Tally, exposed: Exposure) -> Columns:
         rows, total, seen = tally.by_document, tally.total, tally.total > 0
         first, last = first_and_last(tally.by_period > 0)
-        early, late = (
-            MILLION * ratio(tally.by_period[:, end].sum(axis=1), exposed.tokens[:, end].sum(axis=1))
-            for end in self.ends
-        )
         most, top = _largest(rows)
         return {
             "count": total.astype(np.int64),
             "documents": np.diff(rows.indptr).astype(np.int64),
             "per_million": MILLION * total / self.design.tokens.sum(),
-            "early_per_million": early,
-            "late_per_million": late,
+            **end_rates(tally.by_period, exposed.tokens, self.design),
             "first_period": np.where(seen, self.labels[first], ""),
             "last_period": np.where(seen, self.labels[last], ""),
             "top_document": self.ids[top],

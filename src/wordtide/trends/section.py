@@ -13,6 +13,7 @@ from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.trends import wording
 from wordtide.trends.courses import contributions, courses
 from wordtide.trends.design import Design
+from wordtide.trends.ends import end_labels
 from wordtide.trends.significance import least_p
 from wordtide.trends.table import (
     FEWEST_IN_GROUP,
@@ -22,12 +23,14 @@ from wordtide.trends.table import (
     group_differences,
     group_table,
     leaders,
+    stacked,
     trend_table,
 )
 
 Series = Callable[[list[str]], sparse.csc_array]
 
 DESCRIBED, DRAWN, LISTED = 3, 4, 25  # of the risers, and of the fallers
+TOO_WIDE = 3.0  # if a change of this many times would be missed, "no change" would mislead
 LEADER_COLUMNS = [
     *("token", "early_per_million", "late_per_million", "slope", "slope_low", "slope_high", "q"),
     *("shape", "shape_year", "mix"),
@@ -69,7 +72,7 @@ def shortage(table: pd.DataFrame, design: Design) -> str:
         return "no word is frequent enough (see trends.min_count)"
     if not tested:
         return f"no {listing(design.adjust)} has documents from more than one period"
-    if least_p(design) > LEVEL / tested:
+    if least_p(design) > LEVEL / tested or table["slope_se"].isna().all():
         return f"{wording.units(design)} cannot single out a word among {tested:,}"
     return ""
 
@@ -84,11 +87,11 @@ def _summary(table: pd.DataFrame, design: Design) -> Finding:
     if lack:
         text = f"The data are too few to show trends: {lack}. This does not mean that nothing changed."
         return Finding("too little data", text, headline=True)
-    margins = (table["slope_high"] - table["slope"]).dropna() * design.span
+    fold = np.exp(np.minimum((table["slope_high"] - table["slope"]).median() * design.span, np.log(1000)))
     return Finding(
-        "no change",
+        "no change" if fold < TOO_WIDE else "too little data",
         f"None of the {words} tested has a trend at q < 0.05. That does not show that nothing changed: for a "
-        f"typical word, even a {number(np.exp(min(margins.median(), 7)), 2)}-fold change over the whole corpus "
+        f"typical word, even a {number(fold, 2)}-fold change over the whole corpus "
         "would be within the margin of error.",
         headline=True,
     )
@@ -96,8 +99,8 @@ def _summary(table: pd.DataFrame, design: Design) -> Finding:
 
 def _add_leaders(section: Section, table: pd.DataFrame, series: Series, design: Design) -> None:
     lists = dict(zip(("risers", "fallers"), leaders(table, LISTED), strict=True))
-    early, late = wording.end_labels(design)
-    standard = f", standardised for {listing(design.adjust)}" if design.adjust else ""
+    early, late = end_labels(design)
+    standard = wording.standardised(design)
     for name, rows in lists.items():
         for place, row in enumerate(rows.head(DESCRIBED).itertuples()):
             section.findings.append(wording.word_finding(row, design, headline=place == 0))
@@ -194,8 +197,8 @@ def _concept_table(concepts: dict[str, list[str]], series: Series, design: Desig
     members = pd.Index([member for queries in concepts.values() for member in queries]).unique()
     counts = series(list(members))
     parts = {
-        name: contributions(queries, counts[:, members.get_indexer(queries)], design)
+        name: contributions(name, queries, counts[:, members.get_indexer(queries)], design)
         for name, queries in concepts.items()
     }
-    frame = pd.concat(parts, names=["concept"]).reset_index("concept").reset_index(drop=True)
+    frame = stacked(parts, "concept")
     return ResultTable("concepts", "What each member adds to its concept", frame)

@@ -6,12 +6,22 @@ the word. So one sample of orders, drawn mostly from near there and weighted bac
 """
 
 import math
+from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
-# How strongly each share of the sample prefers sorted orders. Zero is plain shuffling.
-PULLS = np.array([0, 0, 0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.25, 0.3, 0.37, 0.45, 0.6, 0.8, 1.2, 2])
-DRAWS_EACH = 512
+# How strongly each part of the sample prefers sorted orders. Zero is plain shuffling.
+PULLS = [0, 0, 0, 0, 0, 0.04, 0.08, 0.11, 0.14, 0.17, 0.2, 0.23, 0.26, 0.3, 0.35, 0.4, 0.5, 0.65, 0.9, 1.4, 2]
+# Words with many like values (zeros, or the two levels of a step) need orders that are sorted only across
+# those values. Each range of the sorted values, as shares, is shuffled within itself.
+ALIKE: list[Sequence[tuple[float, float]]] = [
+    *([(0, cut), (cut, 1)] for cut in (0.2, 0.35, 0.5, 0.65, 0.8)),
+    *([(0, cut)] for cut in (0.35, 0.5, 0.65, 0.8)),
+    *([(cut, 1)] for cut in (0.2, 0.35, 0.5, 0.65)),
+]
+PULLS_ACROSS = [0.3, 0.8]
+DRAWS_EACH = 200
 TIE = 1e-6
 
 
@@ -47,15 +57,29 @@ class Shuffler:
 
 
 def _draw_orders(size: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Orders from a mixture of Mallows distributions, and the chance of each under that mixture."""
-    orders = np.zeros((len(PULLS) * DRAWS_EACH, size), dtype=np.int64)
-    inversions, normaliser = np.zeros(len(orders)), np.ones(len(PULLS))
+    """Orders from a mixture of Mallows distributions, and the chance of each under that mixture.
+
+    An order's chance falls by e^-pull for each pair that it inverts, not counting pairs within one group.
+    """
+    parts = [*product(PULLS, [[]]), *product(PULLS_ACROSS, ALIKE)]
+    pulls, places = np.array([pull for pull, _ in parts]), np.arange(size)
+    groups = np.tile(places, (len(parts), 1))  # each place's group, by the group's first place
+    for row, (_, ranges) in zip(groups, parts, strict=True):
+        for start, end in ranges:
+            row[round(start * size) : round(end * size)] = round(start * size)
+    sums = np.exp(-pulls[:, None] * places).cumsum(axis=1)
+
+    orders: np.ndarray = np.zeros((size, len(parts), DRAWS_EACH), dtype=np.int8)
     for place in range(1, size):
-        cumulative = np.exp(-PULLS[:, None] * np.arange(place + 1)).cumsum(axis=1)
-        normaliser *= cumulative[:, -1]
-        limits = np.repeat(cumulative[:, :-1] / cumulative[:, -1:], DRAWS_EACH, axis=0)
-        overtaken = (random.random((len(orders), 1)) > limits).sum(axis=1)
-        orders[:, place] = place - overtaken
-        orders[:, :place] += orders[:, :place] >= orders[:, [place]]
-        inversions += overtaken
-    return orders, (np.exp(-inversions[:, None] * PULLS) / normaliser).mean(axis=1)
+        draws = random.random((len(parts), DRAWS_EACH)) * sums[:, [place]]
+        orders[place] = place - (draws > sums.T[:place, :, None]).sum(axis=0)
+        orders[:place] += orders[:place] >= orders[place]
+    within = (groups.T[:, :, None] + random.random(orders.shape)).argsort(axis=0)
+    orders = np.take_along_axis(orders, within, axis=0).reshape(size, -1)
+
+    first, second = np.triu_indices(size, 1)
+    counted = (groups[:, first] != groups[:, second]).astype(np.float32)
+    inversions = counted @ (orders[first] > orders[second])
+    depth = places - groups
+    normalisers = (sums / np.take_along_axis(sums, depth, axis=1) * (depth + 1)).prod(axis=1, keepdims=True)
+    return orders.T, (np.exp(-pulls[:, None] * inversions) / normalisers).mean(axis=0)

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from wordtide.trends.correlation import inflation, time_blocks
-from wordtide.trends.design import Design
-from wordtide.trends.grouping import cross_table, group_means, ratio, starts
+from wordtide.trends.correlation import MOST_SPANS, Blocks, Inflation
+from wordtide.trends.design import FEWEST_PERIODS, Design
+from wordtide.trends.grouping import cross_table, ratio
 from wordtide.trends.shuffling import Shuffler
 from wordtide.trends.tally import Tally
 
-BLOCKS = 16
+BLOCKS = 20
 
 
 class ClusterTest:
@@ -36,17 +36,20 @@ class PeriodTest:
     """Pools the periods into blocks, and asks how often blocks in random order show as strong a trend."""
 
     def __init__(self, design: Design) -> None:
-        documents = design.documents
-        block = time_blocks(design.tokens, BLOCKS)
-        self.starts = starts(block)
-        self.tokens = cross_table(documents.tokens, design.strata, block[documents.period])
-        self.shuffler = Shuffler(group_means(design.time, design.tokens, block), design.seed)
-        self.inflation = inflation(design.correlation, len(block), BLOCKS)
+        self.blocks = Blocks(design.documents, design.strata, BLOCKS)
+        self.spans = Blocks(design.documents, design.strata, MOST_SPANS)
+        self.shuffler = Shuffler(self.blocks.years, design.seed)
+        self.inflation = Inflation(len(design.years), BLOCKS)
+        self.pooled = design.correlation
+        # A word's own correlation is a poor estimate in a short series, so it leans on the pooled one.
+        spans = len(self.spans.years)
+        self.trust = (spans - FEWEST_PERIODS) / (spans + FEWEST_PERIODS)
 
     def tail(self, tally: Tally, rates: np.ndarray, direction: np.ndarray) -> np.ndarray:
-        observed = np.add.reduceat(tally.by_period, self.starts, axis=1)
-        roots = np.sqrt(ratio(observed, rates @ self.tokens, otherwise=1))
-        return ndtr(ndtri(self.shuffler.upper_tail(roots * direction[:, None])) / np.sqrt(self.inflation))
+        shuffled = self.shuffler.upper_tail(self.blocks.roots(tally.by_period, rates) * direction[:, None])
+        own = self.spans.correlations(tally.by_period, rates)
+        inflation = self.inflation.at(self.trust * own + (1 - self.trust) * self.pooled)
+        return ndtr(ndtri(shuffled) / np.sqrt(inflation))
 
 
 class TrendTest:

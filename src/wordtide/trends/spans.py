@@ -9,6 +9,10 @@ MOST_PERIODS = 512
 POOLED_INTO = 128
 
 
+def date_range(first: str, last: str) -> str:
+    return first if first == last else f"{first} to {last}"
+
+
 class Spans:
     def __init__(self, design: Design) -> None:
         periods = len(design.years)
@@ -19,6 +23,9 @@ class Spans:
         self.tokens = self.pool(design.tokens)
         labels = np.array(design.documents.periods.label, dtype=object)
         self.first, self.last = labels[self.starts], labels[np.append(self.starts[1:], periods) - 1]
+
+    def dates(self, first: int, last: int) -> str:
+        return date_range(self.first[first], self.last[last])
 
     def pool(self, by_period: np.ndarray) -> np.ndarray:
         if len(self.starts) == by_period.shape[-1]:

@@ -18,17 +18,19 @@ TWO_PERIODS = "two periods: no ols_p"
 def status(
     tally: Tally, design: Design, comparable: np.ndarray, separated: np.ndarray, margin: np.ndarray
 ) -> np.ndarray:
-    reasons = {
+    unmeasured = {
         NOT_SEEN: tally.total == 0,
-        ONE_PERIOD: len(design.years) == 1,
-        NO_COMPARISON: ~comparable & (tally.total > 0) & (len(design.years) > 1),
+        ONE_PERIOD: np.full(len(comparable), len(design.years) == 1),
+        NO_COMPARISON: ~comparable,
+    }
+    remarks = {
         SEPARATED: separated,
         NO_INTERVAL: np.isnan(margin),
         CONSTANT: np.ptp(tally.by_period / design.tokens, axis=1) == 0,
-        TWO_PERIODS: len(design.years) == 2,
+        TWO_PERIODS: np.full(len(comparable), len(design.years) == 2),
     }
-    applies = np.column_stack(np.broadcast_arrays(*reasons.values()))
-    applies[applies[:, :3].any(axis=1), 3:] = False  # the first three leave nothing else to explain
-    patterns, pattern = np.unique(applies @ (1 << np.arange(len(reasons))), return_inverse=True)
-    texts = ["; ".join(r for bit, r in enumerate(reasons) if bits >> bit & 1) or OK for bits in patterns]
-    return np.array(texts, dtype=object)[pattern]
+    texts = np.full(len(comparable), "", dtype=object)
+    for remark, applies in remarks.items():
+        texts[applies] += np.where(texts[applies] == "", remark, f"; {remark}")
+    texts[texts == ""] = OK
+    return np.select(list(unmeasured.values()), list(unmeasured), texts)

@@ -6,16 +6,23 @@ from scipy.special import fdtrc, ndtri
 
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.trends.design import Design
+from wordtide.trends.shapes import FLAT
 from wordtide.trends.status import SEPARATED
 
 LEVEL = 0.05
 ONE_DOCUMENT = 0.5  # a word with more than this share in one document comes mostly from it
 FEWEST_IN_GROUP = 20
+LEAST_ABSENCE = 0.1  # of the time span
 LEADING_COLUMNS = [
     *("token", "count", "documents", "status", "p", "q", "test", "slope", "slope_low", "slope_high"),
     *("shape", "shape_year", "shape_detail", "trend", "rank", "supported_change"),
     *("start_per_million", "end_per_million", "fold_change", "early_per_million", "late_per_million", "mix"),
 ]
+
+
+def stacked(parts: dict[str, pd.DataFrame], key: str) -> pd.DataFrame:
+    """One frame, whose first column names the part that each row is from."""
+    return pd.concat(parts, names=[key]).reset_index(key).reset_index(drop=True)
 
 
 def trend_table(scanned: pd.DataFrame) -> pd.DataFrame:
@@ -27,7 +34,7 @@ def trend_table(scanned: pd.DataFrame) -> pd.DataFrame:
     # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
     change = np.cbrt(table["late_per_million"]) - np.cbrt(table["early_per_million"])
     support = 1 - ndtri(LEVEL / 2) / ndtri(table["p"].where(found, LEVEL) / 2)
-    shapeless = found & (table["shape"] == "flat")
+    shapeless = found & (table["shape"] == FLAT)
     table = table.assign(
         q=q,
         trend=trend,
@@ -76,16 +83,17 @@ def arrivals(table: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, pd.Data
     """New and vanished words: absent from so much of the start, or the end, that chance hardly explains it.
 
     The chance is that of all the word's documents missing that share of the tokens. It must be under 0.05
-    for the whole table together, and the absence must cover a tenth of the time span.
+    for the whole table together. The least likely come first.
     """
     seen, labels = table[table["count"] > 0], pd.Index(design.documents.periods.label)
     share = design.tokens / design.tokens.sum()
 
     def absent(column: str, since: np.ndarray, time: np.ndarray) -> pd.DataFrame:
         period = labels.get_indexer(seen[column])
-        unlikely = seen["documents"] * np.log(since[period]) < np.log(LEVEL / max(1, len(table)))
-        rows = seen.assign(per_million_while_used=seen["per_million"] / since[period])
-        rows = rows[unlikely & (time[period] >= 0.1)].sort_values("count", ascending=False, kind="stable")
+        surprise = -seen["documents"] * np.log(since[period])
+        rows = seen.assign(surprise=surprise, per_million_while_used=seen["per_million"] / since[period])
+        rows = rows[(surprise > np.log(max(1, len(table)) / LEVEL)) & (time[period] >= LEAST_ABSENCE)]
+        rows = rows.sort_values("surprise", ascending=False, kind="stable")
         return rows[["token", column, "count", "documents", "per_million_while_used"]].reset_index(drop=True)
 
     new = absent("first_period", share[::-1].cumsum()[::-1], design.time)

@@ -42,7 +42,8 @@ def ramps(years: np.ndarray, weights: np.ndarray) -> Templates:
     """Gradual rises, from straight to S-shaped, each dated where half of the rise is done."""
     time = (years - years[0]) / np.ptp(years)
     middles = np.linspace(0, 1, 21)[:, None]
-    curves = np.vstack([time, *(expit((time - middles) / width) for width in (0.05, 0.1, 0.2))])
+    widths = [width for width in (0.05, 0.1, 0.2) if width * len(years) >= 2]  # narrower ones are steps
+    curves = np.vstack([time, *(expit((time - middles) / width) for width in widths)])
     curves = (curves - curves[:, :1]) / np.ptp(curves, axis=1, keepdims=True)
     return Templates.of(curves, np.abs(curves - 0.5).argmin(axis=1), weights)
 
@@ -56,11 +57,12 @@ def steps(weights: np.ndarray) -> Templates:
 def bumps(years: np.ndarray, weights: np.ndarray, widest: float) -> Templates:
     """Bell curves that come down again at both ends, from a single period to `widest` of the whole span."""
     gap = np.median(np.diff(years))
-    curves, centres, width = [], [], 0.2 * gap
+    curves: list[np.ndarray] = []
+    centres, width = [], 0.2 * gap
     while not curves or width <= widest * np.ptp(years):
         at = np.unique((years - years[0]) // (width / 3), return_index=True)[1]
         curve = np.exp(-0.5 * np.minimum(((years - years[at, None]) / width) ** 2, 50))
-        inside = np.maximum(curve[:, 0], curve[:, -1]) < 0.6
+        inside = np.maximum(curve[:, 0], curve[:, -1]) < 0.35
         curves.append(curve[inside])
         centres.append(at[inside])
         width = max(1.6 * width, 0.9 * gap)

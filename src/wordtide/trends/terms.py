@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.figures.trends import draw_groups, draw_term, draw_textbook
-from wordtide.files.output import safe_name
 from wordtide.phrasing import evidence, listing, number, percent, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.trends import wording
@@ -16,11 +15,23 @@ from wordtide.trends.courses import contributions, courses
 from wordtide.trends.design import Design
 from wordtide.trends.ols import permuted_slopes
 from wordtide.trends.section import Series
-from wordtide.trends.table import LEVEL, group_differences, group_table, trend_table
+from wordtide.trends.table import LEVEL, group_differences, group_table, stacked, trend_table
 from wordtide.trends.tally import Tally
 
 GROUPS_DRAWN = 5
 BINS = 40
+GROUP_COLUMNS = [
+    "group",
+    "count",
+    "per_million",
+    "slope",
+    "slope_low",
+    "slope_high",
+    "p",
+    "q",
+    "test",
+    "status",
+]
 
 
 def term_sections(
@@ -30,7 +41,7 @@ def term_sections(
     terms: list[str],
     concepts: dict[str, list[str]],
 ) -> dict[str, Section]:
-    """Takes what `trends_section` takes. Tables and charts are named for their term, safely for a path."""
+    """Takes what `trends_section` takes."""
     names = list(dict.fromkeys([*terms, *concepts]))
     if not names:
         return {}
@@ -49,7 +60,9 @@ def term_sections(
         if len(design.years) > 1:
             section.charts.append(_textbook_chart(row, by_period[place], slopes[place], design))
         if members := concepts.get(row.token):
-            _add_members(section, contributions(members, counts[:, asked.get_indexer(members)], design))
+            _add_members(
+                section, contributions(row.token, members, counts[:, asked.get_indexer(members)], design)
+            )
     if "by_group" in scanned:
         _add_groups(sections, group_table(scanned["by_group"]), counts, design)
     return sections
@@ -57,18 +70,18 @@ def term_sections(
 
 def _trend_chart(row: pd.DataFrame, counts: sparse.csc_array, design: Design) -> Chart:
     term, data = row["token"].iloc[0], courses(row, counts, design)
-    standard = f", standardised for {listing(design.adjust)}" if design.adjust else ""
+    standard = wording.standardised(design)
     caption = (
         f"{quoted(term)} per million tokens{standard}. Larger dots stand for more text. The line is the "
         "logistic fit, with its 95% band."
     )
-    return Chart(f"{safe_name(term)}-trend", caption, data, partial(draw_term, data), (6.5, 3.0))
+    return Chart("trend", caption, data, partial(draw_term, data), (6.5, 3.0))
 
 
 def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:
     years, probabilities = design.years, counts / design.tokens
     panels = {
-        "count": pd.DataFrame({"x": years, "y": counts}),
+        "count": pd.DataFrame({"x": years, "y": counts, "period": design.documents.periods.label}),
         "probability": pd.DataFrame({"x": years, "y": probabilities}),
         "line": pd.DataFrame({"x": years[[0, -1]], "y": row.ols_intercept + row.ols_slope * years[[0, -1]]}),
         "probability histogram": _histogram(probabilities, int(np.clip(np.sqrt(len(years)), 10, BINS))),
@@ -81,7 +94,7 @@ def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: De
         panels[f"{name} histogram"] = _histogram(permuted, BINS)
         panels[f"{name} inner 95%"] = pd.DataFrame({"x": np.percentile(permuted, [2.5, 97.5])})
         panels[f"{name} observed"] = pd.DataFrame({"x": [observed]})
-    data = pd.concat(panels, names=["series"]).reset_index("series").reset_index(drop=True)
+    data = stacked(panels, "series")
     fit = "" if np.isnan(row.ols_p) else f", r² {number(row.ols_r2, 2)}, {evidence(row.ols_p)}"
     caption = (
         f"The textbook analysis of {quoted(row.token)}: counts, probabilities with their least-squares line "
@@ -89,8 +102,7 @@ def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: De
         f"intercepts of {design.permutations:,} shufflings of the periods ({evidence(row.ols_perm_p)}). These "
         "tests take periods to be independent and equally reliable, so they find too many trends."
     )
-    name = f"{safe_name(row.token)}-textbook"
-    return Chart(name, caption, data, partial(draw_textbook, panels), (6.5, 4.4), prominent=False)
+    return Chart("textbook", caption, data, partial(draw_textbook, panels), (6.5, 4.4), prominent=False)
 
 
 def _histogram(values: np.ndarray, bins: int) -> pd.DataFrame:
@@ -105,9 +117,7 @@ def _add_members(section: Section, members: pd.DataFrame) -> None:
     ranked = members.sort_values("count", ascending=False, kind="stable")
     shares = listing(f"{quoted(row.member)} {percent(row.share)}" for row in ranked.itertuples())
     section.findings.append(Finding("result", f"The concept's count is made up of {shares}."))
-    section.tables.append(
-        ResultTable(f"{safe_name(section.title)}-members", "What each member adds", members)
-    )
+    section.tables.append(ResultTable("members", "What each member adds", members))
 
 
 def _add_groups(
@@ -118,23 +128,25 @@ def _add_groups(
     differences = group_differences(by_group).set_index("token")
     by_group = by_group[by_group["token"].isin(list(sections)) & (by_group["count"] > 0)]
     for place, (term, section) in enumerate(sections.items()):
-        rows = by_group[by_group["token"] == term].nlargest(GROUPS_DRAWN, "count")
+        rows = by_group[by_group["token"] == term]
         if rows.empty:
             continue
+        section.tables.append(ResultTable("groups", f"Within each {column}", rows[GROUP_COLUMNS]))
+        rows = rows.nlargest(GROUPS_DRAWN, "count")
         parts = {
             value: courses(rows.iloc[[index]], counts[:, [place]][groups[value][0]], groups[value][1])
             for index, value in enumerate(rows["group"])
         }
-        data = pd.concat(parts, names=["group"]).reset_index("group").reset_index(drop=True)
+        data = stacked(parts, "group")
         caption = f"{quoted(term)} per million tokens by {column}, with logistic fits, for {listing(parts)}."
-        section.charts.append(
-            Chart(f"{safe_name(term)}-groups", caption, data, partial(draw_groups, data), (6.5, 3.0))
-        )
+        section.charts.append(Chart("groups", caption, data, partial(draw_groups, data), (6.5, 3.0)))
         if term in differences.index:
             test = differences.loc[term]
-            verdict = "differs" if test["q"] < LEVEL else "was not shown to differ"
+            figure = evidence(test["q"], "q")
             text = (
-                f"Its slope {verdict} by {column} ({evidence(test['q'], 'q')}). It is highest for "
-                f"{test['highest_group']} and lowest for {test['lowest_group']}."
+                f"Its slope differs by {column} ({figure}): highest for {test['highest_group']}, and lowest "
+                f"for {test['lowest_group']}."
+                if test["q"] < LEVEL
+                else f"Its slope was not shown to differ by {column} ({figure})."
             )
             section.findings.append(Finding("result", text))

@@ -6,7 +6,8 @@ from typing import Any
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding
 from wordtide.trends.design import FEWEST_PERIODS, Design
-from wordtide.trends.scan import end_periods
+from wordtide.trends.ends import end_labels
+from wordtide.trends.shapes import FLAT, TOO_SHORT
 from wordtide.trends.significance import BLOCKS, least_p
 from wordtide.trends.status import NOT_SEEN, SEPARATED
 from wordtide.trends.table import LEVEL, ONE_DOCUMENT
@@ -21,15 +22,14 @@ REFERENCES = [
 
 
 def units(design: Design) -> str:
-    """'45 values of author', or '249 documents'."""
+    """'45 clusters by author', or '249 documents'."""
     if design.cluster is None:
         return plural(design.cluster_count, "document")
     return f"{plural(design.cluster_count, 'cluster')} by {design.cluster}"
 
 
-def end_labels(design: Design) -> list[str]:
-    stretches = [design.documents.periods.label[end] for end in end_periods(design)]
-    return [labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}" for labels in stretches]
+def standardised(design: Design) -> str:
+    return f", standardised for {listing(design.adjust)}" if design.adjust else ""
 
 
 def pace(row: Any, design: Design) -> str:
@@ -68,6 +68,10 @@ def word_finding(row: Any, design: Design, headline: bool = False) -> Finding:
             text = f"{word} {verb} from {rates[0]} to {rates[1]} {figures}."
         else:
             text = f"{word} {verb} on the whole {figures}, though it had {rates[0]} and {rates[1]}."
+        if row.slope_low < 0 < row.slope_high:
+            text += (
+                " The direction is clear, but no one slope fits all of its course, so the interval is wide."
+            )
         return Finding("change", text + notes, headline)
     text = f"It had {rates[0]} and {rates[1]} {figures}."
     if row.p < LEVEL:
@@ -78,30 +82,25 @@ def word_finding(row: Any, design: Design, headline: bool = False) -> Finding:
         return Finding(
             "too little data", f"{seen}: too few to tell a trend from chance. {text}{notes}", headline
         )
-    if row.shape not in ("flat", "too few periods"):
+    if row.shape not in (FLAT, TOO_SHORT):
         return Finding(
             "result", f"{word} has no steady trend that the test confirms.{notes} {text}", headline
         )
     return Finding(
         "no change",
-        f"No trend was found for {word}; the interval shows what is ruled out. {text}{notes}",
+        f"No trend was found for {word}. {text}{notes}",
         headline,
     )
 
 
 def _shape(row: Any) -> str:
-    year = "" if math.isnan(row.shape_year) else str(math.floor(row.shape_year))
-    descriptions = {
-        "episodes": f" It comes in episodes: {row.shape_detail}.",
-        "peak": f" Its course is a peak in {row.shape_detail}.",
-        "trough": f" Its course is a trough in {row.shape_detail}.",
-        "step": f" Its course is a step {row.shape_detail} in {year}.",
-    }
-    if not row.trend:
-        descriptions |= {
-            shape: f" Its course looks like a {shape} around {year}." for shape in ("rise", "fall")
-        }
-    return descriptions.get(row.shape, "")
+    if row.shape == "episodes":
+        return f" It comes in episodes: {row.shape_detail}."
+    if row.shape in ("peak", "trough"):
+        return f" Its course is a {row.shape}, in {row.shape_detail}."
+    if row.shape_detail and row.shape != row.trend:
+        return f" Its course is a {row.shape} {row.shape_detail}."
+    return ""
 
 
 def _cautions(row: Any) -> str:
@@ -119,9 +118,9 @@ def what_was_tested(design: Design) -> Finding:
     if not design.tests_periods:
         return Finding(
             "caution",
-            f"With only {periods} ({FEWEST_PERIODS} are needed), a lasting trend cannot be told from the ups and "
-            f"downs of single periods. The test compared {units(design)}, so a rise or fall here means only "
-            f"that the later texts differ from the earlier ones.{within}",
+            f"With only {periods} ({FEWEST_PERIODS} are needed), a lasting trend cannot be told from the ups "
+            f"and downs of single periods. The test compared {units(design)}, so a rise or fall here means "
+            f"only that the later texts differ from the earlier ones.{within}",
             headline=True,
         )
     authors = "" if design.cluster else " If some share an author, name that column as corpus.cluster."
@@ -138,16 +137,19 @@ def methods(design: Design, words: int) -> list[str]:
     interval = f"a grouped jackknife over {design.units}"
     if design.tests_periods:
         test += (
-            f", and with a permutation test of the square roots of the rates in {min(BLOCKS, len(design.years))} "
-            f"blocks of periods, allowing for a correlation of {design.correlation:.2f} between neighbouring "
-            "periods. The larger of the two p values was kept"
+            ", and with a permutation test of the square roots of the rates in "
+            f"{min(BLOCKS, len(design.years))} blocks of periods, corrected for the correlation between "
+            "neighbouring periods. The larger of the two p values was kept"
         )
-        interval = f"the wider of {interval} and a jackknife over blocks of periods"
+        interval = (
+            f"the wider of {interval} and " * bool(design.cluster) + "a jackknife over blocks of periods"
+        )
     sentences = [
         f"{test}.",
         "The false discovery rate was held at 5% (Benjamini and Hochberg 1995).",
         "Slopes are from a logistic regression of each word's share of the tokens on the date, with Firth's "
-        f"(1993) correction under separation. Their 95% intervals are from {interval}, with t quantiles.",
+        "(1993) correction under separation.",
+        f"Their 95% intervals are from {interval}, with t quantiles.",
     ]
     if design.adjust:
         sentences.append(

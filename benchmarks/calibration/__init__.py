@@ -1,0 +1,1 @@
+"""How often the trend statistics are wrong, on corpora whose truth is known. See docs/calibration.md."""

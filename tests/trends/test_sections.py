@@ -1,0 +1,190 @@
+"""What the report says of corpora whose story is known."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from benchmarks.calibration.scenarios import dated
+from wordtide.figures.render import as_bytes, as_figure
+from wordtide.trends.design import Design
+from wordtide.trends.grouping import pooled
+from wordtide.trends.overview import overview_section
+from wordtide.trends.scan import scan
+from wordtide.trends.section import trends_section
+from wordtide.trends.terms import term_sections
+
+
+def analyse(words, design, terms=(), concepts=None):
+    counts = sparse.csc_array(
+        np.reshape(list(words.values()), (len(words), len(design.documents.id))).astype(int).T
+    )
+    names = list(words)
+    scanned = scan(names, counts, design)
+    arguments = (
+        scanned,
+        lambda asked: counts[:, list(map(names.index, asked))],
+        design,
+        list(terms),
+        concepts or {},
+    )
+    return trends_section(*arguments), term_sections(*arguments)
+
+
+def said(section):
+    return " ".join(finding.text for finding in section.findings)
+
+
+def draw_all(*sections):
+    for chart in (chart for section in sections for chart in section.charts):
+        assert as_bytes(as_figure(chart), "svg").startswith(b"<?xml")
+
+
+@pytest.fixture(scope="module")
+def story():
+    """Sixty years in which news replaces sermons, and words whose names tell what they do."""
+    random, year = np.random.default_rng(0), np.repeat(np.arange(60), 10)
+    news = random.random(600) < 0.1 + 0.8 * year / 59
+    rates = {
+        "riser": 2 * 10 ** (year / 59),
+        "rare riser": 0.05 * 30 ** (year / 59),
+        "faller": 20 / 10 ** (year / 59),
+        "$steady^$": np.full(600, 5),
+        "newsy": np.where(news, 20, 2),
+        "in news only": np.where(news, 2 * 10 ** (year / 59), 6),
+        "new": 3.0 * (year >= 40),
+        "gone": 3.0 * (year < 20),
+        "war": np.where(np.isin(year, [10, 11, 30, 31, 50]), 30, 3),
+        "one text": np.where(np.arange(600) == 300, 200, 0.05),
+        "absent": np.zeros(600),
+    }
+    words = {word: random.poisson(rate) for word, rate in rates.items()}
+    return words | {"both": words["riser"] + words["war"]}, dated(
+        1900 + year, 10_000, genre=np.where(news, "news", "_sermon")
+    )
+
+
+@pytest.fixture(scope="module")
+def told(story):
+    words, documents = story
+    design = Design.of(documents, by=("genre", []), permutations=999)
+    return analyse(words, design, ["war", "$steady^$", "absent"], {"both": ["riser", "war"]})
+
+
+def test_trends_are_found_and_ranked_by_size(told):
+    table = told[0].table("trends").set_index("token")
+    assert table.loc[["riser", "faller", "$steady^$"], "trend"].tolist() == ["rise", "fall", ""]
+    assert table.loc["riser", "rank"] < table.loc["rare riser", "rank"]
+    assert table.loc["riser", "fold_change"] == pytest.approx(10, rel=0.1)
+    assert "“faller” fell from" in said(told[0])
+
+
+def test_a_shifting_mix_is_flagged_and_adjust_removes_it(story, told):
+    table = told[0].table("trends").set_index("token")
+    assert table.loc[["newsy", "riser"], "mix"].tolist() == ["genre", ""]
+    assert "corpus.adjust" in said(told[0])
+    adjusted = analyse(story[0], Design.of(story[1], adjust=["genre"]))[0].table("trends").set_index("token")
+    assert table.loc["newsy", "fold_change"] > 3.5
+    assert adjusted.loc[["newsy", "riser"], "fold_change"].tolist() == pytest.approx([1, 10], rel=0.15)
+
+
+def test_new_vanished_and_one_document_words(told):
+    assert told[0].table("new_words")[["token", "first_period"]].to_numpy().tolist() == [["new", "1940"]]
+    assert told[0].table("vanished_words")[["token", "last_period"]].to_numpy().tolist() == [["gone", "1919"]]
+    assert told[0].table("one_document")["top_document"].tolist() == ["text 300"]
+
+
+def test_only_the_word_whose_slopes_differ_is_said_to(told):
+    differences = told[0].table("group_differences")
+    assert differences.query("q < 0.05")[["token", "highest_group"]].to_numpy().tolist() == [
+        ["in news only", "news"]
+    ]
+
+
+def test_each_term_gets_its_verdict(told):
+    verdicts = {term: section.findings[0].verdict for term, section in told[1].items()}
+    assert verdicts == {
+        "war": "result",
+        "$steady^$": "no change",
+        "absent": "too little data",
+        "both": "change",
+    }
+    row = told[0].table("trends").set_index("token").loc["war"]
+    assert row["shape"] == "episodes"
+    assert row["shape_detail"] == "1910 to 1911, 1930 to 1931, 1950"
+    assert row["shape_detail"] in said(told[1]["war"])
+    members = told[0].table("concepts")
+    assert members["share"].sum() == pytest.approx(1)
+    assert members.loc[members["change_per_million"].idxmax(), "member"] == "riser"
+
+
+def test_the_drawn_permutations_are_those_of_the_p_value(told):
+    row = told[0].table("trends").set_index("token").loc["$steady^$"]
+    data = next(chart.data for chart in told[1]["$steady^$"].charts if chart.name == "textbook")
+    bars = data[data["series"] == "slope histogram"]
+    beyond = bars.loc[((bars["x"] + bars["x_end"]) / 2).abs() >= abs(row.ols_slope), "y"].sum()
+    assert bars["y"].sum() == 999
+    assert beyond / 999 == pytest.approx(row.ols_perm_p, abs=0.07)
+    draw_all(told[0], told[1]["$steady^$"])
+
+
+def test_few_periods_support_a_weaker_claim():
+    year = np.repeat(np.arange(3), 40)
+    section, _ = analyse({"w": np.random.default_rng(0).poisson(1 + 5 * year)}, Design.of(dated(year, 1000)))
+    assert section.table("trends")[["test", "trend"]].to_numpy().tolist() == [["documents only", "rise"]]
+    assert "later texts differ from the earlier" in said(section)
+
+
+@pytest.mark.parametrize(
+    ("years", "words", "settings", "reason"),
+    [
+        ([1, 1, 1], {"w": [1, 2, 3]}, {}, "one period"),
+        ([1, 2, 3], {}, {"by": ("kind", [])}, "min_count"),
+        ([1, 2, 2], {"w": [1, 50, 90]}, {"by": ("kind", [])}, "3 documents"),
+        ([1, 2, 3], {"w": [1, 50, 90]}, {"adjust": ["kind"]}, "no kind has documents"),
+    ],
+)
+def test_too_little_data_is_never_called_no_change(years, words, settings, reason):
+    design = Design.of(dated(np.array(years), 100, kind="abc"), permutations=9, **settings)
+    section, terms = analyse(words, design, words)
+    assert {part.findings[0].verdict for part in (section, *terms.values())} == {"too little data"}
+    assert reason in section.findings[0].text
+    draw_all(section, *terms.values())
+
+
+def overview(documents, counts):
+    periods = len(documents.periods.label)
+    by_period = sparse.csc_array(pooled(sparse.csr_array(counts.T), documents.period, periods).T)
+    fingerprints = np.unique(counts, axis=0, return_inverse=True)[1]
+    return overview_section(documents, by_period, [f"w{n}" for n in range(counts.shape[1])], fingerprints, [])
+
+
+def test_overview_finds_eras_and_pitfalls():
+    random, year = np.random.default_rng(0), np.repeat(np.arange(30), 4)
+    rates = np.full((120, 400), 0.0)
+    rates[:, :100], rates[year < 12, :10], rates[year >= 12, 10:20] = 20, 100, 100
+    rates[year == 5] /= 12
+    counts = random.poisson(rates)
+    counts[100, 100:] = 1
+    counts[61] = counts[60]
+    documents = dated(
+        1900 + year, counts.sum(axis=1), genre=year > 15, writer=np.arange(120) % 40, title=range(120)
+    )
+    section = overview(documents, counts)
+    checks, eras = section.table("period_checks"), section.table("eras")
+    assert checks.query("thin")["period"].tolist() == ["1905"]
+    assert checks.query("many_once_seen")["period"].tolist() == ["1925"]
+    assert section.table("duplicates")[["id", "same_as"]].to_numpy().tolist() == [["text 61", "text 60"]]
+    assert eras["first_period"].tolist() == ["1900", "1912"]
+    assert set(eras["marker_words"][0].split(", ")) == {f"w{n}" for n in range(10)}
+    assert {chart.name for chart in section.charts} == {"corpus", "mix-genre", "mix-writer", "eras"}
+    assert "The mix of genre shifts" in said(section)
+    draw_all(section)
+
+
+@pytest.mark.parametrize("periods", [1, 2, 40])
+def test_a_uniform_corpus_has_no_eras_and_no_cautions(periods):
+    counts = np.random.default_rng(0).poisson(20, (periods, 100))
+    section = overview(dated(np.arange(periods), counts.sum(axis=1)), counts)
+    assert {finding.verdict for finding in section.findings} == {"result"}
+    assert "falls into" not in said(section)
+    draw_all(section)
