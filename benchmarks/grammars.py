@@ -2,7 +2,8 @@
 
     python benchmarks/grammars.py hungarian_wug_otsoft.txt [--example-seconds 12]
 
-scipy is timed on the tableaux as the file has them, and on types, which favours it.
+wordtide always reduces tableaux to types.
+The first line counts that step; the second gives scipy the types too.
 """
 
 import argparse
@@ -57,8 +58,12 @@ def main():
         f"{len(as_filed.sizes):,} tableaux, {len(types.sizes):,} types, {len(data.constraints)} constraints"
     )
 
-    for name, tableaux in (("as in the file", as_filed), ("as types", types)):
-        ours, fit = timed(lambda tableaux=tableaux: fit_maxent(tableaux), 51)
+    cases = {
+        "from the file's tableaux": (as_filed, lambda: fit_maxent(as_filed.types()[0])),
+        "from types": (types, lambda: fit_maxent(types)),
+    }
+    for name, (tableaux, fitter) in cases.items():
+        ours, fit = timed(fitter, 51)
         theirs, loglik = timed(lambda tableaux=tableaux: scipy_maxent(tableaux), 51)
         print(
             f"MaxEnt, {name}: {1000 * ours:.2f} ms; scipy {1000 * theirs:.2f} ms; ratio {ours / theirs:.2f}; "

@@ -128,7 +128,22 @@ def test_a_harmonically_bounded_winner_is_beyond_stochastic_ot():
     assert fit.probabilities == pytest.approx([1, 0, 0.3, 0.7], abs=1e-4)
 
 
-@pytest.mark.parametrize("theory", THEORIES)
+@pytest.mark.parametrize("theory", ["classical", "ot"])
+def test_simulation_takes_over_from_quadrature_and_gives_back_the_parameters(theory, monkeypatch):
+    monkeypatch.setattr("wordtide.grammars.noisy.MOST_PAIRS", 0)
+    monkeypatch.setattr("wordtide.grammars.stochastic_ot.MOST_STEPS", 0)
+    truth = np.array([102.5, 97.0, 101.0, 99.5] if theory == "ot" else [2.0, 0.4, 1.2, 0.8])
+    tableaux = random_tableaux(3, [3, 6] * 6)
+    tableaux = replace(tableaux, counts=speak(theory, tableaux, truth, 20_000))
+    fit = FITTERS[theory](tableaux)
+    assert fit.simulated
+    assert fit.converged
+    assert fit.weights == pytest.approx(truth, abs=0.1)
+    assert fit.probabilities == pytest.approx(tableaux.counts / 20_000, abs=0.02)
+
+
+@pytest.mark.parametrize("theory", ["classical", "ot"])
 def test_huge_tableaux_are_refused(theory):
+    tableaux = replace(random_tableaux(0, [3] * 22_000), counts=np.ones(66_000))
     with pytest.raises(TooLargeError):
-        THEORIES[theory](random_tableaux(0, [400] * 3, constraints=20))
+        FITTERS[theory](tableaux)

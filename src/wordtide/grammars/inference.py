@@ -8,6 +8,7 @@ from scipy.special import chdtrc, fdtrc, stdtrit
 from wordtide.grammars.limits import dependencies
 from wordtide.grammars.maxent import MaxEnt, Prior, ascend, log_probabilities, score_and_information
 from wordtide.grammars.tableaux import Groups, Tableaux
+from wordtide.stats.sample import effective_number
 
 MOST_GROUPS = 200
 LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
@@ -67,17 +68,20 @@ def uncertainty(
         return Uncertainty(plain, plain * clusters.chi2 / clusters.df, unknown, clusters.df)
 
     count = min(MOST_GROUPS, len(clusters.names))
-    group, steps = clusters.group * count // len(clusters.names), []
+    group, steps, leverage = clusters.group * count // len(clusters.names), [], []
     for members in (group == at for at in range(count)):
         counts = np.bincount(clusters.rows[members], clusters.counts[members], len(fitted.counts))
         own = replace(fitted, counts=counts)
         score, lost = score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0])
         left, axes = np.linalg.eigh(np.eye(len(free)) - root[free].T @ lost @ root[free])
+        leverage.append(len(free) - left.sum())
         axes, gone = root @ axes, left < 1e-8
         unknown |= (axes[:, gone] ** 2).sum(axis=1) > 1e-8 * plain.diagonal()
         steps.append(axes[:, ~gone] @ (score @ axes[free][:, ~gone] / left[~gone]))
     centred = np.array(steps) - np.mean(steps, axis=0)
-    return Uncertainty(plain, centred.T @ centred * (count - 1) / count, unknown, count - 1)
+    # Unequal clusters measure their own variation less well than as many equal ones.
+    df = max(1.0, effective_number(np.clip(leverage, 1e-12, None)) - 1)
+    return Uncertainty(plain, centred.T @ centred * (count - 1) / count, unknown, df)
 
 
 def inverse_root(information: np.ndarray) -> np.ndarray:

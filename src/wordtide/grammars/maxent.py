@@ -93,7 +93,9 @@ def log_probabilities(tableaux: Tableaux, weights: np.ndarray) -> np.ndarray:
 def score_and_information(tableaux: Tableaux, probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The log-likelihood's gradient, and its curvature."""
     centred = tableaux.gaps - tableaux.summed(tableaux.gaps * probabilities[:, None])
-    return -tableaux.counts @ centred, (centred.T * (tableaux.totals * probabilities)) @ centred
+    score = -tableaux.counts @ centred
+    centred *= np.sqrt(tableaux.totals * probabilities)[:, None]
+    return score, centred.T @ centred
 
 
 def ascend(

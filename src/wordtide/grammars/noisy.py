@@ -17,6 +17,7 @@ Prediction = tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]
 MOST_PAIRS = 60_000  # of candidates, in tableaux with more than two
 MOST_DRAWS, LEAST_DRAWS, MOST_CELLS = 2000, 100, 1_500_000
 NEVER_CLOSEST = 1e6
+WINNING_HARMONIES = np.arange(-7, 9, 0.5)  # relative to the best before noise
 
 
 def density(z: np.ndarray) -> np.ndarray:
@@ -28,46 +29,30 @@ def hazard(z: np.ndarray, log_cdf: np.ndarray) -> np.ndarray:
     return np.exp(-z * z / 2 - log_cdf) / np.sqrt(2 * np.pi)
 
 
-def _pairs(tableaux: Tableaux) -> int:
-    sizes = tableaux.sizes[tableaux.sizes > 2]
-    if (pairs := int(sizes @ (sizes - 1))) > MOST_PAIRS:
-        raise TooLargeError
-    return pairs
-
-
 class LateNoise:
-    """Phi(D / sqrt 2) for two candidates; for more, Gauss-Hermite quadrature over the winner's noise."""
+    """Phi(D / sqrt 2) for two candidates; for more, quadrature over the winner's noisy harmony."""
 
     def __init__(self, tableaux: Tableaux) -> None:
-        _pairs(tableaux)
-        self.gaps, self.blocks = tableaux.gaps, list(tableaux.blocks())
-        self.possible = np.ones(len(self.gaps), bool)
-        self.nodes, masses = np.polynomial.hermite_e.hermegauss(32)
-        self.masses = masses / masses.sum()
+        self.tableaux, self.possible = tableaux, np.ones(len(tableaux.counts), bool)
 
     def __call__(self, weights: np.ndarray) -> Prediction:
-        harmony, probabilities, slopes = self.gaps @ weights, np.ones(len(self.gaps)), []
-        for rows, rivals in self.blocks:
-            lead = harmony[rivals] - harmony[rows, None]
-            if rivals.shape[1] == 1:
-                probabilities[rows] = ndtr(lead[:, 0] / np.sqrt(2))
-                slopes.append(density(lead / np.sqrt(2)) / np.sqrt(2))
-                continue
-            z = lead[..., None] + self.nodes
-            log_cdf = log_ndtr(z)
-            wins = np.exp(log_cdf.sum(axis=1)) * self.masses
-            probabilities[rows] = wins.sum(axis=1)
-            slopes.append(np.einsum("crn,cn->cr", hazard(z, log_cdf), wins))
+        tableaux, harmony = self.tableaux, self.tableaux.gaps @ weights
+        if (tableaux.sizes == 2).all():
+            other = np.arange(len(harmony)) ^ 1
+            lead = (harmony[other] - harmony) / np.sqrt(2)
+            return ndtr(
+                lead
+            ), lambda pull: (density(lead) * (pull[other] - pull)) @ tableaux.gaps / np.sqrt(2)
+        z = (harmony - tableaux.least(harmony))[:, None] - WINNING_HARMONIES
+        log_above = log_ndtr(z)
+        rate = hazard(z, log_above)
+        wins = rate * np.exp(tableaux.summed(log_above)) * (WINNING_HARMONIES[1] - WINNING_HARMONIES[0])
 
         def back(gradient: np.ndarray) -> np.ndarray:
-            on_harmony = np.zeros_like(harmony)
-            for (rows, rivals), slope in zip(self.blocks, slopes, strict=True):
-                pull = slope * gradient[rows, None]
-                on_harmony += np.bincount(rivals.ravel(), pull.ravel(), len(harmony))
-                on_harmony[rows] -= pull.sum(axis=1)
-            return on_harmony @ self.gaps
+            pull = wins * gradient[:, None]
+            return (rate * tableaux.summed(pull) - pull * (z + rate)).sum(axis=1) @ tableaux.gaps
 
-        return probabilities, back
+        return wins.sum(axis=1), back
 
 
 class ClassicalNoise:
@@ -78,7 +63,10 @@ class ClassicalNoise:
     """
 
     def __init__(self, tableaux: Tableaux, seed: int = 0) -> None:
-        draws = int(np.clip(MOST_CELLS // max(1, _pairs(tableaux)), LEAST_DRAWS, MOST_DRAWS))
+        sizes = tableaux.sizes[tableaux.sizes > 2]
+        if (pairs := int(sizes @ (sizes - 1))) > MOST_PAIRS:
+            raise TooLargeError
+        draws = int(np.clip(MOST_CELLS // max(1, pairs), LEAST_DRAWS, MOST_DRAWS))
         generator = np.random.default_rng(seed)
         self.blocks, self.share = [], np.ones(len(tableaux.gaps))
         for rows, rivals in tableaux.blocks():

@@ -17,6 +17,7 @@ from wordtide.phrasing import listing, plural
 WEIGHT_COLUMNS = ["model", "constraint", "weight", "low", "high", "chi2", "p", "role", "form", "status"]
 MODEL_COLUMNS = ["model", "parameters", "loglik", "aic", "status", "bic", "r", "r_weighted"]
 INVIOLABLE, UNBOUNDED = "inviolable", "unbounded, together with others"
+SIMULATED = "simulated, so its log-likelihood is approximate"
 Z = float(ndtri(0.975))
 
 
@@ -126,6 +127,8 @@ def _model_status(data: Dataset, fit: MaxEnt | RivalFit) -> str:
         return f"cannot produce an attested outcome in {plural(fit.impossible, 'type')}"
     if not fit.converged:
         return "the search did not come to rest; the best fit may be a little better"
+    if isinstance(fit, RivalFit) and fit.simulated:
+        return SIMULATED
     return "ok" if data.counted else "no AIC from proportions"
 
 

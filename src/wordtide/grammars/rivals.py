@@ -1,19 +1,20 @@
 """MaxEnt's rivals, fitted to the same tableaux by maximum likelihood."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from wordtide.grammars.limits import dependencies
 from wordtide.grammars.noisy import ClassicalNoise, LateNoise, Prediction
-from wordtide.grammars.stochastic_ot import StochasticOT
-from wordtide.grammars.tableaux import Drift, Tableaux
+from wordtide.grammars.simulation import Harmony, Simulation, strict_domination, weighted_sum
+from wordtide.grammars.stochastic_ot import SIGMA, StochasticOT
+from wordtide.grammars.tableaux import Drift, Tableaux, TooLargeError
 
 MEAN_RANKING, FURTHEST_RANKING = 100.0, 30.0
-TINY = 1e-100
+TINY, MOST_ROUNDS = 1e-100, 30
 
 
 class Theory(Protocol):
@@ -29,9 +30,8 @@ class RivalFit:
     loglik: float
     parameters: int
     converged: bool
-    impossible: (
-        int  # types with an attested candidate that the theory cannot produce; it is fitted to the rest
-    )
+    impossible: int  # types with an attested candidate that it cannot produce; it is fitted to the rest
+    simulated: bool = False
 
 
 def fit_late_noise(tableaux: Tableaux, signed: bool = False) -> RivalFit:
@@ -39,7 +39,13 @@ def fit_late_noise(tableaux: Tableaux, signed: bool = False) -> RivalFit:
 
 
 def fit_classical_noise(tableaux: Tableaux, seed: int = 0) -> RivalFit:
-    return _fit_weights(ClassicalNoise(tableaux, seed), tableaux, signed=False)
+    try:
+        return _fit_weights(ClassicalNoise(tableaux, seed), tableaux, signed=False)
+    except TooLargeError:
+        near = fit_late_noise(tableaux)
+        return replace(
+            _fit_simulation(tableaux, weighted_sum, near.weights, 1, seed), parameters=near.parameters
+        )
 
 
 def fit_stochastic_ot(
@@ -50,17 +56,28 @@ def fit_stochastic_ot(
     The likelihood can have several peaks, so the search sets out from `hint` (a harmonic grammar's weights),
     from a level ranking and from a random one.
     """
-    theory, width = StochasticOT(tableaux, drift), tableaux.gaps.shape[1]
+    width = tableaux.gaps.shape[1]
     reach = np.r_[np.ones(width), np.abs(drift.values).max(axis=0) if drift else []]
     starts = np.zeros((3, len(reach)))
     starts[0, :width] = np.clip(2 * (hint - np.median(hint)), -5, 5)
     starts[2, :width] = np.random.default_rng(seed).normal(0, 2, width)
-    objective = _objective(theory, tableaux, reach)
-    searches = [_search(objective, start, (-FURTHEST_RANKING, FURTHEST_RANKING)) for start in starts]
-    best, _, converged = min(searches, key=lambda search: search[1])
-    best[:width] += MEAN_RANKING - best[:width].mean()
+    try:
+        theory = StochasticOT(tableaux, drift)
+    except TooLargeError:
+        if drift:
+            raise
+        fit = _fit_simulation(tableaux, strict_domination, starts[0] + MEAN_RANKING, SIGMA, seed)
+    else:
+        objective = _objective(theory, tableaux, reach)
+        low, high = -FURTHEST_RANKING, FURTHEST_RANKING
+        rough = [_search(objective, start, low, high, tolerance=1e-5) for start in starts]
+        best, _, converged = _search(objective, min(rough, key=lambda search: search[1])[0], low, high)
+        fit = _result(theory, tableaux, best / reach, converged)
+    rankings = fit.weights[:width] - fit.weights[:width].mean() + MEAN_RANKING
     deciding = int(tableaux.gaps[tableaux.totals > 0].any(axis=0).sum())
-    return _result(theory, tableaux, best / reach, deciding - 1 + len(reach) - width, converged)
+    return replace(
+        fit, weights=np.r_[rankings, fit.weights[width:]], parameters=deciding - 1 + len(reach) - width
+    )
 
 
 def predict(theory: Theory, tableaux: Tableaux, parameters: np.ndarray) -> np.ndarray:
@@ -72,9 +89,23 @@ def predict(theory: Theory, tableaux: Tableaux, parameters: np.ndarray) -> np.nd
 def _fit_weights(theory: Theory, tableaux: Tableaux, signed: bool) -> RivalFit:
     gaps = tableaux.gaps[tableaux.totals > 0]
     scale = np.sqrt(np.where(gaps.any(axis=0), tableaux.totals @ tableaux.gaps**2 / tableaux.totals.sum(), 1))
-    bounds = (-np.inf if signed else 0, np.inf)
-    best, _, converged = _search(_objective(theory, tableaux, scale), np.zeros_like(scale), bounds)
-    return _result(theory, tableaux, best / scale, len(scale) - len(dependencies(gaps)), converged)
+    objective = _objective(theory, tableaux, scale)
+    best, _, converged = _search(objective, np.zeros_like(scale), -np.inf if signed else 0, np.inf)
+    fit = _result(theory, tableaux, best / scale, converged)
+    return replace(fit, parameters=len(scale) - len(dependencies(gaps)))
+
+
+def _fit_simulation(
+    tableaux: Tableaux, harmony: Harmony, centre: np.ndarray, sigma: float, seed: int
+) -> RivalFit:
+    """Moves as far as reweighted runs can be trusted, and runs the grammar again, while the fit improves."""
+    stride, fits = 1.2 * sigma / np.sqrt(len(centre)), list[RivalFit]()
+    while len(fits) < MOST_ROUNDS and (len(fits) < 3 or fits[-1].loglik > fits[-3].loglik):
+        theory = Simulation(tableaux, harmony, centre, sigma, seed)
+        fits.append(_result(theory, tableaux, centre, converged=True))
+        objective = _objective(theory, tableaux, np.ones_like(centre))
+        centre = _search(objective, centre, np.maximum(0, centre - stride), centre + stride)[0]
+    return replace(max(fits, key=lambda fit: fit.loglik), converged=len(fits) < MOST_ROUNDS, simulated=True)
 
 
 Objective = Callable[[np.ndarray], tuple[float, np.ndarray]]
@@ -95,17 +126,21 @@ def _objective(theory: Theory, tableaux: Tableaux, scale: np.ndarray) -> Objecti
 
 
 def _search(
-    objective: Objective, start: np.ndarray, bounds: tuple[float, float]
+    objective: Objective,
+    start: np.ndarray,
+    low: np.ndarray | float,
+    high: np.ndarray | float,
+    tolerance: float = 1e-10,
 ) -> tuple[np.ndarray, float, bool]:
-    options = {"ftol": 1e-10, "gtol": 1e-7, "maxcor": 30, "maxfun": 500}
-    found = minimize(
-        objective, start, jac=True, method="L-BFGS-B", bounds=[bounds] * len(start), options=options
-    )
+    options = {"ftol": tolerance, "gtol": 1e-7, "maxcor": 30, "maxfun": 500}
+    found = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=Bounds(low, high), options=options)
     # A line search that can go no further has met the rounding of the quadrature, at the peak.
     return found.x, found.fun, bool(found.status != 1)
 
 
-def _result(theory: Theory, tableaux: Tableaux, weights: np.ndarray, free: int, converged: bool) -> RivalFit:
+def _result(theory: Theory, tableaux: Tableaux, weights: np.ndarray, converged: bool) -> RivalFit:
     probabilities = predict(theory, tableaux, weights)
     impossible = len(set(tableaux.owner[~theory.possible & (tableaux.counts > 0)]))
-    return RivalFit(weights, probabilities, tableaux.loglik(probabilities), free, converged, impossible)
+    return RivalFit(
+        weights, probabilities, tableaux.loglik(probabilities), len(weights), converged, impossible
+    )

@@ -44,6 +44,8 @@ class StochasticOT:
     """Called like the theories in `noisy`, with ranking values followed by the slopes of any drift."""
 
     def __init__(self, tableaux: Tableaux, drift: Drift | None = None) -> None:
+        if (tableaux.sizes - 1).sum() > MOST_STEPS:
+            raise TooLargeError
         slots, self.placement = _slots(tableaux, drift)
         narrowings_of = cache(_narrowings)
         sets: dict[tuple[int, tuple[int, ...]], int] = {}

@@ -42,14 +42,10 @@ class Tableaux:
 
     def summed(self, values: np.ndarray) -> np.ndarray:
         """For each candidate, the sum of `values` over its tableau."""
-        return np.add.reduceat(values, self.starts)[self.owner]
+        return np.add.reduceat(values, self.starts).repeat(self.sizes, axis=0)
 
     def least(self, values: np.ndarray) -> np.ndarray:
-        return np.minimum.reduceat(values, self.starts)[self.owner]
-
-    def shares(self) -> np.ndarray:
-        """Observed shares: NaN in a tableau with no tokens."""
-        return self.counts / np.where(self.totals > 0, self.totals, np.nan)
+        return np.minimum.reduceat(values, self.starts).repeat(self.sizes, axis=0)
 
     def loglik(self, probabilities: np.ndarray) -> float:
         seen = self.counts > 0
@@ -57,7 +53,9 @@ class Tableaux:
             return float(self.counts[seen] @ np.log(probabilities[seen]))
 
     def only(self, keep: np.ndarray) -> Tableaux:
-        """The candidates that a mask or a rising index selects."""
+        """The candidates that a mask selects."""
+        if keep.all():
+            return self
         sizes = np.unique(self.owner[keep], return_counts=True)[1]
         return Tableaux(self.violations[keep], self.counts[keep], sizes)
 

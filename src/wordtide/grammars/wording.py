@@ -5,7 +5,7 @@ import pandas as pd
 
 from wordtide.grammars.analysis import MISFIT, THEORIES, Analysis
 from wordtide.grammars.comparisons import correlation
-from wordtide.grammars.results import INVIOLABLE, UNBOUNDED
+from wordtide.grammars.results import INVIOLABLE, SIMULATED, UNBOUNDED
 from wordtide.grammars.tableaux import Groups
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
@@ -158,6 +158,8 @@ def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
         text = f"The closest fit is that of {fitted.loglik.idxmax()}, though that may be chance."
     for theory, row in models.drop(index=fitted.index).iterrows():
         text += f" {theory[0].upper()}{theory[1:]}{' was' if np.isnan(row.loglik) else ''} {row.status}."
+    if simulated := listing(models.index[models.status == SIMULATED]):
+        text += f" The fit of {simulated} comes from simulation, and is approximate."
     if analysis.data.signed and np.ptp(fitted.loglik) > CLOSE_AIC / 2:
         text += " The order also reflects how columns were turned into constraints; tableaux can set others."
     return text
