@@ -99,6 +99,10 @@ def _notes(
         notes.append(
             f"Files were read as {tally(encodings)}. If letters look wrong in {example}, set corpus.encoding."
         )
+    if draft.table_encoding and not draft.table_encoding.startswith("utf"):
+        notes.append(
+            f"The metadata was read as {draft.table_encoding}. If letters look wrong, save it as UTF-8."
+        )
     if origins := Counter(filter(None, documents.metadata.get(TEXT_FROM, []))):
         notes.append(f"Text was taken from {tally(origins)}.")
     if spread := sum(where.spread for where in placed.values()):

@@ -22,6 +22,7 @@ class Draft:
         self.ids = [record.id for record in records]
         self.columns: Columns = {}
         self.reasons: dict[int, str] = {}
+        self.table_encoding = ""
         self.rowless: set[int] = set()
         for name in dict.fromkeys(chain.from_iterable(record.metadata for record in records)):
             self._add(name, [record.metadata.get(name, "") for record in records])
@@ -42,7 +43,8 @@ class Draft:
     def select(self, corpus: CorpusSettings) -> None:
         known = {"id": self.ids, **self.columns}
         for name, condition in corpus.where.items():
-            cells = known[find_name(name, known, "corpus.where")]
+            name = find_name(name, known, "corpus.where")
+            cells = known[name]
             keep = matching({name: condition}, {name: cells}.__getitem__, len(cells))
             for n in np.flatnonzero(~keep).tolist():
                 self.reasons.setdefault(n, f"left out by corpus.where: {name} is '{cells[n]}'")
@@ -67,6 +69,7 @@ class Draft:
 
     def _add_table(self, path: str, corpus: CorpusSettings) -> None:
         table = read_table(path, expect=[name for name in (corpus.id, corpus.date, *corpus.join) if name])
+        self.table_encoding = table.encoding
         if corpus.join:
             shared = {
                 name: self.columns[find_name(name, self.columns, "corpus.join")] for name in corpus.join

@@ -15,11 +15,11 @@ MOSTLY = 0.6
 _YEAR, _MONTH, _DAY = r"(?:1\d|20)\d\d", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _NAME = "|".join(sorted(MONTHS, key=len, reverse=True))
 _NUMBER = re.compile(
-    rf"""(?:(?P<date>
+    rf"""(?<!\d)(?:(?P<date>
         {_YEAR}[-_.](?:0?[1-9]|1[0-2])[-_.](?:{_DAY}|[1-9]) | {_YEAR}{_MONTH}{_DAY}(?:\d{{6}})?
       | [0-3]?\d[-_.][0-3]?\d[-_.]{_YEAR} | {_YEAR}[-–]{_YEAR} | {_YEAR}[-_]?q[1-4]
       | (?:1\d|20)\d0s(?![a-z])
-    ) | (?P<year>{_YEAR})(?:[-_.](?P<next>\d+))? | \d+)(?!\d)""",
+    ) | (?P<year>{_YEAR})(?=[-_.](?P<next>\d+)|) | \d{{3,}})(?!\d)""",
     re.VERBOSE,
 )
 _MONTH_BEFORE = re.compile(rf"(?:(?<!\d)\d\d?[-_. ]*)?(?<![a-z])(?:{_NAME})[-_. ]*(?:\d\d?[-_., ]+)?\Z")

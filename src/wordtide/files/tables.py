@@ -36,6 +36,7 @@ class Table:
     columns: list[list[str]]
     lines: list[int]  # each row's number in the file, as a spreadsheet shows it
     separator: str = ""
+    encoding: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -131,6 +132,7 @@ def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
         list(compress(columns, used)),
         list(numbered),
         getattr(rows, "separator", ""),
+        getattr(rows, "encoding", ""),
     )
 
 

@@ -15,7 +15,7 @@ UNLIKELY = [
     *(f"iso{dash}8859-{part}" for dash in ("", "-") for part in (3, 4, 10, 14, 16)),
     *(f"cp{page}" for page in (37, 273, 424, 437, 500, 720, 737, 775, 875, 1006, 1026, 1125, 1140)),
     *(f"cp{page}" for page in (*range(850, 866), 869)),
-    *("hp-roman8", "koi8-t", "kz1048", "ptcp154", "ibm855"),
+    *("hp-roman8", "koi8-t", "kz1048", "ptcp154", "ibm855", "windows-1257"),
 ]
 PASS_FOR_UTF8 = ("utf-16", "utf-32", "utf-7", "iso2022", "hz")
 

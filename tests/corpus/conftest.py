@@ -1,0 +1,52 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from wordtide.config.corpus import CorpusSettings, TimeSettings
+from wordtide.corpus.catalogue import catalogue, check_settings
+from wordtide.corpus.model import Document, Skipped
+from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.corpus.sources import find_sources
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """write({"a/b.txt": "text"}) makes files under the folder `texts`, in a new working directory."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(files):
+        for name, content in files.items():
+            path = tmp_path / "texts" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    return write
+
+
+@pytest.fixture
+def load(write):
+    """Writes files, and reads and dates them as a study with these corpus settings would."""
+
+    def load(files, time=None, **settings):
+        write(files)
+        corpus, time = CorpusSettings(**{"path": "texts", **settings}), TimeSettings(**time or {})
+        check_settings(corpus, time)
+        inventory = find_sources(corpus, lambda path: False)
+        found = list(read_sources(inventory.sources, ReadOptions.of(corpus, inventory.format)))
+        read = [item for item in found if isinstance(item, Document)]
+        skipped = inventory.skipped + [item for item in found if isinstance(item, Skipped)]
+        result = catalogue([item.record for item in read], np.ones(len(read)), skipped, corpus, time)
+        documents, contents = result.documents, [read[row].content for row in result.rows]
+        return SimpleNamespace(
+            format=inventory.format,
+            documents=documents,
+            dates=dict(zip(documents.id, documents.date, strict=True)),
+            periods=[documents.periods.label[period] for period in documents.period],
+            contents=contents,
+            words=[item.split() if isinstance(item, str) else item.forms for item in contents],
+            skipped=dict(result.skipped),
+            notes=" ".join(result.notes),
+        )
+
+    return load

@@ -1,0 +1,152 @@
+import pytest
+
+from wordtide.corpus.model import Tagged
+from wordtide.corpus.readers import tagged
+
+
+def tei(body, source="<bibl><date>1850</date></bibl>", profile="", doctype=""):
+    return f"""{doctype}<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
+    <titleStmt><title>Header words</title><author>Anon</author></titleStmt>
+    <editionStmt><edition><date>1999</date></edition></editionStmt>
+    <publicationStmt><date when="2003-07"/></publicationStmt><sourceDesc>{source}</sourceDesc></fileDesc>
+    <profileDesc>{profile}</profileDesc></teiHeader><text><body>{body}</body></text></TEI>"""
+
+
+def conllu(*rows):
+    def line(row):
+        number, form, lemma, upos, xpos = row.split()
+        return "\t".join([number, form, lemma, upos, xpos, "_", "0", "root", "_", "_"])
+
+    return "".join(f"{line(row) if row[:1].isdigit() else row}\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("<l>one</l><l><hi>T</hi>wo</l><p>a<lb/>b<note>c</note>d</p>", "one Two a b c d"),
+        ('<p>con<g ref="char:EOLhyphen"/>\n <pb/>secrate to-\n<lb break="no"/> day</p>', "consecrate today"),
+        ("<p>a <choice>\n<reg>love</reg>\n<orig>loue</orig>\n</choice>s</p>", "a loues"),
+        ("<p><choice><sic>teh</sic><corr>the</corr></choice> <del>x</del><add>y</add></p>", "the y"),
+        ("<p><app><rdg>b</rdg><lem>a</lem></app> <gap><desc>page lost</desc></gap><fw>HEAD</fw>c</p>", "a c"),
+        ("<p>just <w>one</w> marked word here</p>", "just one marked word here"),
+    ],
+)
+def test_tei_text(load, body, words):
+    assert load({"a.xml": tei(body)}).words == [words.split()]
+
+
+@pytest.mark.parametrize(
+    ("source", "profile", "date"),
+    [
+        ('<bibl type="digitalSource"><date>2000</date></bibl><bibl><date>1855.</date></bibl>', "", "1855"),
+        ('<bibl><date>1895</date></bibl><bibl type="firstEdition"><date when="1863"/></bibl>', "", "1863"),
+        ("<bibl><author>A <date>1790</date></author><date>[1850?]</date></bibl>", "", "1850"),
+        (
+            "<bibl><date>1990</date></bibl>",
+            '<creation><date notBefore="1400" notAfter="1410"/></creation>',
+            "1400-1410",
+        ),
+        ('<msDesc><origDate when="0850"/></msDesc>', "", "850"),
+        ("<p>Born digital</p>", "", "1777"),
+    ],
+)
+def test_tei_has_the_date_of_the_work(load, source, profile, date):
+    assert load({"1777.xml": tei("<p>a</p>", source, profile)}).dates == {"1777.xml": date}
+
+
+def test_tei_tokens_and_corpora(load):
+    words = '<s><w pos="DET" lemma="the"><hi>T</hi>he</w> <w pos="N" lemma="twin">twins</w><pc>;</pc> so</s>'
+    corpus = load({"c.xml": f"<teiCorpus>{tei(words)}{tei('<p>plain</p>')}</teiCorpus>"})
+    assert list(corpus.dates) == ["c.xml#1", "c.xml#2"]
+    assert corpus.contents[0] == Tagged(
+        ["The", "twins", ";", "so"], ["the", "twin", "", ""], ["DET", "N", "", ""]
+    )
+
+
+def test_tei_entities_are_read_only_from_the_file_itself(load, tmp_path):
+    (tmp_path / "other.txt").write_text("elsewhere")
+    doubling = "".join(f'<!ENTITY e{n + 1} "&e{n};&e{n};">' for n in range(40))
+    corpus = load(
+        {
+            "a.xml": tei(
+                "<p>caf&eacute; &ye;</p>", doctype='<!DOCTYPE TEI SYSTEM "tei.dtd" [<!ENTITY ye "þe">]>'
+            ),
+            "b.xml": tei("<p>&x;</p>", doctype=f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{tmp_path}/other.txt">]>'),
+            "c.xml": tei("<p>&e40;</p>", doctype=f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{doubling}]>'),
+            "d.xml": tei("<div>" * 300 + "</div>" * 300),
+            "e.xml": tei("<p>unclosed"),
+        }
+    )
+    assert corpus.words == [["café", "þe"]]
+    assert list(corpus.skipped) == ["b.xml", "c.xml", "d.xml", "e.xml"]
+    assert corpus.skipped["d.xml"].startswith("nested too deep")
+
+
+SENTENCES = conllu(
+    *("# newdoc id = a", "# meta::date = 1850", "# sent_id = 1", "# text = del #"),
+    *("1-2 del _ _ _", "1 de de ADP P", "2 el _ DET D", "2.1 x x X X", "3 # # SYM S", ""),
+    *("# newdoc id = b", "# meta::date = 1860", "1 null null NOUN N", ""),
+    *("# meta::date = 1870", "1 sí sí _ I", ""),
+)
+
+
+def test_conllu(load):
+    corpus = load({"c.conllu": SENTENCES, "1880.conllu": conllu("1 a a X X") + "2\tcut"})
+    assert corpus.dates == {"c.conllu#a": "1850", "c.conllu#b": "1860", "c.conllu#b (2)": "1870"}
+    assert corpus.contents[0] == Tagged(["de", "el", "#"], ["de", "", "#"], ["ADP", "DET", "SYM"])
+    assert corpus.contents[2].tags == ["I"]
+    assert corpus.skipped == {"1880.conllu": "damaged CoNLL-U: line 2 does not have ten columns"}
+    assert load({}, tags="xpos").contents[0].tags == ["P", "D", "S"]
+
+
+def test_the_limit_on_an_annotated_document(load, monkeypatch):
+    monkeypatch.setattr(tagged, "DOCUMENT_TOKENS", 1000)
+    corpus = load({"1850.conllu": conllu("1 a a X X"), "1860.conllu": conllu("1 a a X X") * 70_000})
+    assert corpus.skipped["1860.conllu"].startswith("too large")
+
+
+@pytest.mark.parametrize(
+    ("first_line", "order", "columns"),
+    [
+        ("", (0, 1, 2), []),
+        ("", (0, 2, 1), []),
+        ("<!-- #vrt positional-attributes: pos word lemma -->\n", (2, 0, 1), []),
+        ("", (1, 2, 0), ["lemma", "tag", "word"]),
+    ],
+)
+def test_vrt(load, first_line, order, columns):
+    tokens = [("Dogs", "dog", "NNS"), ("&lt;", "&lt;", "SYM"), ("barked", "bark", "VBD")]
+    lines = "".join("\t".join(token[n] for n in order) + "\n" for token in tokens)
+    text = f'<text id="{{}}" date="{{}}" title="A &amp; B">\n<p type="x">\n<s>\n{lines}<g/>\n</s>\n</p>\n</text>\n'
+    content = f"{first_line}<corpus>\n{text.format('007', 1850)}{text.format('b', 1860)}</corpus>\n"
+    corpus = load({"c.vrt": content}, columns=columns)
+    assert corpus.dates == {"007": "1850", "b": "1860"}
+    assert corpus.contents[1] == Tagged(["Dogs", "<", "barked"], ["dog", "<", "bark"], ["NNS", "SYM", "VBD"])
+    assert corpus.documents.metadata["title"] == ["A & B"] * 2
+
+
+def test_a_vrt_file_that_is_cut_short_keeps_its_whole_documents(load):
+    corpus = load({"c.vrt": '<doc year="1850">\na\tX\n</doc>\n<doc year="1860">\nb\tX\n'})
+    assert (corpus.periods, list(corpus.skipped)) == (["1850"], ["c.vrt"])
+
+
+def test_penn_historical(load):
+    tree = """( (IP-MAT (CODE <P_1>) (NP-SBJ *pro*) (C 0) (NP *T*-1) (NS-N tungur$-tunga) (D-N $nar-hinn)
+    (ADJ vel-gert-vel-gera) (NUM 0-0) (, ---) (. .-.)) (ID 1150.FIRST,.1))"""
+    corpus = load({"1150.psd": tree, "1250.psd": tree[:60]})
+    assert corpus.contents == [
+        Tagged(
+            ["tungur", "nar", "vel-gert", "0", "-", "."],
+            ["tunga", "hinn", "vel-gera", "0", "-", "."],
+            ["NS-N", "D-N", "ADJ", "NUM", ",", "."],
+        )
+    ]
+    assert corpus.skipped["1250.psd"].startswith("damaged Penn brackets")
+
+
+def test_penn_treebank_has_no_lemmas_and_is_known_under_another_extension(load):
+    tree = "( (S (NP (-NONE- *-1) (PRP$ Its) (JJ well-known) (-LRB- -LRB-) ($ $) (CD 0))))"
+    corpus = load({"1989.txt": tree})
+    assert corpus.contents == [
+        Tagged(["Its", "well-known", "(", "$", "0"], [""] * 5, ["PRP$", "JJ", "-LRB-", "$", "CD"])
+    ]

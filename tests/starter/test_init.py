@@ -1,0 +1,82 @@
+import pytest
+import yaml
+
+from wordtide.config.load import load_config
+from wordtide.errors import UserError
+from wordtide.starter.init import propose
+
+GERMAN = (
+    "Die Regierung hat sich am Montag über die neuen Gesetze geeinigt, und sie will nicht länger warten. " * 3
+)
+
+
+@pytest.fixture
+def init(tmp_path, monkeypatch):
+    """The summary and the settings proposed for some files. The config must always load."""
+    monkeypatch.chdir(tmp_path)
+
+    def init(files, path="my: texts"):
+        for name, text in files.items():
+            (tmp_path / path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / path / name).write_text(text)
+        proposal = propose(path)
+        (tmp_path / "study.yaml").write_text(proposal.config)
+        assert load_config("study.yaml").corpus.path == [path]
+        return proposal, yaml.load(proposal.config, yaml.BaseLoader)
+
+    return init
+
+
+def test_fields_cluster_adjust_and_language(init):
+    authors = [f"Autor{letter}" for letter in "abcdefghijklmnopqrstuvwxy"]
+    files = {f"{('news', 'law')[n % 2]}/{authors[n % 25]}_{1850 + n}.txt": GERMAN for n in range(50)}
+    proposal, config = init(files)
+    assert config["corpus"]["fields"] == "{folder}/{name}_{year}.txt"
+    assert (config["corpus"]["cluster"], config["tokens"]["language"]) == ("name", "de")
+    assert "# adjust: folder" in proposal.config
+    assert "50 documents, from 1850 to 1899" in proposal.summary
+    assert "1850  news/Autora_1850.txt" in proposal.summary
+
+
+def test_a_metadata_table_beside_the_folder(init):
+    table = "Name,Written\na,1850\nb,1860\n"
+    _, config = init({"a.txt": "x", "b.txt": "y", "../other.csv": "k,v\n1,2\n", "../list.csv": table})
+    assert [config["corpus"][key] for key in ("metadata", "id", "date")] == ["list.csv", "Name", "Written"]
+
+
+@pytest.mark.parametrize(
+    ("dates", "bin"),
+    [
+        (range(1850, 1870), "year"),
+        (range(1200, 2000, 40), "25"),
+        ([f"{year}-{month:02}" for year in range(2020, 2024) for month in range(1, 13)], "quarter"),
+        ([f"2020-{month:02}-15" for month in range(1, 13)], "month"),
+        ([f"2020-01-{day:02}" for day in range(1, 29)], "day"),
+        (["2020-01-01", "2020-02-01", "2021"], "year"),
+    ],
+)
+def test_the_bin_suits_the_span(init, dates, bin):
+    _, config = init({"t.csv": "date,body\n" + "".join(f"{date},a b c\n" for date in dates)})
+    assert (config["time"]["bin"], config["corpus"]["text"]) == (bin, "body")
+
+
+@pytest.mark.parametrize(
+    ("files", "key"),
+    [
+        ({"t.csv": "born,printed,text\n1800,1850,a b c\n1810,1860,a b c\n"}, "date"),
+        ({"t.csv": "year,a,b\n1850,x,y\n"}, "text"),
+        ({"t.csv": "date,text\n01/02/2020,a b c\n03/04/2020,a b c\n"}, "date_order"),
+        ({"letter_a.txt": "x", "letter_b.txt": "y"}, "fields"),
+    ],
+)
+def test_it_asks_for_just_the_key_that_cannot_be_guessed(init, files, key):
+    proposal, config = init(files)
+    assert f"Fill in corpus.{key} " in proposal.summary
+    (asked,) = [line for line in proposal.config.splitlines() if "FILL THIS IN" in line]
+    assert asked.startswith(f"  # {key}:")
+    assert key not in config["corpus"]
+
+
+def test_nothing_readable(init):
+    with pytest.raises(UserError, match=r"1850\.pdf: damaged"):
+        init({"1850.pdf": "not a PDF"})
