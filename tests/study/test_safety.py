@@ -117,7 +117,8 @@ def test_snakemake_itself_runs_a_study_alone_on_one_core_or_two(workspace, small
     for name in ("workflow", "profiles", "config"):
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "Snakefile", ".")
-    config = "corpus: {path: texts}\ntrends: {min_count: 1, terms: [on, no, 007]}\nvariants: {no: {forms: [shall, will]}}"
+    config = "corpus: {path: texts}\ntrends: {min_count: 1, terms: [on, no, 007]}\n"
+    config += "variants: {no: {forms: [shall, will]}}"
     workspace.write({"study.yaml": config})
     workspace.command("--configfile", "study.yaml", program="snakemake")
     workspace.command("run", "study.yaml", "--cores", "1", "--config", "output=one")

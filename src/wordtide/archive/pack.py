@@ -90,7 +90,7 @@ def _inputs(surveyed: Survey, textless: Textless | None) -> tuple[dict[str, str]
 
 def _pruned_input(config: Config, textless: Textless, path: str) -> bytes | None:
     if config.corpus and path == config.corpus.metadata:
-        return textless.input_table(path, list(filter(None, [config.corpus.id, config.corpus.join])))
+        return textless.input_table(path, [key for key in (config.corpus.id, *config.corpus.join) if key])
     if any(path == variant.coded for variant in config.variants.values()):
         return textless.input_table(path, ["hit", "keep"])
     return None

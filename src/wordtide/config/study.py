@@ -97,13 +97,13 @@ class Config(Settings):
         """The columns of metadata, or of coded hits, that a setting names."""
         named: list[str | None] = list(self.trends.by or ())
         if corpus := self.corpus:
-            named += [corpus.id, corpus.join, corpus.date, corpus.cluster, *corpus.adjust, *corpus.where]
+            named += [corpus.id, *corpus.join, corpus.date, corpus.cluster, *corpus.adjust, *corpus.where]
         for choice in [*self.variants.values(), *self.grammars.values()]:
             named += [choice.cluster, *choice.where, *choice.recode]
         named += [variant.context for variant in self.variants.values()]
         for grammar in self.grammars.values():
             named += [grammar.speaker, *grammar.baseline, *grammar.perturbers]
-        return set(filter(None, named))
+        return {name for name in named if name}
 
     def with_paths(self, move: Callable[[str], str]) -> "Config":
         """The same settings with `move` applied to every input path."""

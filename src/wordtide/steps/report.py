@@ -1,5 +1,7 @@
 """Gathers every analysis into report.html."""
 
+from collections.abc import Sequence
+
 from wordtide.counts.store import Counts
 from wordtide.counts.terms import Terms
 from wordtide.files import arrow
@@ -38,7 +40,7 @@ def page(plan: Plan, concordances: bool) -> str:
     size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
 
     paragraph, references = methods.opening(config, installed_versions(), size, own_tokens)
-    groups = [[contents.corpus, contents.trends, *contents.terms], contents.variants, contents.grammars]
+    groups: list[Sequence[Saved | None]] = [[contents.corpus, contents.trends, *contents.terms], contents.variants, contents.grammars]
     sentences = [
         [sentence for section in group if section for sentence in section["methods"]] for group in groups
     ]

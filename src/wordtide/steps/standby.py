@@ -79,7 +79,7 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
     address = listener.getsockname()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    exit_after(lambda: (os.read(0, 1), os.unlink(address), os.rmdir(os.path.dirname(address))))
+    exit_after(lambda: _tidy_after_the_run(address))
     _prepare()
     from wordtide.config.study import Config
 
@@ -106,6 +106,12 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
             _answer(connection, arguments)
         connection.close()
         os.close(errors)
+
+
+def _tidy_after_the_run(address: str) -> None:
+    os.read(0, 1)  # the run holds the other end of this pipe
+    os.unlink(address)
+    os.rmdir(os.path.dirname(address))
 
 
 def _warm(step: str) -> None:

@@ -1,5 +1,7 @@
 """The two loops that touch every word of a corpus, compiled by numba."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numba import njit
 
@@ -10,7 +12,14 @@ SCATTER, LOW_HALF = U(0x9E3779B97F4A7C15), U(0xFFFFFFFF)
 NEWLINE = 10
 
 
-@njit(cache=True)
+def _compiled(loop: Callable) -> Callable:
+    try:
+        return njit(cache=True)(loop)
+    except RuntimeError:  # neither the installation nor the user's home can be written to
+        return njit(loop)
+
+
+@_compiled
 def number_runs(
     text: np.ndarray,
     octets: np.ndarray,
@@ -66,7 +75,7 @@ def number_runs(
     return found, copied
 
 
-@njit(cache=True)
+@_compiled
 def spell_out(
     runs: np.ndarray,
     ends: np.ndarray,

@@ -1,9 +1,11 @@
 """Starting Snakemake on wordtide's workflow, from any folder."""
 
+import io
 import logging
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr
 from pathlib import Path
 
 from wordtide.config.load import load_config
@@ -67,7 +69,14 @@ def run_here(study: str, arguments: list[str]) -> int:
         arguments += ["--workflow-profile", str(shipped("profiles") / "default")]
     if not WANTS_SNAKEMAKE_OUTPUT & flags:
         logging.getLogger("snakemake.logging").addFilter(_is_news)
-    parser, options = cli.parse_args(arguments)
+    said = io.StringIO()  # on success, only which profile is in use
+    try:
+        with redirect_stderr(said):
+            parser, options = cli.parse_args(arguments)
+    except SystemExit as stop:
+        if stop.code:
+            raise UserError(said.getvalue().rpartition("error: ")[2].strip()) from None
+        raise
     return 0 if cli.args_to_api(options, parser) else 1
 
 

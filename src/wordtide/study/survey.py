@@ -59,7 +59,7 @@ def survey(config: Config, config_file: str = "") -> Survey:
 def _check_queries(config: Config, tokenizer: Tokenizer) -> None:
     queries = {"trends.terms": config.trends.terms}
     queries |= {f"trends.concepts.{name}": members for name, members in config.trends.concepts.items()}
-    patterns = {}
+    patterns: dict[str, list[str]] = {}
     for name, variant in config.variants.items():
         if variant.coded and os.path.abspath(variant.coded) == os.path.abspath(
             Path(config.output, layout.hits(name))

@@ -104,7 +104,7 @@ class Study:
 
 def _settings(workflow: Any, config: dict[str, Any]) -> tuple[dict[str, Any], str, bool]:
     """The settings, their file, and whether they are the example's. Files are read again, as text."""
-    if workflow.modifier.is_module:
+    if not workflow.modifier.is_main_snakefile():
         files, given = [], dict(config)
     else:
         files, given = (
