@@ -100,7 +100,7 @@ def _histogram(axes: Axes, bars: pd.DataFrame, ticks: int) -> None:
 
 def _course(axes: Axes, data: pd.DataFrame, index: int, dot: float) -> None:
     colour = style.colour(4 * index)
-    sizes = dot * np.sqrt(data["tokens"] / data["tokens"].median()).clip(0.15, 3)
+    sizes = dot * np.sqrt(data["tokens"] / data["tokens"].median()).clip(0.15, 3) * (1 + 20 / len(data))
     axes.fill_between(
         data["year"], data["fitted_low"], data["fitted_high"], color=style.GREY, alpha=0.2, lw=0
     )

@@ -52,7 +52,7 @@ def _separate(rates: np.ndarray, bursts: list[tuple[int, int]]) -> list[tuple[in
     stretches: list[tuple[int, int]] = []
     for first, last in bursts:
         raised = first + np.flatnonzero(rates[first : last + 1] > RAISED * usual)
-        if not len(raised) or mean(first, last) < RAISED * usual:
+        if not len(raised) or mean(raised[0], raised[-1]) < RAISED * usual:
             continue
         first, last = raised[0], raised[-1]
         if stretches:

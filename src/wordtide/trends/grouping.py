@@ -67,10 +67,13 @@ def ratio(above: np.ndarray, below: np.ndarray, otherwise: float = 0.0) -> np.nd
 
 
 def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[str]]]:
-    """The metadata columns that sort documents into groups, as against titles and constants."""
-    columns = {name: codes(values) for name, values in documents.metadata.items()}
-    return {
-        name: (group, values)
-        for name, (group, values) in columns.items()
-        if 2 <= len(values) <= len(group) / 2 and np.mean(np.bincount(group)[group] > 1) > 0.5
-    }
+    """The metadata columns that sort documents into groups: not titles, constants, or parts of the date."""
+    columns = {}
+    for name, cells in documents.metadata.items():
+        group, values = codes(cells)
+        if not 2 <= len(values) <= len(group) / 2 or np.mean(np.bincount(group)[group] > 1) <= 0.5:
+            continue
+        numbered = all(value[:1].isdigit() for value in values)
+        if not numbered or crossed(documents.period, group).max() > documents.period.max():
+            columns[name] = group, values
+    return columns

@@ -32,9 +32,12 @@ def ols(probabilities: np.ndarray, years: np.ndarray) -> dict[str, np.ndarray]:
 def shuffled_years(years: np.ndarray, permutations: int, seed: int) -> Iterator[np.ndarray]:
     """Periods x permutations, some at a time, each column centred and of length one. All words share them."""
     random, unit = np.random.default_rng([seed, 2]), unit_rows(years).astype(np.float32)
-    most = max(1, CELLS_AT_ONCE // len(years))
-    for done in range(0, permutations, most):
-        yield random.permuted(np.tile(unit, (min(most, permutations - done), 1)), axis=1).T.copy()
+    most = min(permutations, max(1, CELLS_AT_ONCE // len(years)))
+    shuffled = random.permuted(np.tile(unit, (most, 1)), axis=1).T.copy()
+    yield shuffled
+    for done in range(most, permutations, most):
+        # One more shuffle, applied to all the first ones, gives as many new ones at the cost of a copy.
+        yield shuffled[random.permutation(len(years)), : permutations - done]
 
 
 def permuted_slopes(probabilities: np.ndarray, years: np.ndarray, permutations: int, seed: int) -> np.ndarray:

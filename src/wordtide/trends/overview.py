@@ -17,7 +17,7 @@ from wordtide.trends.correlation import time_blocks
 from wordtide.trends.design import NO_VALUE, Design
 from wordtide.trends.grouping import cross_table, grouping_columns, runs, starts
 from wordtide.trends.mix import LEAST_OVERLAP, overlap
-from wordtide.trends.pitfalls import add_pitfalls
+from wordtide.trends.pitfalls import add_pitfalls, is_thin
 from wordtide.trends.spans import Spans, date_range
 from wordtide.trends.table import stacked
 
@@ -55,7 +55,7 @@ def overview_section(
     add_pitfalls(section, documents, by_period, fingerprints)
     if len(labels) > 1:
         _add_mixes(section, design, sizes, adjust)
-    if len(labels) > 3 and by_period.nnz:
+    if np.sum(~is_thin(design.tokens)) > 3 and by_period.nnz:
         _add_eras(section, design, by_period, vocabulary)
     return section
 
@@ -123,7 +123,9 @@ def _shares(tokens: np.ndarray, spans: Spans, group: np.ndarray, values: list[st
 
 
 def _add_eras(section: Section, design: Design, by_period: sparse.csc_array, vocabulary: list[str]) -> None:
-    labels, leaf = design.documents.periods.label, time_blocks(design.tokens, LEAVES)
+    # A thin period is unlike its neighbours by chance alone, so it joins the one before it from the start.
+    labels, steady = design.documents.periods.label, ~is_thin(design.tokens)
+    leaf = time_blocks(design.tokens[steady], LEAVES)[np.maximum(steady.cumsum() - 1, 0)]
     frequent = np.argsort(-by_period.sum(axis=0), kind="stable")[:WORDS_SEARCHED]
     counts = (cross_table(np.ones(len(leaf)), leaf, np.arange(len(leaf))) @ by_period[:, frequent]).toarray()
     tokens = np.bincount(leaf, design.tokens)[:, None]

@@ -7,9 +7,14 @@ from scipy import sparse
 from wordtide.corpus.model import Documents
 from wordtide.phrasing import listing, percent, plural
 from wordtide.section import Finding, ResultTable, Section
+from wordtide.trends.grouping import crossed
 
 THIN = 0.1  # of the median period's tokens
 ODD_TIMES, ODD_DEVIATIONS = 2.0, 4.0
+
+
+def is_thin(tokens: np.ndarray) -> np.ndarray:
+    return tokens < THIN * np.median(tokens)
 
 
 def add_pitfalls(
@@ -23,8 +28,8 @@ def add_pitfalls(
             "documents": np.bincount(documents.period),
             "tokens": tokens.astype(np.int64),
             "once_seen_share": once_seen / tokens,
-            "thin": tokens < THIN * np.median(tokens),
-            "many_once_seen": _stands_out(once_seen, tokens),
+            "thin": is_thin(tokens),
+            "many_once_seen": _stands_out(once_seen, tokens) & ~is_thin(tokens),
         }
     )
     note = "once_seen_share is the share of a period's tokens that occur nowhere else in the corpus."
@@ -56,7 +61,8 @@ def _stands_out(counts: np.ndarray, tokens: np.ndarray) -> np.ndarray:
 
 
 def _add_duplicates(section: Section, documents: Documents, fingerprints: np.ndarray) -> None:
-    _, first, kind = np.unique(fingerprints, return_index=True, return_inverse=True)
+    alike = crossed(np.unique(fingerprints, return_inverse=True)[1], documents.tokens)
+    _, first, kind = np.unique(alike, return_index=True, return_inverse=True)
     copies = np.flatnonzero(first[kind] != np.arange(len(kind)))
     if not len(copies):
         return

@@ -68,7 +68,7 @@ class Scanner:
         return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
 
     def _cuts(self, counts: sparse.csc_array) -> list[slice]:
-        width = max(len(self.labels), self.intervals.size // 4, 100)
+        width = max(len(self.labels), self.intervals.size // 2, 100)
         load = (
             np.arange(counts.shape[1]) / max(16, CELLS_AT_ONCE // width) + counts.indptr[:-1] / COUNTS_AT_ONCE
         )

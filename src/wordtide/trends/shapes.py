@@ -12,9 +12,9 @@ from wordtide.trends.spans import Spans
 FEWEST_PERIODS = 6
 FLAT, TOO_SHORT = "flat", "too few periods"
 # In units of the word's own noise variance, for ramps, steps and bumps: what each must explain to be more
-# than flat, and how much better than a gradual change a sudden or a passing one must fit.
+# than flat, and how much better than a lasting change a passing one must fit.
 CLEAR = np.array([[10], [14], [16]])
-HANDICAP = np.array([[0], [2], [3]])
+HANDICAP = np.array([[0], [0], [3]])
 NAMES = [("rise", "fall"), ("step", "step"), ("peak", "trough")]
 
 

@@ -13,6 +13,7 @@ LEVEL = 0.05
 ONE_DOCUMENT = 0.5  # a word with more than this share in one document comes mostly from it
 FEWEST_IN_GROUP = 20
 LEAST_ABSENCE = 0.1  # of the time span
+ABSENCE_LEVEL = 0.001  # strict, as documents on one topic are not independent
 LEADING_COLUMNS = [
     *("token", "count", "documents", "status", "p", "q", "test", "slope", "slope_low", "slope_high"),
     *("shape", "shape_year", "shape_detail", "trend", "rank", "supported_change"),
@@ -82,7 +83,7 @@ def group_differences(by_group: pd.DataFrame) -> pd.DataFrame:
 def arrivals(table: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, pd.DataFrame]:
     """New and vanished words: absent from so much of the start, or the end, that chance hardly explains it.
 
-    The chance is that of all the word's documents missing that share of the tokens. It must be under 0.05
+    The chance is that of all the word's documents missing that share of the tokens. It must be under 0.001
     for the whole table together. The least likely come first.
     """
     seen, labels = table[table["count"] > 0], pd.Index(design.documents.periods.label)
@@ -92,7 +93,7 @@ def arrivals(table: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, pd.Data
         period = labels.get_indexer(seen[column])
         surprise = -seen["documents"] * np.log(since[period])
         rows = seen.assign(surprise=surprise, per_million_while_used=seen["per_million"] / since[period])
-        rows = rows[(surprise > np.log(max(1, len(table)) / LEVEL)) & (time[period] >= LEAST_ABSENCE)]
+        rows = rows[(surprise > np.log(max(1, len(table)) / ABSENCE_LEVEL)) & (time[period] >= LEAST_ABSENCE)]
         rows = rows.sort_values("surprise", ascending=False, kind="stable")
         return rows[["token", column, "count", "documents", "per_million_while_used"]].reset_index(drop=True)
 

@@ -33,8 +33,9 @@ def standardised(design: Design) -> str:
 
 
 def pace(row: Any, design: Design) -> str:
-    """The slope as a factor, for a unit of time that suits the corpus."""
-    name, years = next((unit for unit in TIME_UNITS if 3 * unit[1] <= design.span), TIME_UNITS[-1])
+    """The slope as a factor, for a unit of time that suits the corpus and keeps the factor small."""
+    suitable = (unit for unit in TIME_UNITS if 3 * unit[1] <= design.span and abs(row.slope) * unit[1] < 2)
+    name, years = next(suitable, TIME_UNITS[-1])
 
     def factor(slope: float) -> str:
         if abs(slope * years) > math.log(1000):

@@ -1,0 +1,74 @@
+"""Times OLS, 9,999 permutations and the logistic fit for a whole vocabulary, beside the library calls.
+
+Usage: python benchmarks/trend_fits.py RESULTS [SAMPLE]
+
+RESULTS is the output folder of a finished study. The libraries are timed on SAMPLE words (default 100), and
+their answers are compared with wordtide's. Both sides start from counts by period and use one core.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import statsmodels.api as sm
+from scipy import sparse, stats
+from threadpoolctl import threadpool_limits
+
+from wordtide.counts.store import Counts
+from wordtide.study import layout
+from wordtide.trends.design import Design
+from wordtide.trends.logistic import fit_lines
+from wordtide.trends.ols import ols, permutation_p
+
+MIN_COUNT, PERMUTATIONS, BLOCK = 20, 9999, 500
+
+
+def with_wordtide(counts, design):
+    slopes = []
+    for block in np.array_split(counts, len(counts) // BLOCK + 1):
+        lines = fit_lines(block, np.broadcast_to(design.tokens, block.shape), design.time)
+        logistic = np.where(lines.separated, np.nan, lines.slope / design.span)
+        slopes.append([ols(block / design.tokens, design.years)["ols_slope"], logistic])
+    p = permutation_p(sparse.csr_array(counts / design.tokens), design.years, PERMUTATIONS, seed=0)
+    return np.vstack([np.hstack(slopes), p]).T
+
+
+def with_libraries(counts, design):
+    probabilities, offsets = counts / design.tokens, design.years - design.years.mean()
+    permuted = stats.permutation_test(
+        (probabilities,),
+        lambda values, axis: np.abs(values @ offsets),
+        permutation_type="pairings",
+        vectorized=True,
+        n_resamples=PERMUTATIONS,
+        alternative="greater",
+        rng=0,
+    )
+    cells = np.column_stack([counts, design.tokens - counts])
+    logistic = sm.GLM(cells, sm.add_constant(offsets), sm.families.Binomial()).fit()
+    return stats.linregress(design.years, probabilities).slope, logistic.params[1], permuted.pvalue
+
+
+def main(output, sample=100):
+    study = Counts(Path(output) / layout.COUNTS)
+    design = Design.of(study.documents)
+    counts = study.by_period()[:, study.totals >= MIN_COUNT].T.toarray().astype(float)
+    start = time.process_time()
+    ours = with_wordtide(counts, design)
+    our_time = (time.process_time() - start) / len(counts)
+    words = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(ours[:, 1])))[: int(sample)]
+    start = time.process_time()
+    theirs = np.array([with_libraries(counts[word], design) for word in words])
+    their_time = (time.process_time() - start) / len(words)
+    np.testing.assert_allclose(ours[words, :2], theirs[:, :2], rtol=1e-6)
+    np.testing.assert_allclose(ours[words, 2], theirs[:, 2], atol=0.03)
+    print(
+        f"{len(counts):,} words, {len(design.years)} periods. A word: wordtide {1000 * our_time:.3f} ms, "
+        f"libraries {1000 * their_time:.1f} ms. Ratio {their_time / our_time:.0f}."
+    )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main(*sys.argv[1:])
