@@ -125,6 +125,18 @@ def test_vrt(load, first_line, order, columns):
     assert corpus.documents.metadata["title"] == ["A & B"] * 2
 
 
+def test_vrt_with_uneven_lines_outer_elements_and_a_document_longer_than_a_block(load):
+    long = "word\tN\tword\n" * 120_000
+    uneven = "a\tX\ta\nb\tY\n\nc\tZ\t<unknown>\textra\n<\tSYM\t<\n"
+    content = (
+        f'<issue name="i">\n<doc year="1850">\n{long}</doc>\n</issue>\n<doc year="1860">\n{uneven}</doc>'
+    )
+    corpus = load({"c.vrt": content.replace("\n", "\r\n")})
+    assert corpus.words[0] == ["word"] * 120_000
+    assert corpus.contents[1] == Tagged(["a", "b", "c", "<"], ["a", "", "", "<"], ["X", "Y", "Z", "SYM"])
+    assert corpus.documents.metadata["name"] == ["i", ""]
+
+
 def test_a_vrt_file_that_is_cut_short_keeps_its_whole_documents(load):
     corpus = load({"c.vrt": '<doc year="1850">\na\tX\n</doc>\n<doc year="1860">\nb\tX\n'})
     assert (corpus.periods, list(corpus.skipped)) == (["1850"], ["c.vrt"])

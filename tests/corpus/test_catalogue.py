@@ -118,6 +118,11 @@ def test_year_month_and_day_columns_make_one_date(load):
     assert load(files).documents.date == ["1850-03-02", "1850-04", "1851"]
 
 
+def test_an_empty_date_is_made_up_from_a_year_but_not_from_a_timestamp(load):
+    corpus = load({"t.csv": "date,year,timestamp,text\n,1850,2020-01-01,a b c\n,,2020-01-01,a b c\n"})
+    assert corpus.dates == {"t.csv#2": "1850"}
+
+
 def test_from_to_and_where(load):
     files = texts("1849_a.txt", "1850_a.txt", "1851_b.txt", "1852_a.txt", "1853_a.txt")
     corpus = load(files, {"from": "1850", "to": "1852"}, fields="{year}_{kind}", where={"Kind": "a"})

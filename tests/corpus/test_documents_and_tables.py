@@ -25,7 +25,7 @@ def pdf(*lines):
     return data.getvalue()
 
 
-def workbook(rows):
+def workbook(rows, merged="Z1:Z2"):
     """The least that makes an .xlsx file. A date is a number in the date style."""
 
     def cell(value):
@@ -45,7 +45,7 @@ def workbook(rows):
         "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
         "xl/worksheets/s.xml": "<worksheet><sheetData>"
         + "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-        + "</sheetData></worksheet>",
+        + f'</sheetData><mergeCells><mergeCell ref="{merged}"/></mergeCells></worksheet>',
     }
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as package:
@@ -119,6 +119,11 @@ def test_every_kind_of_table_gives_the_same_documents(load, name, text):
     assert corpus.contents == ["null and NA stay", SENTENCE]
     assert corpus.documents.metadata["votes"] == ["3", "1.5"]
     assert ("from the column “Body”" in corpus.notes) == (not text)
+
+
+def test_a_year_merged_down_several_rows_dates_them_all(load):
+    rows = [["year", "text"], [1850, "a b c"], ["", "d e f"], [1860, "g h i"]]
+    assert load({"t.xlsx": workbook(rows, merged="A2:A3")}).periods == ["1850", "1850", "1860"]
 
 
 def test_several_text_columns_and_nested_keys(load):

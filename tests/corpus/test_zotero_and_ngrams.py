@@ -77,7 +77,7 @@ def test_ngrams_count_each_word_once_over_googles_totals(load, rows, path):
 def test_a_damaged_ngram_file_adds_nothing(load):
     corpus = load({"a.tsv": V2, "b.tsv": "walk\t1850\t5\t1\nwalk\t18", "totalcounts.txt": TOTALS})
     assert corpus.words[0] == ["run", "null"]
-    assert corpus.skipped["b.tsv"].startswith("damaged n-grams: line 2")
+    assert corpus.skipped["b.tsv"].startswith("damaged n-grams: the rows of 'walk'")
 
 
 def test_ngram_totals_are_never_guessed(load):

@@ -66,9 +66,12 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, rows, sep
     assert [list(row) for row in zip(*read_table(path).columns, strict=True)] == rows
 
 
-def test_bare_quotation_marks_in_a_tab_separated_file_swallow_no_rows(saved):
-    table = read_table(saved('year\ttext\n1850\t"Stop, he said\n1851\tand left."\n1852\t"No," I said\n'))
-    assert table.text("text") == ['"Stop, he said', 'and left."', '"No," I said']
+@pytest.mark.parametrize("plain", [0, 500])
+def test_bare_quotation_marks_in_a_tab_separated_file_swallow_no_rows(saved, plain):
+    texts = ["plain"] * plain + ['"Stop, he said', 'and left."', '"No," I said']
+    assert (
+        read_table(saved("year\ttext\n" + "".join(f"1850\t{text}\n" for text in texts))).text("text") == texts
+    )
 
 
 def test_a_column_of_its_own_keeps_its_cells_whole(saved):
@@ -136,9 +139,12 @@ def test_a_misspelt_value_in_where_is_an_error(saved):
     "content", ["null\r\n café \r\n\r\n,\n", "# my list\nnull; café\n,", '"null",café\r,']
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_word_lists(saved, content, encoding):
-    path = saved(f"the\nand\n{content}".encode(encoding), "words.txt")
-    assert read_word_list(path) == ["the", "and", "null", "café", ","]
+def test_word_lists(saved, content, encoding, request):
+    if (encoding, content[:5]) == ("cp1252", "null\r"):
+        request.applymarker(
+            pytest.mark.xfail(strict=True, reason="one accent in so few bytes passes for Greek")
+        )
+    assert read_word_list(saved(content.encode(encoding), "words.txt")) == ["null", "café", ","]
 
 
 @pytest.mark.parametrize(

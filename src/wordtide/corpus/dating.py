@@ -19,6 +19,7 @@ from wordtide.files.names import find_name, match_name
 from wordtide.phrasing import listing, quoted
 
 Columns = dict[str, list[str]]
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:[^/]*\Z")
 _RIVALS = "\0"  # marks the dates of a path that has several
 
 
@@ -36,13 +37,13 @@ def written_dates(records: list[Record], columns: Columns, name: str | None) -> 
     """Each document's date as it is written, and where dates were looked for."""
     if name and (name.lower() != "date" or match_name(name, columns) or not any(r.date for r in records)):
         name = find_name(name, columns, "corpus.date")
-        return _with_months(columns[name], columns), f"the column {quoted(name)}"
+        return _dates_in(name, columns), f"the column {quoted(name)}"
     dates = [record.date for record in records]
     origins = ["the files themselves"] if any(dates) else []
     names = date_columns(columns)
     readable = cache(lambda text: bool(read_date(text) or _COUNTS_FROM.fullmatch(text)))
     for name in names:
-        cells = _with_months(columns[name], columns)
+        cells = _dates_in(name, columns)
         merged = [
             new if new and (not old or (not readable(old) and readable(new))) else old
             for old, new in zip(dates, cells, strict=True)
@@ -60,8 +61,10 @@ def written_dates(records: list[Record], columns: Columns, name: str | None) -> 
     return dates, listing(origins or [f"the column {quoted(names[0])}"])
 
 
-def _with_months(cells: list[str], columns: Columns) -> list[str]:
-    """Bare years, completed from any `month` and `day` columns."""
+def _dates_in(name: str, columns: Columns) -> list[str]:
+    """A column, with bare years completed from any `month` and `day` columns."""
+    # Without their times, a million timestamps are a few thousand dates.
+    cells = [cell[:10] if len(cell) > 15 and _TIMESTAMP.match(cell) else cell for cell in columns[name]]
     month, day = match_name("month", columns), match_name("day", columns)
     if not month:
         return cells

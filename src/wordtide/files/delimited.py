@@ -28,17 +28,13 @@ class Delimited:
         self._text, head, self.encoding = open_lines(stream, encoding, newline="")
         declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)  # Excel's own first line
         self._declared = bool(declared)
-        separators = declared[1] if declared else "\t;,|"
-        dialects: list[dict[str, Any]] = [
-            {"delimiter": separator, "skipinitialspace": True, **quoting}
-            for separator in separators
-            for quoting in QUOTINGS
-        ]
-        sample, wanted = head[:SAMPLE_LETTERS], {fold(name) for name in expect}
-        fits = [_fit(sample, dialect, wanted, cut=len(sample) < len(head)) for dialect in dialects]
-        best = max(fits)
-        self._dialect = dialects[fits.index(best)] if best[1] else {"delimiter": "\t", "strict": True}
-        self.separator = str(self._dialect["delimiter"])
+        wanted = {fold(name) for name in expect}
+        separator = _best_dialect(head, declared[1] if declared else "\t;,|", wanted)["delimiter"]
+        # How quotation marks are used shows only from the first cell that begins with one.
+        quote = re.search(f'[\r\n{re.escape(separator)}] *"', head)
+        start = max(head.rfind(end, 0, quote.end()) for end in "\r\n") + 1 if quote else 0
+        self._dialect = _best_dialect(head[0 if '"' in head[:start] else start :], separator, set())
+        self.separator: str = separator
 
     def __iter__(self) -> Iterator[Row]:
         try:
@@ -65,23 +61,30 @@ def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[Row]:
             yield number, f"a quotation mark opens a cell and does not close it properly{lost}"
 
 
-def _fit(sample: str, dialect: dict[str, Any], wanted: set[str], cut: bool) -> tuple[int, float, bool, int]:
-    """How well a dialect reads a sample: names found, share of rows of one width, and that width."""
-    if dialect["delimiter"] not in sample:
-        return 0, 0, False, 0
+def _best_dialect(text: str, separators: str, wanted: set[str]) -> dict[str, Any]:
+    """Where nothing fits there is one column, and the first separator leaves it whole."""
+    dialects = [
+        {"delimiter": separator, "skipinitialspace": True, **quoting}
+        for separator in separators
+        for quoting in QUOTINGS
+    ]
+    sample = text[:SAMPLE_LETTERS]
+    return max(dialects, key=lambda dialect: _fit(sample, dialect, wanted, cut=len(sample) < len(text)))
+
+
+def _fit(sample: str, dialect: dict[str, Any], wanted: set[str], cut: bool) -> tuple[float, ...]:
+    """How well a dialect reads a sample: by the names it finds, and then by how even its rows are."""
+    separator = dialect["delimiter"]
+    # Only files with tabs or bars leave quotation marks bare, and only spaces may trail a closing one.
+    if separator not in sample or ("quoting" in dialect and separator in ",;"):
+        return ()
+    if dialect.get("strict") is False and not re.search(f'" +[{re.escape(separator)}\r\n]', sample):
+        return ()
     read = [cells for _, cells in islice(_rows(io.StringIO(sample, newline=""), dialect), SAMPLE_ROWS)]
     read = [cells for cells in (read[:-1] if cut and len(read) > 1 else read) if "".join(cells).strip()]
-    rows = [cells for cells in read if isinstance(cells, list)]
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    if not widths:
-        return 0, 0, False, 0
-    width, count = max(widths.items(), key=lambda item: (item[1], item[0]))
-    found = max(
-        len(wanted & {fold(cell) for cell in cells if len(cell) < 200}) for cells in rows if len(cells) > 1
-    )
-    # Only files with tabs or bars leave quotation marks bare, and only spaces may trail a closing one.
-    if "quoting" in dialect and dialect["delimiter"] in ",;":
-        return 0, 0, False, 0
-    if dialect.get("strict") is False and not re.search(f'" +[{dialect["delimiter"]}\r\n]', sample):
-        return 0, 0, False, 0
-    return found, count / len(read), dialect["delimiter"] == "\t", width
+    rows = [cells for cells in read if isinstance(cells, list) and len(cells) > 1]
+    if not rows:
+        return ()
+    count, width = max((count, width) for width, count in Counter(map(len, rows)).items())
+    found = max(len(wanted & {fold(cell) for cell in cells if len(cell) < 200}) for cells in rows)
+    return found, count / len(read), separator == "\t", width, count

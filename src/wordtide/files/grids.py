@@ -35,14 +35,14 @@ def grid(
     stream: IO[bytes], name: str, encoding: str | None = None, expect: Sequence[str] = ()
 ) -> Iterable[Row]:
     if name.lower().endswith(WORKBOOKS):
-        sheets = list(workbook_sheets(stream, expect).values())
+        sheets = list(workbook_sheets(stream, name, expect).values())
         return sheets[0] if sheets else []
     if name.lower().endswith(".parquet"):
         return _parquet_rows(stream)
     return Delimited(stream, encoding, expect)
 
 
-def workbook_sheets(stream: IO[bytes], expect: Sequence[str]) -> dict[str, list[Row]]:
+def workbook_sheets(stream: IO[bytes], file: str, expect: Sequence[str]) -> dict[str, list[Row]]:
     """The visible sheets that hold the most of the expected columns."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -51,8 +51,8 @@ def workbook_sheets(stream: IO[bytes], expect: Sequence[str]) -> dict[str, list[
         book = CalamineWorkbook.from_filelike(stream)
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                sheets[sheet.name] = [(n, list(map(as_text, row))) for n, row in enumerate(values, 1)]
+                loaded = book.get_sheet_by_name(sheet.name, load_merged_cells=".ods" not in file.lower())
+                sheets[sheet.name] = list(enumerate(_sheet_rows(loaded), 1))
     except CalamineError as error:
         raise UserError(f"it is not a workbook that can be opened ({error})") from None
     found = {
@@ -61,6 +61,16 @@ def workbook_sheets(stream: IO[bytes], expect: Sequence[str]) -> dict[str, list[
         if len(rows) > 1 or (rows and len(sheets) == 1)
     }
     return {name: sheets[name] for name in found if found[name] == max(found.values())}
+
+
+def _sheet_rows(sheet: Any) -> list[list[str]]:
+    """A cell that is merged down a column belongs to each of its rows."""
+    rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right < len(row) and any(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from wordtide.errors import UserError, suggest
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
+@lru_cache(4096)
 def fold(name: str) -> str:
     """A name without its case, or the spaces, dots, hyphens and underscores between its words."""
     return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFKC", name).casefold()) or name.strip()

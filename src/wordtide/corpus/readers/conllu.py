@@ -1,7 +1,7 @@
 """CoNLL-U. A document starts at each file, at `# newdoc`, and where a comment gives a new date."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from wordtide.corpus.archives import Entry
@@ -15,7 +15,7 @@ _OF_A_SENTENCE = re.compile(r"(?:text|sent_id|newpar|translit|global\.)(?!_(?:da
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    with lines_of(entry, options) as (lines, encoding):
+    with lines_of(entry, options) as (lines, _, encoding):
         documents = _documents(lines, 3 if options.tags == "upos" else 4)
         first = list(islice(documents, 2))
         for number, (metadata, tagged) in enumerate(chain(first, documents), 1):
@@ -24,7 +24,7 @@ def read(entry: Entry, options: ReadOptions) -> Read:
             yield Document(Record(id, entry.id, "", metadata, encoding), tagged)
 
 
-def _documents(lines: Iterator[str], tag: int) -> Iterator[tuple[dict[str, str], Tagged]]:
+def _documents(lines: Iterable[str], tag: int) -> Iterator[tuple[dict[str, str], Tagged]]:
     metadata: dict[str, str] = {}
     comments: dict[str, str] = {}  # since the last token
     forms, lemmas, tags = tagged = Tagged([], [], [])

@@ -4,23 +4,34 @@ import os
 import re
 from array import array
 from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from wordtide.corpus.archives import DAMAGE, damaged
 from wordtide.corpus.filenames import is_totals
 from wordtide.corpus.model import Counted, Document, Record, Skipped, Source
 from wordtide.corpus.read import Read, ReadOptions, files_in
-from wordtide.corpus.readers.tagged import lines_of
+from wordtide.corpus.readers.tagged import blocks, lines_of
 from wordtide.corpus.readers.text import read_text
 from wordtide.errors import UserError
 
 # `run_NOUN` is a share of `run`, and `_NOUN_` of all words, so either would be counted twice.
 _TAGGED = re.compile(r"_(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|START|END|ROOT|\.)_?(?: |\Z)|=>")
 
-Years = dict[int, tuple[list[str], array]]
+_ROWS_OF_ONE_NGRAM = re.compile(r"\n([^\t\n]*)([^\n]*(?:\n\1\t[^\n]*)*+)")
+
+
+class _Cells(NamedTuple):
+    """Each count of an n-gram in a year."""
+
+    forms: np.ndarray
+    years: np.ndarray
+    counts: np.ndarray
 
 
 def read_together(sources: list[Source], options: ReadOptions) -> Read:
-    files: dict[str, Years] = {}
+    files: dict[str, _Cells] = {}
     totals: dict[str, dict[int, int]] = {}
     for entry in files_in(sources, "ngrams"):
         if isinstance(entry, Skipped):
@@ -30,27 +41,23 @@ def read_together(sources: list[Source], options: ReadOptions) -> Read:
             if is_totals(entry.id):
                 totals[entry.id] = _totals(read_text(entry, options)[0])
             else:
-                with lines_of(entry, options) as (lines, _):
-                    files[entry.id] = _counts(lines)
+                with lines_of(entry, options) as lines:
+                    files[entry.id] = _cells(blocks(lines))
         except DAMAGE as error:
             yield damaged(entry.id, error)
-    years = {year for counts in files.values() for year in counts}
-    if not years:
-        yield from (Skipped(id, "no n-grams without tags") for id in files)
+    if not files:
         return
     chosen = _nearest(list(totals), list(files))
     yield from (Skipped(id, "the totals of other n-grams") for id in totals if id != chosen)
+    forms, years, counts = map(np.concatenate, zip(*files.values(), strict=True))
+    files.clear()
+    order, first = np.argsort(years, kind="stable"), int(years.min())
     # Between the first and last years, a year with a total and no rows is one of true zeros.
-    for year in range(min(years), max(years) + 1):
-        forms: list[str] = []
-        counts: list[int] = []
-        for file in files.values():
-            more_forms, more_counts = file.pop(year, ([], array("q")))
-            forms += more_forms
-            counts += more_counts
+    for year, cells in enumerate(np.split(order, np.bincount(years - first).cumsum()[:-1]), first):
         if total := totals[chosen].get(year):
-            yield Document(Record(str(year), str(year), str(year)), Counted(forms, counts, total))
-        elif forms:
+            counted = Counted(forms[cells].tolist(), counts[cells].tolist(), total)
+            yield Document(Record(str(year), str(year), str(year)), counted)
+        elif len(cells):
             yield Skipped(str(year), f"no total for this year: it is not in {chosen}")
 
 
@@ -80,25 +87,24 @@ def _nearest(totals: list[str], files: list[str]) -> str:
     return nearest.pop()
 
 
-def _counts(lines: Iterator[str]) -> Years:
-    by_year: dict[str, tuple[list[str], array]] = {}
-    ngram, wanted, number = "", False, 0
-    try:
-        for number, line in enumerate(lines, 1):  # noqa: B007
-            form, _, rest = line.partition("\t")
-            if form != ngram:
-                ngram, wanted = form, not _TAGGED.search(form) and not line.isspace()
-            if wanted:
-                cells = rest.replace(",", "\t").split()  # year, matches and volumes: once in v2, often in v3
-                if not cells or len(cells) % 3:
-                    raise ValueError
-                for at in range(0, len(cells), 3):
-                    forms, counts = by_year.get(cells[at]) or by_year.setdefault(cells[at], ([], array("q")))
-                    forms.append(ngram)
-                    counts.append(int(cells[at + 1]))
-        years = {int(year): held for year, held in by_year.items()}
-    except (ValueError, OverflowError):
-        raise UserError(f"damaged n-grams: line {number} is not in Google's version 2 or 3") from None
-    if not all(0 < year < 3000 for year in years):
-        raise UserError("damaged n-grams: the second column does not hold years")
-    return years
+def _cells(blocks: Iterator[str]) -> _Cells:
+    forms, sizes, years, counts = [], [], array("h"), array("q")
+    for block in blocks:
+        for form, rows in _ROWS_OF_ONE_NGRAM.findall(block):
+            # Year, matches and volumes: once a row in version 2, and for every year in version 3.
+            numbers = rows.replace(f"\n{form}\t", " ").replace(",", " ").split()
+            if _TAGGED.search(form) or not (numbers or form.strip()):
+                continue
+            try:
+                years.extend(map(int, numbers[::3]))
+                counts.extend(map(int, numbers[1::3]))
+            except (ValueError, OverflowError):
+                numbers = []
+            if not numbers or len(numbers) % 3:
+                raise UserError(f"damaged n-grams: the rows of '{form[:40]}' are not in version 2 or 3")
+            forms.append(form)
+            sizes.append(len(numbers) // 3)
+    cells = _Cells(np.repeat(np.array(forms, object), sizes), np.asarray(years), np.asarray(counts))
+    if not forms or cells.years.min() < 1 or cells.counts.min() < 0:
+        raise UserError("no n-grams to count: all have tags, or the numbers are not years and counts")
+    return cells

@@ -26,7 +26,7 @@ def read(entry: Entry, options: ReadOptions) -> Read:
     if kind in WORKBOOKS:
         with entry.open_seekable() as stream:
             _check_expansion(stream, entry)
-            sheets = workbook_sheets(stream, options.text)
+            sheets = workbook_sheets(stream, kind, options.text)
         for name, rows in sheets.items():
             place = entry.id if len(sheets) == 1 else f"{entry.id}#{name}"
             yield from _documents(named_rows(rows, options.text), place, entry.id, "", options)

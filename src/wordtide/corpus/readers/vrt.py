@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from html import unescape
-from itertools import chain, islice
+from itertools import chain
 
 from wordtide.corpus.archives import Entry
 from wordtide.corpus.date_columns import date_columns
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
-from wordtide.corpus.readers.tagged import check_tokens, lines_of
+from wordtide.corpus.readers.tagged import blocks, check_tokens, lines_of
 from wordtide.errors import UserError
 
-SAMPLE_LINES = 2000
+SAMPLE_LETTERS = 20_000
 DOCUMENTS = ("text", "doc", "document", "article")
-_TAG = re.compile(r"<(/?)([^\s<>/]+)((?:\s[^\n]*?)?)(/?)>\s*\Z")
+_TAG = re.compile(r"\n<(/?)([^\s<>/]+)((?:[ \t][^\n]*?)?)(/?)>[ \t]*(?![^\n])")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ENTITY = re.compile(r"&#?\w+;")
 
@@ -22,17 +22,28 @@ Open = dict[str, dict[str, str]]  # the open elements' attributes, the outermost
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    with lines_of(entry, options) as (lines, encoding):
-        sample = list(islice(lines, SAMPLE_LINES))
-        columns = _columns(sample, options.columns)
-        documents = _documents(chain(sample, lines), _document_element(sample), columns)
+    with lines_of(entry, options) as lines:
+        sample = [line for line in lines.head[:SAMPLE_LETTERS].splitlines() if line.strip()]
+        if len(lines.head) > SAMPLE_LETTERS:
+            sample.pop()
+        documents = _documents(blocks(lines), _document_element(sample), _columns(sample, options.columns))
         for number, (metadata, tagged) in enumerate(documents, 1):
             name = metadata.get("id") or metadata.get("text_id") or f"{entry.id}#{number}"
-            yield Document(Record(name if metadata else entry.id, entry.id, "", metadata, encoding), tagged)
+            yield Document(
+                Record(name if metadata else entry.id, entry.id, "", metadata, lines.encoding), tagged
+            )
 
 
 def _attributes(text: str) -> dict[str, str]:
     return {name: _unescaped("".join(value)).strip() for name, *value in _ATTRIBUTE.findall(text)}
+
+
+def _follow(tag: re.Match[str], opened: Open) -> None:
+    closing, name, attributes, empty = tag.groups()
+    if closing or empty:
+        opened.pop(name, None)
+    elif name != "corpus" and name[0] not in "!?":
+        opened[name] = _attributes(attributes)
 
 
 def _unescaped(text: str) -> str:
@@ -43,17 +54,13 @@ def _document_element(sample: list[str]) -> str:
     """The innermost element with a date around the first token, or else the likeliest by its name."""
     opened: Open = {}
     for line in sample:
-        if tag := _TAG.match(line):
-            if tag[1] or tag[4]:
-                opened.pop(tag[2], None)
-            elif tag[2][0] not in "!?":
-                opened[tag[2]] = _attributes(tag[3])
-        elif line.strip():
+        if not (tag := _TAG.match(f"\n{line}")):
             break
+        _follow(tag, opened)
     likely = chain(
-        (name for name in reversed(opened) if name != "corpus" and date_columns(opened[name])),
+        (name for name in reversed(opened) if date_columns(opened[name])),
         (name for name in opened if name in DOCUMENTS),
-        (name for name in opened if name != "corpus" and opened[name]),
+        (name for name in opened if opened[name]),
     )
     return next(likely, "")
 
@@ -68,7 +75,7 @@ def _columns(sample: list[str], given: Sequence[str]) -> tuple[int, int, int]:
             for choices in (("lemma",), ("tag", "pos", "upos"))
         )
         return names.index("word"), lemma, tag
-    rows = [line.rstrip("\n").split("\t") for line in sample if line[0] != "<" and line[0].isalpha()]
+    rows = [line.split("\t") for line in sample if line[0].isalpha()][:300]
     others = range(1, min(map(len, rows), default=0))
     # A lemma mostly begins as its word does, and a tag seldom. A lower-cased copy is not a lemma.
     alike = {n: sum(row[n][:2].lower() == row[0][:2].lower() for row in rows) / len(rows) for n in others}
@@ -79,39 +86,42 @@ def _columns(sample: list[str], given: Sequence[str]) -> tuple[int, int, int]:
 
 
 def _documents(
-    lines: Iterator[str], element: str, columns: tuple[int, int, int]
+    blocks: Iterator[str], element: str, columns: tuple[int, int, int]
 ) -> Iterator[tuple[dict[str, str], Tagged]]:
-    word, lemma, tag = columns
-    width = max(columns) + 1
+    edge = re.compile(rf"(\n</?{re.escape(element)}(?:[ \t][^\n]*)?>[ \t]*)(?![^\n])")
     around: Open = {}
-    forms, lemmas, tags = tagged = Tagged([], [], [])
+    tagged = Tagged([], [], [])
 
     def metadata() -> dict[str, str]:
         return {name: value for attributes in around.values() for name, value in attributes.items()}
 
-    for number, line in enumerate(lines, 1):
-        if line[0] == "<" and (found := _TAG.match(line)):
-            closing, name, attributes, empty = found.groups()
-            if name == element:
-                if forms or (closing and element in around):
-                    yield metadata(), tagged
-                    forms, lemmas, tags = tagged = Tagged([], [], [])
-            elif element in around or not element or name[0] in "!?":
-                continue
-            if closing or empty:
-                around.pop(name, None)
-            else:
-                around[name] = _attributes(attributes) if name != "corpus" else {}
-        elif line := line.rstrip():
-            cells = (_unescaped(line) if "&" in line else line).split("\t")
-            if len(cells) < width:
-                cells += [""] * width
-            forms.append(cells[word])
-            lemmas.append(cells[lemma] if lemma >= 0 and cells[lemma] not in ("<unknown>", "_") else "")
-            tags.append(cells[tag] if tag >= 0 else "")
-            if not number & 0xFFFF:
-                check_tokens(tagged)
+    for block in blocks:
+        for place, piece in enumerate(edge.split(block) if element else [block]):
+            if place % 2 and (tagged.forms or (element in around and piece[2] == "/")):
+                yield metadata(), tagged
+                tagged = Tagged([], [], [])
+            if place % 2 or (element and element not in around):
+                for tag in _TAG.finditer(piece):
+                    _follow(tag, around)
+            _add_tokens(tagged, _TAG.sub("", piece), columns)
+        check_tokens(tagged)
     if element in around:
         raise UserError(f"damaged VRT: the file ends inside a <{element}>, which is left out")
-    if forms or not element:
+    if tagged.forms or not element:
         yield metadata(), tagged
+
+
+def _add_tokens(tagged: Tagged, lines: str, columns: tuple[int, int, int]) -> None:
+    lines = _unescaped(lines.strip("\n")).replace("\t<unknown>", "\t")  # TreeTagger's missing lemma
+    if not lines:
+        return
+    count, width = lines.count("\n") + 1, lines.partition("\n")[0].count("\t") + 1
+    cells = lines.replace("\n", "\t\n\t").split("\t")
+    even = len(cells) + 1 == count * (width + 1) and cells[width :: width + 1].count("\n") == count - 1
+    if even and width > max(columns) and "\n\n" not in lines:  # one split is far quicker than one a line
+        for values, column in zip(tagged, columns, strict=True):
+            values += cells[column :: width + 1] if column >= 0 else [""] * count
+        return
+    rows = [line.split("\t") for line in lines.split("\n") if line.strip()]
+    for values, column in zip(tagged, columns, strict=True):
+        values += [row[column] if 0 <= column < len(row) else "" for row in rows]
