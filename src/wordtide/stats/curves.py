@@ -22,22 +22,27 @@ EXPONENTIAL_OLDER = ShareModel(
     lambda t, u, c: 1 - EXPONENTIAL.share(t, u, c), EXPONENTIAL.low, EXPONENTIAL.high
 )
 
-# Intercept, slope, ceiling and floor.
+# Intercept and slope, then the limits that the name gives.
 CEILING = ShareModel(
     lambda t, u, _: t[2] * expit(t[0] + t[1] * u), (-STEEPEST, -STEEPEST, NEAR), (STEEPEST, STEEPEST, 1)
 )
-FLOOR_AND_CEILING = ShareModel(
+FLOOR = ShareModel(
+    lambda t, u, _: t[2] + (1 - t[2]) * expit(t[0] + t[1] * u),
+    (-STEEPEST, -STEEPEST, 0),
+    (STEEPEST, STEEPEST, 1 - NEAR),
+)
+CEILING_AND_FLOOR = ShareModel(
     lambda t, u, _: t[3] + (t[2] - t[3]) * expit(t[0] + t[1] * u), (*CEILING.low, 0), (*CEILING.high, 1)
 )
 
 
-def spline(sample: Sample) -> LogitModel:
+def spline(sample: Sample, most: int = 6) -> LogitModel:
     """A natural cubic spline, as supple as the data allow: the yardstick for every other curve."""
     if sample.clusters:
-        pieces = min(len(sample.times) - 1, *(max(2, (g.group[-1] + 1) // 3) for g in sample.groupings), 6)
+        pieces = min(len(sample.times) - 1, *(max(2, (g.group[-1] + 1) // 3) for g in sample.groupings), most)
     else:
-        pieces = min(sample.periods - 2, sample.periods // 3 + 1, 6)
-    if len(sample.times) < 2:
+        pieces = min(sample.periods - 2, sample.periods // 3 + 1, most)
+    if len(sample.times) < 2 or not most:
         return FLAT
     if pieces < 2:
         return LOGISTIC
@@ -68,9 +73,13 @@ def fit_rivals(logistic: Fit) -> dict[str, Fit]:
     guess = _sigmoid_through(smooth)
     if times >= 4:
         fits["logistic_ceiling"] = _best(sample, CEILING, np.append(logistic.theta, 1), guess[:3])
+        fits["logistic_floor"] = _best(sample, FLOOR, np.append(logistic.theta, 0), guess[[0, 1, 3]])
     if times >= 6:
-        nested = np.append(fits["logistic_ceiling"].theta, 0)
-        fit = _best(sample, FLOOR_AND_CEILING, nested, guess)
+        topped, floored = fits["logistic_ceiling"], fits["logistic_floor"]
+        nested = (
+            np.append(topped.theta, 0) if topped.loglik > floored.loglik else np.insert(floored.theta, 2, 1)
+        )
+        fit = _best(sample, CEILING_AND_FLOOR, nested, guess)
         # The same curve can be written upside down, with its floor above its ceiling.
         upright = fit.theta if fit.theta[2] >= fit.theta[3] else fit.theta[[0, 1, 3, 2]] * [-1, -1, 1, 1]
         fits["logistic_floor_ceiling"] = replace(fit, theta=upright)

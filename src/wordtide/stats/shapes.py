@@ -27,7 +27,7 @@ BEND = 0.2113  # a logistic bends most at this share of its range, and at 1 minu
 STRICT = 0.1  # of the level, for tests that add to the test of the slope, so that false alarms stay rare
 MATERIAL = 0.02  # of the change in deviance: a smaller misfit is no reason to give up a curve
 CLEAR = 2.0  # a lead in QAIC
-SIGMOIDS = ("logistic", "logistic_ceiling", "logistic_floor_ceiling")
+SIGMOIDS = ("logistic", "logistic_ceiling", "logistic_floor", "logistic_floor_ceiling")
 PLAIN = ("linear", "exponential", "exponential_older")
 TURNING = ("rise_and_fall", "spline")
 
@@ -80,7 +80,7 @@ def logistic_slope(sample: Sample) -> tuple[Uncertainty, Estimate]:
     logistic = uncertainty(fit_finite(sample, LOGISTIC))
     slope = logistic.estimate(lambda theta: theta[1] / sample.span)
     if logistic.fit.separated and sample.counted:
-        slope = slope._replace(p=_when_separated(sample).p(fit_curve(sample, FLAT), logistic.fit))
+        slope = slope._replace(p=_utmost_dispersion(sample).p(fit_curve(sample, FLAT), logistic.fit))
     return logistic, slope
 
 
@@ -102,16 +102,17 @@ def _dispersion(logistic: Uncertainty, spline: Fit | None) -> Dispersion:
     """Measured about the spline, so that a poor curve's misfit does not pass for noise."""
     sample = logistic.fit.sample
     if logistic.fit.separated and sample.counted:
-        return _when_separated(sample)
-    # A spline that dives to 0 where a form is absent exaggerates how much one cluster matters.
-    yardsticks = [uncertainty(spline)] if spline else []
-    yardsticks += [logistic] if not spline or spline.separated else []
+        return _utmost_dispersion(sample)
+    yardsticks = [uncertainty(spline), logistic] if spline else [logistic]
     measured = [fitted.dispersion(np.eye(len(fitted.fit.theta))[1:]) for fitted in yardsticks]
-    return min(measured, key=lambda dispersion: dispersion.factor)
+    # In sparse data a spline swings wildly when a cluster is left out, more than clustering can explain.
+    if sample.clusters and sample.counted and measured[0].factor > _utmost_dispersion(sample).factor:
+        return min(measured, key=lambda dispersion: dispersion.factor)
+    return measured[0]
 
 
-def _when_separated(sample: Sample) -> Dispersion:
-    """With no residuals to measure it by, each cluster counts as one choice."""
+def _utmost_dispersion(sample: Sample) -> Dispersion:
+    """As if each cluster made one choice for all its tokens. Separated data leave no residuals to do better with."""
     if not sample.clusters:
         return Dispersion([(1.0, np.inf)])
     sizes = sum_by(sample.clusters[0], sample.counts.sum(axis=1))
@@ -133,7 +134,7 @@ def _turning(shape: Shape) -> Shape | None:
         return None
     turn = _turn(fit.sample, sign * curve)
     change, low, high = (legs[:, 1] for legs in turn.shares.difference(np.array([0, 1]), np.array([1, 2])))
-    if (change * [sign, -sign] <= 0).any() or (low * high <= 0).any():
+    if (change * [sign, -sign] <= 0).any() or (low * high <= 0).any() or turn.shares.lone[1]:
         return None
     name: Name = "rise and fall" if sign > 0 else "fall and rise"
     p = shape.dispersion.p(shape.fits["flat"], fit)
@@ -173,13 +174,15 @@ def _one_way(shape: Shape) -> Shape:
         return _sigmoid(shape, "logistic")
 
     sigmoid = "logistic"
-    for richer in SIGMOIDS[1:]:
+    for richer in (shape.best(("logistic_ceiling", "logistic_floor")), "logistic_floor_ceiling"):
         sigmoid = richer if shape.improves(richer, sigmoid) else sigmoid
     plain = shape.best(PLAIN)
     if all(shape.improves("spline", model) for model in (sigmoid, plain)):
         return replace(shape, name="irregular", model="spline", misfit=True)
     if not (sloping or shape.improves(sigmoid, "flat")):
-        return replace(shape, name="irregular", model=shape.best((*SIGMOIDS[1:], *TURNING)), misfit=True)
+        sigmoid = shape.best((*SIGMOIDS[1:], *TURNING))
+        if sigmoid in TURNING:
+            return replace(shape, name="irregular", model=sigmoid, misfit=True)
     as_sigmoid = _sigmoid(shape, sigmoid)
     # A whole S is a strong claim and must fit best; part of one yields only to a clearly better curve.
     if shape.lead(plain, sigmoid) > (0 if as_sigmoid.name == "S-curve" else CLEAR):
@@ -190,4 +193,5 @@ def _one_way(shape: Shape) -> Shape:
 def _sigmoid(shape: Shape, model: str) -> Shape:
     start, end = shape.progress(model)
     whole = start <= BEND and end >= 1 - BEND
-    return replace(shape, name="S-curve" if whole else "part of an S-curve", model=model)
+    name: Name = "S-curve" if whole else "part of an S-curve"
+    return replace(shape, name=name, model=model, misfit=shape.misfit or model != "logistic")

@@ -19,6 +19,7 @@ class Shares:
     counts: np.ndarray
     share: np.ndarray  # in the typical stratum, if there are strata
     effective: np.ndarray  # as many independent tokens would be as precise; NaN for bare proportions
+    lone: np.ndarray  # for each bin, whether it is known to hold just one of several clusters
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         return wilson(self.share, self.effective)
@@ -41,7 +42,10 @@ def observed_shares(sample: Sample, bins: np.ndarray) -> Shares:
         share, expected = _in_typical_stratum(fit_curve(sample, spline(sample)), code, counts)
     if sample.clusters and sample.counted:
         effective = effective / _design_effects(sample, code, expected)
-    return Shares(bins[example], time, counts, share, effective)
+    lone = np.zeros(len(counts), bool)
+    if sample.clusters:
+        lone = np.bincount(code[combine(code, sample.clusters[0])[1]]) == 1
+    return Shares(bins[example], time, counts, share, effective, lone)
 
 
 def _in_typical_stratum(smooth: Fit, code: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -80,15 +84,17 @@ def _design_effects(sample: Sample, code: np.ndarray, expected: np.ndarray) -> n
     shifts = residuals / np.maximum(totals[bins] - sizes, 1e-9) * (pieces[bins] > 1)
     variance = (pieces - 1) / pieces * sum_by(bins, shifts**2)
     binomial = sum_by(code, tokens * expected * (1 - expected)) / totals**2
-    implied = 1 + (typical_size - 1) * _correlation(sample, piece, sizes)
+    # A curve through every bin would absorb a cluster that has a bin to itself.
+    supple = min(6, max(sample.periods // 3, int((pieces > 1).sum()) - 1))
+    implied = 1 + (typical_size - 1) * _correlation(sample, piece, sizes, supple)
     return np.maximum(np.minimum(variance / (binomial + 1e-30), typical_size), implied).clip(min=1)
 
 
-def _correlation(sample: Sample, piece: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def _correlation(sample: Sample, piece: np.ndarray, sizes: np.ndarray, supple: int) -> np.ndarray:
     """For each form, the correlation of tokens within a cluster, about a smooth curve (Williams 1982)."""
     # A verbose cluster must not pull the curve to itself, and so hide how far off it lies.
     damped = replace(sample, counts=sample.counts / (1 + 0.05 * sizes[piece]))
-    smooth = fit_curve(damped, spline(sample))
+    smooth = fit_curve(damped, spline(sample, supple))
     p, tokens = np.exp(smooth.log_p)[damped.cells.of_row], sample.counts.sum(axis=1, keepdims=True)
     squares = sum_by(piece, sample.counts - tokens * p) ** 2 / (sum_by(piece, tokens * p * (1 - p)) + 1e-9)
     several = sizes[:, 0] > 1

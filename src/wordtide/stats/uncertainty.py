@@ -123,6 +123,9 @@ def _jackknife(
     # What rests on one group alone falls to 0 without it, and so cannot be significant (Hansen 2022).
     ridge = 1e-7 * matrix
     shifts = np.linalg.solve(matrix + ridge - own, (scores + ridge @ fit.theta)[:, :, None])[:, :, 0]
-    # Unequal groups measure their own variation less well than as many equal ones.
-    leverage = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix))
-    return (1 - 1 / len(shifts)) * shifts.T @ shifts, max(1.0, effective_number(leverage) - 1)
+    covariance = (1 - 1 / len(shifts)) * shifts.T @ shifts
+    # The fewer groups that supply most of the variance, the less well it is known.
+    leverage, sizes = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix)), sum_by(group, totals)
+    excess = max(0.0, np.vdot(covariance, matrix) / len(matrix) - 1)
+    expected = leverage * (1 + excess * sizes * sizes.sum() / (sizes @ sizes))
+    return covariance, float(np.clip(effective_number(expected), 1, len(shifts) - 1))

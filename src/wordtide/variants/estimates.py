@@ -1,6 +1,7 @@
 """From fitted curves, in scaled time, to rows of estimates, models and verdicts in the user's units."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,8 +80,10 @@ def curve_parameters(shape: Shape, model: str) -> dict[str, Parameter]:
     if model in SIGMOIDS:
         parameters = sigmoid_parameters(fitted)
         parameters = {name: parameters[name] for name in ("slope", "midpoint", "time_10_to_90")}
-        parameters["ceiling"] = bounded(fitted, lambda theta: theta[2])
-        return parameters | ({"floor": bounded(fitted, lambda t: t[3])} if len(fitted.fit.theta) > 3 else {})
+        limits = [limit for limit in ("ceiling", "floor") if limit in model]
+        return parameters | {
+            limit: bounded(fitted, itemgetter(at)) for at, limit in enumerate(limits, start=2)
+        }
     if model == "flat":
         return {"share": measured(fitted, Estimate(*expit(fitted.estimate(lambda theta: theta[0])[:3])))}
     if model == "rise_and_fall":

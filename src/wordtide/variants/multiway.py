@@ -34,13 +34,12 @@ def against_the_whole(data: VariantSet) -> list[Series]:
     forms = range(len(data.forms))
     choices = [Choice(tuple(other for other in forms if other != form), (form,)) for form in forms]
     # Each form is another chance of a false alarm, until one of them shows that something changes.
-    each = [follow(data.samples[WHOLE], choice, tests=len(forms)) for choice in choices]
-    steady = [series.shape is not None and series.shape.name == "no change" for series in each]
-    if sum(steady) == sum(series.shape is not None for series in each):
-        return each
-    return [
-        follow(data.samples[WHOLE], s.choice) if again else s for s, again in zip(each, steady, strict=True)
-    ]
+    strict = []
+    for choice in choices:
+        strict.append(series := follow(data.samples[WHOLE], choice, tests=len(forms)))
+        if series.shape and series.shape.name != "no change":
+            return [follow(data.samples[WHOLE], choice) for choice in choices]
+    return strict
 
 
 def overview(data: VariantSet, each: list[Series]) -> list[Finding]:

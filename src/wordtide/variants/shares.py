@@ -83,6 +83,7 @@ def _differences(
 ) -> pd.DataFrame:
     change, low, high = (values[:, form] for values in shares.difference(before, after))
     names = np.array(labels, object)
-    significant = np.select([np.isnan(low), low * high > 0], ["unknown", "yes"], "no")
+    doubts = [np.isnan(low), low * high <= 0, shares.lone[before] | shares.lone[after]]
+    significant = np.select(doubts, ["unknown: no counts", "no", "unknown: one cluster"], "yes")
     columns = {"from": names[before], "to": names[after], "difference": change, "low": low, "high": high}
     return pd.DataFrame({**columns, "significant": significant})

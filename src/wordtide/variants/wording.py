@@ -21,6 +21,7 @@ CURVE_NAMES = {
     "flat": "no change",
     "logistic": "logistic",
     "logistic_ceiling": "logistic with a ceiling",
+    "logistic_floor": "logistic with a floor",
     "logistic_floor_ceiling": "logistic with a floor and a ceiling",
     "linear": "straight line",
     "exponential": "exponential",
@@ -33,6 +34,10 @@ CURVE_NAMES = {
 def share(value: float) -> str:
     """A fitted share, which is never as exact as its digits near 0 and 1."""
     return "under 0.1%" if 0 < value < 0.001 else "over 99.9%" if 0.999 < value < 1 else percent(value)
+
+
+def about(value: float) -> str:
+    return f"about {share(value)}" if share(value)[0].isdigit() else share(value)
 
 
 def signed(value: float, digits: int = 3) -> str:
@@ -101,12 +106,14 @@ def course(data: VariantSet, shape: Shape) -> str:
     times = fit.sample.times
     curve = fit.shares(times)[:, 1]
     if shape.name == "no change":
-        return f"shows no clear change from about {share(curve[0])}"
+        return f"shows no clear change from {about(curve[0])}"
     if shape.name == "S-curve" and shape.model != "logistic":
         return _between_limits(data, shape)
-    ends = sorted([curve.argmin(), curve.argmax()]) if shape.model in TURNING else [0, -1]
-    start, end = (f"{share(curve[index])} {at(times[index], times[index])}" for index in ends)
-    return f"{'rises' if curve[ends[1]] > curve[ends[0]] else 'falls'} from about {start} to {end}"
+    ends = sorted([int(curve.argmin()), int(curve.argmax())]) if shape.model in TURNING else [0, -1]
+    start, end = (
+        f"{write(curve[i])} {at(times[i], times[i])}" for write, i in zip((about, share), ends, strict=True)
+    )
+    return f"{'rises' if curve[ends[1]] > curve[ends[0]] else 'falls'} from {start} to {end}"
 
 
 def _between_limits(data: VariantSet, shape: Shape) -> str:
@@ -114,7 +121,7 @@ def _between_limits(data: VariantSet, shape: Shape) -> str:
     fit, clock = shape.fits[shape.model], data.clock
     (intercept, slope), edges = fit.theta[:2], fit.sample.times[[0, -1]]
     dates = edges[0] + fit.sample.span * (np.sign(slope) * np.log([1 / 9, 9]) - intercept) / slope
-    before, after = map(share, fit.shares(edges)[:, 1])
+    before, after = fit.shares(edges)[:, 1]
     start = (
         f"before {clock.named(clock.value(dates[0]))}"
         if dates[0] > edges[0]
@@ -125,7 +132,7 @@ def _between_limits(data: VariantSet, shape: Shape) -> str:
         if dates[1] < edges[1]
         else clock.at(data.span(edges[1], edges[1]))
     )
-    return f"{'rises' if slope > 0 else 'falls'} from about {before} {start} to {after} {end}"
+    return f"{'rises' if slope > 0 else 'falls'} from {about(before)} {start} to {share(after)} {end}"
 
 
 def _subject(data: VariantSet, series: Series) -> str:
@@ -155,7 +162,7 @@ def _no_change(data: VariantSet, series: Series, shape: Shape) -> tuple[Verdict,
             reason = f"{sample.periods} periods are too few to tell a trend from swings between them"
             return "too little data", f"{subject} {swings}, but {reason} ({support})."
         return "no change", f"{subject} {swings}, but shows no lasting change ({support})."
-    level = share(shape.fits["flat"].shares(sample.times[:1])[0, 1])
+    level = shape.fits["flat"].shares(sample.times[:1])[0, 1]
     # The ends of the slope's interval, as changes in share about the mean date.
     centre = np.average(sample.time, weights=sample.counts.sum(axis=1))
     reach = np.outer(shape.slope[1:3], sample.times[[0, -1]] - centre)
@@ -163,10 +170,10 @@ def _no_change(data: VariantSet, series: Series, shape: Shape) -> tuple[Verdict,
     if not max(-low, high) < WIDE:
         return (
             "too little data",
-            f"there is too little to tell whether {subject} changes; it is {level} overall ({support}).",
+            f"there is too little to tell whether {subject} changes; it is {share(level)} overall ({support}).",
         )
     return "no change", (
-        f"no change is shown in {subject}, which is about {level} ({support}). A steady change over the whole "
+        f"no change is shown in {subject}, which is {about(level)} ({support}). A steady change over the whole "
         f"span would lie between {points(low)} and {points(high)} percentage points."
     )
 
@@ -208,14 +215,13 @@ def _sigmoid(data: VariantSet, shape: Shape) -> str:
         text = "The data show an S-curve"
     else:
         start, end = shape.progress(shape.model)
-        part = "start" if start <= BEND else "end" if end >= 1 - BEND else "middle"
-        text = f"The data show at most part of an S-curve, its {part}"
-    limits = [
-        f"a {name} of {share(parameters[name].estimate.value)}"
-        for name in ("floor", "ceiling")
-        if name in parameters
-    ]
-    text += f", with {' and '.join(limits)}" if limits else ""
+        missing = ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
+        text = f"The data show at most part of an S-curve, without its {' or '.join(missing)}"
+    limits = {name: parameters[name].estimate.value for name in ("floor", "ceiling") if name in parameters}
+    if limits:
+        text += (", with " if shape.name == "S-curve" else "; it has ") + " and ".join(
+            f"a {name} of {share(value)}" for name, value in limits.items()
+        )
     if shape.logistic.fit.separated:
         return text + ". The forms do not overlap in time, so the data cannot say how fast the switch was."
     if shape.misfit and shape.model == "logistic":
@@ -224,7 +230,7 @@ def _sigmoid(data: VariantSet, shape: Shape) -> str:
         text += f"; {'a straight line' if rival == 'linear' else 'an exponential'} fits about as well"
     if np.isnan(midpoint.estimate.value):
         return text + "."
-    narrow = midpoint.estimate.high - midpoint.estimate.low < 4 / 10**clock.decimals
+    narrow = midpoint.estimate.high - midpoint.estimate.low < 2 / 10**clock.decimals
     write = partial(clock.value, extra_decimals=int(narrow))
     date = clock.at(write(midpoint.estimate.value))
     if EXTRAPOLATED in midpoint.status:

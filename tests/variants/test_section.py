@@ -1,0 +1,145 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from wordtide.figures.render import as_bytes, as_figure
+
+YEARS = np.arange(1800, 2000, 10)
+
+
+def draw(share, tokens=200, seed=0):
+    new = np.random.default_rng(seed).binomial(tokens, share)
+    return {"old": tokens - new, "new": new}
+
+
+def headline(section):
+    (finding,) = [finding for finding in section.findings if finding.headline]
+    return finding
+
+
+def test_an_s_curve_in_all_its_guises(analyse, row):
+    section = analyse(YEARS, draw(expit(0.04 * (YEARS - 1890)), 5000))
+    truth = {"slope": 0.04, "midpoint": 1890, "odds_ratio": np.exp(0.04), "time_10_to_90": np.log(81) / 0.04}
+    for name, value in truth.items():
+        found = row(section, "estimates", model="logistic", context="all", form="new", parameter=name)
+        assert found.low < value < found.high and found.estimate == pytest.approx(value, rel=0.02)
+    assert "The data show an S-curve. It is halfway in 18" in headline(section).text
+    r_squared = section.table("models").set_index("model").r_squared
+    assert (
+        r_squared["logistic"]
+        > 0.999
+        > r_squared["linear"]
+        > r_squared["exponential"]
+        > r_squared["flat"]
+        == 0
+    )
+
+
+def test_tables_start_with_the_promised_columns(analyse):
+    section = analyse(YEARS, draw(np.full(20, 0.4)), item="burn")
+    for table, columns in {
+        "shares": "context period form count total share low high odds log_odds",
+        "estimates": "model context form parameter estimate low high",
+        "models": "model parameters loglik aic status",
+        "items": "item count slope midpoint p q",
+    }.items():
+        assert " ".join(section.table(table).columns).startswith(columns)
+
+
+def test_a_ceiling_is_found_and_dated(analyse, row):
+    section = analyse(YEARS, draw(0.6 * expit(0.08 * (YEARS - 1880)), 2000))
+    for name, value in {"ceiling": 0.6, "midpoint": 1880, "slope": 0.08}.items():
+        found = row(section, "estimates", model="logistic_ceiling", parameter=name)
+        assert found.low < value < found.high
+    assert re.search(r"from under 0.1% before 185\d .* with a ceiling of (59|60|61)%", headline(section).text)
+
+
+@pytest.mark.parametrize(
+    "share",
+    [0.7 * expit(0.06 * (YEARS - 1880)), 0.04 * np.exp(0.016 * (YEARS - 1800)), expit(0.01 * (YEARS - 2000))],
+)
+def test_the_order_of_two_forms_does_not_change_the_verdict(analyse, share):
+    counts = draw(share)
+    one, other = (
+        analyse(YEARS, c).table("verdicts").iloc[0] for c in (counts, dict(reversed(counts.items())))
+    )
+    assert (one["shape"], one.p) == (other["shape"], pytest.approx(other.p))
+
+
+def test_a_midpoint_beyond_the_data_is_called_an_extrapolation(analyse):
+    text = headline(analyse(YEARS, draw(expit(0.02 * (YEARS - 2030))))).text
+    assert "part of an S-curve, without its levelling off" in text and "extrapolation" in text
+
+
+@pytest.mark.parametrize(
+    "periods, documents, date", [(20, 1, 19), (20, 8, 19), (20, 8, 9), (3, 10, 2), (3, 10, 3)]
+)
+def test_one_verbose_document_is_not_a_change(analyse, row, periods, documents, date):
+    time = np.append(np.arange(periods).repeat(documents), date)
+    counts = draw(np.append(np.full(len(time) - 1, 0.3), 0.9), np.append(np.full(len(time) - 1, 40), 5000))
+    section = analyse(time, counts, cluster=np.arange(len(time)))
+    assert headline(section).verdict != "change"
+    assert row(section, "shares", period=str(date), form="new").effective_total < 50
+    steps = section.table("differences")
+    assert "yes" not in steps.significant[steps["to"] == str(date)].tolist()
+    assert any("One cluster" in finding.text for finding in section.findings)
+
+
+def test_a_few_consistent_authors_are_not_a_change(analyse):
+    counts = {"old": [50, 50, 0, 0], "new": [0, 0, 50, 50]}
+    assert headline(analyse([1, 2, 3, 4], counts, cluster=list("abcd"))).verdict == "too little data"
+
+
+def test_a_shifting_mix_of_genres_is_not_a_change_once_adjusted(analyse, row):
+    letters = np.linspace(40, 360, 20).astype(int)
+    counts = draw(np.repeat([0.8, 0.2], 20), np.append(letters, 400 - letters))
+    time, columns = np.tile(YEARS, 2), {"cluster": np.arange(40)}
+    assert headline(analyse(time, counts, **columns)).verdict == "change"
+    section = analyse(time, counts, **columns, stratum=np.repeat(["letter", "sermon"], 20))
+    assert headline(section).verdict == "no change"
+    first, last = (row(section, "shares", period=period, form="new") for period in ("1800", "1990"))
+    assert last.share - first.share > 0.4 and abs(last.adjusted_share - first.adjusted_share) < 0.15
+
+
+def test_periods_that_differ_are_not_called_unchanging(analyse):
+    finding = headline(analyse([1, 2, 3], {"old": [900, 400, 900], "new": [100, 600, 100]}))
+    assert finding.verdict == "too little data" and "by more than chance" in finding.text
+
+
+def test_proportions_give_a_curve_but_no_intervals_for_shares(analyse, row):
+    share = draw(expit(0.04 * (YEARS - 1890)))["new"] / 200
+    section = analyse(YEARS, {"old": 1 - share, "new": share})
+    slope = row(section, "estimates", model="logistic", parameter="slope")
+    assert 0.03 < slope.low < 0.04 < slope.high < 0.05
+    assert section.table("shares").low.isna().all()
+    assert any("proportions" in finding.text for finding in section.findings)
+
+
+def test_the_order_of_rows_does_not_matter(analyse):
+    time, cluster = YEARS.repeat(3), np.arange(60) // 2
+    counts = draw(expit(0.02 * (time - 1890)), 30)
+    forwards = analyse(time, counts, cluster=cluster)
+    backwards = analyse(time[::-1], {form: n[::-1] for form, n in counts.items()}, cluster=cluster[::-1])
+    for table in forwards.tables:
+        pd.testing.assert_frame_equal(table.frame, backwards.table(table.name), check_exact=True)
+
+
+def test_figures_keep_counts_of_none_and_all_and_awkward_labels(analyse):
+    counts = {"_old": [20, 15, 5, 0], "$x^$": [0, 5, 15, 20]}
+    charts = {chart.name: chart for chart in analyse([1, 2, 3, 4], counts).charts}
+    assert set(charts) == {"curve", "curve_logit", "curve_bars", "envelope"}
+    axes = as_figure(charts["curve_logit"]).axes[0]
+    points = np.vstack([c.get_offsets() for c in axes.collections if type(c).__name__ == "PathCollection"])
+    assert sorted(points[:, 0]) == [1, 2, 3, 4]
+    assert (points[:, 1] > axes.get_ylim()[0]).all() and (points[:, 1] < axes.get_ylim()[1]).all()
+    svg = as_bytes(as_figure(charts["envelope"]), "svg").decode()
+    assert "_old" in svg and "$x^$" in svg
+
+
+def test_methods_cite_what_was_used_and_nothing_else(analyse):
+    section = analyse(YEARS, draw(expit(0.04 * (YEARS - 1890))))
+    authors = [reference.split(",")[0] for reference in section.references]
+    assert authors == ["Wilson", "Newcombe", "Feder", "Newberry", "Karjus"]
