@@ -194,4 +194,7 @@ def _sigmoid(shape: Shape, model: str) -> Shape:
     start, end = shape.progress(model)
     whole = start <= BEND and end >= 1 - BEND
     name: Name = "S-curve" if whole else "part of an S-curve"
-    return replace(shape, name=name, model=model, misfit=shape.misfit or model != "logistic")
+    if model == "logistic":
+        return replace(shape, name=name, model=model)
+    p = min(shape.p, shape.dispersion.p(shape.fits["flat"], shape.fits[model]))
+    return replace(shape, name=name, model=model, p=p, misfit=True)

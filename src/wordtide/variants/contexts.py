@@ -26,11 +26,13 @@ MISFIT = "no verdict: the logistic does not fit"
 def add_rates(results: Results, data: VariantSet, whole: Series, parts: list[Series]) -> None:
     """`parts` has a series for each of the set's contexts."""
     key, choice = whole.key(data), whole.choice
-    shapes = {part.context: part.shape for part in parts if part.shape}
+    shapes = {
+        part.context: part.shape for part in parts if part.shape and not part.shape.logistic.fit.separated
+    }
     topic = f"For {data.said(choice.newer)} beside {data.said(choice.older)}, "
     row = {"form": key["form"], "against": key["against"], "contexts": len(shapes)}
     if len(shapes) < 2:
-        status = "fewer than two contexts have a curve"
+        status = "fewer than two contexts have a measurable slope"
         add_unfitted(results, {**key, "model": choice.prefix + "constant_rate"}, status)
         results.add("rates", {**row, "verdict": f"no verdict: {status}"})
         results.findings.append(Finding("too little data", f"{topic}rates cannot be compared: {status}."))
@@ -123,11 +125,6 @@ def _verdict(
     data: VariantSet, rates: Rates, names: list[str], pairs: dict[tuple[int, int], tuple[Estimate, Estimate]]
 ) -> tuple[str, str]:
     common, unit = _common_slope(rates), f"log odds per {data.clock.unit}"
-    if rates.variable.fit.separated:
-        return (
-            "no verdict: separated",
-            "rates cannot be compared: in some context the forms do not overlap in time.",
-        )
     if np.isnan(rates.p):
         return "no verdict: too few periods", "there are too few periods to compare rates."
     if rates.p < 0.05:

@@ -38,8 +38,7 @@ def methods(data: VariantSet, results: Results) -> list[str]:
         "Logistic curves were fitted by maximum likelihood and compared with flat, linear, exponential, bounded "
         "and turning curves by QAIC and by likelihood ratio tests scaled for dispersion.": fitted,
         "Intervals and tests for curves take the most cautious of three estimates of error: binomial, a jackknife "
-        "over clusters, and (from ten periods on) quasi-binomial dispersion between periods.": fitted
-        and clustered,
+        "over clusters and, where there are enough periods, a jackknife over periods.": fitted and clustered,
         "Intervals and tests for curves allow for overdispersion between periods (quasi-binomial).": (
             fitted and not clustered
         ),

@@ -52,7 +52,8 @@ def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
     ]
     changed = any(shape.name != "no change" for shape in shapes.values())
     verdicts = {verdict_on(data, series).verdict for series in each if series.shape}
-    text = f"As shares of all {len(each)} forms ({data.amount(data.sample)}): {'; '.join(courses)}."
+    shares = "adjusted shares" if data.sample.stratified else "shares"
+    text = f"As {shares} of all {len(each)} forms ({data.amount(data.sample)}): {'; '.join(courses)}."
     findings = [
         Finding(
             "change" if changed else "no change" if "no change" in verdicts else "too little data", text, True

@@ -33,11 +33,17 @@ CURVE_NAMES = {
 
 def share(value: float) -> str:
     """A fitted share, which is never as exact as its digits near 0 and 1."""
-    return "under 0.1%" if 0 < value < 0.001 else "over 99.9%" if 0.999 < value < 1 else percent(value)
+    return "under 0.1%" if value < 0.001 else "over 99.9%" if value > 0.999 else percent(value)
 
 
 def about(value: float) -> str:
     return f"about {share(value)}" if share(value)[0].isdigit() else share(value)
+
+
+def from_to(before: float, start: str, after: float, end: str) -> str:
+    rare = max(before, after) < 0.005
+    first, last = (f"about {percent(before)}", percent(after)) if rare else (about(before), share(after))
+    return f"{'rises' if after > before else 'falls'} from {first} {start} to {last} {end}"
 
 
 def signed(value: float, digits: int = 3) -> str:
@@ -97,7 +103,7 @@ def course(data: VariantSet, shape: Shape) -> str:
 
     if shape.turn:
         stops = [
-            f"{share(p)} {at(*span)}"
+            f"{percent(p)} {at(*span)}"
             for p, span in zip(shape.turn.shares.share[:, 1], shape.turn.spans, strict=False)
         ]
         first, then = ("rises", "falls") if shape.name == "rise and fall" else ("falls", "rises")
@@ -109,11 +115,8 @@ def course(data: VariantSet, shape: Shape) -> str:
         return f"shows no clear change from {about(curve[0])}"
     if shape.name == "S-curve" and shape.model != "logistic":
         return _between_limits(data, shape)
-    ends = sorted([int(curve.argmin()), int(curve.argmax())]) if shape.model in TURNING else [0, -1]
-    start, end = (
-        f"{write(curve[i])} {at(times[i], times[i])}" for write, i in zip((about, share), ends, strict=True)
-    )
-    return f"{'rises' if curve[ends[1]] > curve[ends[0]] else 'falls'} from {start} to {end}"
+    start, end = sorted([int(curve.argmin()), int(curve.argmax())]) if shape.model in TURNING else (0, -1)
+    return from_to(curve[start], at(times[start], times[start]), curve[end], at(times[end], times[end]))
 
 
 def _between_limits(data: VariantSet, shape: Shape) -> str:
@@ -132,12 +135,12 @@ def _between_limits(data: VariantSet, shape: Shape) -> str:
         if dates[1] < edges[1]
         else clock.at(data.span(edges[1], edges[1]))
     )
-    return f"{'rises' if slope > 0 else 'falls'} from {about(before)} {start} to {share(after)} {end}"
+    return from_to(before, start, after, end)
 
 
 def _subject(data: VariantSet, series: Series) -> str:
-    within = ", within groups," if data.sample.stratified else ""
-    return f"the share of {data.said(series.choice.newer)} beside {data.said(series.choice.older)}{within}"
+    kind = "adjusted share" if data.sample.stratified else "share"
+    return f"the {kind} of {data.said(series.choice.newer)} beside {data.said(series.choice.older)}"
 
 
 def _support(data: VariantSet, series: Series, shape: Shape) -> str:
@@ -155,7 +158,7 @@ def _no_change(data: VariantSet, series: Series, shape: Shape) -> tuple[Verdict,
         periods = np.flatnonzero(counts.any(axis=1))
         shares = counts[periods, 1] / counts[periods].sum(axis=1)
         low, high = (
-            f"{share(shares[i])} in {data.periods[periods[i]]}" for i in (shares.argmin(), shares.argmax())
+            f"{percent(shares[i])} in {data.periods[periods[i]]}" for i in (shares.argmin(), shares.argmax())
         )
         swings = f"differs between periods by more than chance (lowest {low}, highest {high})"
         if sample.periods < FEW_PERIODS:
