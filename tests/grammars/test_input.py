@@ -32,6 +32,11 @@ SAME = {
     "stars": OTSOFT.replace("\t2\t2\t", "\t2\t**!\t"),
     "semicolons": "\ufeff" + CSV.replace(",", ";").replace("\n", "\r\n"),
     "title and gaps": "Codas, 2019\n\n" + CSV.replace("patk,patk", ",,,,,\npatk,patk"),
+    "remarks": CSV.replace("\n", ",checked\n"),
+    "empty column": CSV.replace(",", ",,"),
+    "frequency last": "\n".join(
+        ",".join(np.array(row.split(","))[[1, 0, 3, 4, 5, 2]]) for row in CSV.split()
+    ),
     "interleaved": "\n".join([HEADER, *(ROWS[at] for at in (0, 3, 1, 4, 2))]),
 }
 
@@ -107,7 +112,9 @@ def test_a_prior_for_each_constraint(grammar, write, weights):
         ("\n".join(ROWS), "does not hold tableaux"),
         ("", "does not hold tableaux"),
         ("in,out,n,A\nx,a,0,1\nx,b,0,0\n", "all zeros"),
-        ("in,out,n,A\nx,a,1,1\ny,b,1,0\n", "no choice to model"),
+        (CSV.replace("pat,pata", "Pat,pata"), "row 4: the input 'Pat' has one candidate"),
+        ("Input,Frequency,A,B\nx,1,1,0\nx,2,0,1\n", "row 1: the candidates' column"),
+        ("in,out,n,A\nx,a,1,1\nx,b,1,1\n", "candidates that differ"),
     ],
 )
 def test_bad_tableaux_name_the_file_and_the_place(read, text, message):

@@ -1,7 +1,10 @@
 """Figures from R (glm, nnet, lme4) and from the documentation of maxent.ot."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+import yaml
 from scipy.special import xlogy
 
 from wordtide.figures.render import as_figure
@@ -112,3 +115,16 @@ def test_three_forms_match_nnet(grammar, real_table):
     expected = np.array([[-0.1799037, 1.0313092], [-3.1059522, 6.2404987]])
     assert found @ [[1, 0], [1300, 100]] == pytest.approx(expected, abs=1e-4)
     assert model(section).loglik == pytest.approx(-2657.16663, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "sigmoids"),
+    [("datives", 2), ("hungarian", 8), ("devoicing", 3), ("genitives", 5), ("stores", 3), ("do", 4)],
+)
+def test_the_manuals_examples_give_wug_plots(grammar, real_table, name, sigmoids):
+    manual = (Path(__file__).parents[2] / "docs" / "grammars.md").read_text(encoding="utf-8")
+    entry = yaml.load(manual.split("```")[1].removeprefix("yaml"), yaml.BaseLoader)["grammars"][name]
+    source = "table" if "table" in entry else "tableaux"
+    section = grammar(**entry | {source: real_table(entry[source])})
+    assert len(as_figure(section.charts[0]).axes[0].lines) == sigmoids
+    assert section.table("models").r_weighted.min() > 0.7

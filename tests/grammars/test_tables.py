@@ -202,6 +202,22 @@ def test_a_variant_set_has_time_as_baseline_and_contexts_as_perturber(grammar, h
     assert weights(section).weight["time"] == pytest.approx(weights(plain).weight["year"])
 
 
+def test_hits_outside_every_context_are_a_series_of_their_own(grammar, hits):
+    types = grammar(hits.assign(context=hits.context.cat.remove_categories("a")), variants="future").table(
+        "types"
+    )
+    assert (set(types.perturber), types.total.sum()) == ({"b", "c", "(no context)"}, 1500)
+
+
+def test_a_shifting_mix_of_items_does_not_pass_for_change(grammar, hits, weights):
+    generator = np.random.default_rng(0)
+    late = generator.random(1500) < (hits.time - 1900) / 90
+    form = pd.Categorical.from_codes(1 * (generator.random(1500) < 0.2 + 0.6 * late), ["ed", "t"])
+    hits = hits.assign(form=form, item=np.where(late, "burn", "spell"))
+    assert weights(grammar(hits, variants="past")).p["time"] > 0.05
+    assert weights(grammar(hits, variants="past", baseline="time")).p["time"] < 0.001
+
+
 def test_hits_can_be_chosen_and_recoded(grammar, hits, weights):
     entry = {"where": {"genre": "casual"}, "recode": {"context": {"a": "b"}}, "forms": ["will", "shall"]}
     section = grammar(hits, variants="future", **entry)

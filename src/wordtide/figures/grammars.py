@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Span = tuple[float, float]
+QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def fit(figure: Figure, points: pd.DataFrame, types: pd.DataFrame, labels: Label
     right.plot([0, 1], [0, 1], color=style.GREY, zorder=1)
     right.plot(types.predicted, types.observed, ".", color="#BBBBBB", markersize=2.5, zorder=0)
     _scatter(right, points, points.predicted, size=0.6)
-    right.set(xlabel="Predicted share", title=title, xlim=(-0.05, 1.05))
+    right.set(xlabel="Predicted share", title=title, xlim=(-0.05, 1.05), xticks=QUARTERS)
+    right.xaxis.set_major_formatter("{x:.0%}")
     _legend(figure, points, labels, lines=False)
 
 
@@ -114,7 +116,7 @@ def _scatter(axes: Axes, points: pd.DataFrame, x: pd.Series, size: float) -> Non
     for index, series in points.groupby(points.series.cat.codes):
         look = {"edgecolors": "white", "linewidths": 0.5, "alpha": 0.85, **style.points(index)}
         axes.scatter(x[series.index], series.observed, areas[series.index], **look)
-    axes.set(ylim=(-0.05, 1.05), yticks=[0, 0.25, 0.5, 0.75, 1])
+    axes.set(ylim=(-0.05, 1.05), yticks=QUARTERS)
     axes.yaxis.set_major_formatter("{x:.0%}")
 
 

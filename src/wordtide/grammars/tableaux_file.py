@@ -1,22 +1,24 @@
 """Tableaux files, in OTSoft's layout or maxent.ot's: input, candidate, frequency, then the constraints."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import replace
+from itertools import islice, zip_longest
 
 import numpy as np
 import pandas as pd
 
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError, suggest
-from wordtide.files.grids import grid
+from wordtide.files.grids import HEADER_ROWS, grid
 from wordtide.files.numbers import read_number
 from wordtide.files.tables import Table, _opened, _sound
 from wordtide.grammars.dataset import Dataset, check_size, percentage_note
 from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.phrasing import listing, plural
 
-LEADING = ["input", "candidate", "frequency"]
+LEADING = {"input": "input", "candidate": "candidate|output", "frequency": "frequency|freq|count"}
 STARS = re.compile(r"\*[*! ]*")
 LARGEST = 1e12
 Rows = dict[int, list[str]]  # by their number in the file
@@ -27,11 +29,16 @@ def read_tableaux(settings: GrammarSettings) -> Dataset:
     assert path
     with _opened(path) as (stream, name):
         rows = {number: _sound(number, cells) for number, cells in grid(stream, name, expect=["Input"])}
-    names, short_names, body = _split(path, {number: cells for number, cells in rows.items() if any(cells)})
+    rows = _in_order(path, {number: cells for number, cells in rows.items() if any(cells)})
+    names, short_names, body = _split(path, rows)
     leading, marks = _tables(path, names, body)
-    roles = _roles(settings, names, short_names)
-    used = [name for name in names if name in roles]
+    remarks = [name for name in names if any(marks.text(name)) and not any(map(_is_mark, marks.text(name)))]
     notes = []
+    if remarks:
+        notes.append(f"Left out, as they hold words and no violations: the columns {listing(remarks)}.")
+    roles = _roles(settings, names, short_names)
+    if not (used := [name for name in names if name in roles and name not in remarks]):
+        raise UserError(f"{path}: no column of violations was found. {' '.join(notes)}")
     if unused := [name for name in names if name not in roles]:
         notes.append(f"Left out, as neither baseline nor perturber: {listing(unused)}.")
 
@@ -63,13 +70,31 @@ def read_tableaux(settings: GrammarSettings) -> Dataset:
     )
 
 
+def _is_mark(cell: str) -> bool:
+    return bool(STARS.fullmatch(cell)) or any(read_number(cell, mark) is not None for mark in ".,")
+
+
 def _is_header(cells: list[str]) -> bool:
-    if not any(cells[3:]):
-        return False
-    words = [
-        c for c in cells[2:] if c and not STARS.fullmatch(c) and read_number(c.replace(",", "."), ".") is None
-    ]
-    return not any(cells[:3]) or len(words) == len(list(filter(None, cells[2:])))
+    return any(cells[3:]) and (not any(cells[:3]) or not any(map(_is_mark, cells[2:])))
+
+
+def _in_order(path: str, rows: Rows) -> Rows:
+    """Without empty columns, and with input, candidate and frequency in front if a header names them."""
+    order = [at for at, cells in enumerate(zip_longest(*rows.values())) if any(cells) or at == 2]
+    for number, cells in islice(rows.items(), HEADER_ROWS):
+        places = [
+            next((at for at, cell in enumerate(cells) if re.fullmatch(pattern, cell, re.IGNORECASE)), None)
+            for pattern in LEADING.values()
+        ]
+        found = [at for at in places if at is not None]
+        if len(found) == len(LEADING):
+            order = found + [at for at in order if at not in found and (at != 2 or cells[at])]
+            break
+        if places[0] == 0 and places[2] == 1:
+            raise UserError(
+                f"{path}, row {number}: the candidates' column, before the frequency, is missing."
+            )
+    return {number: [cells[at] for at in order if at < len(cells)] for number, cells in rows.items()}
 
 
 def _split(path: str, rows: Rows) -> tuple[list[str], list[str], Rows]:
@@ -107,7 +132,7 @@ def _tables(path: str, names: list[str], body: Rows) -> tuple[Table, Table]:
             )
     columns = [[cells[at] if at < len(cells) else "" for cells in body.values()] for at in range(width)]
     marks = [[str(c.count("*")) if STARS.fullmatch(c) else c for c in column] for column in columns[3:]]
-    leading = Table(path, LEADING, columns[:3], list(body))
+    leading = Table(path, list(LEADING), columns[:3], list(body))
     return leading, replace(leading, names=names, columns=marks)
 
 
@@ -126,7 +151,8 @@ def _numbers(table: Table, column: str, counts: bool = False) -> np.ndarray:
 
 def _listing(leading: Table, notes: list[str]) -> pd.DataFrame:
     """The candidates, tableau by tableau, indexed by their place in the file."""
-    inputs, candidates = leading.text("input"), leading.text("candidate")
+    inputs = [unicodedata.normalize("NFC", cell) for cell in leading.text("input")]
+    candidates = leading.text("candidate")
     if not inputs[0] or "" in candidates:
         row, lacking = (candidates.index(""), "candidate") if inputs[0] else (0, "input")
         raise UserError(f"{leading.path}, row {leading.lines[row]}: the {lacking} is missing.")
@@ -147,6 +173,11 @@ def _listing(leading: Table, notes: list[str]) -> pd.DataFrame:
             f"Rows with the same input were joined into one tableau though they stand apart, as in row "
             f"{leading.lines[apart[0]]} ('{inputs[apart[0]]}')."
         )
+    for row in np.flatnonzero(np.bincount(tableau)[tableau] == 1)[:1]:
+        raise UserError(
+            f"{leading.path}, row {leading.lines[row]}: the input '{filled[row]}' has one candidate, so there is "
+            "no choice to model. An input's other candidates need the same spelling of it, or a blank."
+        )
     counts = _numbers(leading, "frequency", counts=True)
     listed = pd.DataFrame({"tableau": tableau, "input": filled, "candidate": candidates, "count": counts})
     return listed.sort_values("tableau", kind="stable")
@@ -156,13 +187,8 @@ def _check_choices(path: str, tableaux: Tableaux, listed: pd.DataFrame, notes: l
     if not tableaux.counts.any():
         raise UserError(f"{path}: the third column, which holds the frequencies, is all zeros or blanks.")
     if not tableaux.gaps[tableaux.totals > 0].any():
-        raise UserError(
-            f"{path}: no input with a frequency has two candidates that differ in their violations, so "
-            "there is no choice to model. An input's candidates need the same input, or a blank, in column 1."
-        )
+        raise UserError(f"{path}: no input with a frequency has candidates that differ in their violations.")
     inputs, totals = listed.input.to_numpy()[tableaux.starts], tableaux.totals[tableaux.starts]
-    if len(lone := inputs[tableaux.sizes == 1]):
-        notes.append(f"Inputs with one candidate say nothing about the weights: {listing(lone, 5)}.")
     if len(unheard := inputs[totals == 0]):
         notes.append(f"Inputs with no frequencies are predicted, but not fitted: {listing(unheard, 5)}.")
     if (tableaux.counts == tableaux.counts.round()).all():

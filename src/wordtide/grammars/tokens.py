@@ -16,7 +16,8 @@ from wordtide.phrasing import plural
 from wordtide.variants.choices import read_choices
 
 TIME = "time"
-STRETCHES = 20
+STRETCHES, MOST_ITEMS = 20, 40
+ELSEWHERE = "(no context)"
 
 
 @dataclass(frozen=True)
@@ -59,17 +60,25 @@ def table_tokens(settings: GrammarSettings) -> Tokens:
 
 
 def variant_tokens(settings: GrammarSettings, observations: pd.DataFrame) -> Tokens:
-    """By default time is the baseline, with any strata, and the set's contexts are the perturber."""
+    """By default time is the baseline, with any strata and items, and the set's contexts are the perturber."""
     source, notes = f"The variant set '{settings.variants}'", list[str]()
     hits = _chosen_hits(settings, observations[observations["count"] > 0], source, notes)
+
+    if hits.context.isna().any():
+        hits = hits.assign(context=hits.context.cat.add_categories(ELSEWHERE).fillna(ELSEWHERE))
 
     def spelt(names: list[str]) -> list[str]:
         return [find_name(name, hits.columns, source) for name in names]
 
     baseline, perturbers = spelt(settings.baseline), spelt(settings.perturbers)
     cluster, *speaker = spelt([settings.cluster or "cluster", *filter(None, [settings.speaker])])
-    spare = [name for name in (TIME, "stratum", "context") if name not in baseline + perturbers + speaker]
-    spare = [name for name in spare if hits[name].nunique() > 1]
+    spare = [name for name in (TIME, "stratum", "item", "context") if hits[name].nunique() > 1]
+    spare = [name for name in spare if name not in baseline + perturbers + speaker]
+    if "item" in spare and hits.item.nunique() > MOST_ITEMS:
+        spare.remove("item")
+        notes.append(
+            "The set's items are pooled, so a shift in their mix can pass for change. `speaker: item` allows for it."
+        )
     baseline = baseline or [name for name in spare if name != "context"]
     perturbers = perturbers or [name for name in spare if name == "context"]
     for name in [*baseline, *perturbers, *speaker]:
@@ -91,7 +100,7 @@ def variant_tokens(settings: GrammarSettings, observations: pd.DataFrame) -> Tok
             predictors.append(
                 _predictor(table, name, name in perturbers, name in spelt(settings.categorical))
             )
-    frame = hits[["form", "count"]].assign(row=hits.groupby([TIME, "context"], dropna=False).ngroup())
+    frame = hits[["form", "count"]].assign(row=hits.groupby([TIME, "context"]).ngroup())
     if speaker:
         frame["speaker"] = hits[speaker[0]]
     # Neighbouring documents resemble each other, so many clusters are joined into stretches of time.

@@ -122,7 +122,7 @@ def _slopes(analysis: Analysis) -> str:
             f"The sigmoids do not share a slope ({figures}). The baseline matters more for some values of "
             "the perturber than for others, so the wug plot's identical curves are only an approximation."
         )
-    return f"A wug shape requires sigmoids of one slope, and the data do not contradict that ({figures})."
+    return f"A wug shape requires sigmoids of one slope, and there is no clear sign against that ({figures})."
 
 
 def _allowance(analysis: Analysis) -> str:
@@ -161,7 +161,7 @@ def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
     if simulated := listing(models.index[models.status == SIMULATED]):
         text += f" The fit of {simulated} comes from simulation, and is approximate."
     if analysis.data.signed and np.ptp(fitted.loglik) > CLOSE_AIC / 2:
-        text += " The order also reflects how columns were turned into constraints; tableaux can set others."
+        text += " This order also depends on how the columns were turned into constraints."
     return text
 
 
@@ -189,7 +189,7 @@ def _limits(analysis: Analysis, maxent: pd.DataFrame) -> list[str]:
             if data.signed
             else "no rival beats a winner on it"
         )
-        weight = "Only the prior keeps its weight finite." if prior else "Its weight is infinite."
+        weight = "Only the prior keeps such a weight finite." if prior else "Such a weight is infinite."
         found.append(f"Inviolable in these data: {names}. In each case {why}. {weight}")
     if names := having(UNBOUNDED):
         found.append(
