@@ -79,6 +79,13 @@ def test_the_example_keeps_its_trends(example):
     assert measures.trends_found(measures.p_values(replace(example[1], cluster=None))) >= 2500
 
 
+def test_smooth_change_in_long_periods_is_not_mistaken_for_correlation(example):
+    corpus = example[1]
+    years = corpus.documents.periods.ordinal[corpus.documents.period] // 20 * 20
+    coarse = replace(corpus, documents=dated(years, corpus.documents.tokens, **corpus.documents.metadata))
+    assert measures.trends_found(measures.p_values(coarse)) >= 500
+
+
 def test_war_comes_in_episodes(example):
     words, corpus = example
     row = scan(["war"], corpus.counts[:, [words.index("war")]], corpus.design())["trends"].iloc[0]

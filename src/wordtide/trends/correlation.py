@@ -7,7 +7,9 @@ from wordtide.corpus.model import Documents
 from wordtide.trends.grouping import as_rows, cross_table, group_means, pooled, ratio, runs, starts
 
 MOST_SPANS = 128  # finer bins are pooled, so that days and months are judged much as years would be
-HIGHEST = 0.7  # smooth change looks like a correlation of one, which would leave nothing to be found
+# Smooth change looks like a correlation of one, which would leave nothing to be found. So the correlation
+# that is allowed for has a limit, and a lower one where periods are few and the two are hardest to tell apart.
+HIGHEST, HIGHEST_PER_PERIOD = 0.7, 1 / 60
 
 
 def time_blocks(tokens: np.ndarray, most: int) -> np.ndarray:
@@ -59,7 +61,7 @@ class Inflation:
         span, blocks = np.arange(min(periods, MOST_SPANS)), min(blocks, periods)
         edges = np.linspace(0, len(span), blocks + 1)[:, None]
         share = np.clip(np.minimum(edges[1:], span + 1) - np.maximum(edges[:-1], span), 0, 1)
-        self.correlations = np.linspace(0, HIGHEST, 15)
+        self.correlations = np.linspace(0, min(HIGHEST, HIGHEST_PER_PERIOD * periods), 15)
         covariance = share @ self.correlations[:, None, None] ** np.abs(span[:, None] - span) @ share.T
         time = np.arange(blocks) - (blocks - 1) / 2
         shuffled = np.trace(covariance, axis1=1, axis2=2) - covariance.sum(axis=(1, 2)) / blocks
