@@ -95,7 +95,7 @@ def coverage(clusters, layout, runs, rng):
     return np.mean(covered)
 
 
-def main(runs):
+def print_shapes(runs):
     rng = np.random.default_rng(0)
     print("| True curve | Right verdict | Verdicts |\n|---|---|---|")
     for name, (curve, right) in CURVES.items():
@@ -114,4 +114,5 @@ def main(runs):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
+    for table in (print_shapes, print_clusters):
+        table(int(sys.argv[1]) if len(sys.argv) > 1 else 400)

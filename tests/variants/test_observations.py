@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from wordtide.config.variants import VariantSettings
+from wordtide.errors import UserError
 from wordtide.variants.observations import from_table
 
 
@@ -23,6 +24,43 @@ def test_spans_keep_their_labels_and_contexts_their_order(table):
     assert frame.period.tolist() == ["1500–1549"] * 2 + ["1550–1599"] * 2
     assert frame.time.unique().tolist() == [1524.5, 1574.5]
     assert frame.context.cat.categories.tolist() == ["z", "all"] and not notes
+
+
+@pytest.mark.parametrize(
+    "cells, times, periods",
+    [
+        (
+            ["1500-1569", "1570 – 1639", "1640s"],
+            [1534.5, 1604.5, 1644.5],
+            ["1500–1569", "1570–1639", "1640–1649"],
+        ),
+        (["1850", "c. 1860", "NA"], [1850, 1860], ["1850", "1860"]),
+        (["01/07/1850", "31/12/1850"], [1850.5, 1851], ["1850-07-01", "1850-12-31"]),
+        (["20-29", "30-39"], [24.5, 34.5], ["20–29", "30–39"]),
+    ],
+)
+def test_time_may_be_dates_or_spans(table, cells, times, periods):
+    frame, _ = from_table(
+        VariantSettings(table=table({"t": cells, "a": 1, "b": 2}), time="t", counts=["a", "b"])
+    )
+    assert (
+        frame.time[::2].tolist() == pytest.approx(times, abs=0.005) and frame.period[::2].tolist() == periods
+    )
+
+
+@pytest.mark.parametrize(
+    "cells, message",
+    [
+        (["E1", "E2"], "row 2: 'E1' .* `recode`"),
+        (["1500-1569", "Total"], "row 3: 'Total'"),
+        (["1850.5", "c. 1860"], "row 3: 'c. 1860'"),
+        (["01/07/1850", "02/07/1850"], "day or its month first"),
+        (["1500-09", "1510-19"], "row 2: '1500-09' .* a month or a span"),
+    ],
+)
+def test_a_doubtful_time_is_refused(table, cells, message):
+    with pytest.raises(UserError, match=message):
+        from_table(VariantSettings(table=table({"t": cells, "a": 1, "b": 2}), time="t", counts=["a", "b"]))
 
 
 def test_a_continuous_predictor_is_binned_for_shares_but_not_for_fits(table, analyse_table, row):

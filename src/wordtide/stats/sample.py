@@ -63,6 +63,7 @@ class Grouping(NamedTuple):
     group: np.ndarray
     cell: np.ndarray
     counts: np.ndarray
+    alike: bool  # tokens of a group resemble each other however many there are, as in a cluster
 
 
 @dataclass(frozen=True)
@@ -136,11 +137,10 @@ class Sample:
         spread = effective_number(sum_by(self.period, self.counts).sum(axis=1))
         periods = [combine(self.period)[0]] if self.clusters and spread >= PERIODS_AS_GROUPS else []
         groupings = []
-        for codes in self.clusters + periods:
+        for at, codes in enumerate(self.clusters + periods):
             pair, row = combine(codes % MOST_GROUPS, self.cells.of_row)
-            groupings.append(
-                Grouping(codes[row] % MOST_GROUPS, self.cells.of_row[row], sum_by(pair, self.counts))
-            )
+            group, cell = codes[row] % MOST_GROUPS, self.cells.of_row[row]
+            groupings.append(Grouping(group, cell, sum_by(pair, self.counts), alike=at < len(self.clusters)))
         return groupings
 
     @property

@@ -112,7 +112,7 @@ def _jackknife(
     fit: Fit, grouping: Grouping, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """Leaves out each group in turn, and takes one Newton step from the full fit."""
-    group, cell, counts = grouping
+    group, cell, counts, alike = grouping
     totals, slopes = counts.sum(axis=1), jacobian[cell]
     residuals = counts[:, 1:] - totals[:, None] * np.exp(fit.log_p)[cell, 1:]
     scores = sum_by(group, np.einsum("nj,njp->np", residuals, slopes))
@@ -126,6 +126,6 @@ def _jackknife(
     covariance = (1 - 1 / len(shifts)) * shifts.T @ shifts
     # The fewer groups that supply most of the variance, the less well it is known.
     leverage, sizes = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix)), sum_by(group, totals)
-    excess = max(0.0, np.vdot(covariance, matrix) / len(matrix) - 1)
+    excess = max(0.0, np.vdot(covariance, matrix) / len(matrix) - 1) if alike else 0.0
     expected = leverage * (1 + excess * sizes * sizes.sum() / (sizes @ sizes))
     return covariance, float(np.clip(effective_number(expected), 1, len(shifts) - 1))

@@ -13,6 +13,7 @@ from wordtide.errors import UserError, suggest
 from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table, read_table
 from wordtide.phrasing import listing, plural, quoted
+from wordtide.variants.times import read_times
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
         named = [*settings.recode.get(column, {}).values(), *(forms if column == settings.outcome else [])]
         table = _unify_spellings(table, column, named, notes)
     for column in [*labels, *settings.time]:
-        table = _leave_out(table, _missing(table.text(column)), f"no value of '{table.name(column)}'", notes)
+        missing = _missing(table.text(column), words=column in labels)
+        table = _leave_out(table, missing, f"no value of '{table.name(column)}'", notes)
     if settings.counts:
         blank = np.logical_and.reduce([np.isnan(table.numbers(c, whole=True)) for c in settings.counts])
         table = _leave_out(table, blank, "no counts", notes)
@@ -70,7 +72,7 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
     frame = pd.DataFrame({"row": rows, "form": form, "count": counts})
     frame["cluster"] = cells(settings.cluster) if settings.cluster else ""
     if settings.time:
-        frame["time"] = np.mean([table.numbers(column) for column in settings.time], axis=0)[rows]
+        frame["time"] = np.mean([read_times(table, column)[0] for column in settings.time], axis=0)[rows]
     asked = pd.DataFrame({column: cells(column) for column in columns}, index=frame.index)
     return Choices(frame, asked, table, list(forms), notes, whole=bool((counts == counts.round()).all()))
 
@@ -78,7 +80,7 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
 def _key(value: str) -> str:
     """What spellings of one value share. One-letter codes, such as T and t, often differ by case alone."""
     value = " ".join(unicodedata.normalize("NFC", value).split())
-    return value if len(value) == 1 else value.casefold()
+    return value if len(value) == 1 else value.casefold().removesuffix(".")
 
 
 def _rewrite(table: Table, column: str, changes: dict[str, str]) -> Table:
@@ -114,12 +116,12 @@ def _unify_spellings(table: Table, column: str, named: list[str], notes: list[st
     return _rewrite(table, column, changes)
 
 
-def _missing(cells: list[str]) -> np.ndarray:
-    """Empty cells. NA is missing too among numbers, but among words it is a word."""
+def _missing(cells: list[str], words: bool) -> np.ndarray:
+    """Empty cells. NA is missing too among numbers and dates, but among words it is a word."""
     values = set(cells)
     marks = {value for value in values if value.lower() in MISSING}
     numeric = all(read_number(v, ".") is not None or read_number(v, ",") is not None for v in values - marks)
-    missing = marks if numeric else {""}
+    missing = marks if numeric or not words else {""}
     return np.array([cell in missing for cell in cells], dtype=bool)
 
 

@@ -73,7 +73,8 @@ def pooled_series(data: VariantSet, choice: Choice) -> Series | None:
 
 def _summary(data: VariantSet, choice: Choice, table: pd.DataFrame) -> Finding:
     tested, changed = table[table["p"].notna()], table[table["q"] < 0.05]
-    text = f"Of {plural(len(table), 'item')}, {f'{len(tested):,}' if len(tested) else 'none'} had enough variation for a curve."
+    enough = f"{len(tested):,}" if len(tested) else "none"
+    text = f"Of {plural(len(table), 'item')}, {enough} had enough variation for a curve."
     directions = [
         f"towards {data.said(side)} in {len(names):,} ({listing(map(quoted, names), most=5)})"
         for side, sign in ((choice.newer, 1), (choice.older, -1))

@@ -136,9 +136,7 @@ def _add_trees(
             "models", named | {name: rows[0][name] for name in ("parameters", "loglik", "aic", "qaic")}
         )
     close = [entry["tree"] for entry in ranked if entry["behind_best"] < CLEAR]
-    names = listing(
-        (name if name != NO_TREE else "the multinomial logit, with no tree" for name in close), most=3
-    )
+    names = listing((name if name != NO_TREE else "the multinomial logit" for name in close), most=3)
     text = f"The best fit is {names}." if len(close) == 1 else f"Several fit about equally well: {names}."
     text = "All fit about equally well." if len(close) == len(ranked) else text
     if own and rows[0]["behind_best"] >= CLEAR:

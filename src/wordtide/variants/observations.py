@@ -6,6 +6,7 @@ import pandas as pd
 from wordtide.config.variants import VariantSettings
 from wordtide.stats.bins import bin_numbers, bins_for, round_width
 from wordtide.variants.choices import Choices, read_choices
+from wordtide.variants.times import read_times
 
 ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period, however few their tokens
 MOST_PERIODS = 500
@@ -57,7 +58,6 @@ def _periods(choices: Choices, settings: VariantSettings, notes: list[str]) -> n
         )
         labels = [f"{start:.12g}" for start in bin_numbers(values, width) * width]
     else:
-        ends = np.column_stack([choices.table.numbers(column) for column in settings.time])
-        spans = ends[frame["row"].to_numpy()[first]].tolist()
-        labels = ["–".join(f"{end:.12g}" for end in dict.fromkeys(span)) for span in spans]
+        ends = np.column_stack([read_times(choices.table, column)[1] for column in settings.time])
+        labels = ["–".join(dict.fromkeys(span)) for span in ends[frame["row"].to_numpy()[first]]]
     return np.array(labels, dtype=object)[code]

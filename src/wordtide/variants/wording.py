@@ -43,7 +43,7 @@ def about(value: float) -> str:
 def from_to(before: float, start: str, after: float, end: str) -> str:
     rare = max(before, after) < 0.005
     first, last = (f"about {percent(before)}", percent(after)) if rare else (about(before), share(after))
-    return f"{'rises' if after > before else 'falls'} from {first} {start} to {last} {end}"
+    return f"{'rises' if after > before else 'falls'} from {f'{first} {start}'.strip()} to {last} {end}"
 
 
 def signed(value: float, digits: int = 3) -> str:
@@ -125,6 +125,8 @@ def _between_limits(data: VariantSet, shape: Shape) -> str:
     (intercept, slope), edges = fit.theta[:2], fit.sample.times[[0, -1]]
     dates = edges[0] + fit.sample.span * (np.sign(slope) * np.log([1 / 9, 9]) - intercept) / slope
     before, after = fit.shares(edges)[:, 1]
+    if np.isnan(curve_parameters(shape, shape.model)["time_10_to_90"].estimate.low):
+        return from_to(before, "", after, f"around {clock.named(clock.value(dates.mean()))}")
     start = (
         f"before {clock.named(clock.value(dates[0]))}"
         if dates[0] > edges[0]
@@ -239,7 +241,7 @@ def _sigmoid(data: VariantSet, shape: Shape) -> str:
     if EXTRAPOLATED in midpoint.status:
         return f"{text}. Its midpoint, {date}, lies outside the data and is an extrapolation."
     if np.isnan(duration.low):
-        return f"{text}. It is halfway {date}, but the data cannot say how fast it runs."
+        return f"{text}. It is halfway {date}, but how fast it runs is uncertain."
     takes = "takes" if shape.name == "S-curve" else "would take"
     return (
         f"{text}. It is halfway {date}{interval(midpoint.estimate, write)}, and {takes} "

@@ -1,0 +1,70 @@
+"""A table's column of time: numbers, or dates and spans as people write them."""
+
+import re
+from datetime import date
+
+import numpy as np
+
+from wordtide.errors import UserError
+from wordtide.files.dates import Span, day_first, read_date
+from wordtide.files.numbers import read_number
+from wordtide.files.tables import Table
+
+
+def read_times(table: Table, column: str) -> tuple[np.ndarray, np.ndarray]:
+    """A number and a label for each row. A date or span, such as 1850-03 or 1500-1569, sits at its middle."""
+    try:
+        values, row = np.unique(table.numbers(column), return_inverse=True)
+        labels = [f"{value:.12g}" for value in values]
+    except UserError as not_numbers:
+        cells, row = np.unique(table.text(column), return_inverse=True)
+        spans = _spans(table, column, cells.tolist(), not_numbers)
+        values, labels = np.array([_middle(span) for span in spans]), [_label(span) for span in spans]
+    return values[row], np.array(labels, dtype=object)[row]
+
+
+def _spans(table: Table, column: str, cells: list[str], not_numbers: UserError) -> list[Span]:
+    # A number keeps its own meaning: 1.5 is no date, and 1850.25 is not the whole of 1850.
+    if any(not cell.isdecimal() and (read_number(cell, ".") or read_number(cell, ",")) for cell in cells):
+        raise not_numbers
+    readings = [read_date(cell) or _age_group(cell) for cell in cells]
+    if not all(readings):
+        if not any(readings):
+            raise UserError(f"{not_numbers} If it names a period, `recode` can give it a date.")
+        raise _doubt(table, column, cells[readings.index([])], "is not a number or a date")
+    orders = {day_first(cell) for cell in cells} - {None}
+    for cell, found in zip(cells, readings, strict=True):
+        if len(found) > 1 and len(orders) != 1:
+            raise _doubt(
+                table, column, cell, "could have its day or its month first. Write dates as 1850-03-02"
+            )
+    spans = [found[-1] if orders == {False} else found[0] for found in readings]
+    if any(span.first.year < span.last.year for span in spans):
+        for cell, span in zip(cells, spans, strict=True):
+            if not span.whole_years and len(cell) == len("1500-09"):
+                raise _doubt(
+                    table, column, cell, "could be a month or a span of years. Write both years in full"
+                )
+    return spans
+
+
+def _age_group(cell: str) -> list[Span]:
+    found = re.fullmatch(r"([1-9]\d?) ?[-–] ?(\d\d?)", cell)
+    if not found or int(found[1]) >= int(found[2]):
+        return []
+    return [Span(date(int(found[1]), 1, 1), date(int(found[2]), 12, 31))]
+
+
+def _doubt(table: Table, column: str, cell: str, fault: str) -> UserError:
+    line = table.lines[table.text(column).index(cell)]
+    return UserError(f"{table.path}, row {line}: '{cell}' in column '{table.name(column)}' {fault}.")
+
+
+def _middle(span: Span) -> float:
+    if span.whole_years:
+        return (span.first.year + span.last.year) / 2
+    return span.middle.year + (span.middle.timetuple().tm_yday - 0.5) / 365.25
+
+
+def _label(span: Span) -> str:
+    return str(span).replace("-", "–") if span.whole_years else str(span)
