@@ -65,7 +65,8 @@ def uncertainty(
     if clusters is None:
         return Uncertainty(plain, plain, unknown, np.inf)
     if isinstance(clusters, Test):
-        return Uncertainty(plain, plain * clusters.chi2 / clusters.df, unknown, clusters.df)
+        sampling = plain[:, free] @ information @ plain[free]  # all of `plain`, unless there is a prior
+        return Uncertainty(plain, plain + (clusters.chi2 / clusters.df - 1) * sampling, unknown, clusters.df)
 
     count = min(MOST_GROUPS, len(clusters.names))
     group, steps, leverage = clusters.group * count // len(clusters.names), [], []
