@@ -203,9 +203,9 @@ def test_a_variant_set_has_time_as_baseline_and_contexts_as_perturber(grammar, h
 
 
 def test_hits_outside_every_context_are_a_series_of_their_own(grammar, hits):
-    types = grammar(hits.assign(context=hits.context.cat.remove_categories("a")), variants="future").table(
-        "types"
-    )
+    types = grammar(
+        hits.assign(context=hits.context.cat.rename_categories({"a": ""})), variants="future"
+    ).table("types")
     assert (set(types.perturber), types.total.sum()) == ({"b", "c", "(no context)"}, 1500)
 
 

@@ -64,8 +64,8 @@ def variant_tokens(settings: GrammarSettings, observations: pd.DataFrame) -> Tok
     source, notes = f"The variant set '{settings.variants}'", list[str]()
     hits = _chosen_hits(settings, observations[observations["count"] > 0], source, notes)
 
-    if hits.context.isna().any():
-        hits = hits.assign(context=hits.context.cat.add_categories(ELSEWHERE).fillna(ELSEWHERE))
+    contexts = [*filter(None, hits.context.cat.categories), ELSEWHERE]
+    hits = hits.assign(context=hits.context.cat.set_categories(contexts).fillna(ELSEWHERE))
 
     def spelt(names: list[str]) -> list[str]:
         return [find_name(name, hits.columns, source) for name in names]
