@@ -1,11 +1,12 @@
-"""Spreading work that holds Python's lock over several cores."""
+"""Spreading work over several cores."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -25,6 +26,18 @@ def forked_map(work: Callable[[Item], Result], items: Sequence[Item], workers: i
         yield from pool.map(_call, range(len(items)))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def threaded_map(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """`map` in threads, for work in numpy or scipy. It runs only a little ahead, so that memory stays level."""
+    with ThreadPoolExecutor(workers) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 def exit_after(wait: Callable[[], object]) -> None:

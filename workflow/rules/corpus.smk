@@ -42,6 +42,7 @@ rule count_tokens:
         stamp=study.stamp("counts"),
     log:
         study.log("counts"),
+    threads: study.threads("counts")
     resources:
         mem_mb=3000,
     shell:

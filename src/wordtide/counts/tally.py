@@ -1,6 +1,7 @@
 """Counting tokens by document and by period, a shard at a time."""
 
 from dataclasses import replace
+from threading import Lock
 
 import numpy as np
 from scipy import sparse
@@ -16,9 +17,10 @@ class Tally:
         self._documents, self._token_of_type, self._tokens = documents, token_of_type, tokens
         self.document_tokens = np.zeros(len(documents.id), np.int64)
         self._sums: list[sparse.csr_array] = []
+        self._lock = Lock()
 
     def add(self, part: Part) -> sparse.csr_array:
-        """The shard's counts, as tokens x all documents."""
+        """The shard's counts, as tokens x all documents. Several threads may add at once."""
         shard, kept = part.shard, part.documents >= 0
         cells = (
             shard.cell_counts.astype(np.int64 if len(shard.totals) else np.int32),
@@ -45,9 +47,10 @@ class Tally:
     def _keep(self, by_period: sparse.csr_array) -> None:
         """Adds sums of like size together, so that the work stays near linear."""
         by_period = by_period.astype(np.int64)
-        while self._sums and self._sums[-1].nnz <= 2 * by_period.nnz:
-            by_period = by_period + self._sums.pop()
-        self._sums.append(by_period)
+        with self._lock:
+            while self._sums and self._sums[-1].nnz <= 2 * by_period.nnz:
+                by_period = by_period + self._sums.pop()
+            self._sums.append(by_period)
 
     def result(self) -> tuple[Documents, sparse.csr_array]:
         """The documents with their counted tokens, and tokens x periods. A period with none is dropped."""

@@ -1,19 +1,21 @@
 """Arrow columns from and to numpy and lists. pyarrow's own converters import pandas, which costs 0.3 s."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 
 def column(values: np.ndarray | Sequence[str]) -> pa.Array:
     if isinstance(values, np.ndarray):
         data = pa.py_buffer(np.ascontiguousarray(values))
         return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
-    encoded = [value.encode(errors="replace") for value in values]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    return strings(offsets, pa.py_buffer(b"".join(encoded)))
+    text = "".join(values)
+    sizes = map(len, values) if text.isascii() else (len(value.encode(errors="replace")) for value in values)
+    offsets = np.append(0, np.fromiter(sizes, np.int64, len(values)).cumsum())
+    return strings(offsets, pa.py_buffer(text.encode(errors="replace")))
 
 
 def strings(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:
@@ -44,6 +46,18 @@ def pack_lines(lines: Sequence[str]) -> np.ndarray:
 
 def unpack_lines(packed: np.ndarray) -> list[str]:
     return packed.tobytes().decode().split("\n")[:-1]
+
+
+def distinct_lines(packs: Iterable[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The packs' distinct lines in order of appearance, and each pack's lines as numbers among those."""
+    arrays = [
+        strings(np.append(0, np.flatnonzero(pack == ord("\n")) + 1), pa.py_buffer(pack)) for pack in packs
+    ]
+    chunks = pc.dictionary_encode(pa.chunked_array(arrays, pa.large_string())).chunks
+    distinct = chunks[-1].dictionary
+    _, offsets, data = distinct.buffers()
+    size = np.frombuffer(offsets, np.int64)[len(distinct)]
+    return np.frombuffer(data, np.uint8, size), [numbers(chunk.indices) for chunk in chunks]
 
 
 def save_table(path: Path, cells: pa.Table) -> None:

@@ -1,6 +1,7 @@
 """Counts the tokens of each document and period."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
@@ -20,9 +21,12 @@ from wordtide.counts.vocabulary import check_segmented, count_as
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import read_json
+from wordtide.parallel import threaded_map
 from wordtide.phrasing import listing, plural
 from wordtide.steps.job import Job, open_streams
 from wordtide.study import layout
+
+MOST_THREADS = 4  # each holds a shard's counts in memory
 
 
 def run(job: Job) -> None:
@@ -31,9 +35,8 @@ def run(job: Job) -> None:
     if not tokens:
         raise UserError("No token passes the filters. Loosen tokens.letters_only, min_length or stopwords.")
     tally = Tally(catalogued, token_of_type, len(tokens))
-    store.save_by_document(
-        job.new(f"counts/{store.BY_DOCUMENT}"), map(tally.add, streams.parts()), catalogued
-    )
+    blocks = threaded_map(tally.add, streams.parts(), min(job.threads, MOST_THREADS))
+    store.save_by_document(job.new(f"counts/{store.BY_DOCUMENT}"), blocks, catalogued)
     documents, by_period = tally.result()
     check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
 
@@ -51,9 +54,13 @@ def run(job: Job) -> None:
 
 
 def save_by_period(job: Job, tokens: list[str], documents: Documents, by_period: sparse.csr_array) -> None:
-    store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
-    store.save_frequencies(job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period)
-    job.save_table("counts/periods.csv", period_table(documents))
+    with ThreadPoolExecutor(1) as beside:
+        saved = beside.submit(
+            store.save_frequencies, job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period
+        )
+        store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
+        job.save_table("counts/periods.csv", period_table(documents))
+        saved.result()
 
 
 def _list_skipped(job: Job, documents: Documents) -> None:

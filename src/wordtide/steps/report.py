@@ -40,7 +40,11 @@ def page(plan: Plan, concordances: bool) -> str:
     size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
 
     paragraph, references = methods.opening(config, installed_versions(), size, own_tokens)
-    groups: list[Sequence[Saved | None]] = [[contents.corpus, contents.trends, *contents.terms], contents.variants, contents.grammars]
+    groups: list[Sequence[Saved | None]] = [
+        [contents.corpus, contents.trends, *contents.terms],
+        contents.variants,
+        contents.grammars,
+    ]
     sentences = [
         [sentence for section in group if section for sentence in section["methods"]] for group in groups
     ]

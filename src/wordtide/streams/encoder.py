@@ -14,7 +14,7 @@ from wordtide.files import arrow
 from wordtide.streams.kernels import number_runs, spell_out
 from wordtide.streams.shard import Shard, narrowed
 
-FIRST_SLOTS = 1 << 19
+FIRST_SLOTS = 1 << 20
 MOST_SLOTS = 1 << 22  # past this the encoder forgets what it has seen, so that memory stays level
 
 

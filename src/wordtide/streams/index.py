@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,17 +57,16 @@ class Index:
     @classmethod
     def build(cls, folder: Path, shards: list[str]) -> tuple[Index, np.ndarray]:
         """An index of every document, and each one's length in tokens."""
-        numbers = defaultdict(count(1).__next__, {"": 0})
-        types, lengths, positions = [np.zeros(0, np.uint32)], [np.zeros(0, np.int64)], [0]
+        packs, lengths, positions = [arrow.pack_lines([""])], [np.zeros(0, np.int64)], [0]
         for name in shards:
             shard = Shard.load(folder / name)
-            types.append(np.fromiter(map(numbers.__getitem__, shard.types), np.uint32))
+            packs.append(shard.packed_types.copy())  # a view would keep the whole shard mapped
             lengths.append(shard.totals.copy() if len(shard.totals) else np.diff(shard.starts) - 1)
             positions.append(len(shard.stream))
-        tokens = np.concatenate(lengths)
+        (packed_types, types), tokens = arrow.distinct_lines(packs), np.concatenate(lengths)
         index = cls(
             packed_shards=arrow.pack_lines(shards),
-            packed_types=arrow.pack_lines(list(numbers)),
+            packed_types=packed_types,
             type_numbers=np.concatenate(types),
             document_numbers=np.arange(len(tokens)),
             type_starts=np.cumsum(list(map(len, types))),

@@ -47,7 +47,8 @@ def number_runs(
             space, newline = octet ^ SPACES, octet ^ NEWLINES
             breaks = (((space - ONES) & ~space) | ((newline - ONES) & ~newline)) & HIGH_BITS
             through_break = breaks ^ (breaks - U(1))  # all eight bytes where there is no break
-            octet &= through_break
+            # The break itself becomes 0xFF, which no text has, so that a run is the same before either kind.
+            octet = (octet & through_break) | ((through_break ^ (through_break >> U(8))) * U(breaks != 0))
             at += ((through_break & ONES) * ONES) >> U(56)
 
             slot = (((octet ^ parent ^ (octet >> U(29))) * SCATTER) >> U(36)) & last_slot

@@ -16,8 +16,9 @@ from wordtide.streams.hyphens import rejoined
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
 _WORD = rf"{_LETTER}+(?:\p{{M}}+{_LETTER}*|['\u200c\u200d]{_LETTER}+)*"
+_COMMON = r"\n|[A-Za-z0-9]++(?=[ -&(-/:-@\n])|[.,]"  # only a short cut: the rest would match the same
 PATTERNS = {
-    "words": rf"{_WORD}|[{IDEOGRAPHS}]\p{{M}}*|[^\s\p{{C}}]",
+    "words": rf"{_COMMON}|{_WORD}|[{IDEOGRAPHS}]\p{{M}}*|[^\s\p{{C}}]",
     "segmented": rf"{_WORD}|(?:[{IDEOGRAPHS}]\p{{M}}*)+|[^\s\p{{C}}]",
     "wordpunct": r"\w+|[^\w\s]+",
     "whitespace": r"[^\s\x1c-\x1f]+",
@@ -60,7 +61,9 @@ class Tokenizer(NamedTuple):
 
     def split(self, text: str) -> list[str]:
         """The tokens, punctuation included, and each line end as a token of its own."""
-        tokens = _pattern("segmented" if self.segmenter else self.name).findall(self.clean(text))
+        tokens = _pattern("segmented" if self.segmenter else self.name).findall(
+            self.clean(text), concurrent=False
+        )
         if not self.segmenter:
             return tokens
         segment = _segmenter(self.segmenter)

@@ -59,7 +59,9 @@ class Plan:
         analyses = [task.id for task in plan.tasks.values() if task.step != "read"]
         plan._add("report", analyses, config.model_dump(mode="json", exclude={"output"}))
         named = [path for paths in config.files().values() for path in paths]
-        plan._add("checksums", [], reading and reading.listing, named, _contents(named))
+        # Checksums wait for the reading, which can use every core.
+        reads = [task.id for task in plan.tasks.values() if task.step == "read"]
+        plan._add("checksums", reads, reading and reading.listing, named, _contents(named))
         plan._add("provenance", ["report", "checksums"])
         return plan
 
