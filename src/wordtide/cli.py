@@ -1,6 +1,7 @@
 """The `wordtide` command. Each subcommand imports only what it needs, to start quickly."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from wordtide.errors import UserError, reported
 
 def main(arguments: list[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack the corpus's script
     with reported():
         options.command(options)
 

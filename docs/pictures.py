@@ -1,0 +1,34 @@
+"""Makes the README's pictures from the example's results: make pictures"""
+
+import io
+import shutil
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+import wordtide
+from wordtide.figures.render import as_bytes
+
+DOCS = Path(__file__).parent
+
+
+def save(image: Image.Image, name: str, width: int) -> None:
+    image.thumbnail((width, 10_000), Image.Resampling.LANCZOS)
+    image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(DOCS / name, optimize=True)
+
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    tab = browser.new_page(viewport={"width": 1100, "height": 660})
+    tab.goto(Path("results/report.html").resolve().as_uri() + "#word=war&word=jobs&word=treasury&smooth=2")
+    tab.wait_for_selector("#explorer[aria-busy=false]")
+    explorer = Image.open(io.BytesIO(tab.screenshot()))
+    tab.evaluate("scrollTo(0, 0)")
+    both = Image.new("RGB", (2200, 660))
+    both.paste(Image.open(io.BytesIO(tab.screenshot())))
+    both.paste(explorer, (1100, 0))
+    save(both, "report.png", 2200)
+
+curve = wordtide.load("results").figures("variants/the United States")["curve"]
+save(Image.open(io.BytesIO(as_bytes(curve, "png"))), "s-curve.png", 1100)
