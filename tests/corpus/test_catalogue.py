@@ -158,7 +158,9 @@ def test_join(load):
 
 def test_repeated_ids_are_made_unique(load):
     files = {"t.csv": "id,year,text\n" + "".join(f"{id},1850,a b c\n" for id in ("007", "007", "007 (2)"))}
-    assert list(load(files).dates) == ["007", "007 (3)", "007 (2)"]
+    corpus = load(files)
+    assert list(corpus.dates) == ["007", "007 (3)", "007 (2)"]
+    assert "repeated (1 time)" in corpus.notes
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,10 @@ def damaged(id: str, error: BaseException) -> Skipped:
 def entries(id: str, path: str, size: int, prefix: str = "") -> Iterator[Entry | Skipped]:
     """A file itself, or an archive's visible files with `prefix` before their names."""
     return _unpacked(
-        Entry(id, size, lambda: open(path, "rb"), on_disk=True), prefix, limits.Allowance(size), 0
+        Entry(id, size, lambda: open(path, "rb", buffering=0), on_disk=True),
+        prefix,
+        limits.Allowance(size),
+        0,
     )
 
 

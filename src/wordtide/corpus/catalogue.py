@@ -105,6 +105,10 @@ def _notes(
         )
     if origins := Counter(filter(None, documents.metadata.get(TEXT_FROM, []))):
         notes.append(f"Text was taken from {tally(origins)}.")
+    if repeats := sum(draft.ids[n] != id for n, id in zip(placed, documents.id, strict=True)):
+        notes.append(
+            f"Some ids are repeated ({plural(repeats, 'time')}). Each was counted, with (2), (3)... added."
+        )
     if spread := sum(where.spread for where in placed.values()):
         notes.append(
             f"Dates that span several periods were placed at their middle ({plural(spread, 'document')})."

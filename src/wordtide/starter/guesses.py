@@ -21,7 +21,7 @@ Columns = dict[str, list[str]]
 
 ENOUGH_PERIODS = 10  # for the test that shuffles periods
 ENOUGH_CLUSTERS = 20
-LARGEST_METADATA = 100 << 20
+LARGEST_METADATA = 30 << 20
 _PEOPLE = re.compile(
     r"(?:text)?(?:author|speaker|writer|creator|president|user|country|name|code)(?:id|name)?"
 )
