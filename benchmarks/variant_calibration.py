@@ -102,6 +102,10 @@ def print_shapes(runs):
         found = verdicts(curve, runs, rng)
         tally = ", ".join(f"{verdict} {count}" for verdict, count in found.most_common())
         print(f"| {name} | {sum(found[verdict] for verdict in right) / runs:.1%} | {tally} |", flush=True)
+
+
+def print_clusters(runs):
+    rng = np.random.default_rng(1)
     print(
         "\n| Clusters | Absent change reported | Constant rate rejected | Slope covered | Large change found |"
     )

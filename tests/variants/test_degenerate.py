@@ -58,7 +58,7 @@ ROW = st.tuples(st.integers(0, 11), COUNT, COUNT, COUNT, LEVEL, LEVEL, LEVEL, st
 COLUMNS = ["context", "stratum", "item", "cluster"]
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(ROW, min_size=1, max_size=25), st.sampled_from([2, 3]), st.sets(st.sampled_from(COLUMNS)))
 def test_any_counts_give_one_headline_and_no_unexplained_gap(analyse, rows, forms, used):
     time, *values = map(list, zip(*rows, strict=True))

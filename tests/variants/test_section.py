@@ -104,6 +104,12 @@ def test_a_shifting_mix_of_genres_is_not_a_change_once_adjusted(analyse, row):
     assert last.share - first.share > 0.4 and abs(last.adjusted_share - first.adjusted_share) < 0.15
 
 
+def test_a_course_with_several_turns_is_not_called_a_rise(analyse):
+    section = analyse(YEARS, draw(0.5 + 0.3 * np.sin((YEARS - 1800) / 22), 2000))
+    assert section.table("verdicts")["shape"][0] in ("irregular", "rise and fall", "fall and rise")
+    assert "swings between" in headline(section).text or ", then " in headline(section).text
+
+
 def test_periods_that_differ_are_not_called_unchanging(analyse):
     finding = headline(analyse([1, 2, 3], {"old": [900, 400, 900], "new": [100, 600, 100]}))
     assert finding.verdict == "too little data" and "by more than chance" in finding.text

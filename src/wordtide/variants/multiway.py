@@ -59,7 +59,8 @@ def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
             "change" if changed else "no change" if "no change" in verdicts else "too little data", text, True
         )
     ]
-    if misfits := [data.said(form) for form, shape in shapes.items() if shape.misfit]:
+    misfits = [data.said(form) for form, shape in shapes.items() if shape.misfit]
+    if misfits and len(shapes) > 2:
         text = (
             f"Against the whole, {listing(misfits)} {'is' if len(misfits) == 1 else 'are'} not logistic. That "
             "needs no special explanation: the shares of three or more forms cannot all follow S-curves."

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from wordtide.config.variants import VariantSettings
@@ -67,7 +68,8 @@ def _more_forms(results: Results, data: VariantSet, settings: VariantSettings) -
     if tree:
         choices = [Choice(*split, prefix="tree_") for split in splits(tree)]
     else:
-        choices = [Choice((0,), (form,), "pair_") for form in range(1, len(data.forms)) if data.contexts]
+        oldest, *newer = np.flatnonzero(data.sample.counts.any(axis=0)).tolist() or [0]
+        choices = [Choice((oldest,), (form,), "pair_") for form in newer if data.contexts]
     binary = [follow(data.samples[WHOLE], choice) for choice in choices]
     results.findings += [verdict_on(data, series) for series in binary]
     multinomial = add_multinomial(results, data, tree)

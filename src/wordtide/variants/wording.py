@@ -71,6 +71,8 @@ def verdict_on(data: VariantSet, series: Series, opening: str = "", headline: bo
     else:
         text = f"{_subject(data, series)} {course(data, shape)} ({_support(data, series, shape)}). "
         text += _shape(data, shape)
+        if len(shape.logistic.fit.sample.time) < len(series.sample.time) / 2:
+            text += " Most groups use one form only; these figures describe the rest."
     text = opening + text
     return Finding(verdict, text[0].upper() + text[1:], headline)
 
@@ -116,6 +118,10 @@ def course(data: VariantSet, shape: Shape) -> str:
     if shape.name == "S-curve" and shape.model != "logistic":
         return _between_limits(data, shape)
     start, end = sorted([int(curve.argmin()), int(curve.argmax())]) if shape.model in TURNING else (0, -1)
+    if np.abs(np.diff(curve)).sum() > 1.3 * np.ptp(curve):
+        return "swings between " + " and ".join(
+            f"{about(curve[i])} {at(times[i], times[i])}" for i in (start, end)
+        )
     return from_to(curve[start], at(times[start], times[start]), curve[end], at(times[end], times[end]))
 
 
