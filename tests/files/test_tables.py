@@ -107,8 +107,8 @@ def test_a_word_called_total_is_not_a_row_of_totals(saved):
     assert len(read_table(saved("word,count\nall,4\nwhole,5\ntotal,2\n"))) == 3
 
 
-def test_the_raw_grid_keeps_blank_cells_and_rows(saved):
-    assert read_rows(saved("\t\tC\n\na\tb\n")) == [["", "", "C"], ["", "", ""], ["a", "b", ""]]
+def test_the_raw_grid_keeps_blank_cells_and_row_numbers(saved):
+    assert read_rows(saved("\t\tC\n\na\tb\n")) == {1: ["", "", "C"], 3: ["a", "b"]}
 
 
 @pytest.mark.parametrize(
@@ -139,11 +139,11 @@ def test_a_misspelt_value_in_where_is_an_error(saved):
     "content", ["null\r\n café \r\n\r\n,\n", "# my list\nnull; café\n,", '"null",café\r,']
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_word_lists(saved, content, encoding, request):
+def test_word_lists(saved, content, encoding):
     if (encoding, content[:5]) == ("cp1252", "null\r"):
-        request.applymarker(
-            pytest.mark.xfail(strict=True, reason="one accent in so few bytes passes for Greek")
-        )
+        with pytest.raises(UserError, match="Save it as UTF-8"):  # this one accent passes for Greek
+            read_word_list(saved(content.encode(encoding), "words.txt"))
+        return
     assert read_word_list(saved(content.encode(encoding), "words.txt")) == ["null", "café", ","]
 
 

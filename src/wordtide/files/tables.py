@@ -24,7 +24,7 @@ from wordtide.files.where import matching
 if TYPE_CHECKING:
     from wordtide.config.base import Where
 
-__all__ = ["Table", "find_name", "read_rows", "read_table", "read_word_list"]
+FEW_ACCENTS = 10
 
 Path = str | os.PathLike[str]
 
@@ -136,20 +136,26 @@ def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
     )
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    """The raw grid, blank rows included, with every row as wide as the widest."""
+def read_rows(path: Path, expect: Sequence[str] = ()) -> dict[int, list[str]]:
+    """The rows that are not blank, as they stand, by their number in the file."""
     with _opened(path) as (stream, name):
-        rows = [_sound(*row) for row in grid(stream, name)]
-    width = max(map(len, rows), default=0)
-    return [cells + [""] * (width - len(cells)) for cells in rows]
+        rows = {number: _sound(number, cells) for number, cells in grid(stream, name, expect=expect)}
+    return {number: cells for number, cells in rows.items() if any(cells)}
 
 
 def read_word_list(path: Path) -> list[str]:
     """Words, a line or a cell each. A line that starts with `# ` is a comment."""
     if os.fspath(path).lower().endswith(WORKBOOKS):
-        return [cell for cells in read_rows(path) for cell in cells if cell]
+        return [cell for cells in read_rows(path).values() for cell in cells if cell]
     with _opened(path) as (stream, _):
-        text = require_text(decode(stream.read())[0])
+        text, encoding = decode(stream.read())
+        require_text(text)
+        # A wrong guess here would show nowhere: the word would just fail to match.
+        if (
+            not encoding.startswith(("utf", "windows-1252"))
+            and sum(sign > "\x7f" for sign in text) < FEW_ACCENTS
+        ):
+            raise UserError("it has too few accented letters to tell its encoding by. Save it as UTF-8")
     words = []
     for line in filter(None, map(str.strip, text.splitlines())):
         if not re.match(r"#+\s", line):

@@ -11,9 +11,9 @@ import pandas as pd
 
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError, suggest
-from wordtide.files.grids import HEADER_ROWS, grid
+from wordtide.files.grids import HEADER_ROWS
 from wordtide.files.numbers import read_number
-from wordtide.files.tables import Table, _opened, _sound
+from wordtide.files.tables import Table, read_rows
 from wordtide.grammars.dataset import Dataset, check_size, percentage_note
 from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.phrasing import listing, plural
@@ -27,9 +27,7 @@ Rows = dict[int, list[str]]  # by their number in the file
 def read_tableaux(settings: GrammarSettings) -> Dataset:
     path = settings.tableaux
     assert path
-    with _opened(path) as (stream, name):
-        rows = {number: _sound(number, cells) for number, cells in grid(stream, name, expect=["Input"])}
-    rows = _in_order(path, {number: cells for number, cells in rows.items() if any(cells)})
+    rows = _in_order(path, read_rows(path, expect=["Input"]))
     names, short_names, body = _split(path, rows)
     leading, marks = _tables(path, names, body)
     remarks = [name for name in names if any(marks.text(name)) and not any(map(_is_mark, marks.text(name)))]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordtide.config.study import Config
-from wordtide.corpus.catalogue import check_settings
+from wordtide.corpus.checks import check_settings
 from wordtide.corpus.read import ReadOptions
 from wordtide.corpus.sources import find_sources
 from wordtide.errors import UserError
