@@ -32,13 +32,13 @@ SIMULATIONS = {
     "5 periods": {"periods": 5},
     "10 periods, independent period noise": {"periods": 10, "noise": 0.3},
     "30 periods, independent period noise": {"periods": 30, "noise": 0.3},
+    "12 periods, correlation 0.5": {"periods": 12, "noise": 0.3, "correlation": 0.5},
     "30 periods, correlation 0.5": {"periods": 30, "noise": 0.3, "correlation": 0.5},
     "200 periods, correlation 0.5": {"periods": 200, "noise": 0.3, "correlation": 0.5},
     "30 periods, drifting genres, with `adjust`": {"periods": 30, "genres": True},
 }
 BREAKING = {
     "5 periods with period noise": {"periods": 5, "noise": 0.3},
-    "12 periods, correlation 0.5": {"periods": 12, "noise": 0.3, "correlation": 0.5},
     "60 periods, correlation 0.9": {"periods": 60, "noise": 0.3, "correlation": 0.9},
     "60 periods, random walk": {"periods": 60, "noise": 0.6, "correlation": 1},
 }
