@@ -1,12 +1,9 @@
 """Times OLS, 9,999 permutations and the logistic fit for a whole vocabulary, beside the library calls.
 
-Usage: python benchmarks/trend_fits.py RESULTS [SAMPLE]
-
-RESULTS is the output folder of a finished study. The libraries are timed on SAMPLE words (default 100), and
+The libraries are timed on a sample of the words, and
 their answers are compared with wordtide's. Both sides start from counts by period and use one core.
 """
 
-import sys
 import time
 from pathlib import Path
 
@@ -50,25 +47,19 @@ def with_libraries(counts, design):
     return stats.linregress(design.years, probabilities).slope, logistic.params[1], permuted.pvalue
 
 
-def main(output, sample=100):
+@threadpool_limits.wrap(1)
+def seconds(output, sample=100):
+    """What the whole vocabulary takes wordtide, and would take the libraries."""
     study = Counts(Path(output) / layout.COUNTS)
     design = Design.of(study.documents)
     counts = study.by_period()[:, study.totals >= MIN_COUNT].T.toarray().astype(float)
     start = time.process_time()
     ours = with_wordtide(counts, design)
     our_time = (time.process_time() - start) / len(counts)
-    words = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(ours[:, 1])))[: int(sample)]
+    words = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(ours[:, 1])))[:sample]
     start = time.process_time()
     theirs = np.array([with_libraries(counts[word], design) for word in words])
     their_time = (time.process_time() - start) / len(words)
     np.testing.assert_allclose(ours[words, :2], theirs[:, :2], rtol=1e-6)
     np.testing.assert_allclose(ours[words, 2], theirs[:, 2], atol=0.03)
-    print(
-        f"{len(counts):,} words, {len(design.years)} periods. A word: wordtide {1000 * our_time:.3f} ms, "
-        f"libraries {1000 * their_time:.1f} ms. Ratio {their_time / our_time:.0f}."
-    )
-
-
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        main(*sys.argv[1:])
+    return our_time * len(counts), their_time * len(counts)

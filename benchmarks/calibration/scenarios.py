@@ -6,10 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.model import Documents, Periods
+from wordtide.trends.correlation import reference_words
 from wordtide.trends.design import Design
 from wordtide.trends.grouping import codes
-
-REFERENCE_WORDS = 300
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Corpus:
     @classmethod
     def of(cls, documents, counts, **settings):
         counts = sparse.csc_array(counts)
-        frequent = np.argsort(-counts.sum(axis=0), kind="stable")[:REFERENCE_WORDS]
+        frequent = reference_words(counts.sum(axis=0))
         return cls(documents, counts, counts[:, frequent], **settings)
 
     def design(self, **settings):

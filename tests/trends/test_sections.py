@@ -27,7 +27,7 @@ def analyse(words, design, terms=(), concepts=None):
         list(terms),
         concepts or {},
     )
-    return trends_section(*arguments), term_sections(*arguments)
+    return trends_section(*arguments[:3], arguments[4]), term_sections(*arguments)
 
 
 def said(section):

@@ -16,6 +16,7 @@ from wordtide.corpus.model import Documents, Periods
 from wordtide.errors import UserError
 from wordtide.grammars.section import grammar_section
 from wordtide.section import Finding, Section
+from wordtide.trends.correlation import reference_words
 from wordtide.trends.design import Design
 from wordtide.trends.scan import scan
 from wordtide.trends.table import trend_table
@@ -75,6 +76,7 @@ def fit_trends(
         cluster="cluster" if cluster is not None else None,
         adjust=["adjust"] * (adjust is not None),
         seed=seed,
+        reference=matrix[:, reference_words(matrix.sum(axis=0))],
     )
     return trend_table(scan(names, matrix.astype(np.int64), design)["trends"])
 

@@ -2,14 +2,16 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from wordtide.counts.store import Counts
 from wordtide.files import arrow
 from wordtide.files.names import find_name
-from wordtide.files.output import as_arrow
+from wordtide.files.output import as_arrow, write_json
 from wordtide.phrasing import plural
 from wordtide.steps.job import Job
 from wordtide.study import layout
+from wordtide.trends.correlation import reference_words
 from wordtide.trends.design import Design
 from wordtide.trends.scan import scan
 
@@ -20,7 +22,7 @@ def column_named(name: str, counts: Counts) -> str:
     return find_name(name, counts.documents.metadata)
 
 
-def design_of(job: Job, counts: Counts) -> Design:
+def design_of(job: Job, counts: Counts, reference: sparse.csc_array | None = None) -> Design:
     corpus, trends = job.corpus, job.config.trends
     return Design.of(
         counts.documents,
@@ -29,12 +31,14 @@ def design_of(job: Job, counts: Counts) -> Design:
         by=next(((column_named(name, counts), values) for name, values in (trends.by or {}).items()), None),
         permutations=trends.permutations,
         seed=job.config.seed,
+        reference=reference,
     )
 
 
 def run(job: Job) -> None:
     counts = Counts(job.output / layout.COUNTS)
-    design = design_of(job, counts)
+    design = design_of(job, counts, counts.by_document(reference_words(counts.totals)))
+    write_json(job.new(layout.CORRELATION), design.correlation)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
     slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE

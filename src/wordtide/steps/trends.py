@@ -1,5 +1,7 @@
 """Adds the terms to the scanned vocabulary, and ranks, words and draws the trends of both."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from wordtide.counts.store import Counts
@@ -34,7 +36,8 @@ def run(job: Job) -> None:
 
 def _inputs(job: Job) -> tuple[Terms, Design]:
     counts = Counts(job.output / layout.COUNTS)
-    return Terms(counts, **read_json(job.output / layout.TERMS)), design_of(job, counts)
+    design = replace(design_of(job, counts), correlation=read_json(job.output / layout.CORRELATION))
+    return Terms(counts, **read_json(job.output / layout.TERMS)), design
 
 
 def _sections(job: Job, terms: Terms, design: Design) -> dict[str, Section]:
@@ -48,7 +51,9 @@ def _sections(job: Job, terms: Terms, design: Design) -> dict[str, Section]:
     if unscanned := [name for name in terms.names if name not in known]:
         for name, frame in scan(unscanned, terms.by_document(unscanned), design).items():
             scanned[name] = pd.concat([scanned[name], frame], ignore_index=True)
-    arguments = scanned, terms.by_document, design, terms.terms, terms.concepts
-    by_term = term_sections(*arguments)
+    by_term = term_sections(scanned, terms.by_document, design, terms.terms, terms.concepts)
     folders = [f"trends/terms/{name}" for name in safe_names(list(by_term))]
-    return {"trends": trends_section(*arguments), **dict(zip(folders, by_term.values(), strict=True))}
+    return {
+        "trends": trends_section(scanned, terms.by_document, design, terms.concepts),
+        **dict(zip(folders, by_term.values(), strict=True)),
+    }

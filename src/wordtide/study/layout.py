@@ -12,6 +12,7 @@ ANALYSES = ("overview", "trends", "variants", "grammars")  # the steps that save
 CATALOGUE = f"{PRIVATE}/catalogue.parquet"
 CATALOGUE_SKIPPED = f"{PRIVATE}/skipped.json"
 CHECKSUMS = f"{PRIVATE}/checksums.json"
+CORRELATION = f"{PRIVATE}/correlation.json"
 EXPLORER = f"{PRIVATE}/explorer.json"
 INDEX = f"{PRIVATE}/index.arrow"
 OWNER = f"{PRIVATE}/owner.json"

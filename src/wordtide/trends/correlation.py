@@ -6,6 +6,7 @@ from scipy import sparse
 from wordtide.corpus.model import Documents
 from wordtide.trends.grouping import as_rows, cross_table, group_means, pooled, ratio, runs, starts
 
+REFERENCE_WORDS = 300
 MOST_SPANS = 128  # finer bins are pooled, so that days and months are judged much as years would be
 # Smooth change looks like a correlation of one, which would leave nothing to be found. So the correlation
 # that is allowed for has a limit, and a lower one where periods are few and the two are hardest to tell apart.
@@ -43,6 +44,11 @@ class Blocks:
         single = (steps[:, 1:] ** 2 + steps[:, :-1] ** 2).sum(axis=1) / 2
         double = ((steps[:, 1:] + steps[:, :-1]) ** 2).sum(axis=1)
         return np.minimum(ratio(double, np.where(single > 1e-20, single, 0), otherwise=1) - 1, 1)
+
+
+def reference_words(totals: np.ndarray) -> np.ndarray:
+    """The words from which the correlation is estimated: the most frequent, whose rates are least noisy."""
+    return np.argsort(-totals, kind="stable")[:REFERENCE_WORDS]
 
 
 def pooled_correlation(reference: sparse.csc_array, documents: Documents, strata: np.ndarray) -> float:

@@ -41,7 +41,6 @@ def trends_section(
     scanned: dict[str, pd.DataFrame],
     series: Series,
     design: Design,
-    terms: list[str],
     concepts: dict[str, list[str]],
 ) -> Section:
     """`scanned` is from `scan`, a row a token; `series` gives documents x the words that it is asked for."""

@@ -41,7 +41,7 @@ def term_sections(
     terms: list[str],
     concepts: dict[str, list[str]],
 ) -> dict[str, Section]:
-    """Takes what `trends_section` takes."""
+    """Takes what `trends_section` takes, and the terms."""
     names = list(dict.fromkeys([*terms, *concepts]))
     if not names:
         return {}
