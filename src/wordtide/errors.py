@@ -32,5 +32,5 @@ def suggest(name: str, known: Iterable[str]) -> str:
         return f"Did you mean '{by_folded[nearest[0]]}'?"
     options = list(by_folded.values())
     if not options:
-        return "There are none."
+        return "There is nothing to choose from."
     return f"The choices are: {', '.join(options[:20])}{', ...' if len(options) > 20 else '.'}"

@@ -86,3 +86,32 @@ def test_a_set_with_no_hits_is_named_and_the_study_finishes(workspace):
     config = {"corpus": {"path": "t"}, "variants": {"none": {"forms": ["shal", "wil"]}}}
     assert workspace.perform(config).table("variants/none/hits").empty
     assert "“none”: The form “shal” has no hits. Near spellings in the corpus: shall." in workspace.notes
+
+
+def test_coding_survives_a_new_row_in_a_table_of_texts(workspace):
+    rows = [f"1900,We shall go to {place}." for place in ("Rome", "York", "Bath")]
+    config = {"corpus": {"path": "t.csv", "text": "text"}, "variants": {"set": {"forms": ["shall", "will"]}}}
+    workspace.write({"t.csv": "\n".join(["year,text", *rows])})
+    workspace.perform(config, "hits").table("variants/set/hits").assign(keep=["no", "yes", "no"]).to_csv(
+        "mine.csv", index=False
+    )
+    workspace.write({"t.csv": "\n".join(["year,text", "1900,We shall go home.", *rows])})
+    config["variants"]["set"]["coded"] = "mine.csv"
+    assert workspace.perform(config, "hits").table("variants/set/hits").keep.tolist() == [
+        "yes",
+        "no",
+        "yes",
+        "no",
+    ]
+
+
+def test_an_unedited_form_does_not_outlive_a_change_of_the_queries(workspace):
+    run(workspace, FUTURE)[0].to_csv("mine.csv", index=False)
+    forms = {"shall": ["shall"], "will": ["will"], "will come": ["will come"]}
+    assert totals(run(workspace, FUTURE | {"forms": forms, "coded": "mine.csv"})[1], "form")["will come"] == 1
+
+
+def test_a_slip_in_one_query_of_a_form_is_named(workspace):
+    run(workspace, {"forms": {"shall": ["shall|shal"], "will": ["will", "'ll"]}})
+    assert "no hits for “shal”. Near spellings in the corpus: shall." in workspace.notes[-2]
+    assert "write *'ll" in workspace.notes[-1]

@@ -1,4 +1,5 @@
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,8 @@ def test_search_counts_a_study_that_has_not_been_run(workspace):
     assert re.search(r"1900 +1 +250000.0", said)
     assert re.search(r"We \[have to\] go\. +1900.txt", said)
     assert "2 hits in 2 documents" in said
+    shutil.rmtree("results/.wordtide/shards")
+    assert "2 hits in 2 documents" in workspace.command("search", "study.yaml", "have|has to")
 
 
 def test_the_examples_in_the_python_docs_run(workspace, small_study):

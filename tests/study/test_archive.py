@@ -20,6 +20,7 @@ ABSTRACT = "a secret sentence of the abstract"
 def packed(workspace, small_study, drifting_texts, tmp_path_factory, monkeypatch):
     """Both kinds of archive, and the corpus, in an empty folder, with the original study gone."""
     rows = [f"{Path(name).name},{ABSTRACT} {name},{'xy'[at % 2]}" for at, name in enumerate(drifting_texts)]
+    workspace.write({"texts/cover.jpg": "not a document"})
     workspace.write({"meta.csv": "\n".join(["file,abstract,genre", *rows])})
     small_study["corpus"] |= {
         "path": str(workspace.folder / "texts"),

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from wordtide import UserError, load
+from wordtide.archive.pack import pack
 from wordtide.steps import publish
 
 ROOT = Path(__file__).parents[2]
@@ -142,3 +143,26 @@ rule mine:
     workspace.write({"t/1900.txt": "a b", "Snakefile": snakefile})
     workspace.command("copy.csv", "--cores", "1", program="snakemake")
     assert Path("copy.csv").read_text().split() == ["period,documents,tokens", '"1900",1,2']
+
+
+def test_no_studys_results_or_archives_are_read_as_texts(workspace):
+    workspace.write({"texts.csv": "year,text\n1900,We shall go\n1901,We will go"})
+    config = {"corpus": {"path": ".", "text": "text"}, "variants": {"v": {"forms": ["shall", "will"]}}}
+    workspace.perform(config)
+    pack("study.yaml", Path("study.zip"), include_corpus=True)
+    study = workspace.perform(config | {"output": "second"}, "counts")
+    assert (len(study.documents), len(study.table("corpus/skipped"))) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("trend", "Did you mean 'trends'?"),
+        ("--cores 0", "not '0'"),
+        ("no/such.csv", "no/such.csv"),
+        ("--config seed", "name=value"),
+    ],
+)
+def test_a_mistyped_target_or_flag_is_named(workspace, arguments, message):
+    workspace.write({"t/1900.txt": "a", "study.yaml": "corpus: {path: t}"})
+    assert message in workspace.command("run", "study.yaml", *arguments.split(), ok=False)

@@ -1,7 +1,7 @@
 rule counts:
     """Target: counts by document and by period."""
     input:
-        study.stamps("counts"),
+        study.stamps("read", "counts"),
 
 
 rule read_texts:

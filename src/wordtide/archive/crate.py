@@ -38,11 +38,7 @@ That recomputes all that the archive allows, and names every difference. With a 
 
 
 def instructions(versions: dict[str, str], has_corpus: bool) -> str:
-    contents = (
-        "The corpus is in `corpus/`."
-        if has_corpus
-        else "The archive holds none of the corpus's running text."
-    )
+    contents = "The corpus is in `corpus/`." if has_corpus else "The corpus's running text is left out."
     return INSTRUCTIONS.format(contents=contents, python=versions["python"], wordtide=versions["wordtide"])
 
 

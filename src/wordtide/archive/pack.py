@@ -11,23 +11,25 @@ from pathlib import Path
 import yaml
 
 from wordtide.archive import crate
-from wordtide.archive.textless import Textless
-from wordtide.config.study import Config
+from wordtide.archive.textless import Textless, is_hits
+from wordtide.corpus.metadata import naming_column
 from wordtide.errors import UserError
+from wordtide.files import arrow
 from wordtide.files.output import atomic, read_json, safe_name, sha256
+from wordtide.files.tables import read_table
 from wordtide.phrasing import number, plural
 from wordtide.steps.report import page
 from wordtide.study import layout
 from wordtide.study.launch import brought_up_to_date
 from wordtide.study.survey import Survey
+from wordtide.study.territory import is_archive
 
 Members = dict[str, Path | bytes]
-COMMENT = b"A wordtide archive"
 
 
 def pack(study: str, target: Path, include_corpus: bool) -> str:
     """Brings the study up to date, writes its archive, and says what that holds."""
-    if target.exists() and not _is_archive(target):
+    if target.exists() and not is_archive(target):
         raise UserError(f"{target} exists and is not a wordtide archive. Choose another name.")
     surveyed = brought_up_to_date(study, "report")
     config = surveyed.plan.config
@@ -61,7 +63,15 @@ def pack(study: str, target: Path, include_corpus: bool) -> str:
     metadata = crate.ro_crate(config, checksums, provenance["versions"], day)
     members["ro-crate-metadata.json"] = json.dumps(metadata, indent=1).encode()
     _write_zip(target, members)
-    held = " The corpus is in it." if has_corpus else " It holds no running text." if textless else ""
+    held = (
+        " The corpus is in it."
+        if has_corpus
+        else " The corpus's running text is left out."
+        if textless
+        else ""
+    )
+    if textless and any(choice.table for choice in [*config.variants.values(), *config.grammars.values()]):
+        held += " Your own tables are in it, with any examples that they quote."
     return (
         f"Wrote {target}: {plural(len(members), 'file')}, {number(target.stat().st_size / 1e6, 2)} MB.{held}"
     )
@@ -73,7 +83,7 @@ def _inputs(surveyed: Survey, textless: Textless | None) -> tuple[dict[str, str]
     moves: dict[str, str] = {}
     members: Members = {}
     for path in dict.fromkeys(path for paths in config.files().values() for path in paths):
-        pruned = textless and _pruned_input(config, textless, path)
+        pruned = textless and _pruned_input(surveyed, textless, path)
         name = safe_name(Path(path).stem) + (".csv" if pruned else "".join(Path(path).suffixes[-1:]))
         moves[path] = f"inputs/{name}" if f"inputs/{name}" not in members else f"inputs/{len(members)}/{name}"
         members[moves[path]] = pruned or Path(path)
@@ -88,11 +98,17 @@ def _inputs(surveyed: Survey, textless: Textless | None) -> tuple[dict[str, str]
     return moves, members
 
 
-def _pruned_input(config: Config, textless: Textless, path: str) -> bytes | None:
+def _pruned_input(surveyed: Survey, textless: Textless, path: str) -> bytes | None:
+    config = surveyed.plan.config
     if config.corpus and path == config.corpus.metadata:
-        return textless.input_table(path, [key for key in (config.corpus.id, *config.corpus.join) if key])
-    if any(path == variant.coded for variant in config.variants.values()):
-        return textless.input_table(path, ["hit", "keep"])
+        table = read_table(path, [key for key in (config.corpus.id, *config.corpus.join) if key])
+        ids = arrow.load_table(surveyed.plan.output / layout.exact("corpus/documents.csv"))["id"].to_pylist()
+        return textless.input_table(table, keep=naming_column(table, ids))
+    for choice in [*config.variants.values(), *config.grammars.values()]:
+        if path == getattr(choice, "coded", None):
+            return textless.input_table(read_table(path, ["hit", "keep"]))
+        if path == choice.table and choice.outcome and is_hits(table := read_table(path, [choice.outcome])):
+            return textless.input_table(table)
     return None
 
 
@@ -101,7 +117,7 @@ def _results(surveyed: Survey, names: list[str], textless: Textless | None, move
     members: Members = {name: plan.output / name for name in names}
     if textless:
         sets = [task.name for task in plan.tasks.values() if task.step == "hits"]
-        for name in ["corpus/documents.csv", *map(layout.hits, sets)]:
+        for name in ["corpus/documents.csv", "corpus/skipped.csv", *map(layout.hits, sets)]:
             members[name] = textless.result_csv(plan.output / layout.exact(name))
         for name in ["counts/documents.parquet", *map(layout.observations, sets)]:
             members[name] = textless.result_parquet(plan.output / name)
@@ -109,7 +125,7 @@ def _results(surveyed: Survey, names: list[str], textless: Textless | None, move
         page(plan, concordances=plan.config.report.concordances and not textless), moves
     )
     for name in names:
-        if name.endswith("skipped.csv"):
+        if name == "corpus/skipped.csv" and not textless:
             members[name] = _moved((plan.output / name).read_text("utf-8"), moves)
     return {f"{crate.RESULTS}/{name}": content for name, content in members.items()}
 
@@ -126,16 +142,9 @@ def _checksum(content: Path | bytes) -> str:
     return sha256(content) if isinstance(content, Path) else hashlib.sha256(content).hexdigest()
 
 
-def _is_archive(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return archive.comment == COMMENT
-
-
 def _write_zip(target: Path, members: Members) -> None:
     with atomic(target) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        archive.comment = COMMENT
+        archive.comment = layout.ARCHIVE_MARK
         for name, content in sorted(members.items()):
             entry = zipfile.ZipInfo(name)  # dated 1980, whenever it is made
             entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16

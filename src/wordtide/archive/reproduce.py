@@ -81,8 +81,9 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     tables = [
         name for name in provenance["results"] if name.endswith((".csv", ".parquet")) and name not in given
     ]
-    needs_text = ("corpus/documents.csv", "corpus/skipped.csv", "/hits.csv")
-    tables = [name for name in tables if from_text or not name.endswith(needs_text)]
+    # Files that are not documents are not packed, so the list of those skipped cannot recur.
+    passed_over = ("corpus/skipped.csv", *(() if from_text else ("corpus/documents.csv", "/hits.csv")))
+    tables = [name for name in tables if not name.endswith(passed_over)]
     for name in tables:
         old, new = ARCHIVED / crate.RESULTS / name, REPRODUCED / name
         if not old.resolve().is_relative_to(ARCHIVED.resolve()):

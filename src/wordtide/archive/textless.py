@@ -2,22 +2,18 @@
 
 import csv
 import io
-import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordtide.config.study import Config
+from wordtide.corpus.prose import bare_reasons, is_prose
 from wordtide.counts.documents import METADATA
 from wordtide.files import arrow
 from wordtide.files.output import write_csv
-from wordtide.files.tables import read_table
+from wordtide.files.tables import Table
 
-PROSE = re.compile(
-    r"(?:\S+\s+){4}\S|[\u0e00-\u0eff\u3040-\u9fff]{10}"
-)  # five words, or as much in an unspaced script
 FIXED_COLUMNS = {
     "id",
     "date",
@@ -29,8 +25,15 @@ FIXED_COLUMNS = {
     "stratum",
     "set_context",
     "set_item",
+    "set_form",
+    "reason",
 }
 CONTEXT_COLUMNS = {"left", "right"}
+
+
+def is_hits(table: Table) -> bool:
+    names = {name.lower() for name in table.names}
+    return "hit" in names or {"left", "match", "right"} <= names
 
 
 class Textless:
@@ -44,6 +47,8 @@ class Textless:
         if "hit" in table.column_names:
             # In the order of the text, the hits of a wide query would spell it out.
             table = table.sort_by([("id", "ascending"), ("hit", "ascending")])
+        if table.column_names == ["id", "reason"]:
+            table = bare_reasons(table)
         sink = io.BytesIO()
         write_csv(sink, self._pruned(table))
         return sink.getvalue()
@@ -53,12 +58,15 @@ class Textless:
         pq.write_table(self._pruned(pq.read_table(path)), sink)
         return sink.getvalue()
 
-    def input_table(self, path: str, expect: Sequence[str]) -> bytes | None:
-        """A metadata table or coded hits as CSV, or None where the file may go as it is."""
-        table = read_table(path, expect)
-        is_coded = "hit" in expect
+    def input_table(self, table: Table, keep: str | None = None) -> bytes | None:
+        """A metadata table or a copy of hits as CSV, or None where the file may go as it is."""
+        is_coded = is_hits(table)
         columns = {name: table.text(name) for name in table.names}
-        kept = {name: cells for name, cells in columns.items() if not self._is_text(name, cells, is_coded)}
+        kept = {
+            name: cells
+            for name, cells in columns.items()
+            if name == keep or not self._is_text(name, cells, is_coded)
+        }
         if len(kept) == len(columns) and not is_coded:
             return None
         rows = list(zip(*kept.values(), strict=True))
@@ -79,6 +87,4 @@ class Textless:
             return True
         if name in FIXED_COLUMNS or name in self._named:
             return False
-        values = set(filter(None, cells))
-        is_grouping = not of_hits and len(values) <= min(50, len(cells) / 3)
-        return not is_grouping and any(map(PROSE.search, values))
+        return is_prose(cells)

@@ -1,5 +1,6 @@
 """Describes the corpus: its size and mix over time, its periods, and what may mislead."""
 
+from wordtide.corpus.prose import without_prose
 from wordtide.counts.store import Counts
 from wordtide.files.names import find_name
 from wordtide.section import Section
@@ -14,7 +15,11 @@ def analyse(job: Job) -> dict[str, Section]:
     adjust = [find_name(name, counts.documents.metadata) for name in job.corpus.adjust]
     return {
         "corpus": overview_section(
-            counts.documents, counts.by_period(), counts.tokens, counts.fingerprints(), adjust
+            without_prose(counts.documents, keep=adjust),
+            counts.by_period(),
+            counts.tokens,
+            counts.fingerprints(),
+            adjust,
         )
     }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wordtide.corpus.prose import bare_reasons
 from wordtide.counts.store import Counts
 from wordtide.counts.terms import Terms
 from wordtide.files import arrow
@@ -73,13 +74,16 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
     contents.credit = plan.config.corpus.credit or ""
     contents.skipped_note = " ".join(Ledger.of(plan.output, "counts").notes)
     if len(skipped := arrow.load_table(plan.output / layout.exact("corpus/skipped.csv"))):
+        shown = (
+            skipped.slice(0, SKIPPED_SHOWN) if concordances else bare_reasons(skipped.slice(0, SKIPPED_SHOWN))
+        )
         contents.skipped = {
             "title": "What was skipped",
             "file": "corpus/skipped.csv",
             "note": "",
             "prominent": False,
         }
-        contents.skipped |= {"length": len(skipped), "columns": skipped.slice(0, SKIPPED_SHOWN).to_pydict()}
+        contents.skipped |= {"length": len(skipped), "columns": shown.to_pydict()}
     periods = arrow.load_table(plan.output / layout.exact("counts/periods.csv")).to_pydict()
     first, last = periods["period"][0], periods["period"][-1]
     size = f"{plural(sum(periods['documents']), 'document')} and {plural(sum(periods['tokens']), 'counted token')}"

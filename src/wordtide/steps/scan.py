@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from wordtide.corpus.prose import without_prose
 from wordtide.counts.store import Counts
 from wordtide.files import arrow
 from wordtide.files.names import find_name
@@ -19,16 +20,19 @@ CELLS_AT_ONCE = 40_000_000
 
 
 def column_named(name: str, counts: Counts) -> str:
-    return find_name(name, counts.documents.metadata)
+    return find_name(name, counts.documents.metadata, "Among the documents' metadata")
 
 
 def design_of(job: Job, counts: Counts, reference: sparse.csc_array | None = None) -> Design:
     corpus, trends = job.corpus, job.config.trends
+    cluster = corpus.cluster and column_named(corpus.cluster, counts)
+    adjust = [column_named(name, counts) for name in corpus.adjust]
+    by = {column_named(name, counts): values for name, values in (trends.by or {}).items()}
     return Design.of(
-        counts.documents,
-        cluster=corpus.cluster and column_named(corpus.cluster, counts),
-        adjust=[column_named(name, counts) for name in corpus.adjust],
-        by=next(((column_named(name, counts), values) for name, values in (trends.by or {}).items()), None),
+        without_prose(counts.documents, keep=[cluster, *adjust, *by]),
+        cluster=cluster,
+        adjust=adjust,
+        by=next(iter(by.items()), None),
         permutations=trends.permutations,
         seed=job.config.seed,
         reference=reference,

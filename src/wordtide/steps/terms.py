@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from wordtide.counts.documents import period_tokens
 from wordtide.counts.store import Counts
 from wordtide.counts.terms import Terms
+from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import write_json
 from wordtide.phrasing import quoted
@@ -29,6 +31,12 @@ def run(job: Job) -> None:
         hits = streams.find([[query] for query in queries])
         hits = hits.take(counted[hits.document])
         terms.add(name, by_document(hits))
+        by_period = np.bincount(counts.documents.period, by_document(hits))
+        if (excess := by_period > period_tokens(counts.documents)).any():
+            raise UserError(
+                f"trends: {quoted(name)} has more hits in {counts.documents.periods.label[excess.argmax()]} than there "
+                "are tokens that pass the filters, so it has no rate. Drop it, or loosen the filters under `tokens`."
+            )
         lines[name] = sample(
             streams, counts.all_documents, hits._replace(group=hits.group * 0), LINES_A_TERM
         ).get(0, [])
@@ -59,9 +67,10 @@ def run(job: Job) -> None:
 
 
 def _counted_token(word: str, streams: Streams, counts: Counts, token_of_type: np.ndarray) -> str | None:
-    """The word itself if it is counted, or else the commonest token that it is reduced to."""
-    if streams.lexicon.fold(word) in counts.number:
-        return streams.lexicon.fold(word)
+    """The token that this word is counted as: itself, or else the commonest that it is reduced to."""
+    own = counts.number.get(streams.lexicon.fold(word))
     numbers = token_of_type[streams.lexicon.matching((Choice(word),))]
     numbers = numbers[numbers < len(counts.tokens)]
-    return counts.tokens[numbers[counts.totals[numbers].argmax()]] if len(numbers) else None
+    if len(numbers) and own not in numbers.tolist():
+        return counts.tokens[numbers[counts.totals[numbers].argmax()]]
+    return None if own is None else counts.tokens[own]

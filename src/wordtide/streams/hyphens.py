@@ -29,9 +29,9 @@ def rejoined(text: str) -> str:
     ]
     if not breaks:
         return text
-    inner = [hyphen.end() for hyphen in _WITHIN_LINE.finditer(text)]
-    breaks_words = 2 * len(breaks) >= len(inner)
-    compounds = {_compound_at(text, end) for end in inner} if breaks_words else set()
+    breaks_words = 2 * len(breaks) >= text.count("-") - len(breaks)
+    inner = _WITHIN_LINE.finditer(text) if breaks_words else ()
+    compounds = {_compound_at(text, hyphen.end()) for hyphen in inner}
 
     pieces, done = [], 0
     for head, tail in breaks:

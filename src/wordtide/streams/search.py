@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
@@ -18,6 +19,7 @@ from wordtide.streams.lexicon import Lexicon
 from wordtide.streams.query import Choice, Sequence, Slot, has_wildcard, parse, parse_context
 
 MOST_HITS = 50_000_000
+CLITIC = re.compile(r"(?<![\w*?])(?:n['’]t|['’](?:ll|ve|re|s|d|m))\b")
 FEW_TYPES = 8  # up to here, comparing the stream with each type beats looking every token up
 
 
@@ -127,16 +129,21 @@ class Streams:
         width = int(hits.length.max(initial=1))
         return self.window(hits.start, width) * (np.arange(width) < hits.length[:, None])
 
-    def why_no_hits(self, queries: list[str]) -> str:
-        """A sentence on the words of these queries that the corpus lacks, with near spellings."""
-        sequences = [sequence for query in queries for sequence in parse(query, self.lexicon.tokenizer)[-1:]]
+    def absent_words(self, queries: list[str]) -> list[str]:
+        """The plain words of these queries that are nowhere in the corpus."""
+        sequences = [sequence for query in queries for sequence in parse(query, self.lexicon.tokenizer)]
         choices = dict.fromkeys(choice for sequence in sequences for slot in sequence for choice in slot)
-        absent = [
-            c.form
-            for c in choices
-            if c.form and not has_wildcard(c.form) and not self.lexicon.matching((c,)).any()
+        plain = [
+            c for c in choices if len(self.lexicon.tokenizer.split(c.form)) == 1 and not has_wildcard(c.form)
         ]
-        near = dict.fromkeys(spelling for word in absent[:5] for spelling in self.lexicon.near(word))
+        return [choice.form for choice in plain if not self.lexicon.matching((choice,)).any()]
+
+    def why_no_hits(self, queries: list[str]) -> str:
+        """A sentence of advice, or nothing."""
+        if clitic := next(filter(None, map(CLITIC.search, queries)), None):
+            return f" A contraction is one token, so write *{clitic[0]}."
+        absent = self.absent_words(queries)[:5]
+        near = dict.fromkeys(spelling for word in absent for spelling in self.lexicon.near(word))
         return f" Near spellings in the corpus: {', '.join(near)}." if near else ""
 
     def _followed(self, positions: np.ndarray, sequences: list[Sequence], step: int) -> np.ndarray:

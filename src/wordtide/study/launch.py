@@ -3,14 +3,17 @@
 import io
 import logging
 import os
+import re
 import subprocess
 import sys
 from contextlib import redirect_stderr
+from itertools import takewhile
 from pathlib import Path
 
 from wordtide.config.load import load_config
-from wordtide.errors import UserError
+from wordtide.errors import UserError, suggest
 from wordtide.steps import standby
+from wordtide.study.plan import Plan
 from wordtide.study.survey import Survey, survey
 
 STUDY_KEY = "wordtide_study"  # names a config to the Snakefile without Snakemake's own parser reading it
@@ -47,11 +50,19 @@ def run_here(study: str, arguments: list[str]) -> int:
     """Runs Snakemake in this process, and returns its exit status."""
     global surveyed
     flags = {argument.partition("=")[0] for argument in arguments if argument.startswith("-")}
+    for word in takewhile(str.isalpha, arguments):
+        if word not in TARGETS:
+            raise UserError(f"There is no target '{word}'. {suggest(word, TARGETS)}")
+    if cores := re.search(r"(?:^| )(?:-c|--cores)[ =]?(?![ =]|all|[1-9])(\S+)", " ".join(arguments)):
+        raise UserError(f"--cores takes `all` or a number from 1, not '{cores[1]}'.")
+    if flags & {"-d", "--directory"}:
+        study = os.path.abspath(study)
     if flags <= {"-c", "--cores"}:
         # With the plan known early, the standby warms up while Snakemake starts, or neither is needed.
         surveyed = survey(load_config(study), study)
         standby.start(pending := surveyed.plan.pending_steps())
-        if not pending and all(word in TARGETS or word.isdigit() or word[0] == "-" for word in arguments):
+        is_plain = all(word in TARGETS or word.isdigit() or word in flags for word in arguments)
+        if is_plain and not pending and Plan.load(surveyed.plan.output).tasks == surveyed.plan.tasks:
             print(UP_TO_DATE, surveyed.plan.summary(repeat_notes=True), sep="\n", file=sys.stderr)
             return 0
     from snakemake import cli
@@ -73,10 +84,13 @@ def run_here(study: str, arguments: list[str]) -> int:
     try:
         with redirect_stderr(said):
             parser, options = cli.parse_args(arguments)
+        cli.parse_config(options.config)  # later, Snakemake would show a traceback for a bad entry
     except SystemExit as stop:
         if stop.code:
             raise UserError(said.getvalue().rpartition("error: ")[2].strip()) from None
         raise
+    except ValueError as error:
+        raise UserError(str(error)) from None
     return 0 if cli.args_to_api(options, parser) else 1
 
 
@@ -93,15 +107,15 @@ def brought_up_to_date(study: str, target: str) -> Survey:
     found = survey(load_config(study), study)
     if target not in found.plan.tasks:
         raise UserError(f"{study} has no corpus.")
-    if not all(map(found.plan.is_done, ["catalogue", "counts"] if target == "counts" else found.plan.tasks)):
+    steps = ("read", "catalogue", "counts")
+    if not all(
+        found.plan.is_done(t.id) for t in found.plan.tasks.values() if target != "counts" or t.step in steps
+    ):
         run_apart(study, "counts" if target == "counts" else "all")
     return found
 
 
 def _is_news(record: logging.LogRecord) -> bool:
     """Steps report their own progress and errors, so Snakemake's account of them is only noise."""
-    repeats = ("At least one job did not complete", "Exiting because a job execution failed", "RuleException")
-    is_repeat = getattr(record, "event", None) == "job_error" or any(
-        text in str(record.msg) for text in repeats
-    )
-    return record.levelno >= logging.ERROR and not is_repeat
+    repeat = re.search(r"At least one job did not|Exiting because a job|\bRuleException", str(record.msg))
+    return record.levelno >= logging.ERROR and not repeat and getattr(record, "event", None) != "job_error"

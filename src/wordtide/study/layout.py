@@ -5,6 +5,7 @@ from pathlib import Path
 from wordtide.files.output import fingerprint, safe_name
 
 FORMAT = 1  # of results and archives
+ARCHIVE_MARK = b"A wordtide archive"  # the zip's comment
 PRIVATE = ".wordtide"
 ANALYSES = ("overview", "trends", "variants", "grammars")  # the steps that save sections
 

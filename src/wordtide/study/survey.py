@@ -1,7 +1,6 @@
 """From a config to its plan: a look at the input files, and the checks that come before any work."""
 
 import os
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordtide.config.study import Config
@@ -15,7 +14,7 @@ from wordtide.streams.query import parse, parse_context
 from wordtide.streams.tokenizers import Tokenizer
 from wordtide.study import layout
 from wordtide.study.plan import Plan, Reading
-from wordtide.study.territory import own_files
+from wordtide.study.territory import OwnFiles, results_in
 from wordtide.study.versions import code_fingerprint
 
 
@@ -30,14 +29,18 @@ class Survey(NamedTuple):
 
 def survey(config: Config, config_file: str = "") -> Survey:
     code = code_fingerprint()
+    named = [path for paths in config.files().values() for path in paths]
+    for path in results_in(config.output).intersection(map(os.path.abspath, named)):
+        raise UserError(
+            f"The config names {os.path.relpath(path)}, which each run writes anew. Name a copy of it."
+        )
     if not config.corpus:
         return Survey(Plan.of(config, code, None), {"files": []})
     tokenizer = Tokenizer.of(config.tokens)
     tokenizer.check_installed()
     check_settings(config.corpus, config.time)
     _check_queries(config, tokenizer)
-    named = {os.path.abspath(path) for paths in [[config_file], *config.files().values()] for path in paths}
-    inventory = find_sources(config.corpus, (own_files(config) | named - {os.getcwd()}).__contains__)
+    inventory = find_sources(config.corpus, OwnFiles(config.output, [config_file, *named]))
     options = ReadOptions.of(config.corpus, inventory.format)
     jobs = [
         {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
@@ -61,12 +64,6 @@ def _check_queries(config: Config, tokenizer: Tokenizer) -> None:
     queries |= {f"trends.concepts.{name}": members for name, members in config.trends.concepts.items()}
     patterns: dict[str, list[str]] = {}
     for name, variant in config.variants.items():
-        if variant.coded and os.path.abspath(variant.coded) == os.path.abspath(
-            Path(config.output, layout.hits(name))
-        ):
-            raise UserError(
-                f"variants.{name}.coded: each run writes hits.csv anew. Name a copy of it instead."
-            )
         if not variant.table:
             forms = variant.forms if isinstance(variant.forms, dict) else {}
             queries |= {f"variants.{name}.forms.{form}": ways for form, ways in forms.items()}

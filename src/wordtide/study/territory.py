@@ -2,8 +2,12 @@
 
 import fcntl
 import os
+import re
 import shutil
 import sys
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -20,11 +24,36 @@ STAGING = f"{layout.PRIVATE}/staging"
 _held: list[IO[str]] = []
 
 
-def own_files(config: Config) -> set[str]:
-    """The results, which are not documents even where `output` lies within the corpus."""
-    output = Path(config.output)
-    names = {name for ledger in Ledger.all(output) for name in ledger.names()}
-    return {os.path.abspath(output / name) for name in names}
+def results_in(output: str | Path) -> set[str]:
+    """The absolute paths of the files that wordtide wrote there."""
+    return {
+        os.path.abspath(Path(output, name)) for ledger in Ledger.all(Path(output)) for name in ledger.names()
+    }
+
+
+def is_archive(path: str | Path) -> bool:
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return archive.comment == layout.ARCHIVE_MARK
+    return False
+
+
+class OwnFiles:
+    """Says whether a path is a result or an archive of any study, and so no document, wherever it lies.
+
+    It learns of an output folder from the paths directly in it, which a walk meets first.
+    """
+
+    def __init__(self, output: str, others: Iterable[str]) -> None:
+        self._paths = results_in(output) | {os.path.abspath(path) for path in others if path}
+        self._folders: set[str] = set()
+
+    def __call__(self, path: str) -> bool:
+        if (folder := path.rpartition(os.sep)[0]) not in self._folders:
+            self._folders.add(folder)
+            if os.path.isdir(os.path.join(folder, layout.PRIVATE)):
+                self._paths |= results_in(folder)
+        result = re.sub(r"\.edited\d*(?=\.\w+$)", "", path) if ".edited" in path else path
+        return result in self._paths or (path.endswith(".zip") and is_archive(path))
 
 
 def claim(plan: Plan, config_file: str, disposable: bool) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,10 @@ from wordtide.study.ledger import Ledger
 from wordtide.study.plan import Task
 from wordtide.study.survey import survey
 
+# Snakemake reads the Snakefile before it tells it whether anything is to be run.
+ONLY_LOOKS = re.compile(
+    r"--(list|lint|dag|d3dag|rulegraph|filegraph|summary|detailed-summary|report)|-[lSD]$"
+)
 # The results that rules declare, so that other workflows can depend on them. Snakemake deletes these unasked.
 DECLARED = {
     "counts": [
@@ -49,14 +55,13 @@ class Study:
                 os.environ.pop(standby.ADDRESS, None)  # a cluster's job does its own work
                 return
             self._check_declared_results()
-            if not workflow.output_settings.dryrun:
+            if not (workflow.output_settings.dryrun or any(map(ONLY_LOOKS.match, sys.argv))):
                 territory.claim(self.plan, config_file, disposable=is_example)
                 territory.sweep(self.plan)
                 standby.start(pending := self.plan.pending_steps())
-                if pending:
-                    surveyed.save()
-                else:
-                    print(launch.UP_TO_DATE, self.plan.summary(repeat_notes=True), sep="\n", file=sys.stderr)
+                surveyed.save()
+                if not pending:
+                    print(self.plan.summary(repeat_notes=True), file=sys.stderr)
 
     def stamps(self, *steps: str) -> list[str]:
         """The stamps of all tasks of these steps, or of every step."""
@@ -92,7 +97,11 @@ class Study:
         cores = self._workflow.resource_settings.cores or 1
         return max(1, min(cores, 64) // max(1, len(self.stamps(*steps))))
 
-    def summarise(self) -> None:
+    def finish(self) -> None:
+        # Snakemake's scheduler leaves a timer running, which would hold the process for a second more.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer) and "JobScheduler" in thread.function.__qualname__:
+                thread.cancel()
         print(self.plan.summary(repeat_notes=False), file=sys.stderr)
 
     def _check_declared_results(self) -> None:

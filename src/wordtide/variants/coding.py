@@ -16,6 +16,7 @@ OWN_COLUMNS = [
     "match",
     "right",
     "keep",
+    "set_form",
     "set_context",
     "set_item",
     "set_count",
@@ -38,6 +39,10 @@ def read_coding(path: str) -> pd.DataFrame:
     columns = {name: table.text(name) for name in table.names if name and name.lower() not in OWN_COLUMNS}
     if "form" in map(str.lower, table.names):
         columns["form"] = table.text("form")
+        if "set_form" in map(str.lower, table.names):
+            # A form that the user left as it was found must not outlive a change of the queries.
+            pairs = zip(columns["form"], table.text("set_form"), strict=True)
+            columns["form"] = [form if form != found else "" for form, found in pairs]
     coding = pd.DataFrame(columns | {"hit": [hit.lower() for hit in table.text("hit")]}, dtype="str")
     coding = coding.assign(
         keep=np.array([verdict not in STRUCK for verdict in verdicts], bool)
@@ -73,6 +78,9 @@ def apply_coding(hits: pd.DataFrame, coding: pd.DataFrame) -> tuple[pd.DataFrame
             )
     if unseen := int((~known).sum()):
         notes.append(f"{plural(unseen, 'hit is', 'hits are')} not in it, and kept.")
-    if gone := len(coding) - int(known.sum()):
-        notes.append(f"{plural(gone, 'row of it is no longer a hit', 'rows of it are no longer hits')}.")
+    if len(gone := coding[~coding.index.isin(hits["hit"])]):
+        notes.append(f"{plural(len(gone), 'row of it is no longer a hit', 'rows of it are no longer hits')}.")
+        notes += (
+            [f"Of those, you had struck out {struck:,}."] if (struck := int((~gone["keep"]).sum())) else []
+        )
     return hits, [" ".join(notes)]

@@ -29,9 +29,16 @@ def find_forms(streams: Streams, settings: VariantSettings) -> Found:
         )
     else:
         names, queries = _listed_items(str(settings.items), forms)
-    hits = streams.find(queries)
-    notes = _notes_on_absent(streams, hits, queries, forms, names)
-    hits = hits.take(~streams.fits(hits, settings.exclude))
+    ways = [query for group in queries for query in group]
+    hits = streams.find([[query] for query in ways])
+    unmatched = [ways[at] for at in np.flatnonzero(np.bincount(hits.group, minlength=len(ways)) == 0)]
+    hits = hits._replace(group=np.repeat(np.arange(len(queries)), list(map(len, queries)))[hits.group])
+    notes = _notes_on_absent(streams, hits, queries, forms, unmatched)
+    if (excluded := streams.fits(hits, settings.exclude)).any():
+        notes.append(
+            f"`exclude` left out {int(hits.weight[excluded].sum()):,} of {plural(int(hits.weight.sum()), 'hit')}."
+        )
+    hits = hits.take(~excluded)
     item, form = np.divmod(hits.group, len(forms))
     hits, items = hits._replace(group=form), np.array(names, object)[item]
     if settings.items == "stems":
@@ -55,19 +62,20 @@ def _listed_items(path: str, forms: list[str]) -> tuple[list[str], list[list[str
 
 
 def _notes_on_absent(
-    streams: Streams, hits: Hits, queries: list[list[str]], forms: list[str], items: list[str]
+    streams: Streams, hits: Hits, queries: list[list[str]], forms: list[str], unmatched: list[str]
 ) -> list[str]:
-    absent = np.bincount(hits.group, minlength=len(queries)).reshape(len(items), len(forms)) == 0
-    notes = []
+    """A slip in one of a form's queries lowers its share without emptying it, so each is named."""
+    found, notes = np.bincount(hits.group % len(forms), minlength=len(forms)), []
     for at, form in enumerate(forms):
-        if absent[:, at].all():
-            ways = [query for group in queries[at :: len(forms)] for query in group]
+        ways = [query for group in queries[at :: len(forms)] for query in group]
+        idle = [query for query in ways if query in unmatched]
+        idle += streams.absent_words([query for query in ways if query not in unmatched and "|" in query])
+        if not found[at]:
             notes.append(f"The form {quoted(form)} has no hits.{streams.why_no_hits(ways)}")
-        elif absent[:, at].any():
-            unseen = listing(
-                quoted(queries[row * len(forms) + at][0]) for row in np.flatnonzero(absent[:, at])
+        elif idle:
+            notes.append(
+                f"Under {quoted(form)}, there are no hits for {listing(map(quoted, idle))}.{streams.why_no_hits(ways)}"
             )
-            notes.append(f"There are no hits for {unseen}.")
     return notes
 
 

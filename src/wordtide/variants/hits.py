@@ -1,5 +1,6 @@
 """A variant set's hits as a table that users can code, and as observations for the models."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -20,7 +21,8 @@ from wordtide.streams.search import Hits, Streams
 from wordtide.variants.coding import OWN_COLUMNS
 from wordtide.variants.forms import Found
 
-NEIGHBOURS_IN_ID = 3
+NEIGHBOURS_IN_ID = 5
+COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
 ROWS_AT_ONCE = 500_000
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
 
@@ -53,6 +55,7 @@ def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.Dat
     table = as_arrow(frame.drop(columns=[*unused, "keep"]))
     columns = dict(zip(table.column_names, table.columns, strict=True))
     columns["date"] = pa.array(documents.date).take(hits.document)
+    columns["set_form"] = pa.array(list(frame["form"].cat.categories)).take(hits.group)
     columns["keep"] = pa.array(["no", "yes"]).take(frame["keep"].to_numpy(np.int8))
     blocks = [hits.take(slice(at, at + ROWS_AT_ONCE)) for at in range(0, len(frame) or 1, ROWS_AT_ONCE)]
     texts = [
@@ -73,7 +76,7 @@ def observe(
     columns = {name: np.array(values, object)[document] for name, values in documents.metadata.items()}
     columns |= {name: rows[name].to_numpy(object) for name in coded}
     for name, changes in settings.recode.items():
-        name = find_name(name, columns)
+        name = find_name(name, columns, COLUMNS)
         if missing := changes.keys() - {*columns[name], *documents.metadata.get(name, ())}:
             raise UserError(
                 f"recode: '{name}' is never '{min(missing)}'. {suggest(min(missing), set(columns[name]))}"
@@ -81,7 +84,7 @@ def observe(
         columns[name] = np.array([changes.get(value, value) for value in columns[name]], object)
 
     def column(name: str) -> np.ndarray:
-        return columns[find_name(name, columns)]
+        return columns[find_name(name, columns, COLUMNS)]
 
     period = documents.period[document]
     observations = pd.DataFrame(
@@ -116,7 +119,12 @@ def _ids(streams: Streams, documents: Documents, hits: Hits) -> list[str]:
     types = np.column_stack(
         [before, streams.window(hits.start, 1 + NEIGHBOURS_IN_ID * streams.is_running_text)]
     )
-    identity = _hashes(documents.id, hits.document)
+    # A folder or a row's number changes when other documents are added.
+    names = [
+        re.sub(r".*/|#\d+$", "", id_) + date[:4]
+        for id_, date in zip(documents.id, documents.date, strict=True)
+    ]
+    identity = _hashes(names, hits.document)
     for words in _hashes(streams.lexicon.forms, types).T:
         identity = identity * np.uint64(0x9E3779B97F4A7C15) + words
     repeat = pd.Series(identity).groupby(identity).cumcount().to_numpy(np.uint64)
