@@ -23,6 +23,13 @@ import wordtide
 
 PEERS = Path(__file__).resolve().parent / "peers"
 RUN = [WORDTIDE, "run", "study.yaml"]
+# Like wordtide's, it does not wait for the timer that Snakemake leaves running, so the baseline is no padding.
+EMPTY = """import threading
+rule all:
+    input: []
+onsuccess:
+    [thread.cancel() for thread in threading.enumerate() if isinstance(thread, threading.Timer)]
+"""
 PHRASE, PATTERN = "civil rights", r"\bcivil\s+rights\b"
 
 
@@ -188,7 +195,7 @@ CORPUS, NOTES = os.path.abspath(sys.argv[1]), []
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     Path("empty").mkdir()
-    Path("empty/Snakefile").write_text("rule all:\n    input: []\n")
+    Path("empty/Snakefile").write_text(EMPTY)
     configure()
     once(RUN, ".")  # fills the disk cache, and compiles the loops
     empty = best([SNAKEMAKE, "-c", "all"], "empty", repeats=5)

@@ -51,7 +51,7 @@ def run(job: Job) -> None:
             read_sources([Source(*source) for source in batches[name]], options), 1
         ):
             yield document
-            if len(batches[name]) == 1:
+            if count % 500 == 0 and len(batches[name]) == 1:
                 progress(f"{plural(count, 'document')} read from {batches[name][0][0]}")
 
     def read_batch(name: str) -> None:

@@ -22,6 +22,8 @@ def rejoined(text: str) -> str:
     """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not _AT_LINE_END.search(text):
+        return text
     breaks = [
         (head, tail)
         for end in _AT_LINE_END.finditer(text)

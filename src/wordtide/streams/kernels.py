@@ -1,14 +1,15 @@
 """The two loops that touch every word of a corpus, compiled by numba."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numba import njit
 
 U = np.uint64
-SCATTER, LOW_HALF, ALL = U(0x9E3779B97F4A7C15), U(0xFFFFFFFF), U(0xFFFFFFFFFFFFFFFF)
-SPACE, NEWLINE = 32, 10
+ONES, HIGH_BITS = U(0x0101010101010101), U(0x8080808080808080)
+SPACES, NEWLINES = U(0x2020202020202020), U(0x0A0A0A0A0A0A0A0A)
+SCATTER, LOW_HALF = U(0x9E3779B97F4A7C15), U(0xFFFFFFFF)
+NEWLINE = 10
 
 
 def _compiled(loop: Callable) -> Callable:
@@ -27,7 +28,7 @@ def number_runs(
     sizes: np.ndarray,
     runs: np.ndarray,
     new: np.ndarray,
-) -> tuple[Any, Any]:
+) -> tuple[int, int]:
     """Gives each run of bytes up to a space or line end its number, in `runs`.
 
     `octets[i]` is the eight bytes of `text` from i. `table` is a trie with eight bytes to a step, held as a
@@ -37,45 +38,42 @@ def number_runs(
     Returns the lengths of `runs` and `new`, or (-1, -1) if the table is too full.
     """
     last_slot = U(len(table) - 1)
-    at = found = copied = U(0)
+    at = start = parent = U(0)
+    found = copied = 0
     for document in range(len(ends)):
-        # First only the breaks, with no branch. The look-ups then need not wait for each other.
-        first, byte, end = found, at, U(ends[document])
-        while byte < end:
-            runs[found] = byte
-            found += U((text[byte] == SPACE) | (text[byte] == NEWLINE))
-            byte += U(1)
-        ends[document] = found
+        end = U(ends[document])
+        while at < end:
+            octet = octets[at]
+            space, newline = octet ^ SPACES, octet ^ NEWLINES
+            breaks = (((space - ONES) & ~space) | ((newline - ONES) & ~newline)) & HIGH_BITS
+            through_break = breaks ^ (breaks - U(1))  # all eight bytes where there is no break
+            # The break itself becomes 0xFF, which no text has, so that a run is the same before either kind.
+            octet = (octet & through_break) | ((through_break ^ (through_break >> U(8))) * U(breaks != 0))
+            at += ((through_break & ONES) * ONES) >> U(56)
 
-        while first < found:
-            start, stop, parent = at, U(runs[first]), U(0)
-            while True:
-                is_last = stop - at < U(8)
-                # The last step ends in 0xFF, which no text has, in place of either kind of break.
-                bits = U(8) * min(stop - at, U(7))
-                octet = (octets[at] | (U(0xFF) * U(is_last)) << bits) & (ALL >> (U(56) - bits))
-                slot = (((octet ^ parent ^ (octet >> U(29))) * SCATTER) >> U(36)) & last_slot
-                while (
-                    table[slot, 0] != octet or (table[slot, 1] & ~LOW_HALF) != parent or table[slot, 1] == 0
-                ):
-                    if table[slot, 1] != 0:
-                        slot = (slot + U(1)) & last_slot
-                        continue
-                    sizes[0] += 1
-                    if 2 * sizes[0] > len(table):
-                        return -1, -1
-                    table[slot, 0], table[slot, 1] = octet, parent | U(sizes[1] + 1)
-                    if is_last:
-                        sizes[1] += 1
-                        for byte in range(start, stop + U(1)):
-                            new[copied] = text[byte] if byte < stop else NEWLINE
-                            copied += U(1)
-                if is_last:
-                    break
-                at, parent = at + U(8), (slot + U(1)) << U(32)
-            runs[first] = (table[slot, 1] & LOW_HALF) - U(1)
-            at, first = stop + U(1), first + U(1)
-    return np.int64(found), np.int64(copied)
+            slot = (((octet ^ parent ^ (octet >> U(29))) * SCATTER) >> U(36)) & last_slot
+            while table[slot, 0] != octet or (table[slot, 1] & ~LOW_HALF) != parent or table[slot, 1] == 0:
+                if table[slot, 1] != 0:
+                    slot = (slot + U(1)) & last_slot
+                    continue
+                sizes[0] += 1
+                if 2 * sizes[0] > len(table):
+                    return -1, -1
+                table[slot, 0], table[slot, 1] = octet, parent | U(sizes[1] + 1)
+                if breaks:
+                    sizes[1] += 1
+                    for index in range(start, at):
+                        new[copied] = text[index]
+                        copied += 1
+                    new[copied - 1] = NEWLINE
+            if breaks:
+                runs[found] = (table[slot, 1] & LOW_HALF) - U(1)
+                found += 1
+                start, parent = at, U(0)
+            else:
+                parent = (slot + U(1)) << U(32)
+        ends[document] = found
+    return found, copied
 
 
 @_compiled
@@ -100,14 +98,12 @@ def spell_out(
     run_index = filled = U(0)
     stream[0] = 0
     for document in range(ends.shape[1]):
-        cell, end = filled, U(ends[0, document])
+        first_cell, end = filled, U(ends[0, document])
         while run_index < end:
             run = U(runs[run_index])
             run_index += U(1)
-            index, stop = U(run_starts[run]), U(run_starts[run + U(1)])
-            while index < stop:
-                old = run_types[index]
-                index += U(1)
+            for index in range(run_starts[run], run_starts[run + U(1)]):
+                old = run_types[U(index)]
                 if new_number[old] == 0:
                     new_number[old], old_number[types] = types, old
                     types += U(1)
@@ -116,10 +112,9 @@ def spell_out(
                 tokens += U(1)
                 filled += U(tally[type_] == 0)
                 tally[type_] += 1
-        while cell < filled:
+        for cell in range(first_cell, filled):
             cell_counts[cell] = tally[cell_types[cell]]
             tally[cell_types[cell]] = 0
-            cell += U(1)
         stream[tokens] = 0
         tokens += U(1)
         ends[0, document], ends[1, document] = tokens, filled

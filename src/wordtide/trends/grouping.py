@@ -10,8 +10,8 @@ from wordtide.corpus.model import Documents
 
 def codes(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """A number for each value, and the values that the numbers stand for, as first met."""
-    known: dict[str, int] = {}
-    return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.int64), list(known)
+    known = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(known.__getitem__, values), np.int64, len(values)), list(known)
 
 
 def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -10,7 +10,8 @@ from wordtide.trends.grouping import ratio
 from wordtide.trends.shuffling import TIE, unit_rows
 
 CELLS_AT_ONCE = 4_000_000
-TILE = (256, 1024)  # words x permutations: small enough to stay in the processor's cache
+WORDS_AT_ONCE, PANEL_CELLS = 256, 250_000  # small enough to stay in the processor's cache
+DENSE = 0.08  # the share of periods from which a dense product is the faster
 
 
 def ols(probabilities: np.ndarray, years: np.ndarray) -> dict[str, np.ndarray]:
@@ -59,19 +60,23 @@ def permutation_p(
     observed = (np.abs(scaled @ unit_rows(years)) - TIE).astype(np.float32)
     reached = np.zeros(words)
 
-    def count(start: int, shuffled: np.ndarray) -> None:
-        rows = slice(start, start + TILE[0])
-        values = scaled[rows]
-        if values.nnz > 0.03 * values.shape[0] * periods:
-            values = values.toarray()
-            values -= values.mean(axis=1, keepdims=True)  # so that single precision is enough
-        values = values.astype(np.float32)
-        for first in range(0, shuffled.shape[1], TILE[1]):
-            r = values @ shuffled[:, first : first + TILE[1]]
+    def count(rows: np.ndarray, values: sparse.csr_array, panels: list[np.ndarray]) -> None:
+        if values.nnz > DENSE * len(rows) * periods:
+            dense = values.toarray()
+            # Centred, so that single precision is enough.
+            values = (dense - dense.mean(axis=1, keepdims=True)).astype(np.float32)
+        else:
+            values = values.astype(np.float32)
+        for panel in panels:
+            r = values @ panel
             beyond = np.abs(r, out=r) >= observed[rows, None]
             reached[rows] += beyond.view(np.uint8).sum(axis=1, dtype=np.uint16)
 
-    tiles = range(0, words, TILE[0])
+    # Words of like frequency go together, so that the rare ones can be multiplied as sparse rows.
+    order = np.argsort(np.diff(scaled.indptr), kind="stable")
+    tiles = [order[start : start + WORDS_AT_ONCE] for start in range(0, words, WORDS_AT_ONCE)]
+    blocks, width = [scaled[rows] for rows in tiles], np.clip(PANEL_CELLS // periods, 64, 1024)
     for shuffled in shuffled_years(years, permutations, seed):
-        list(spread(count, tiles, [shuffled] * len(tiles)))
+        panels = [shuffled[:, first : first + width].copy() for first in range(0, shuffled.shape[1], width)]
+        list(spread(count, tiles, blocks, [panels] * len(tiles)))
     return (reached + 1) / (permutations + 1)

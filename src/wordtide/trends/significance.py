@@ -70,5 +70,5 @@ class TrendTest:
 
 def least_p(design: Design) -> float:
     """No word can do better than this, as z is at most the root of the number of clusters."""
-    voters = len(np.unique(design.clusters[design.time_in_stratum != 0]))
+    voters = np.count_nonzero(np.bincount(design.clusters[design.time_in_stratum != 0]))
     return float(2 * ndtr(-np.sqrt(voters)))

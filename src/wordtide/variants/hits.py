@@ -23,6 +23,7 @@ from wordtide.variants.forms import Found
 
 NEIGHBOURS_IN_ID = 5
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
+_UNSTABLE = re.compile(r"^.*/|#\d+$")
 ROWS_AT_ONCE = 500_000
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
 
@@ -120,11 +121,9 @@ def _ids(streams: Streams, documents: Documents, hits: Hits) -> list[str]:
         [before, streams.window(hits.start, 1 + NEIGHBOURS_IN_ID * streams.is_running_text)]
     )
     # A folder or a row's number changes when other documents are added.
-    names = [
-        re.sub(r".*/|#\d+$", "", id_) + date[:4]
-        for id_, date in zip(documents.id, documents.date, strict=True)
-    ]
-    identity = _hashes(names, hits.document)
+    used, document = np.unique(hits.document, return_inverse=True)
+    names = [_UNSTABLE.sub("", documents.id[at]) + documents.date[at][:4] for at in used.tolist()]
+    identity = _hashes(names, document)
     for words in _hashes(streams.lexicon.forms, types).T:
         identity = identity * np.uint64(0x9E3779B97F4A7C15) + words
     repeat = pd.Series(identity).groupby(identity).cumcount().to_numpy(np.uint64)
