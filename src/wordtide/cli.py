@@ -1,6 +1,8 @@
 """The `wordtide` command. Each subcommand imports only what it needs, to start quickly."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -9,6 +11,9 @@ from wordtide.errors import UserError, reported
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports make millions of objects and no garbage. Looking for some costs a fifth of a short command.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the corpus's script

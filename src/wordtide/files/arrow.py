@@ -12,10 +12,12 @@ def column(values: np.ndarray | Sequence[str]) -> pa.Array:
     if isinstance(values, np.ndarray):
         data = pa.py_buffer(np.ascontiguousarray(values))
         return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
-    text = "".join(values)
-    sizes = map(len, values) if text.isascii() else (len(value.encode(errors="replace")) for value in values)
-    offsets = np.append(0, np.fromiter(sizes, np.int64, len(values)).cumsum())
-    return strings(offsets, pa.py_buffer(text.encode(errors="replace")))
+    data = "".join(values).encode(errors="replace")
+    offsets = np.append(0, np.fromiter(map(len, values), np.int64, len(values)).cumsum())
+    if offsets[-1] != len(data):
+        # From characters to bytes: in UTF-8, every byte but 10xxxxxx starts a character.
+        offsets = np.append(np.flatnonzero(np.frombuffer(data, np.uint8) >> 6 != 2), len(data))[offsets]
+    return strings(offsets, pa.py_buffer(data))
 
 
 def strings(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:

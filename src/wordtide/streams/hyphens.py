@@ -22,11 +22,11 @@ def rejoined(text: str) -> str:
     """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not _AT_LINE_END.search(text):
+    if not (first := _AT_LINE_END.search(text)):
         return text
     breaks = [
         (head, tail)
-        for end in _AT_LINE_END.finditer(text)
+        for end in _AT_LINE_END.finditer(text, first.start())
         if (head := _HEAD.match(text, 0, end.start())) and (tail := _TAIL.match(text, end.end()))
     ]
     if not breaks:
