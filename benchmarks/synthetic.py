@@ -9,7 +9,7 @@ COMMON, TYPES = 8000, 6_000_000
 
 
 class Writer:
-    """Zipf's law with a steeper tail: about 2 million types in a billion tokens."""
+    """Zipf's law with a steeper tail: about 1.4 million types in a billion tokens."""
 
     def __init__(self, seed=0):
         self.random = np.random.default_rng(seed)

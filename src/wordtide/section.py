@@ -47,14 +47,13 @@ class Chart:
 
 @dataclass
 class Section:
-    """One analysis. `methods` are sentences for a paper, on what was done; `references` are what they cite."""
+    """One analysis. `methods` are sentences for a paper, which cite report/templates/references.txt."""
 
     title: str
     findings: list[Finding] = field(default_factory=list)
     tables: list[ResultTable] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
 
     def figures(self) -> dict[str, Figure]:
         from wordtide.figures.render import as_figure

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from lxml import etree
+from lxml import etree, html
 from playwright.sync_api import expect, sync_playwright
 
 from wordtide.figures.render import as_bytes, as_figure, undrawable
@@ -192,3 +192,12 @@ def test_chinese_is_drawn_with_a_font_that_has_it(format):
         pytest.skip("no Chinese font is installed")
     # Without a font, every ideograph is the same box.
     assert as_bytes(as_figure(chart("发")), format) != as_bytes(as_figure(chart("展")), format)
+
+
+def test_every_work_that_the_methods_cite_is_listed_once(workspace, small_study):
+    workspace.perform(small_study | {"grammars": {"g": {"variants": "future"}}})
+    methods = html.parse(workspace.results / "report.html").getroot().get_element_by_id("methods")
+    text = " ".join(paragraph.text for paragraph in methods.find_class("method"))
+    listed = [re.search(r"\((\d{4})\)", item.text)[1] for item in methods.iter("li")]
+    assert set(listed) == set(re.findall(r"(\d{4})\)", text))
+    assert listed.count("1995") == 1

@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit
 
 from wordtide.figures.render import as_bytes, as_figure
+from wordtide.report.methods import cited_in
 
 YEARS = np.arange(1800, 2000, 10)
 
@@ -147,5 +148,5 @@ def test_figures_keep_counts_of_none_and_all_and_awkward_labels(analyse):
 
 def test_methods_cite_what_was_used_and_nothing_else(analyse):
     section = analyse(YEARS, draw(expit(0.04 * (YEARS - 1890))))
-    authors = [reference.split(",")[0] for reference in section.references]
-    assert authors == ["Wilson", "Newcombe", "Feder", "Newberry", "Karjus"]
+    authors = [reference.split(",")[0] for reference in cited_in(section.methods)]
+    assert authors == ["Feder", "Karjus", "Newberry", "Newcombe", "Wilson"]

@@ -3,23 +3,9 @@
 from wordtide.grammars.analysis import Analysis
 from wordtide.grammars.tableaux import Groups
 
-REFERENCES = {
-    "MaxEnt": "Goldwater, S. and Johnson, M. (2003). Learning OT constraint rankings using a maximum entropy "
-    "model. Proceedings of the Stockholm Workshop on Variation within Optimality Theory, 111–120.",
-    "wug": "Hayes, B. (2022). Deriving the wug-shaped curve: A criterion for assessing formal theories of "
-    "linguistic variation. Annual Review of Linguistics 8, 473–494.",
-    "OT": "Boersma, P. and Hayes, B. (2001). Empirical tests of the Gradual Learning Algorithm. "
-    "Linguistic Inquiry 32, 45–86.",
-    "NHG": "Boersma, P. and Pater, J. (2016). Convergence properties of a gradual learning algorithm for "
-    "Harmonic Grammar. In McCarthy and Pater (eds.), Harmonic Grammar and Harmonic Serialism. Equinox.",
-    "clusters": "Rao, J. N. K. and Scott, A. J. (1984). On chi-squared tests for multiway contingency tables "
-    "with cell proportions estimated from survey data. Annals of Statistics 12, 46–60.",
-}
 
-
-def methods(analysis: Analysis) -> tuple[list[str], list[str]]:
-    """The sentences, and the works that they cite."""
-    data, cited = analysis.data, ["MaxEnt", "wug", "OT", "NHG"]
+def methods(analysis: Analysis) -> list[str]:
+    data = analysis.data
     kind = "signed weights (a logit model)" if data.signed else "weights of at least zero"
     how = "with a Gaussian prior on the weights" if analysis.prior else "by maximum likelihood"
     sentences = [
@@ -32,7 +18,6 @@ def methods(analysis: Analysis) -> tuple[list[str], list[str]]:
             + (", without the prior." if analysis.prior else ".")
         )
     if data.counted and isinstance(analysis.dependence, Groups):
-        cited.append("clusters")
         sentences.append(
             f"Variances came from a one-step jackknife over {analysis.dependence.noun} where that gave "
             f"larger ones, with t quantiles on {analysis.spread.df:.0f} df, and likelihood ratios were "
@@ -48,4 +33,4 @@ def methods(analysis: Analysis) -> tuple[list[str], list[str]]:
         "Noisy Harmonic Grammar (Boersma and Pater 2016), with noise of SD 1 on the weights or on harmony, "
         "and Stochastic OT (Boersma and Hayes 2001), with noise of SD 2, were fitted by maximum likelihood."
     )
-    return sentences, [REFERENCES[key] for key in cited]
+    return sentences

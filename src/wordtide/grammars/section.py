@@ -32,7 +32,7 @@ def grammar_section(
     analysis = analyse(data, settings.prior, seed)
     weights, models = results.weights_table(analysis), results.models_table(analysis)
     findings = wording.findings(name, analysis, weights, models)
-    return Section(title, findings, _tables(analysis, weights, models), charts(analysis), *methods(analysis))
+    return Section(title, findings, _tables(analysis, weights, models), charts(analysis), methods(analysis))
 
 
 def read_dataset(settings: GrammarSettings, observations: pd.DataFrame | None = None) -> Dataset:

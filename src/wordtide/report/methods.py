@@ -1,12 +1,14 @@
 """The methods paragraph on the corpus and the software. Each analysis writes its own."""
 
+import re
+from pathlib import Path
+
 from wordtide.config.study import Config
 from wordtide.config.tokens import TokenSettings
 from wordtide.phrasing import listing
 from wordtide.streams.tokenizers import SEGMENTERS
 
-SNAKEMAKE = "Mölder, F., et al. (2021). Sustainable data analysis with Snakemake. F1000Research, 10, 33."
-NLTK = "Bird, S., Klein, E., & Loper, E. (2009). Natural Language Processing with Python. O'Reilly."
+REFERENCES = Path(__file__).parent / "templates" / "references.txt"
 TOKENIZERS = {
     "words": "Tokens were runs of letters and digits, with inner apostrophes, after Unicode normalisation (NFC); "
     "punctuation was not counted",
@@ -16,8 +18,8 @@ TOKENIZERS = {
 }
 
 
-def opening(config: Config, versions: dict[str, str], corpus: str, own_tokens: bool) -> tuple[str, list[str]]:
-    """The paragraph, and its references. `corpus` says how large the corpus is."""
+def opening(config: Config, versions: dict[str, str], corpus: str, own_tokens: bool) -> str:
+    """`corpus` says how large the corpus is."""
     libraries = listing(f"{name} {versions[name.lower()]}" for name in ("Python", "NumPy", "SciPy", "pandas"))
     sentences = [
         f"The analysis used wordtide {versions['wordtide']}, a Snakemake {versions['snakemake']} workflow "
@@ -35,8 +37,17 @@ def opening(config: Config, versions: dict[str, str], corpus: str, own_tokens: b
             f"Counts were pooled by {period}, and a token's probability was estimated as its share of the counted "
             "tokens; periods without text were treated as missing.",
         ]
-    paragraph = " ".join(sentences)
-    return paragraph, [SNAKEMAKE, *([NLTK] if "Bird et al." in paragraph else [])]
+    return " ".join(sentences)
+
+
+def cited_in(paragraphs: list[str]) -> list[str]:
+    """The references whose first author and year the paragraphs name."""
+    text = " ".join(paragraphs)
+    cited = re.findall(r"([A-Z]\w+)(?:'s| and \w+| et al\.)? \(?(\d{4})\b", text)
+    lines = REFERENCES.read_text("utf-8").splitlines()
+    return [
+        line for line in lines if any(re.match(rf"{author},[^(]*\({year}\)", line) for author, year in cited)
+    ]
 
 
 def _tokens(settings: TokenSettings, versions: dict[str, str], own_tokens: bool) -> list[str]:

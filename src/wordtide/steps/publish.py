@@ -42,7 +42,6 @@ def publish(job: Job, sections: dict[str, Section]) -> None:
             "tables": [_save_table(job, folder, table) for table in section.tables],
             "charts": [next(drawn) for _ in section.charts],
             "methods": section.methods,
-            "references": section.references,
         }
         for folder, section in sections.items()
     ]

@@ -40,7 +40,7 @@ def page(plan: Plan, concordances: bool) -> str:
     contents.grammars = [_saved(plan, f"grammars/{name}")[0] for name in config.grammars]
     size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
 
-    paragraph, references = methods.opening(config, installed_versions(), size, own_tokens)
+    paragraph = methods.opening(config, installed_versions(), size, own_tokens)
     groups: list[Sequence[Saved | None]] = [
         [contents.corpus, contents.trends, *contents.terms],
         contents.variants,
@@ -50,9 +50,7 @@ def page(plan: Plan, concordances: bool) -> str:
         [sentence for section in group if section for sentence in section["methods"]] for group in groups
     ]
     contents.methods = [paragraph, *(" ".join(dict.fromkeys(group)) for group in sentences if group)]
-    contents.references = sorted(
-        {*references, *(cited for s in contents.sections for cited in s["references"])}
-    )
+    contents.references = methods.cited_in(contents.methods)
     return render(contents)
 
 

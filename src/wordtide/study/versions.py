@@ -26,7 +26,7 @@ def code_fingerprint() -> str:
     """Changes with any edit to wordtide, and any upgrade of the libraries that compute its results."""
     digest = hashlib.sha256()
     for path in sorted(PACKAGE.rglob("*")):
-        if path.suffix in (".py", ".html", ".css", ".js"):
+        if path.suffix in (".py", ".html", ".css", ".js", ".txt"):
             digest.update(path.read_bytes())
     for library in LIBRARIES:
         for installed in metadata.distributions(name=library):

@@ -26,10 +26,6 @@ GROUPS_DRAWN = 6
 MOST_IN_COMMON = 0.75  # between the halves of the corpus, for a shift in the mix to be pointed out
 LEAVES = 40
 WORDS_CLUSTERED, WORDS_SEARCHED, MARKERS = 1000, 5000, 12
-VNC = (
-    "Gries, S. Th. and Hilpert, M. (2008). The identification of stages in diachronic data: "
-    "variability-based neighbour clustering. Corpora 3(1), 59-81."
-)
 
 
 def overview_section(
@@ -158,4 +154,3 @@ def _add_eras(section: Section, design: Design, by_period: sparse.csc_array, voc
         f"roots of the rates of the {min(WORDS_CLUSTERED, len(frequent)):,} most frequent words in "
         f"{len(tokens)} stretches of time."
     )
-    section.references.append(VNC)

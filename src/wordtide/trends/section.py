@@ -50,7 +50,7 @@ def trends_section(
     note = "Slopes are log odds a year. Trends (q < 0.05) come first, by the size of their supported change."
     section.tables.append(ResultTable("trends", "Every word", table, note))
     if tested:
-        section.methods, section.references = wording.methods(design, tested), wording.REFERENCES
+        section.methods = wording.methods(design, tested)
         section.findings.append(wording.what_was_tested(design))
         _add_leaders(section, table, series, design)
         _add_cautions(section, table)

@@ -14,11 +14,6 @@ from wordtide.trends.table import LEVEL, ONE_DOCUMENT
 
 FEWEST_DOCUMENTS = 10  # for the lack of a trend to be worth reporting as such
 TIME_UNITS = [("century", 100), ("decade", 10), ("year", 1), ("month", 1 / 12), ("day", 1 / 365.25)]
-REFERENCES = [
-    "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and powerful "
-    "approach to multiple testing. Journal of the Royal Statistical Society B 57(1), 289-300.",
-    "Firth, D. (1993). Bias reduction of maximum likelihood estimates. Biometrika 80(1), 27-38.",
-]
 
 
 def units(design: Design) -> str:

@@ -15,7 +15,7 @@ from wordtide.variants.contexts import add_rates
 from wordtide.variants.drift import add_drift
 from wordtide.variants.estimates import add_series
 from wordtide.variants.items import add_items, pooled_series
-from wordtide.variants.methods import methods, references
+from wordtide.variants.methods import methods
 from wordtide.variants.multiway import add_multinomial, against_the_whole, as_tree, overview
 from wordtide.variants.results import Results
 from wordtide.variants.series import Series, follow
@@ -42,7 +42,7 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     findings = sorted(results.findings + _cautions(data), key=lambda finding: not finding.headline)
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)
-    return Section(name, findings, results.tables(), figures, sentences, references(sentences))
+    return Section(name, findings, results.tables(), figures, sentences)
 
 
 def _record(results: Results, data: VariantSet, series: Series) -> Series:
