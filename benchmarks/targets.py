@@ -77,7 +77,11 @@ def counting(empty):
     for name, seconds in peers.items():
         verdict(f"Files to counts, the counting steps, against {name}", steps, seconds, 2.5)
     verdict("The same, against NLTK", steps, nltk)
-    verdict("`wordtide run counts` beyond an empty Snakefile, against the better peer", whole - empty, min(peers.values()))
+    verdict(
+        "`wordtide run counts` beyond an empty Snakefile, against the better peer",
+        whole - empty,
+        min(peers.values()),
+    )
     verdict("The whole of that command, against the better peer", whole, min(peers.values()))
 
     counts = wordtide.load("results").frequencies

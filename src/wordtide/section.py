@@ -40,7 +40,7 @@ class Chart:
     name: str
     caption: str
     data: pd.DataFrame
-    draw: Callable[[Figure], None]
+    draw: Callable[[Figure], object]
     size: tuple[float, float] = (6.5, 3.6)  # inches
     prominent: bool = True
 

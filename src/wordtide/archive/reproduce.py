@@ -72,7 +72,7 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     with threadpool_limits(1):
         for task in surveyed.plan.tasks.values():
             if task.step not in ("report", "provenance"):
-                perform(surveyed.plan, task, 1)
+                perform(surveyed.plan, task, os.cpu_count() or 1)
 
     if from_text:
         then, now = provenance["inputs"]["corpus"], read_json(REPRODUCED / layout.CHECKSUMS)["corpus"]

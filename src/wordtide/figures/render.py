@@ -23,7 +23,6 @@ STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.5,
     "lines.markersize": 4,
     "hatch.linewidth": 0.5,
-    "figure.constrained_layout.use": True,
     "savefig.dpi": 300,
     "text.parse_math": False,  # a token such as $x^$ is text
     "svg.fonttype": "none",
@@ -37,7 +36,7 @@ UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None},
 def as_figure(chart: Chart) -> Figure:
     families = ["sans-serif", *fallbacks(_signs(chart))[0]]
     with matplotlib.rc_context(STYLE | {"font.family": families}):
-        figure = Figure(figsize=chart.size)
+        figure = Figure(figsize=chart.size, layout="constrained")
         chart.draw(figure)
     return figure
 
@@ -46,6 +45,10 @@ def as_bytes(figure: Figure, format: str) -> bytes:
     buffer = io.BytesIO()
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
+        if layout := figure.get_layout_engine():
+            # Left in place, the engine would have each format drawn twice.
+            layout.execute(figure)
+            figure.set_layout_engine(None)
         figure.savefig(buffer, format=format, metadata=UNDATED[format])
     return NOT_XML.sub(b"", buffer.getvalue()) if format == "svg" else buffer.getvalue()
 

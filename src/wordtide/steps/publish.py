@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+import pandas as pd
+
 from wordtide.figures.render import as_bytes, as_figure, undrawable
 from wordtide.files.output import as_arrow, safe_name, write_csv, write_json
 from wordtide.parallel import forked_map
@@ -11,6 +13,13 @@ from wordtide.steps.job import Job
 from wordtide.study import layout
 
 ROWS_SHOWN = 60
+
+
+def warm() -> None:
+    """Loads the fonts and the SVG writer."""
+    as_bytes(
+        as_figure(Chart("", "", pd.DataFrame(), lambda figure: figure.subplots().set_title("warm"))), "svg"
+    )
 
 
 def publish(job: Job, sections: dict[str, Section]) -> None:

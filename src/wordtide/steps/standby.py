@@ -87,6 +87,8 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
     # Reading keeps every core busy, so what follows counting is not imported until counting starts.
     early = steps.index("counts") + 1 if "counts" in steps else len(steps)
     ahead, later = steps[:early], steps[early:]
+    if {"trends", "variants", "grammars"}.intersection(steps):
+        (later or ahead).append("publish")
     while True:
         if ahead and not select.select([listener], [], [], 0)[0]:
             _warm(ahead.pop(0))
