@@ -1,5 +1,6 @@
 import pytest
 
+from wordtide.corpus.path_dates import path_dates
 from wordtide.errors import UserError
 
 
@@ -185,3 +186,14 @@ def test_mistakes_are_named(load, table, settings, message):
         load(
             texts("1850/a.txt", "1860/a.txt", "b.txt") | {"m.csv": table}, metadata="texts/m.csv", **settings
         )
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{serial}_{year}.txt", "letter {serial} {year}.txt", "{year}_{serial}.txt"]
+)
+def test_serial_numbers_of_any_length_leave_the_year_alone(pattern):
+    years = {
+        pattern.format(serial=serial, year=1800 + serial % 7): str(1800 + serial % 7)
+        for serial in range(3000)
+    }
+    assert path_dates(list(years)) == (years, {})

@@ -186,7 +186,7 @@ def test_figures_are_saved_in_the_formats_asked_for_and_the_methods_follow_the_c
 @pytest.mark.parametrize("format", ["png", "pdf"])
 def test_chinese_is_drawn_with_a_font_that_has_it(format):
     def chart(word):
-        return Chart("c", word, pd.DataFrame(), lambda figure: figure.text(0.5, 0.5, word), (1, 1))
+        return Chart("c", word, pd.DataFrame(), lambda figure: figure.subplots().set_title(word), (1, 1))
 
     if undrawable(chart("发展")):
         pytest.skip("no Chinese font is installed")

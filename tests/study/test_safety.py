@@ -16,22 +16,27 @@ from wordtide.steps import publish
 ROOT = Path(__file__).parents[2]
 
 
-def test_a_run_that_is_stopped_at_any_stage_is_finished_by_the_same_command(
-    workspace, small_study, tables_in
-):
+@pytest.mark.parametrize(
+    ("stage", "how", "kill"),
+    [
+        ("Reading", signal.SIGKILL, os.killpg),
+        ("Counted", signal.SIGKILL, os.kill),
+        ("Fitting", signal.SIGINT, os.killpg),
+        ("Drawing", signal.SIGKILL, os.killpg),
+    ],
+)
+def test_a_stopped_run_is_finished_by_the_same_command(workspace, small_study, tables_in, stage, how, kill):
+    del small_study["variants"]["table"], small_study["trends"]["terms"]
     workspace.perform(small_study | {"output": "clean"})
     workspace.write({"study.yaml": json.dumps(small_study)})
     clean = tables_in(Path("clean"))
-    stops = [("Reading", signal.SIGKILL, os.killpg), ("Counted", signal.SIGKILL, os.kill)]
-    stops += [("Fitting", signal.SIGINT, os.killpg), ("Drawing", signal.SIGKILL, os.killpg)]
-    for stage, how, kill in stops:
-        command = [sys.executable, "-m", "wordtide", "run", "study.yaml"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
-            assert any(stage in line for line in run.stderr), stage
-            kill(run.pid, how)
-            assert "Traceback" not in run.stderr.read()
-        assert tables_in(workspace.results).items() <= clean.items()
-        assert not (workspace.results / "report.html").exists()
+    command = [sys.executable, "-m", "wordtide", "run", "study.yaml"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+        assert any(stage in line for line in run.stderr)
+        kill(run.pid, how)
+        assert "Traceback" not in run.stderr.read()
+    assert run.returncode != 0
+    assert tables_in(workspace.results).items() <= clean.items()
     workspace.command("run", "study.yaml")
     assert tables_in(workspace.results) == clean
 

@@ -24,6 +24,7 @@ _NUMBER = re.compile(
 )
 _MONTH_BEFORE = re.compile(rf"(?:(?<!\d)\d\d?[-_. ]*)?(?<![a-z])(?:{_NAME})[-_. ]*(?:\d\d?[-_., ]+)?\Z")
 _MONTH_AFTER = re.compile(rf"[-_. ](?:{_NAME})(?![a-z])(?:[-_. ]{_DAY}(?!\d))?")
+_DIGITS = re.compile(r"\d+")
 _FOLDERS = re.compile(rf"(?<![^/])({_YEAR})/({_MONTH})/(?:({_DAY})/)?")
 
 Place = tuple[int, bool, int]  # folder depth (-1 for the file's name), text before it, which number
@@ -97,7 +98,9 @@ def _numbers(part: str, depth: int) -> list[_Found]:
             finer = month[0] + year
         elif year and (month := _MONTH_AFTER.match(part, found.end())):
             finer = year + month[0]
-        numbers.append(_Found((depth, not part[0].isdigit(), len(numbers)), date or year or "", finer))
+        # Short numbers count too, or the year in 17_1900 would be in the place of the serial in 170_1900.
+        earlier = len(_DIGITS.findall(part, 0, found.start()))
+        numbers.append(_Found((depth, not part[0].isdigit(), earlier), date or year or "", finer))
     return numbers
 
 

@@ -1,8 +1,12 @@
 """Fonts of this machine for the scripts that matplotlib's own font lacks."""
 
+import logging
 from functools import cache
 
 from matplotlib import font_manager, ft2font
+
+# A fallback font often lacks a bold face, which is no news to the user.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 @cache
