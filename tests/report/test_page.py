@@ -180,6 +180,7 @@ def test_figures_are_saved_in_the_formats_asked_for_and_the_methods_follow_the_c
     }
     report = (workspace.results / "report.html").read_text()
     assert "random seed 7" in report
+    assert "&lt;code" not in report
     assert base64.b64decode(re.search(r"svg\+xml;base64,([^\"]+)", report)[1]).startswith(b"<?xml")
 
 

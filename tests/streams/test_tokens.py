@@ -64,6 +64,7 @@ def test_a_full_table_loses_no_word(monkeypatch):
         ("exam-\nple exam¬\r\n ple exam\u00ad\nple EXAM- \nPLE", {"example": 4}),
         ("well-\nknown well-known Anglo-\nSaxon", {"well": 2, "known": 2, "anglo": 1, "saxon": 1}),
         ("a-b c-d e-f g-h i-j on-\nset x-\ny onset", dict.fromkeys("abcdefghijxy", 1) | {"onset": 2}),
+        ("１９５５ 1955 ＧＤＰ", {"1955": 2, "gdp": 1}),
         ("null nan NA None 007", {"null": 1, "nan": 1, "na": 1, "none": 1, "007": 1}),
     ],
 )

@@ -84,7 +84,7 @@ def _keep_within_size(sections: list[Saved]) -> None:
 
 def _prose(text: str) -> Markup:
     """Sets the `names` of settings and columns as code."""
-    return Markup(re.sub(r"`([\w.: ]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([\w.: ]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _image_url(svg: str) -> Markup:

@@ -24,10 +24,11 @@ PATTERNS = {
     "whitespace": r"[^\s\x1c-\x1f]+",
 }
 SEGMENTERS = {"zh": ("rjieba",), "ja": ("fugashi", "unidic-lite")}
-# Two apostrophes, long s, ligatures, and invisible signs that printers put inside words.
+_FULL_WIDTH = "".join(filter(str.isalnum, map(chr, range(0xFF10, 0xFF5B))))
+# Two apostrophes, long s, ligatures, wide letters, and invisible signs that printers put inside words.
 PLAIN_SPELLING = {
     **dict.fromkeys("’ʼ", "'"),
-    **{sign: unicodedata.normalize("NFKC", sign) for sign in "ſﬀﬁﬂﬃﬄﬅﬆĳĲ"},
+    **{sign: unicodedata.normalize("NFKC", sign) for sign in "ſﬀﬁﬂﬃﬄﬅﬆĳĲ" + _FULL_WIDTH},
     **dict.fromkeys("\u00ad\u2060\ufeff\u200e\u200f", ""),
 }
 _UNPLAIN = re.compile(f"[{''.join(PLAIN_SPELLING)}]")

@@ -57,7 +57,7 @@ function lineChart({ periods, series, unitName, width, onPoint }) {
   const height = labelled ? 360 : 280;
   const [left, right, top, bottom] = [62, width - (labelled ? 120 : 30), 26, height - 28];
   const most = largest(series.map((one) => largest(one.values))) || 1;
-  const step = Math.max(roundStep(most, 5), unitName === "Count" ? 1 : 0);
+  const step = Math.max(roundStep(most, 9), unitName === "Count" ? 1 : 0);
   const steps = Math.ceil((most * 1.02) / step);
   const x = scale(periods.time[0], periods.time.at(-1), left + 8, right);
   const y = scale(0, steps * step, bottom, top);
