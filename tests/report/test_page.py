@@ -169,7 +169,7 @@ def test_a_large_study_says_what_it_left_out(workspace, small_study, visit, monk
 
 def test_figures_are_saved_in_the_formats_asked_for_and_the_methods_follow_the_config(workspace, small_study):
     config = {
-        "variants": {"table": small_study["variants"]["table"]},
+        "variants": {"table": small_study["variants"]["table"] | {"where": {"year": {"min": 1910}}}},
         "report": {"formats": ["PNG", "pdf"]},
         "seed": 7,
     }

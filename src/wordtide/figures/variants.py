@@ -105,7 +105,7 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
         heading = "\n".join(style.short(line, 84 // columns) for line in str(name).split("\n"))
         axes.set_title(heading, fontsize=9 if columns < 4 else 8, pad=3, y=1)
         axes.set(xlim=(start - margin, end + margin), ylim=(-0.05, 1.05))
-        axes.locator_params(axis="x", nbins=max(2, 10 // columns), steps=[1, 2, 5, 10])
+        axes.locator_params(axis="x", nbins=max(2, 10 // columns), steps=[1, 2, 5, 10], integer=True)
         axes.set_yticks(*(([0, 0.5, 1], ["0%", "50%", "100%"]) if at % columns == 0 else ([],)))
         axes.tick_params(labelbottom=at + columns >= len(groups), labelsize=8)
     figure.supxlabel(labels.time, fontsize=9, y=0.08 / height)
@@ -173,7 +173,7 @@ def _percent(share: float, _: Any = None) -> str:
 
 def _name_axes(axes: Axes, x: str, y: str) -> None:
     axes.set(xlabel=x, ylabel=y)
-    axes.locator_params(axis="x", steps=[1, 2, 5, 10])
+    axes.locator_params(axis="x", steps=[1, 2, 5, 10], integer=True)
 
 
 def _legend_columns(names: list[str]) -> int:

@@ -53,6 +53,8 @@ def render(contents: Contents) -> str:
         (getattr(contents, anchor) or {})["anchor"] = anchor
     _keep_within_size(contents.sections)
 
+    # A term may also be the leading riser, with the same sentence.
+    headlines = {f["text"]: (f, s) for s in contents.sections for f in s["findings"] if f["headline"]}
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -64,7 +66,7 @@ def render(contents: Contents) -> str:
     environment.tests["numeric"] = lambda cells: any(map(_is_number, cells))
     return environment.get_template("report.html").render(
         vars(contents),
-        sections=contents.sections,
+        headlines=headlines.values(),
         chapters=[chapter for chapter in chapters if chapter["sections"]],
         asset=lambda name: Markup((TEMPLATES / name).read_text("utf-8")),
     )

@@ -31,6 +31,8 @@ def pace(row: Any, design: Design) -> str:
     """The slope as a factor, for a unit of time that suits the corpus and keeps the factor small."""
     suitable = (unit for unit in TIME_UNITS if 3 * unit[1] <= design.span and abs(row.slope) * unit[1] < 2)
     name, years = next(suitable, TIME_UNITS[-1])
+    if years < 1 and (design.years[1:] - design.years[:-1] >= 1).all():
+        name, years = "year", 1  # yearly counts say nothing of months
 
     def factor(slope: float) -> str:
         if abs(slope * years) > math.log(1000):
