@@ -97,8 +97,11 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
         message, (errors,), *_ = socket.recv_fds(connection, 1 << 16, 1)
         folder, *arguments = map(os.fsdecode, message.split(b"\0"))
         step = os.path.basename(arguments[0]).partition(".")[0]
-        if step == "counts":
-            ahead += later
+        if step in ("counts", *later):
+            ahead, later = ahead + later, []
+        if step in ahead:
+            ahead.remove(step)
+            _warm(step)
         gc.freeze()
         if os.fork() == 0:
             listener.close()
