@@ -29,6 +29,7 @@ WANTS_SNAKEMAKE_OUTPUT = {
 }
 WANTS_SNAKEMAKE_OUTPUT |= {"-e", "--executor", "--profile", "--lint"}
 TARGETS = ("all", "counts", "trends", "variants", "grammars", "report")
+COUNTING = ("read", "catalogue", "counts")
 UP_TO_DATE = "Nothing to be done: the results are up to date."
 
 surveyed: Survey | None = None  # handed to the Snakefile, which runs in this process
@@ -60,7 +61,9 @@ def run_here(study: str, arguments: list[str]) -> int:
     if flags <= {"-c", "--cores"}:
         # With the plan known early, the standby warms up while Snakemake starts, or neither is needed.
         surveyed = survey(load_config(study), study)
-        standby.start(pending := surveyed.plan.pending_steps())
+        pending = surveyed.plan.pending_steps()
+        only_counts = set(arguments).intersection(TARGETS) == {"counts"}
+        standby.start([step for step in pending if step in COUNTING or not only_counts])
         is_plain = all(word in TARGETS or word.isdigit() or word in flags for word in arguments)
         if is_plain and not pending and Plan.load(surveyed.plan.output).tasks == surveyed.plan.tasks:
             print(UP_TO_DATE, surveyed.plan.summary(repeat_notes=True), sep="\n", file=sys.stderr)
@@ -107,9 +110,10 @@ def brought_up_to_date(study: str, target: str) -> Survey:
     found = survey(load_config(study), study)
     if target not in found.plan.tasks:
         raise UserError(f"{study} has no corpus.")
-    steps = ("read", "catalogue", "counts")
     if not all(
-        found.plan.is_done(t.id) for t in found.plan.tasks.values() if target != "counts" or t.step in steps
+        found.plan.is_done(t.id)
+        for t in found.plan.tasks.values()
+        if target != "counts" or t.step in COUNTING
     ):
         run_apart(study, "counts" if target == "counts" else "all")
     return found
