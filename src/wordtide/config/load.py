@@ -126,7 +126,9 @@ def _check_size(settings: Any, path: str | Path) -> None:
 def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
     number = error.problem_mark.line if error.problem_mark else 0
     line = [*text.splitlines(), ""][min(number, len(text.splitlines()))]
-    if "\t" in line:
+    if "given twice" in str(error.problem):
+        hint = "Put all of its settings under one of them."
+    elif "\t" in line:
         hint = "Use spaces, not tabs."
     elif re.search(r"\\", line):
         hint = "Put text with a backslash in single quotes."
