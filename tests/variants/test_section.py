@@ -150,3 +150,18 @@ def test_methods_cite_what_was_used_and_nothing_else(analyse):
     section = analyse(YEARS, draw(expit(0.04 * (YEARS - 1890))))
     authors = [reference.split(",")[0] for reference in cited_in(section.methods)]
     assert authors == ["Feder", "Karjus", "Newberry", "Newcombe", "Wilson"]
+
+
+@pytest.mark.parametrize("forms, scale", [(2, 1), (2, 1e4), (12, 1)])
+def test_hand_set_margins_leave_room_for_every_label(analyse, forms, scale):
+    counts = {f"a rather long name for form {at}": [at + 1, 3, 2 * at + 1, 4] for at in range(forms)}
+    counts["a rather long name for form 0"] = [10**5] * 4
+    for chart in analyse(scale * np.array([10, 20, 30, 40]), counts).charts:
+        figure = as_figure(chart)
+        (axes,), (legend,) = figure.axes, figure.legends
+        figure.draw_without_rendering()
+        whole = axes.get_tightbbox()
+        assert figure.bbox.contains(*whole.min) and figure.bbox.contains(*whole.max)
+        assert legend.get_window_extent().y0 >= axes.bbox.y1
+        numbers = min(label.get_window_extent().x0 for label in axes.get_yticklabels()[1:-1])
+        assert axes.yaxis.label.get_window_extent().x1 < numbers

@@ -1,32 +1,51 @@
 """Fonts of this machine for the scripts that matplotlib's own font lacks."""
 
 import logging
+import unicodedata
+from contextlib import suppress
 from functools import cache
 
-from matplotlib import font_manager, ft2font
+from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
 
 # A fallback font often lacks a bold face, which is no news to the user.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
+CHARSETS = {"SC": "gb2312", "TC": "big5", "JP": "shift_jis"}
+
 
 @cache
-def fallbacks(signs: frozenset[str]) -> tuple[list[str], frozenset[str]]:
+def fallbacks(signs: frozenset[str], language: str = "") -> tuple[list[str], frozenset[str]]:
     """Font families to add for these signs, and the signs that no font has."""
     usual = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
     missing = {sign for sign in signs if sign.isprintable() and not usual.get_char_index(ord(sign))}
-    families = []
-    for path in _installed() if missing else ():
-        try:
-            font = ft2font.FT2Font(path)
+    families, region = [], _region(missing, language)
+    for path in sorted(_installed(), key=lambda path: region not in path) if missing else ():
+        with suppress(RuntimeError, OSError):  # a font that FreeType cannot read
+            font = FT2Font(path)
             if font.scalable and (covered := {sign for sign in missing if font.get_char_index(ord(sign))}):
                 font_manager.fontManager.addfont(path)
-                families.append(font.family_name)
+                faces = [FT2Font(path, face_index=at).family_name for at in range(font.num_faces)]
+                families.append(min(faces, key=lambda family: region not in family))
                 missing -= covered
-        except (RuntimeError, OSError):  # a font that FreeType cannot read
-            continue
         if not missing:
             break
     return families, frozenset(missing)
+
+
+def _region(signs: set[str], language: str) -> str:
+    """Whose shapes Chinese characters should have, as fonts' names abbreviate it."""
+    scripts = {sign: unicodedata.name(sign, "").partition(" ")[0] for sign in signs}
+    if language == "ko" or "HANGUL" in scripts.values():
+        return "KR"
+    if language == "ja" or {"HIRAGANA", "KATAKANA"}.intersection(scripts.values()):
+        return "JP"
+    han = [sign for sign in signs if scripts[sign] == "CJK"]
+    if not han:
+        return ""
+    return max(
+        CHARSETS, key=lambda region: sum(bool(sign.encode(CHARSETS[region], "ignore")) for sign in han)
+    )
 
 
 @cache

@@ -30,11 +30,15 @@ STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
 }
 NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+SAVING: dict[str, Any] = {
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},
+}
 
 
-def as_figure(chart: Chart) -> Figure:
-    families = ["sans-serif", *fallbacks(_signs(chart))[0]]
+def as_figure(chart: Chart, language: str = "") -> Figure:
+    families = ["sans-serif", *fallbacks(_signs(chart), language)[0]]
     with matplotlib.rc_context(STYLE | {"font.family": families}):
         figure = Figure(figsize=chart.size, layout="constrained")
         chart.draw(figure)
@@ -49,7 +53,7 @@ def as_bytes(figure: Figure, format: str) -> bytes:
             # Left in place, the engine would have each format drawn twice.
             layout.execute(figure)
             figure.set_layout_engine(None)
-        figure.savefig(buffer, format=format, metadata=UNDATED[format])
+        figure.savefig(buffer, format=format, **SAVING[format])
     return NOT_XML.sub(b"", buffer.getvalue()) if format == "svg" else buffer.getvalue()
 
 

@@ -1,6 +1,7 @@
 """The one style of all figures."""
 
 from typing import Any
+from unicodedata import east_asian_width
 
 # Okabe and Ito's colours, ordered so that neighbours differ in lightness.
 COLOURS = ["#0072B2", "#E69F00", "#000000", "#56B4E9", "#D55E00", "#009E73", "#CC79A7", "#999999"]
@@ -32,3 +33,8 @@ def area(index: int) -> dict[str, Any]:
 def short(label: str, most: int = 28) -> str:
     """A user's text, cut to a length that a figure has room for."""
     return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def width(label: str) -> int:
+    """In letters, of which a Chinese, Japanese or Korean sign takes two."""
+    return sum(1 + (east_asian_width(sign) in "WF") for sign in label)

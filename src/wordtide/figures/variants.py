@@ -1,7 +1,8 @@
 """Figures of variant sets.
 
 Each takes a frame with the columns series, curve ("observed" or a fitted curve's name), time and share,
-and for observed rows total, low and high.
+and for observed rows total, low and high. Margins are set by hand, in inches: a study may have hundreds
+of these figures, and automatic layout would take longer than drawing them.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from scipy.special import logit
 
 from wordtide.figures import style
 
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
 OBSERVED = "observed"
 Drawing = Callable[["Figure", "pd.DataFrame", "Labels"], None]
 Legend = dict[str, Any]
+Rows = dict[str, np.ndarray]
+DIGIT = 0.08  # inches
+LONGEST_NAME = 36
 
 
 class Labels(NamedTuple):
@@ -30,53 +35,53 @@ class Labels(NamedTuple):
 
 
 def curves(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
-    axes = figure.add_subplot()
-    _legend(figure, _plot(axes, frame))
-    _share_axis(axes, frame)
-    _name_axes(axes, labels.time, labels.share)
+    axes, rows = figure.add_subplot(), _rows(frame)
+    legend = _plot(axes, rows)
+    _share_axis(axes, rows)
+    _finish(figure, axes, legend, labels)
 
 
 def log_odds(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
-    axes = figure.add_subplot()
-    with np.errstate(divide="ignore"):
-        scaled = frame.assign(**{c: np.log(frame[c] / (1 - frame[c])) for c in ("share", "low", "high")})
-    seen = scaled.loc[scaled["curve"] == OBSERVED, ["share", "low", "high"]].to_numpy()
+    axes, rows = figure.add_subplot(), _rows(frame)
+    rows |= {column: logit(rows[column]) for column in ("share", "low", "high")}
+    seen = np.array([_observed(rows)[column] for column in ("share", "low", "high")])
     seen = np.append(seen[np.isfinite(seen)], 0)
     bottom, top = seen.min() - 0.6, seen.max() + 0.6
-    bounded = scaled.assign(**{column: scaled[column].clip(bottom, top) for column in ("low", "high")})
-    _legend(figure, _plot(axes, bounded))
+    legend = _plot(axes, rows | {column: rows[column].clip(bottom, top) for column in ("low", "high")})
     axes.axhline(0, color=style.GREY, linewidth=0.5, zorder=0)
     axes.set_ylim(bottom - 0.03 * (top - bottom), top + 0.03 * (top - bottom))
-    _name_axes(axes, labels.time, labels.share.replace("Share", "Log odds", 1))
+    _finish(figure, axes, legend, labels._replace(share=labels.share.replace("Share", "Log odds", 1)))
 
 
 def bars(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
-    axes = figure.add_subplot()
-    seen = frame[frame["curve"] == OBSERVED]
-    time, share = seen["time"].to_numpy(), seen["share"].to_numpy()
-    width = 0.85 * np.minimum(_room(time), 1.5 * np.median(_room(time)))
-    legend: Legend = {OBSERVED: axes.bar(time, share, width, color=style.colour(3))}
-    axes.hlines(share, time - width / 2, time + width / 2, color=style.colour(0))  # so that a 0 still shows
-    axes.vlines(time, seen["low"], seen["high"], color=style.GREY, linewidth=0.8)
-    _legend(figure, legend | _lines(axes, frame, None))
-    _share_axis(axes, frame)
-    _name_axes(axes, labels.time, labels.share)
+    from matplotlib.collections import PolyCollection
+
+    axes, rows = figure.add_subplot(), _rows(frame)
+    seen = _observed(rows)
+    time, share = seen["time"], seen["share"]
+    half = 0.425 * np.minimum(_room(time), 1.5 * np.median(_room(time)))
+    corners = np.dstack([time[:, None] + np.outer(half, [-1, -1, 1, 1]), np.outer(share, [0, 1, 1, 0])])
+    blocks = axes.add_collection(PolyCollection(list(corners), facecolor=style.colour(3), linewidth=0))
+    _strokes(axes, (time - half, time + half), (share, share), color=style.colour(0))  # so that a 0 shows
+    _strokes(axes, (time, time), (seen["low"], seen["high"]), color=style.GREY, linewidth=0.8)
+    legend = {OBSERVED: blocks} | _lines(axes, rows, None)
+    _share_axis(axes, rows)
+    _finish(figure, axes, legend, labels)
 
 
 def stacked(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     axes = figure.add_subplot()
     legend: Legend = {}
     top: Any = 1.0
-    for index, (name, rows) in enumerate(frame.groupby("series", sort=False)):
-        time, share = rows["time"].to_numpy(), rows["share"].to_numpy()
+    for index, (name, rows) in enumerate(_split(_rows(frame), "series").items()):
+        time, share = rows["time"], rows["share"]
         if len(time) == 1:
             time, share = time + np.array([-0.5, 0.5]), share.repeat(2)
-        legend[str(name)] = axes.fill_between(time, top - share, top, linewidth=0.5, **style.area(index))
+        legend[name] = axes.fill_between(time, top - share, top, linewidth=0.5, **style.area(index))
         top = top - share
-    _legend(figure, legend)
     axes.set(ylim=(0, 1), xmargin=0)
     axes.yaxis.set_major_formatter(_percent)
-    _name_axes(axes, labels.time, labels.share)
+    _finish(figure, axes, legend, labels)
 
 
 def columns_for(panels: int) -> int:
@@ -84,14 +89,14 @@ def columns_for(panels: int) -> int:
 
 
 def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
-    """Small multiples on common scales, placed by hand: automatic layout is slow for many panels."""
-    groups = list(frame.groupby("series", sort=False))
+    """Small multiples on common scales."""
+    groups = list(_split(_rows(frame), "series").items())
     columns = columns_for(len(groups))
-    (width, height), lines = figure.get_size_inches(), 1 + max(str(name).count("\n") for name, _ in groups)
+    (width, height), lines = figure.get_size_inches(), 1 + max(name.count("\n") for name, _ in groups)
     figure.set_layout_engine("none")
     rows, title = ceil(len(groups) / columns), 0.1 + 0.15 * lines
     names = list(dict.fromkeys(frame["curve"]))
-    key = 0.1 + 0.2 * ceil(len(names) / _legend_columns(names))
+    key = _legend_height(names)
     margins = {"left": 0.7 / width, "right": 0.98, "bottom": 0.5 / height, "top": 1 - (key + title) / height}
     gap = title / ((height - 0.5 - key) / rows - title)
     grid = figure.add_gridspec(rows, columns, wspace=0.14, hspace=gap, **margins)
@@ -102,7 +107,7 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
         axes = figure.add_subplot(grid[divmod(at, columns)])
         legend[OBSERVED] = _points(axes, part, 0, 1 / columns)
         legend |= _lines(axes, part, None, names)
-        heading = "\n".join(style.short(line, 84 // columns) for line in str(name).split("\n"))
+        heading = "\n".join(style.short(line, 84 // columns) for line in name.split("\n"))
         axes.set_title(heading, fontsize=9 if columns < 4 else 8, pad=3, y=1)
         axes.set(xlim=(start - margin, end + margin), ylim=(-0.05, 1.05))
         axes.locator_params(axis="x", nbins=max(2, 10 // columns), steps=[1, 2, 5, 10], integer=True)
@@ -110,27 +115,42 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
         axes.tick_params(labelbottom=at + columns >= len(groups), labelsize=8)
     figure.supxlabel(labels.time, fontsize=9, y=0.08 / height)
     figure.supylabel(labels.share, fontsize=9, x=0.01)
-    _legend(figure, legend, "upper center")
+    _legend(figure, legend)
 
 
-def _plot(axes: Axes, frame: pd.DataFrame) -> Legend:
+def _rows(frame: pd.DataFrame) -> Rows:
+    return {str(name): column.to_numpy() for name, column in frame.items()}
+
+
+def _only(rows: Rows, chosen: np.ndarray) -> Rows:
+    return {name: column[chosen] for name, column in rows.items()}
+
+
+def _observed(rows: Rows) -> Rows:
+    return _only(rows, rows["curve"] == OBSERVED)
+
+
+def _split(rows: Rows, by: str) -> dict[str, Rows]:
+    return {name: _only(rows, rows[by] == name) for name in dict.fromkeys(rows[by])}
+
+
+def _plot(axes: Axes, rows: Rows) -> Legend:
     """A single series tells its curves apart; several series are told apart from each other."""
-    groups = list(frame.groupby("series", sort=False))
+    groups = _split(rows, "series")
     if len(groups) == 1:
-        return {OBSERVED: _points(axes, frame, 0)} | _lines(axes, frame, None)
+        return {OBSERVED: _points(axes, rows, 0)} | _lines(axes, rows, None)
     return {
-        str(name): (_points(axes, rows, index), *_lines(axes, rows, index).values())
-        for index, (name, rows) in enumerate(groups)
+        name: (_points(axes, part, index), *_lines(axes, part, index).values())
+        for index, (name, part) in enumerate(groups.items())
     }
 
 
-def _points(axes: Axes, frame: pd.DataFrame, index: int, scale: float = 1) -> Any:
-    seen = frame[frame["curve"] == OBSERVED]
-    time, share, low, high, total = (
-        seen[c].to_numpy(float) for c in ("time", "share", "low", "high", "total")
+def _points(axes: Axes, rows: Rows, index: int, scale: float = 1) -> Any:
+    time, share, low, high, total = map(
+        _observed(rows).__getitem__, ("time", "share", "low", "high", "total")
     )
     look, size = style.points(index), 8 + 55 * scale * total / total.max()
-    axes.vlines(time, low, high, color=look["color"], linewidth=0.8, alpha=0.5)
+    _strokes(axes, (time, time), (low, high), color=look["color"], linewidth=0.8, alpha=0.5)
     for edge, at_edge, marker in ((low, share == -np.inf, "v"), (high, share == np.inf, "^")):
         if at_edge.any():
             hollow = {"facecolor": "white", "edgecolor": look["color"], "zorder": 3}
@@ -139,11 +159,18 @@ def _points(axes: Axes, frame: pd.DataFrame, index: int, scale: float = 1) -> An
     return axes.scatter(time[finite], share[finite], size[finite], linewidth=0, zorder=3, **look)
 
 
-def _lines(axes: Axes, frame: pd.DataFrame, series: int | None, names: list[str] | None = None) -> Legend:
-    names = names or list(dict.fromkeys(frame["curve"]))
+def _strokes(axes: Axes, x: tuple[np.ndarray, ...], y: tuple[np.ndarray, ...], **look: Any) -> None:
+    """Many short lines as one broken line, which is far quicker to draw."""
+    xs, ys = (np.column_stack([*ends, np.full(len(ends[0]), np.nan)]).ravel() for ends in (x, y))
+    axes.plot(xs, ys, solid_capstyle="butt", **look)
+
+
+def _lines(axes: Axes, rows: Rows, series: int | None, names: list[str] | None = None) -> Legend:
+    names = names or list(dict.fromkeys(rows["curve"]))
     return {
-        str(name): axes.plot(rows["time"], rows["share"], **_look(names.index(str(name)), series))[0]
-        for name, rows in frame[frame["curve"] != OBSERVED].groupby("curve", sort=False)
+        name: axes.plot(curve["time"], curve["share"], **_look(names.index(name), series))[0]
+        for name, curve in _split(rows, "curve").items()
+        if name != OBSERVED
     }
 
 
@@ -159,10 +186,10 @@ def _room(time: np.ndarray) -> np.ndarray:
     return np.minimum(gaps[:-1], gaps[1:]) if len(time) > 1 else np.ones(1)
 
 
-def _share_axis(axes: Axes, frame: pd.DataFrame) -> None:
+def _share_axis(axes: Axes, rows: Rows) -> None:
     """The whole scale, unless the form is so rare that nothing would show."""
-    top = frame["share"].max()
-    top = 1.0 if not 0 < top < 0.25 else min(2 * top, frame[["share", "high"]].max().max())
+    top = np.nanmax(rows["share"])
+    top = 1.0 if not 0 < top < 0.25 else min(2 * top, np.nanmax([rows["share"], rows["high"]]))
     axes.set_ylim(-0.04 * top, 1.04 * top)
     axes.yaxis.set_major_formatter(_percent)
 
@@ -171,22 +198,41 @@ def _percent(share: float, _: Any = None) -> str:
     return f"{100 * share:.3g}%"
 
 
-def _name_axes(axes: Axes, x: str, y: str) -> None:
-    axes.set(xlabel=x, ylabel=y)
+def _finish(figure: Figure, axes: Axes, legend: Legend, labels: Labels) -> None:
+    """Names the one pair of axes, and gives it all the room that its numbers and the legend leave."""
+    figure.set_layout_engine("none")
+    width, height = figure.get_size_inches()
     axes.locator_params(axis="x", steps=[1, 2, 5, 10], integer=True)
+    across, up = (
+        DIGIT * max(map(len, axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs()))))
+        for axis in (axes.xaxis, axes.yaxis)
+    )
+    left, bottom = 0.36 + up, 0.46
+    size = (
+        (width - left - across / 2 - 0.03) / width,
+        (height - bottom - _legend_height(list(legend))) / height,
+    )
+    axes.set(position=(left / width, bottom / height, *size), xlabel=labels.time, ylabel=labels.share)
+    axes.xaxis.set_label_coords(left / width + size[0] / 2, 0.17 / height, figure.transFigure)
+    axes.yaxis.set_label_coords(0.17 / width, bottom / height + size[1] / 2, figure.transFigure)
+    axes.set_title("", y=1)  # or matplotlib would measure the axes to place it
+    _legend(figure, legend)
 
 
 def _legend_columns(names: list[str]) -> int:
-    widths = [len(name) + 8 for name in names]
+    widths = [style.width(style.short(name, LONGEST_NAME)) + 8 for name in names]
     return len(names) if sum(widths) < 100 else 95 // max(widths)
 
 
-def _legend(figure: Figure, legend: Legend, place: Any = "outside upper center") -> None:
+def _legend_height(names: list[str]) -> float:
+    return 0.19 + 0.19 * ceil(len(names) / _legend_columns(names))
+
+
+def _legend(figure: Figure, legend: Legend) -> None:
     # Labels are set afterwards, as matplotlib would hide any that starts with an underscore.
-    names = [style.short(name, 36) for name in legend]
-    columns = _legend_columns(names)
+    columns = _legend_columns(list(legend))
     drawn = figure.legend(
-        list(legend.values()), ["x"] * len(names), loc=place, ncols=columns, handlelength=2.6
+        list(legend.values()), ["x"] * len(legend), loc="upper center", ncols=columns, handlelength=2.6
     )
-    for text, name in zip(drawn.get_texts(), names, strict=True):
-        text.set_text(name)
+    for text, name in zip(drawn.get_texts(), legend, strict=True):
+        text.set_text(style.short(" ".join(name.split()), LONGEST_NAME))

@@ -1,5 +1,6 @@
 """Saves an analysis: its tables, its figures with their data, and what the report shows of it."""
 
+import io
 from dataclasses import asdict
 from typing import Any
 
@@ -16,10 +17,10 @@ ROWS_SHOWN = 60
 
 
 def warm() -> None:
-    """Loads the fonts and the SVG writer."""
-    as_bytes(
-        as_figure(Chart("", "", pd.DataFrame(), lambda figure: figure.subplots().set_title("warm"))), "svg"
-    )
+    """Loads the fonts and the writers, which each task would otherwise load for itself."""
+    chart = Chart("", "", pd.DataFrame({"x": ["x"]}), lambda figure: figure.subplots().set_title("x"))
+    as_bytes(as_figure(chart), "svg")
+    write_csv(io.BytesIO(), as_arrow(chart.data))
 
 
 def publish(job: Job, sections: dict[str, Section]) -> None:
@@ -29,7 +30,8 @@ def publish(job: Job, sections: dict[str, Section]) -> None:
 
     def save_chart(placed: tuple[str, Chart]) -> dict[str, Any]:
         folder, chart = placed
-        stem, figure = f"{folder}/figures/{safe_name(chart.name)}", as_figure(chart)
+        stem = f"{folder}/figures/{safe_name(chart.name)}"
+        figure = as_figure(chart, job.config.tokens.language)
         images = {format: as_bytes(figure, format) for format in dict.fromkeys(["svg", *formats])}
         for format in formats:
             job.new(f"{stem}.{format}").write_bytes(images[format])

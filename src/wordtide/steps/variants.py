@@ -1,5 +1,7 @@
 """Fits curves to one variant set."""
 
+from importlib import import_module
+
 import pandas as pd
 
 from wordtide.phrasing import quoted
@@ -9,6 +11,12 @@ from wordtide.steps.publish import publish
 from wordtide.study import layout
 from wordtide.variants.observations import from_table
 from wordtide.variants.section import variant_section
+
+
+def warm() -> None:
+    """Loads what pandas reads Parquet with."""
+    import_module("pyarrow.dataset")
+    import_module("pandas.core.arrays.arrow.extension_types")
 
 
 def observations_of(job: Job, name: str) -> tuple[pd.DataFrame, list[str]]:
