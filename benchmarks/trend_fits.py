@@ -15,8 +15,9 @@ from threadpoolctl import threadpool_limits
 from wordtide.counts.store import Counts
 from wordtide.study import layout
 from wordtide.trends.design import Design
-from wordtide.trends.logistic import fit_lines
-from wordtide.trends.ols import ols, permutation_p
+from wordtide.trends.slopes.logistic import fit_lines
+from wordtide.trends.textbook.ols import ols
+from wordtide.trends.textbook.permutation import permutation_p
 
 MIN_COUNT, PERMUTATIONS, BLOCK = 20, 9999, 500
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from benchmarks.calibration import scenarios
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.trends.scan import scan
-from wordtide.trends.significance import TrendTest
+from wordtide.trends.significance.verdict import TrendTest
 from wordtide.trends.table import LEVEL, trend_table
 from wordtide.trends.tally import Tally
 

@@ -15,13 +15,13 @@ from statsmodels.stats.oneway import anova_generic
 from benchmarks.calibration.scenarios import dated, simulated
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.trends.design import Design
-from wordtide.trends.eras import neighbour_clusters
-from wordtide.trends.ranks import rank_trends
+from wordtide.trends.overview.eras import neighbour_clusters
 from wordtide.trends.scan import scan
-from wordtide.trends.shuffling import Shuffler
-from wordtide.trends.significance import ClusterTest
+from wordtide.trends.significance.clusters import ClusterTest
+from wordtide.trends.significance.shuffling import Shuffler
 from wordtide.trends.table import group_differences
 from wordtide.trends.tally import Tally
+from wordtide.trends.textbook.ranks import rank_trends
 
 
 def scanned(counts, design):

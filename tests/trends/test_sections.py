@@ -8,10 +8,10 @@ from benchmarks.calibration.scenarios import dated
 from wordtide.figures.render import as_bytes, as_figure
 from wordtide.trends.design import Design
 from wordtide.trends.grouping import pooled
-from wordtide.trends.overview import overview_section
+from wordtide.trends.overview.section import overview_section
 from wordtide.trends.scan import scan
-from wordtide.trends.section import trends_section
-from wordtide.trends.terms import term_sections
+from wordtide.trends.sections.terms import term_sections
+from wordtide.trends.sections.vocabulary import trends_section
 
 
 def analyse(words, design, terms=(), concepts=None):

@@ -7,7 +7,7 @@ from wordtide.section import Section
 from wordtide.steps.job import Job
 from wordtide.steps.publish import publish
 from wordtide.study import layout
-from wordtide.trends.overview import overview_section
+from wordtide.trends.overview.section import overview_section
 
 
 def analyse(job: Job) -> dict[str, Section]:

@@ -16,8 +16,8 @@ from wordtide.steps.scan import design_of
 from wordtide.study import layout
 from wordtide.trends.design import Design
 from wordtide.trends.scan import scan
-from wordtide.trends.section import trends_section
-from wordtide.trends.terms import term_sections
+from wordtide.trends.sections.terms import term_sections
+from wordtide.trends.sections.vocabulary import trends_section
 
 
 def analyse(job: Job) -> dict[str, Section]:

@@ -4,18 +4,14 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.model import Documents
-from wordtide.trends.grouping import as_rows, cross_table, group_means, pooled, ratio, runs, starts
+from wordtide.trends.grouping import cross_table, group_means, pooled, starts, time_blocks
+from wordtide.trends.rows import as_rows, ratio
 
 REFERENCE_WORDS = 300
 MOST_SPANS = 128  # finer bins are pooled, so that days and months are judged much as years would be
 # Smooth change looks like a correlation of one, which would leave nothing to be found. So the correlation
 # that is allowed for has a limit, and a lower one where periods are few and the two are hardest to tell apart.
 HIGHEST, HIGHEST_PER_PERIOD = 0.7, 1 / 60
-
-
-def time_blocks(tokens: np.ndarray, most: int) -> np.ndarray:
-    """Numbers the periods into blocks, midway between equal in tokens and equal in length."""
-    return runs(np.sqrt(tokens), most)
 
 
 class Blocks:

@@ -3,14 +3,12 @@
 import numpy as np
 
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import ratio
+from wordtide.trends.rows import ratio
 from wordtide.trends.spans import date_range
 from wordtide.trends.standardise import MILLION
 
-TIME_SHARE, TOKEN_SHARE = (
-    0.1,
-    0.05,
-)  # each stretch has at least this much of both, and at most half the periods
+# Each stretch has at least this much of both, and at most half the periods.
+TIME_SHARE, TOKEN_SHARE = 0.1, 0.05
 
 
 def end_periods(design: Design) -> tuple[slice, slice]:

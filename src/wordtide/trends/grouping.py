@@ -55,17 +55,6 @@ def pooled(rows: sparse.csr_array, group: np.ndarray, size: int) -> np.ndarray:
     return sparse.csr_array((rows.data, group[rows.indices], rows.indptr), (rows.shape[0], size)).toarray()
 
 
-def as_rows(counts: sparse.sparray) -> sparse.csr_array:
-    """Words x documents in floating point, from documents x words."""
-    return sparse.csr_array(counts.T, dtype=float)
-
-
-def ratio(above: np.ndarray, below: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
-    """above / below, where `below` is positive."""
-    result = np.full(np.broadcast_shapes(np.shape(above), np.shape(below)), float(otherwise))
-    return np.divide(above, below, out=result, where=below > 0)
-
-
 def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[str]]]:
     """The metadata columns that sort documents into groups: not titles, constants, or parts of the date."""
     columns = {}
@@ -77,3 +66,8 @@ def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[s
         if not numbered or crossed(documents.period, group).max() > documents.period.max():
             columns[name] = group, values
     return columns
+
+
+def time_blocks(tokens: np.ndarray, most: int) -> np.ndarray:
+    """Numbers the periods into blocks, midway between equal in tokens and equal in length."""
+    return runs(np.sqrt(tokens), most)

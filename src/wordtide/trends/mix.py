@@ -3,7 +3,8 @@
 import numpy as np
 
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import centred, crossed, group_means, grouping_columns, ratio
+from wordtide.trends.grouping import centred, crossed, group_means, grouping_columns
+from wordtide.trends.rows import ratio
 from wordtide.trends.tally import Tally
 
 # A column whose groups keep less of the spread of dates than this is another name for the date.

@@ -10,19 +10,21 @@ from scipy.special import expit
 
 from wordtide.trends.design import Design
 from wordtide.trends.ends import end_rates
-from wordtide.trends.grouping import ratio, starts
-from wordtide.trends.intervals import Intervals
-from wordtide.trends.logistic import first_and_last, fit_lines
+from wordtide.trends.grouping import starts
 from wordtide.trends.mix import MixCheck
-from wordtide.trends.ols import ols, permutation_p
-from wordtide.trends.ranks import rank_trends
-from wordtide.trends.shapes import Shapes
-from wordtide.trends.significance import TrendTest
+from wordtide.trends.rows import first_and_last, largest, ratio
+from wordtide.trends.shapes.naming import Shapes
+from wordtide.trends.significance.verdict import TrendTest
+from wordtide.trends.slopes.intervals import Intervals
+from wordtide.trends.slopes.logistic import fit_lines
 from wordtide.trends.spans import Spans
 from wordtide.trends.standardise import MILLION, Exposure, exposure
 from wordtide.trends.status import status
 from wordtide.trends.table import stacked
 from wordtide.trends.tally import Tally
+from wordtide.trends.textbook.ols import ols
+from wordtide.trends.textbook.permutation import permutation_p
+from wordtide.trends.textbook.ranks import rank_trends
 
 CELLS_AT_ONCE = 100_000  # words x periods in a block
 COUNTS_AT_ONCE = 2_000_000
@@ -93,7 +95,7 @@ class Scanner:
     def _occurrences(self, tally: Tally, exposed: Exposure) -> Columns:
         rows, total, seen = tally.by_document, tally.total, tally.total > 0
         first, last = first_and_last(tally.by_period > 0)
-        most, top = _largest(rows)
+        most, top = largest(rows)
         return {
             "count": total.astype(np.int64),
             "documents": np.diff(rows.indptr).astype(np.int64),
@@ -127,14 +129,3 @@ class Scanner:
         comparable = tally.by_stratum @ self.dated > 0
         statuses = status(tally, design, comparable, lines.separated | exposed.one_sided, margins.slope)
         return {"status": statuses} | {name: np.where(comparable, v, np.nan) for name, v in figures.items()}
-
-
-def _largest(rows: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's largest value and its first column; 0 and -1 for an empty row."""
-    lengths = np.diff(rows.indptr)
-    filled, most, column = lengths > 0, np.zeros(len(lengths)), np.full(len(lengths), -1)
-    begins = rows.indptr[:-1][filled]
-    most[filled] = np.maximum.reduceat(rows.data, begins)
-    tops = np.flatnonzero(rows.data == np.repeat(most, lengths))
-    column[filled] = np.minimum.reduceat(rows.indices[tops], np.searchsorted(tops, begins))
-    return most, column

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import ratio
 from wordtide.trends.newton import maximise
+from wordtide.trends.rows import ratio
 from wordtide.trends.tally import Tally
 
 STEEPEST = 500.0  # log odds over the whole span; e to the half of this is still a number

@@ -6,7 +6,7 @@ from scipy.special import fdtrc, ndtri
 
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.trends.design import Design
-from wordtide.trends.shapes import FLAT
+from wordtide.trends.shapes.naming import FLAT
 from wordtide.trends.status import SEPARATED
 
 LEVEL = 0.05

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import as_rows, pooled
+from wordtide.trends.grouping import pooled
+from wordtide.trends.rows import as_rows
 
 
 @dataclass(frozen=True)

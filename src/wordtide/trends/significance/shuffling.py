@@ -11,6 +11,8 @@ from itertools import product
 
 import numpy as np
 
+from wordtide.trends.rows import unit_rows
+
 # How strongly each part of the sample prefers sorted orders. Zero is plain shuffling.
 PULLS = [0, 0, 0, 0, 0, 0.04, 0.08, 0.11, 0.14, 0.17, 0.2, 0.23, 0.26, 0.3, 0.35, 0.4, 0.5, 0.65, 0.9, 1.4, 2]
 # Words with many like values (zeros, or the two levels of a step) need orders that are sorted only across
@@ -23,14 +25,6 @@ ALIKE: list[Sequence[tuple[float, float]]] = [
 PULLS_ACROSS = [0.3, 0.8]
 DRAWS_EACH = 200
 TIE = 1e-6
-
-
-def unit_rows(values: np.ndarray) -> np.ndarray:
-    """Centred and of length one, so that a product is a correlation. A constant row becomes zeros."""
-    shifted = values - values[..., :1]
-    shifted = shifted - shifted.mean(axis=-1, keepdims=True)
-    length = np.linalg.norm(shifted, axis=-1, keepdims=True)
-    return shifted / np.where(length > 0, length, 1)
 
 
 class Shuffler:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordtide.trends.grouping import ratio
-from wordtide.trends.templates import Templates, lagged_product
+from wordtide.trends.rows import ratio
+from wordtide.trends.shapes.templates import Templates, lagged_product
 
 MOST_DRIFT = 0.65
 

@@ -12,12 +12,11 @@ from wordtide.figures.overview import draw_dendrogram, draw_mix, draw_sizes
 from wordtide.files.output import safe_name
 from wordtide.phrasing import listing, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
-from wordtide.trends import eras
-from wordtide.trends.correlation import time_blocks
 from wordtide.trends.design import NO_VALUE, Design
-from wordtide.trends.grouping import cross_table, grouping_columns, runs, starts
+from wordtide.trends.grouping import cross_table, grouping_columns, runs, starts, time_blocks
 from wordtide.trends.mix import LEAST_OVERLAP, overlap
-from wordtide.trends.pitfalls import add_pitfalls, is_thin
+from wordtide.trends.overview import eras
+from wordtide.trends.overview.pitfalls import add_pitfalls, is_thin
 from wordtide.trends.spans import Spans, date_range
 from wordtide.trends.table import stacked
 

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from wordtide.trends.design import Design
 from wordtide.trends.ends import end_rates
-from wordtide.trends.grouping import ratio
+from wordtide.trends.rows import ratio
 from wordtide.trends.spans import Spans
 from wordtide.trends.standardise import MILLION, exposure
 from wordtide.trends.tally import Tally

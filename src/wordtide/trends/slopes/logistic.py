@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordtide.trends.grouping import ratio
 from wordtide.trends.newton import maximise
+from wordtide.trends.rows import first_and_last, ratio
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,6 @@ def fit_lines(counts: np.ndarray, tokens: np.ndarray, time: np.ndarray) -> Lines
     level = np.log((observed[:, 0] + 0.5) / (tokens.sum(axis=1) - observed[:, 0] + 0.5))
     intercept, slope = maximise(evaluate, np.column_stack([level, np.zeros_like(level)])).T
     return Lines(intercept, slope, separated)
-
-
-def first_and_last(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first and the last true column of each row."""
-    return seen.argmax(axis=1), seen.shape[1] - 1 - seen[:, ::-1].argmax(axis=1)
 
 
 def _is_separated(hits: np.ndarray, misses: np.ndarray) -> np.ndarray:

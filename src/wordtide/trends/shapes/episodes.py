@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordtide.trends.matching import Courses
-from wordtide.trends.templates import Templates
+from wordtide.trends.shapes.matching import Courses
+from wordtide.trends.shapes.templates import Templates
 
 MOST_BURSTS = 8
 # In units of the word's noise variance. Two bursts or more must each explain CLEAR, and gain COST on the best

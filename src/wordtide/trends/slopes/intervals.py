@@ -6,10 +6,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, stdtrit
 
-from wordtide.trends.correlation import Inflation, time_blocks
+from wordtide.trends.correlation import Inflation
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import cross_table, crossed, group_means, pooled, ratio, starts
-from wordtide.trends.logistic import Lines
+from wordtide.trends.grouping import cross_table, crossed, group_means, pooled, starts, time_blocks
+from wordtide.trends.rows import ratio
+from wordtide.trends.slopes.logistic import Lines
 from wordtide.trends.standardise import Exposure
 from wordtide.trends.tally import Tally
 

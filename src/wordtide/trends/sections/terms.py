@@ -10,13 +10,13 @@ from scipy import sparse
 from wordtide.figures.trends import draw_groups, draw_term, draw_textbook
 from wordtide.phrasing import evidence, listing, number, percent, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
-from wordtide.trends import wording
-from wordtide.trends.courses import contributions, courses
 from wordtide.trends.design import Design
-from wordtide.trends.ols import permuted_slopes
-from wordtide.trends.section import Series
+from wordtide.trends.sections import wording
+from wordtide.trends.sections.courses import contributions, courses
+from wordtide.trends.sections.vocabulary import Series
 from wordtide.trends.table import LEVEL, group_differences, group_table, stacked, trend_table
 from wordtide.trends.tally import Tally
+from wordtide.trends.textbook.permutation import permuted_slopes
 
 GROUPS_DRAWN = 5
 BINS = 40

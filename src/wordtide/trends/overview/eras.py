@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.trends.grouping import ratio
+from wordtide.trends.rows import ratio
 
 MOST_ERAS = 8
 LEAST_SHARE = 0.03  # of all variation, for a boundary to be worth naming

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
-from wordtide.trends.grouping import ratio
+from wordtide.trends.rows import ratio
 
 PAIRS_AT_ONCE = 64_000
 

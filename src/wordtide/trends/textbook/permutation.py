@@ -1,33 +1,16 @@
-"""The textbook analysis: an unweighted line through the periods' probabilities, and its permutation test."""
+"""How often the periods in random order give a least-squares line as steep."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.special import stdtr
 
-from wordtide.trends.grouping import ratio
-from wordtide.trends.shuffling import TIE, unit_rows
+from wordtide.trends.rows import ratio, unit_rows
+from wordtide.trends.significance.shuffling import TIE
 
 CELLS_AT_ONCE = 4_000_000
 WORDS_AT_ONCE, PANEL_CELLS = 256, 250_000  # small enough to stay in the processor's cache
 DENSE = 0.08  # the share of periods from which a dense product is the faster
-
-
-def ols(probabilities: np.ndarray, years: np.ndarray) -> dict[str, np.ndarray]:
-    """Words x periods in, a column for each figure out. Those that the data cannot give are NaN."""
-    offsets = years - years.mean()
-    slope = ratio((probabilities - probabilities[:, :1]) @ offsets, offsets @ offsets, otherwise=np.nan)
-    r = np.clip(unit_rows(probabilities) @ unit_rows(years), -1, 1)
-    r[np.ptp(probabilities, axis=1) == 0] = np.nan
-    df = len(years) - 2
-    t = np.abs(r) * np.sqrt(max(df, 0) / np.maximum(1 - r**2, 1e-300))
-    return {
-        "ols_slope": slope,
-        "ols_intercept": probabilities.mean(axis=1) - slope * years.mean(),
-        "ols_r2": r**2,
-        "ols_p": 2 * stdtr(df, -t) if df > 0 else np.full(len(r), np.nan),
-    }
 
 
 def shuffled_years(years: np.ndarray, permutations: int, seed: int) -> Iterator[np.ndarray]:

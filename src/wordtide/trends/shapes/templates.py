@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from wordtide.trends.grouping import ratio
+from wordtide.trends.rows import first_and_last, ratio
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,8 @@ class Templates:
     def of(cls, curves: np.ndarray, at: np.ndarray, weights: np.ndarray) -> Templates:
         unit = in_weighted_space(curves, weights)
         unit = ratio(unit, np.linalg.norm(unit, axis=1, keepdims=True)).astype(np.float32)
-        high = curves >= 0.4
-        last = curves.shape[1] - 1 - high[:, ::-1].argmax(axis=1)
-        return cls(unit, at, high.argmax(axis=1), last, lagged_product(unit).clip(0, 1))
+        first, last = first_and_last(curves >= 0.4)
+        return cls(unit, at, first, last, lagged_product(unit).clip(0, 1))
 
 
 def in_weighted_space(values: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -7,8 +7,9 @@ from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding
 from wordtide.trends.design import FEWEST_PERIODS, Design
 from wordtide.trends.ends import end_labels
-from wordtide.trends.shapes import FLAT, TOO_SHORT
-from wordtide.trends.significance import BLOCKS, least_p
+from wordtide.trends.shapes.naming import FLAT, TOO_SHORT
+from wordtide.trends.significance.periods import BLOCKS
+from wordtide.trends.significance.verdict import least_p
 from wordtide.trends.status import NOT_SEEN, SEPARATED
 from wordtide.trends.table import LEVEL, ONE_DOCUMENT
 

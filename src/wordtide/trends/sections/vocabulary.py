@@ -10,11 +10,11 @@ from scipy import sparse
 from wordtide.figures.trends import draw_leaders, leaders_size
 from wordtide.phrasing import listing, number, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
-from wordtide.trends import wording
-from wordtide.trends.courses import contributions, courses
 from wordtide.trends.design import Design
 from wordtide.trends.ends import end_labels
-from wordtide.trends.significance import least_p
+from wordtide.trends.sections import wording
+from wordtide.trends.sections.courses import contributions, courses
+from wordtide.trends.significance.verdict import least_p
 from wordtide.trends.table import (
     FEWEST_IN_GROUP,
     LEVEL,

@@ -1,12 +1,13 @@
-"""Each word's course in one word and a year. A description: nothing here is a test."""
+"""Each word's course in one word and a year."""
 
 import numpy as np
 from scipy import sparse
 
-from wordtide.trends import templates
-from wordtide.trends.episodes import find_episodes
-from wordtide.trends.grouping import pooled, ratio
-from wordtide.trends.matching import Courses
+from wordtide.trends.grouping import pooled
+from wordtide.trends.rows import ratio
+from wordtide.trends.shapes import templates
+from wordtide.trends.shapes.episodes import find_episodes
+from wordtide.trends.shapes.matching import Courses
 from wordtide.trends.spans import Spans
 
 FEWEST_PERIODS = 6

@@ -1,0 +1,1 @@
+"""The corpus itself, as a section of its own."""

@@ -1,0 +1,1 @@
+"""From the table of trends to findings, tables and charts."""

@@ -1,0 +1,1 @@
+"""What course a word takes. A description: nothing here is a test."""

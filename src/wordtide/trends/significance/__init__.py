@@ -1,0 +1,1 @@
+"""Whether a word has a trend: the default test, which gives `p`."""

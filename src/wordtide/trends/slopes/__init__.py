@@ -1,0 +1,1 @@
+"""How large a trend is: the logistic line and its interval."""
