@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.optimize import minimize
 from scipy.special import expit
+from statsmodels.discrete.discrete_model import MNLogit
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
 from wordtide.stats.curves import LOGISTIC, fit_rivals
 from wordtide.stats.fitting import ShareModel, fit_curve
 from wordtide.stats.intervals import wilson
-from wordtide.stats.logit import fit_logit
 from wordtide.stats.sample import Sample
 from wordtide.stats.shares import observed_shares
 from wordtide.stats.uncertainty import uncertainty
@@ -50,13 +50,13 @@ def test_bare_counts_get_the_quasi_binomial_interval(seed):
 @given(SEEDS, st.integers(2, 4))
 def test_strata_equal_a_column_for_each(seed, forms):
     sample = simulated(seed, each=3, strata=5, forms=forms)
-    oracle = fit_logit(
-        np.column_stack([sample.scaled(sample.time), np.eye(5)[sample.stratum]]), sample.counts
-    )
+    design = np.column_stack([sample.scaled(sample.time), np.eye(5)[sample.stratum]])
+    row, form = np.divmod(np.arange(sample.counts.size).repeat(sample.counts.ravel()), forms)
+    oracle = MNLogit(form, design[row]).fit(disp=False, tol=1e-12)
     fitted = uncertainty(fit_curve(sample, LOGISTIC))
-    assert fitted.fit.theta[1::2] == pytest.approx(oracle.coefficients[:, 0], abs=1e-7)
-    assert fitted.independent[1::2, 1::2] == pytest.approx(oracle.covariance[::6, ::6], rel=1e-5)
-    assert (fitted.fit.loglik, fitted.fit.parameters) == pytest.approx((oracle.loglik, oracle.parameters))
+    assert fitted.fit.theta[1::2] == pytest.approx(oracle.params[0], abs=1e-7)
+    assert fitted.independent[1::2, 1::2] == pytest.approx(oracle.cov_params()[::6, ::6], rel=1e-5)
+    assert (fitted.fit.loglik, fitted.fit.parameters) == pytest.approx((oracle.llf, oracle.params.size))
 
 
 @settings(max_examples=10)

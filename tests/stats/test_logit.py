@@ -4,11 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.stats.logit import fit_logit, log_probabilities
+from wordtide.stats.fitting import LogitModel, fit_curve
+from wordtide.stats.logit import fit_firth, log_probabilities
+from wordtide.stats.sample import Sample
+from wordtide.stats.uncertainty import uncertainty
 
 
 def line(x):
     return np.column_stack([np.ones(len(x)), x])
+
+
+def fitted(design, counts):
+    """The general fitter, given each row of a design as a context."""
+    rows = np.arange(len(design))
+    sample = Sample(1.0 * rows, rows, rows, 0 * rows, (), np.array(counts, float))
+    return fit_curve(sample, LogitModel(lambda _, context: design[context]))
 
 
 STEP = line(np.arange(1.0, 5)), np.array([[20, 0], [20, 0], [0, 20], [0, 20]])
@@ -22,30 +32,28 @@ def test_binary_fit_equals_statsmodels(seed):
     rng = np.random.default_rng(seed)
     design = np.column_stack([line(rng.uniform(1500, 1900, 30)), rng.integers(0, 2, 30)])
     new = rng.binomial(40, rng.uniform(0.1, 0.9, 30))
-    fit = fit_logit(design, np.column_stack([40 - new, new]))
+    fit = fitted(design, np.column_stack([40 - new, new]))
     oracle = GLM(np.column_stack([new, 40 - new]), design, Binomial()).fit(tol=1e-13)
-    assert fit.converged and not fit.separated
-    assert fit.coefficients[0] == pytest.approx(oracle.params, rel=1e-5, abs=1e-7)
-    assert fit.covariance == pytest.approx(oracle.cov_params(), rel=1e-5, abs=1e-10)
+    assert not fit.separated
+    assert fit.theta == pytest.approx(oracle.params, rel=1e-5, abs=1e-7)
+    assert uncertainty(fit).independent == pytest.approx(oracle.cov_params(), rel=1e-5, abs=1e-10)
 
 
 def test_multinomial_fit_equals_nnet(real_table):
     table = pd.read_csv(real_table("middle_english_negation.csv"))
-    fit = fit_logit(line((table.year - 1300) / 100), table[["ne", "both", "not"]].to_numpy())
-    assert fit.coefficients.ravel() == pytest.approx([-0.1799037, 1.0313092, -3.1059522, 6.2404987], abs=1e-4)
+    fit = fitted(line((table.year - 1300) / 100), table[["ne", "both", "not"]].to_numpy())
+    assert fit.theta == pytest.approx([-0.1799037, 1.0313092, -3.1059522, 6.2404987], abs=1e-4)
     assert fit.loglik == pytest.approx(-2657.16663, abs=1e-4)
 
 
 def test_firth_equals_brglm2():
-    fit = fit_logit(*STEP, firth=True)
-    assert fit.converged
-    assert fit.coefficients[0] == pytest.approx([-18.54407, 7.41763], abs=1e-4)
+    assert fit_firth(*STEP)[0] == pytest.approx([-18.54407, 7.41763], abs=1e-4)
 
 
 def test_multinomial_firth_adds_a_half_to_each_cell_of_a_saturated_model():
     counts = np.array([[5, 0, 2], [0, 0, 9]])
-    fit = fit_logit(np.eye(2), counts, firth=True)
-    assert fit.probabilities == pytest.approx((counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True))
+    shares = np.exp(log_probabilities(fit_firth(np.eye(2), counts).T))
+    assert shares == pytest.approx((counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True))
 
 
 @pytest.mark.parametrize(
@@ -60,15 +68,11 @@ def test_multinomial_firth_adds_a_half_to_each_cell_of_a_saturated_model():
     ],
 )
 def test_separation_is_detected(counts, separated):
-    fit = fit_logit(STEP[0], np.array(counts))
-    assert (fit.separated, fit.converged) == (separated, not separated)
+    assert fitted(STEP[0], counts).separated == separated
 
 
-def test_collinear_columns_are_not_counted_twice():
-    counts = np.array([[9, 1], [6, 4], [5, 5], [1, 9]])
-    plain, doubled = fit_logit(STEP[0], counts), fit_logit(np.tile(STEP[0], 2), counts)
-    assert doubled.parameters == 2
-    assert doubled.loglik == pytest.approx(plain.loglik)
+def test_collinear_columns_share_their_effect():
+    assert fit_firth(np.tile(STEP[0], 2), STEP[1]) == pytest.approx(np.tile(fit_firth(*STEP) / 2, 2))
 
 
 def test_extreme_log_odds_do_not_overflow():

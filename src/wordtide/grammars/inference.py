@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, stdtrit
+from scipy.special import chdtrc, stdtrit
 
 from wordtide.grammars.limits import dependencies
 from wordtide.grammars.maxent import MaxEnt, Prior, ascend, log_probabilities, score_and_information
 from wordtide.grammars.tableaux import Groups, Tableaux
+from wordtide.stats.jackknife import inverse_root, leave_out
 from wordtide.stats.sample import effective_number
+from wordtide.stats.uncertainty import Dispersion
 
 MOST_GROUPS = 200
 LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
@@ -35,7 +37,7 @@ class Uncertainty:
         return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, margins)
 
     def test(self, chi2: float, df: int, columns: np.ndarray) -> Test:
-        """With clusters, chi-squared is divided by the columns' design effect (Rao and Scott 1984)."""
+        """With clusters, chi-squared is divided by the columns' design effect."""
         if df == 0 or self.unknown[columns].all():
             return Test(chi2, df, np.nan)
         if np.isinf(self.df):
@@ -45,7 +47,7 @@ class Uncertainty:
         block = np.ix_(*[own if len(own) else known] * 2)  # an infinite weight borrows the others' effect
         effects = np.linalg.solve(self.plain[block], self.clustered[block]).diagonal()
         effect = max(1.0, effects.sum() / max(1, len(effects)))
-        return Test(chi2, df, float(fdtrc(df, self.df, chi2 / df / effect)))
+        return Test(chi2, df, Dispersion([(effect, self.df)]).tail(chi2, df))
 
 
 # Why tokens may not be independent: they come in clusters, or a test finds that their counts scatter.
@@ -69,27 +71,17 @@ def uncertainty(
         return Uncertainty(plain, plain + (clusters.chi2 / clusters.df - 1) * sampling, unknown, clusters.df)
 
     count = min(MOST_GROUPS, len(clusters.names))
-    group, steps, leverage = clusters.group * count // len(clusters.names), [], []
+    group, parts = clusters.group * count // len(clusters.names), []
     for members in (group == at for at in range(count)):
         counts = np.bincount(clusters.rows[members], clusters.counts[members], len(fitted.counts))
         own = replace(fitted, counts=counts)
-        score, lost = score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0])
-        left, axes = np.linalg.eigh(np.eye(len(free)) - root[free].T @ lost @ root[free])
-        leverage.append(len(free) - left.sum())
-        axes, gone = root @ axes, left < 1e-8
-        unknown |= (axes[:, gone] ** 2).sum(axis=1) > 1e-8 * plain.diagonal()
-        steps.append(axes[:, ~gone] @ (score @ axes[free][:, ~gone] / left[~gone]))
-    centred = np.array(steps) - np.mean(steps, axis=0)
+        parts.append(score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0]))
+    shifts = np.zeros((count, len(fit.free)))
+    shifts[:, free], leverage, unknown[free] = leave_out(root[free], *map(np.array, zip(*parts, strict=True)))
+    centred = shifts - shifts.mean(axis=0)
     # Unequal clusters measure their own variation less well than as many equal ones.
     df = max(1.0, effective_number(np.clip(leverage, 1e-12, None)) - 1)
     return Uncertainty(plain, centred.T @ centred * (count - 1) / count, unknown, df)
-
-
-def inverse_root(information: np.ndarray) -> np.ndarray:
-    """R, such that R R' is the inverse. A direction with no information gets a vast variance."""
-    scale = np.sqrt(np.maximum(information.diagonal(), 1e-100))
-    values, vectors = np.linalg.eigh(information / np.outer(scale, scale))
-    return vectors / np.sqrt(np.maximum(values, 1e-14)) / scale[:, None]
 
 
 def loss_without(tableaux: Tableaux, fit: MaxEnt, columns: np.ndarray, signed: bool) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtr, ndtri
+from scipy.special import expit, ndtr
 
 from wordtide.grammars.analysis import THEORIES, Analysis
 from wordtide.grammars.comparisons import correlation, uncentred
@@ -13,12 +13,12 @@ from wordtide.grammars.limits import lone_vetoes
 from wordtide.grammars.maxent import MaxEnt
 from wordtide.grammars.rivals import RivalFit
 from wordtide.phrasing import listing, plural
+from wordtide.stats.intervals import Z
 
 WEIGHT_COLUMNS = ["model", "constraint", "weight", "low", "high", "chi2", "p", "role", "form", "status"]
 MODEL_COLUMNS = ["model", "parameters", "loglik", "aic", "status", "bic", "r", "r_weighted"]
 INVIOLABLE, UNBOUNDED = "inviolable", "unbounded, together with others"
 SIMULATED = "simulated, so its log-likelihood is approximate"
-Z = float(ndtri(0.975))
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:

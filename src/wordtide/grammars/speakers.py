@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from wordtide.grammars.inference import inverse_root
 from wordtide.grammars.maxent import MaxEnt
 from wordtide.grammars.tableaux import Groups, Tableaux
+from wordtide.stats.jackknife import inverse_root
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from wordtide.stats.logit import fit_logit, log_probabilities
+from wordtide.stats.logit import fit_firth, log_probabilities
 from wordtide.stats.sample import Cells, Sample, combine, sum_by
 
 MOST_STEPS = 100
+HALVINGS = [0.5**times for times in range(30)]
 EDGE = 1e-9  # how near to 0 and 1 a curve of the share may come
 Design = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -80,7 +81,7 @@ class Fit:
         cells = self.sample.cells
         p = np.exp(self.log_p[:, 1:])
         weights = p[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
-        jacobian = self.model.jacobian(self.theta, self.sample.scaled(cells.time), cells.context)
+        jacobian = self.model.jacobian(self.theta, cells.u, cells.context)
         if self.sample.stratified:
             pull = cells.totals[:, None, None] * weights @ jacobian
             jacobian = jacobian - _absorbed(cells, weights, pull)[cells.stratum]
@@ -98,17 +99,16 @@ def information(totals: np.ndarray, weights: np.ndarray, jacobian: np.ndarray) -
 def fit_curve(sample: Sample, model: LogitModel | ShareModel, start: np.ndarray | None = None) -> Fit:
     """Fisher scoring with step halving. A logit model needs no `start`."""
     cells, later = sample.cells, sample.counts.shape[1] - 1
-    u = sample.scaled(cells.time)
     if start is None:
         assert isinstance(model, LogitModel)
-        start = np.zeros(later * model.design(u[:1], cells.context[:1]).shape[1])
+        start = np.zeros(later * model.design(cells.u[:1], cells.context[:1]).shape[1])
     low, high = _bounds(model)
     # Other models converge slowly, but their likelihood is only needed to a few decimals.
     flat = (1e-10 if isinstance(model, LogitModel) else 1e-5) + 1e-14 * cells.totals.sum()
     fit = _at(sample, model, start.clip(low, high), np.zeros((cells.stratum.max() + 1, later)))
     for _ in range(MOST_STEPS):
         step, shift, move = _scoring_step(fit)
-        for length in 0.5 ** np.arange(30):
+        for length in HALVINGS:
             theta = (fit.theta + length * step).clip(low, high)
             trial = _at(sample, model, theta, fit.offsets + length * shift)
             if trial.loglik >= fit.loglik - flat:
@@ -127,10 +127,10 @@ def fit_finite(sample: Sample, model: LogitModel) -> Fit:
     if not fit.separated:
         return fit
     cells = sample.cells
-    design = model.design(sample.scaled(cells.time), cells.context)
+    design = model.design(cells.u, cells.context)
     mix = _mix(cells)
     coding = np.delete(np.eye(len(mix)) - mix, mix.argmax(), axis=1)
-    beta = fit_logit(np.hstack([design, coding[cells.stratum]]), cells.counts, firth=True).coefficients
+    beta = fit_firth(np.hstack([design, coding[cells.stratum]]), cells.counts)
     theta, effects = np.split(beta, [design.shape[1]], axis=1)
     return replace(_at(sample, model, theta.ravel(), coding @ effects.T), separated=True)
 
@@ -154,7 +154,7 @@ def _bounds(model: LogitModel | ShareModel) -> tuple[np.ndarray, np.ndarray]:
 
 def _at(sample: Sample, model: LogitModel | ShareModel, theta: np.ndarray, offsets: np.ndarray) -> Fit:
     cells = sample.cells
-    log_odds = model.log_odds(theta, sample.scaled(cells.time), cells.context) + offsets[cells.stratum]
+    log_odds = model.log_odds(theta, cells.u, cells.context) + offsets[cells.stratum]
     log_p = log_probabilities(log_odds)
     return Fit(sample, model, theta, offsets, log_p, float(np.vdot(cells.counts, log_p)))
 
@@ -178,7 +178,7 @@ def _scoring_step(fit: Fit) -> tuple[np.ndarray, np.ndarray, float]:
         step[moving] = np.linalg.solve(matrix[np.ix_(moving, moving)], score[moving])
     shift = np.zeros_like(fit.offsets)
     if fit.sample.stratified:
-        direct = fit.model.jacobian(fit.theta, fit.sample.scaled(cells.time), cells.context) @ step
+        direct = fit.model.jacobian(fit.theta, cells.u, cells.context) @ step
         left = residuals[:, :, None] - cells.totals[:, None, None] * weights @ direct[:, :, None]
         shift = _absorbed(cells, weights, left)[:, :, 0]
     # A long step can land where the likelihood is too flat to find the way back.

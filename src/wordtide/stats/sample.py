@@ -46,6 +46,7 @@ class Cells:
     """Rows pooled over clusters, in order of time."""
 
     time: np.ndarray
+    u: np.ndarray  # scaled time
     period: np.ndarray
     context: np.ndarray
     stratum: np.ndarray  # numbered without gaps
@@ -111,8 +112,10 @@ class Sample:
     def cells(self) -> Cells:
         stratum = combine(self.stratum)[0]
         of_row, row = combine(np.searchsorted(self.times, self.time), self.context, stratum)
-        counts = sum_by(of_row, self.counts)
-        return Cells(self.time[row], self.period[row], self.context[row], stratum[row], counts, of_row)
+        time, counts = self.time[row], sum_by(of_row, self.counts)
+        return Cells(
+            time, self.scaled(time), self.period[row], self.context[row], stratum[row], counts, of_row
+        )
 
     @cached_property
     def times(self) -> np.ndarray:

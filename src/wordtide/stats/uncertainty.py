@@ -15,7 +15,10 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from wordtide.stats.fitting import Fit, information
+from wordtide.stats.jackknife import inverse_root, leave_out
 from wordtide.stats.sample import Grouping, combine, effective_number, sum_by
+
+RIDGE = 1e-7
 
 
 class Estimate(NamedTuple):
@@ -39,8 +42,11 @@ class Dispersion:
         return -2 * fit.loglik / self.factor + 2 * fit.parameters
 
     def p(self, simple: Fit, rich: Fit) -> float:
-        """The likelihood ratio test of nested fits, scaled as an F test (Rao and Scott 1981)."""
-        gain, extra = max(0, 2 * (rich.loglik - simple.loglik)), rich.parameters - simple.parameters
+        """The likelihood ratio test of nested fits."""
+        return self.tail(max(0, 2 * (rich.loglik - simple.loglik)), rich.parameters - simple.parameters)
+
+    def tail(self, gain: float, extra: int) -> float:
+        """The p of a chi-squared on `extra` degrees of freedom, scaled as an F test (Rao and Scott 1984)."""
         tails = [
             chdtrc(extra, gain / factor) if np.isinf(df) else fdtrc(extra, df, gain / extra / factor)
             for factor, df in self.measures
@@ -117,15 +123,15 @@ def _jackknife(
     residuals = counts[:, 1:] - totals[:, None] * np.exp(fit.log_p)[cell, 1:]
     scores = sum_by(group, np.einsum("nj,njp->np", residuals, slopes))
     weighted = totals[:, None, None] * (weights @ jacobian)[cell]
-    edges = np.searchsorted(group, np.arange(len(scores) + 1))
-    flat = (-1, len(matrix))
-    own = np.array([slopes[a:b].reshape(flat).T @ weighted[a:b].reshape(flat) for a, b in pairwise(edges)])
+    edges = (slopes.shape[1] * np.searchsorted(group, np.arange(len(scores) + 1))).tolist()
+    slopes, weighted = slopes.reshape(-1, len(matrix)), weighted.reshape(-1, len(matrix))
+    own = np.array([slopes[a:b].T.dot(weighted[a:b]) for a, b in pairwise(edges)])
     # What rests on one group alone falls to 0 without it, and so cannot be significant (Hansen 2022).
-    ridge = 1e-7 * matrix
-    shifts = np.linalg.solve(matrix + ridge - own, (scores + ridge @ fit.theta)[:, :, None])[:, :, 0]
+    ridge = RIDGE * matrix
+    shifts, leverage, _ = leave_out(inverse_root(matrix), scores + ridge @ fit.theta, own - ridge)
     covariance = (1 - 1 / len(shifts)) * shifts.T @ shifts
     # The fewer groups that supply most of the variance, the less well it is known.
-    leverage, sizes = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix)), sum_by(group, totals)
+    leverage, sizes = leverage + RIDGE * len(matrix), sum_by(group, totals)
     excess = max(0.0, np.vdot(covariance, matrix) / len(matrix) - 1) if alike else 0.0
     expected = leverage * (1 + excess * sizes * sizes.sum() / (sizes @ sizes))
     return covariance, float(np.clip(effective_number(expected), 1, len(shifts) - 1))
