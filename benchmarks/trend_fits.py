@@ -25,7 +25,7 @@ MIN_COUNT, PERMUTATIONS, BLOCK = 20, 9999, 500
 def with_wordtide(counts, design):
     slopes = []
     for block in np.array_split(counts, len(counts) // BLOCK + 1):
-        lines = fit_lines(block, np.broadcast_to(design.tokens, block.shape), design.time)
+        lines = fit_lines(block, design.tokens[None], design.grids)
         logistic = np.where(lines.separated, np.nan, lines.slope / design.span)
         slopes.append([ols(block / design.tokens, design.years)["ols_slope"], logistic])
     p = permutation_p(sparse.csr_array(counts / design.tokens), design.years, PERMUTATIONS, seed=0)

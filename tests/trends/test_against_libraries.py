@@ -16,11 +16,13 @@ from benchmarks.calibration.scenarios import dated, simulated
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.trends.design import Design
 from wordtide.trends.overview.eras import neighbour_clusters
+from wordtide.trends.rows import as_sparse
 from wordtide.trends.scan import scan
 from wordtide.trends.significance.clusters import ClusterTest
 from wordtide.trends.significance.shuffling import Shuffler
 from wordtide.trends.table import group_differences
 from wordtide.trends.tally import Tally
+from wordtide.trends.textbook.permutation import permutation_p, permuted_slopes
 from wordtide.trends.textbook.ranks import rank_trends
 
 
@@ -96,6 +98,16 @@ def test_permutation_p_is_near_the_exact_one(counts):
     p = one_word(counts, 1000, years).ols_perm_p
     assert p == pytest.approx(np.mean(slopes >= slopes[0] - 1e-9), abs=0.012)
     assert p * 10_000 == pytest.approx(round(p * 10_000))
+
+
+@pytest.mark.parametrize("periods", [30, 3000])
+def test_permutation_p_counts_the_permuted_slopes_of_rare_and_frequent_words(periods):
+    years = np.arange(float(periods))
+    rates = np.random.default_rng(0).poisson(np.geomspace(2 / periods, 50, 20), (periods, 20)).T / 1000
+    observed = np.abs(np.polyfit(years, rates.T, 1)[0])
+    reached = np.abs(permuted_slopes(rates, years, 2999, seed=0)) >= observed[:, None] * (1 - 1e-5) - 1e-15
+    p = permutation_p(as_sparse(rates), years, 2999, seed=0)
+    assert p * 3000 == pytest.approx(reached.sum(axis=1) + 1, abs=1.5)
 
 
 def test_firth_estimate_equals_brglm2():

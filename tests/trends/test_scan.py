@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.special import expit
 
 from benchmarks.calibration.scenarios import dated, simulated
 from wordtide.errors import UserError
+from wordtide.trends import grid
 from wordtide.trends.design import Design
 from wordtide.trends.scan import scan
 from wordtide.trends.standardise import standardised_rates
@@ -79,6 +81,16 @@ def test_a_word_seen_only_at_the_end_of_each_group_has_a_finite_slope():
     assert 1 < row.slope < 5
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_word_that_is_every_token_is_separated_within_groups_too(seed):
+    random = np.random.default_rng(seed)
+    tokens = random.integers(1, 1000, 200)
+    documents = dated(np.arange(200) // 4, tokens, genre=random.integers(0, 40, 200))
+    row = scanned(tokens[:, None], Design.of(documents, adjust=["genre"]))["trends"].iloc[0]
+    assert "Firth" in row.status
+    assert abs(row.slope) < 0.05
+
+
 def test_counts_beyond_32_bits():
     years = np.arange(1800, 2000)
     tokens = np.geomspace(1e8, 3e11, 200).astype(np.int64)
@@ -96,6 +108,27 @@ def test_thousands_of_periods():
     assert table["shape_year"][0] == pytest.approx(3000, abs=32)
     assert table["ols_perm_p"][0] == 0.01
     assert np.isfinite(table["slope"]).all()
+
+
+@pytest.mark.parametrize("adjust", [[], ["genre"]])
+def test_the_coarse_grid_gives_the_figures_of_the_periods_themselves(adjust, monkeypatch):
+    random = np.random.default_rng(0)
+    days = np.sort(random.integers(0, 1500, 2000))
+    time, tokens = days / days.max(), random.integers(100, 5000, 2000)
+    documents = dated(days, tokens, genre=random.binomial(2, time), author=random.integers(0, 50, 2000))
+    slopes = np.array([0, 1, -5, 15, 19.7, -20, 21, 60, -400])
+    shares = [top * expit(np.outer(time - 0.4, slopes)) for top in (0.001, 1)]
+    counts = np.column_stack([random.binomial(tokens[:, None], np.hstack(shares)), time == 1])
+
+    def analysed():
+        design = Design.of(documents, cluster="author", adjust=adjust, permutations=1)
+        return len(design.grids.coarse.time), scanned(counts, design)["trends"]
+
+    few, coarse = analysed()
+    monkeypatch.setattr(grid, "PANELS", 1000)
+    many, exact = analysed()
+    assert few < many / 3
+    pd.testing.assert_frame_equal(coarse, exact, rtol=1e-8, atol=0)
 
 
 documents = st.lists(

@@ -7,7 +7,7 @@ from scipy import sparse
 from benchmarks.calibration.scenarios import dated
 from wordtide.figures.render import as_bytes, as_figure
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import pooled
+from wordtide.trends.grouping import Groups
 from wordtide.trends.overview.section import overview_section
 from wordtide.trends.scan import scan
 from wordtide.trends.sections.terms import term_sections
@@ -152,8 +152,7 @@ def test_too_little_data_is_never_called_no_change(years, words, settings, reaso
 
 
 def overview(documents, counts):
-    periods = len(documents.periods.label)
-    by_period = sparse.csc_array(pooled(sparse.csr_array(counts.T), documents.period, periods).T)
+    by_period = sparse.csc_array(Groups(documents.period).pool(sparse.csr_array(counts.T)).T)
     fingerprints = np.unique(counts, axis=0, return_inverse=True)[1]
     return overview_section(documents, by_period, [f"w{n}" for n in range(counts.shape[1])], fingerprints, [])
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.model import Documents
-from wordtide.trends.grouping import cross_table, group_means, pooled, starts, time_blocks
+from wordtide.trends.grouping import Groups, cross_table, group_means, starts, time_blocks
 from wordtide.trends.rows import as_rows, ratio
 
 REFERENCE_WORDS = 300
@@ -50,8 +50,8 @@ def reference_words(totals: np.ndarray) -> np.ndarray:
 def pooled_correlation(reference: sparse.csc_array, documents: Documents, strata: np.ndarray) -> float:
     """The median correlation of the words in `reference`, which is documents x words."""
     rows, tokens = as_rows(reference), np.bincount(strata, documents.tokens)
-    by_period = pooled(rows, documents.period, len(documents.periods.label))
-    rates = pooled(rows, strata, len(tokens)) / tokens
+    by_period = Groups(documents.period).pool(rows)
+    rates = Groups(strata).pool(rows) / tokens
     correlations = Blocks(documents, strata, MOST_SPANS).correlations(by_period, rates)
     return float(np.clip(np.median(correlations), 0, HIGHEST)) if len(correlations) else 0.0
 

@@ -11,7 +11,8 @@ from scipy import sparse
 from wordtide.corpus.model import Documents, Periods
 from wordtide.errors import UserError, suggest
 from wordtide.trends.correlation import pooled_correlation
-from wordtide.trends.grouping import centred, codes, cross_table, crossed
+from wordtide.trends.grid import Grids
+from wordtide.trends.grouping import Groups, centred, codes, cross_table, crossed
 
 FEWEST_PERIODS = 10  # to put in random order: fewer have too few orders to tell a trend from luck
 MOST_GROUPS = 60
@@ -96,6 +97,18 @@ class Design:
     def time_in_stratum(self) -> np.ndarray:
         """Each document's time, from the mean time of its stratum's tokens."""
         return centred(self.time[self.documents.period], self.documents.tokens, self.strata)
+
+    @cached_property
+    def grids(self) -> Grids:
+        return Grids(self.time)
+
+    @cached_property
+    def by_period(self) -> Groups:
+        return Groups(self.documents.period)
+
+    @cached_property
+    def by_stratum(self) -> Groups:
+        return Groups(self.strata)
 
     @property
     def tests_periods(self) -> bool:

@@ -8,6 +8,20 @@ from scipy import sparse
 from wordtide.corpus.model import Documents
 
 
+class Groups:
+    """A numbering of the documents, such as by period, over which counts are pooled."""
+
+    def __init__(self, group: np.ndarray) -> None:
+        self.size = int(group.max()) + 1
+        # It is looked up for every count, and in small numbers it stays in the processor's cache.
+        self._group = group.astype(np.min_scalar_type(self.size))
+
+    def pool(self, rows: sparse.csr_array) -> np.ndarray:
+        """Words x groups, from words x documents."""
+        cells = rows.data, self._group.take(rows.indices), rows.indptr
+        return sparse.csr_array(cells, (rows.shape[0], self.size)).toarray()
+
+
 def codes(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """A number for each value, and the values that the numbers stand for, as first met."""
     known = {value: number for number, value in enumerate(dict.fromkeys(values))}
@@ -17,6 +31,13 @@ def codes(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
 def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A number for each combination that occurs, in the order of `first`."""
     return np.unique(first.astype(np.int64) * (second.max() + 1) + second, return_inverse=True)[1]
+
+
+def members(group: np.ndarray) -> np.ndarray:
+    """The first member of each group."""
+    first = np.full(group.max() + 1, len(group))
+    np.minimum.at(first, group, np.arange(len(group)))
+    return first
 
 
 def cross_table(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
@@ -29,7 +50,7 @@ def group_means(values: np.ndarray, weights: np.ndarray, group: np.ndarray) -> n
 
 def centred(values: np.ndarray, weights: np.ndarray, group: np.ndarray) -> np.ndarray:
     """Each value less its group's mean; exactly zero in a group whose values are all alike."""
-    shifted = values - values[np.unique(group, return_index=True)[1]][group]
+    shifted = values - values[members(group)][group]
     return shifted - group_means(shifted, weights, group)[group]
 
 
@@ -48,11 +69,6 @@ def runs(sizes: np.ndarray, most: int) -> np.ndarray:
 def starts(run: np.ndarray) -> np.ndarray:
     """Where each run of equal numbers begins."""
     return np.flatnonzero(np.diff(run, prepend=-1))
-
-
-def pooled(rows: sparse.csr_array, group: np.ndarray, size: int) -> np.ndarray:
-    """Words x groups, from words x documents."""
-    return sparse.csr_array((rows.data, group[rows.indices], rows.indptr), (rows.shape[0], size)).toarray()
 
 
 def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[str]]]:

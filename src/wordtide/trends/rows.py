@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+DENSE = 0.12  # the share of filled cells from which a dense product is the faster
+
 
 def as_rows(counts: sparse.sparray) -> sparse.csr_array:
     """Words x documents in floating point, from documents x words."""
@@ -11,16 +13,21 @@ def as_rows(counts: sparse.sparray) -> sparse.csr_array:
 
 def ratio(above: np.ndarray, below: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
     """above / below, where `below` is positive."""
-    result = np.full(np.broadcast_shapes(np.shape(above), np.shape(below)), float(otherwise))
-    return np.divide(above, below, out=result, where=below > 0)
+    with np.errstate(all="ignore"):
+        return np.where(below > 0, np.divide(above, below).astype(float, copy=False), otherwise)
+
+
+def centred_rows(values: np.ndarray) -> np.ndarray:
+    """Each value less its row's mean; exactly zero in a constant row."""
+    shifted = values - values[..., :1]
+    shifted -= shifted.mean(axis=-1, keepdims=True)
+    return shifted
 
 
 def unit_rows(values: np.ndarray) -> np.ndarray:
     """Centred and of length one, so that a product is a correlation. A constant row becomes zeros."""
-    shifted = values - values[..., :1]
-    shifted = shifted - shifted.mean(axis=-1, keepdims=True)
-    length = np.linalg.norm(shifted, axis=-1, keepdims=True)
-    return shifted / np.where(length > 0, length, 1)
+    centred = centred_rows(values)
+    return ratio(centred, np.linalg.norm(centred, axis=-1, keepdims=True))
 
 
 def first_and_last(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -37,3 +44,21 @@ def largest(rows: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     tops = np.flatnonzero(rows.data == np.repeat(most, lengths))
     column[filled] = np.minimum.reduceat(rows.indices[tops], np.searchsorted(tops, begins))
     return most, column
+
+
+def weighted(rows: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
+    """Each column times its weight."""
+    return sparse.csr_array((rows.data * weights.take(rows.indices), rows.indices, rows.indptr), rows.shape)
+
+
+def as_sparse(values: np.ndarray) -> sparse.csr_array:
+    """Several times as fast as scipy's own conversion, which does not use a mask."""
+    rows, columns = values.shape
+    cells = np.flatnonzero(values != 0)
+    starts = np.searchsorted(cells, columns * np.arange(rows + 1))
+    return sparse.csr_array((values.take(cells), cells % columns, starts), values.shape)
+
+
+def for_products(matrix: sparse.sparray) -> sparse.csr_array | np.ndarray:
+    """Dense or sparse, whichever is multiplied faster."""
+    return matrix.toarray() if matrix.nnz > DENSE * np.prod(matrix.shape) else matrix.tocsr()

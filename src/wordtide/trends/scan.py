@@ -12,11 +12,11 @@ from wordtide.trends.design import Design
 from wordtide.trends.ends import end_rates
 from wordtide.trends.grouping import starts
 from wordtide.trends.mix import MixCheck
-from wordtide.trends.rows import first_and_last, largest, ratio
+from wordtide.trends.rows import as_sparse, first_and_last, largest, ratio
 from wordtide.trends.shapes.naming import Shapes
 from wordtide.trends.significance.verdict import TrendTest
 from wordtide.trends.slopes.intervals import Intervals
-from wordtide.trends.slopes.logistic import fit_lines
+from wordtide.trends.slopes.logistic import Lines, fit_lines
 from wordtide.trends.spans import Spans
 from wordtide.trends.standardise import MILLION, Exposure, exposure
 from wordtide.trends.status import status
@@ -26,7 +26,10 @@ from wordtide.trends.textbook.ols import ols
 from wordtide.trends.textbook.permutation import permutation_p
 from wordtide.trends.textbook.ranks import rank_trends
 
-CELLS_AT_ONCE = 100_000  # words x periods in a block
+# The most that a block of words may have: in the arrays that are worked on again and again, in its table of
+# all periods, and in its counts by document.
+CELLS_AT_ONCE = 100_000
+PERIODS_AT_ONCE = 1_000_000
 COUNTS_AT_ONCE = 2_000_000
 
 Columns = dict[str, np.ndarray]
@@ -70,10 +73,9 @@ class Scanner:
         return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
 
     def _cuts(self, counts: sparse.csc_array) -> list[slice]:
-        width = max(len(self.labels), self.intervals.size // 2, 100)
-        load = (
-            np.arange(counts.shape[1]) / max(16, CELLS_AT_ONCE // width) + counts.indptr[:-1] / COUNTS_AT_ONCE
-        )
+        width = max(len(self.spans.years), self.intervals.size // 2, 100)
+        words = max(16, min(CELLS_AT_ONCE // width, PERIODS_AT_ONCE // len(self.labels)))
+        load = np.arange(counts.shape[1]) / words + counts.indptr[:-1] / COUNTS_AT_ONCE
         edges = [0, *starts(load.astype(int))[1:].tolist(), counts.shape[1]]
         return list(map(slice, edges[:-1], edges[1:]))
 
@@ -82,15 +84,19 @@ class Scanner:
         design, tally = self.design, Tally.of(counts, self.design)
         exposed, probabilities = exposure(tally, design), tally.by_period / design.tokens
         in_spans, span_tokens = self.spans.pool(tally.by_period), self.spans.pool(exposed.tokens)
+        lines = fit_lines(tally.by_period, exposed.tokens, design.grids)
+        comparable = tally.by_stratum @ self.dated > 0
+        trend = self._trend(tally, exposed, lines)
         columns = {
             **self._occurrences(tally, exposed),
-            **self._trend(tally, exposed),
+            **{name: np.where(comparable, values, np.nan) for name, values in trend.items()},
             **self.shapes.describe(tally.by_document, in_spans, span_tokens),
             **ols(probabilities, design.years),
             **rank_trends(in_spans / self.spans.tokens, self.spans.years),
             "mix": self.mix.explained_by(tally),
         }
-        return columns, sparse.csr_array(probabilities)
+        columns["status"] = status(columns, len(self.labels), comparable, lines.separated | exposed.one_sided)
+        return columns, as_sparse(probabilities)
 
     def _occurrences(self, tally: Tally, exposed: Exposure) -> Columns:
         rows, total, seen = tally.by_document, tally.total, tally.total > 0
@@ -107,12 +113,11 @@ class Scanner:
             "top_document_share": ratio(most, total),
         }
 
-    def _trend(self, tally: Tally, exposed: Exposure) -> Columns:
+    def _trend(self, tally: Tally, exposed: Exposure, lines: Lines) -> Columns:
         design, span = self.design, self.design.span or 1
-        lines = fit_lines(tally.by_period, exposed.tokens, design.time)
         margins = self.intervals.margins(tally, exposed, lines)
         start, end = MILLION * expit(lines.log_odds(np.array([0, 1]))).T
-        figures = {
+        return {
             "p": self.test.p(tally),
             "slope": lines.slope / span,
             "slope_low": (lines.slope - margins.slope) / span,
@@ -122,10 +127,7 @@ class Scanner:
             "start_per_million": start,
             "end_per_million": end,
             "fold_change": np.maximum(end, 1e-100) / np.maximum(start, 1e-100),
-            "centre_year": design.years[0] + margins.centre * design.span,
-            "centre_log_odds": lines.intercept + lines.slope * margins.centre,
+            "centre_year": design.years[0] + lines.centre * design.span,
+            "centre_log_odds": lines.intercept + lines.slope * lines.centre,
             "centre_margin": margins.level,
         }
-        comparable = tally.by_stratum @ self.dated > 0
-        statuses = status(tally, design, comparable, lines.separated | exposed.one_sided, margins.slope)
-        return {"status": statuses} | {name: np.where(comparable, v, np.nan) for name, v in figures.items()}

@@ -2,9 +2,6 @@
 
 import numpy as np
 
-from wordtide.trends.design import Design
-from wordtide.trends.tally import Tally
-
 OK = "ok"
 NOT_SEEN = "not seen"
 ONE_PERIOD = "only one period"
@@ -16,18 +13,19 @@ TWO_PERIODS = "two periods: no ols_p"
 
 
 def status(
-    tally: Tally, design: Design, comparable: np.ndarray, separated: np.ndarray, margin: np.ndarray
+    columns: dict[str, np.ndarray], periods: int, comparable: np.ndarray, separated: np.ndarray
 ) -> np.ndarray:
+    """From the other columns of the words' rows."""
     unmeasured = {
-        NOT_SEEN: tally.total == 0,
-        ONE_PERIOD: np.full(len(comparable), len(design.years) == 1),
+        NOT_SEEN: columns["count"] == 0,
+        ONE_PERIOD: np.full(len(comparable), periods == 1),
         NO_COMPARISON: ~comparable,
     }
     remarks = {
         SEPARATED: separated,
-        NO_INTERVAL: np.isnan(margin),
-        CONSTANT: np.ptp(tally.by_period / design.tokens, axis=1) == 0,
-        TWO_PERIODS: np.full(len(comparable), len(design.years) == 2),
+        NO_INTERVAL: np.isnan(columns["slope_se"]),
+        CONSTANT: np.isnan(columns["ols_r2"]),
+        TWO_PERIODS: np.full(len(comparable), periods == 2),
     }
     texts = np.full(len(comparable), "", dtype=object)
     for remark, applies in remarks.items():

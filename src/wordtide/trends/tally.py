@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.trends.design import Design
-from wordtide.trends.grouping import pooled
 from wordtide.trends.rows import as_rows
 
 
@@ -23,10 +22,8 @@ class Tally:
     @classmethod
     def of(cls, counts: sparse.csc_array, design: Design) -> Tally:
         rows = as_rows(counts)
-        strata, periods = design.stratum_tokens.shape
-        by_period = pooled(rows, design.documents.period, periods)
-        by_stratum = pooled(rows, design.strata, strata) if strata > 1 else by_period.sum(1, keepdims=True)
-        return cls(rows, by_period, by_stratum)
+        by_stratum = design.by_stratum.pool(rows) if design.adjust else rows.sum(axis=1)[:, None]
+        return cls(rows, design.by_period.pool(rows), by_stratum)
 
     @property
     def total(self) -> np.ndarray:

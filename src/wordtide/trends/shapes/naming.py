@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from wordtide.trends.grouping import pooled
+from wordtide.trends.grouping import Groups
 from wordtide.trends.rows import ratio
 from wordtide.trends.shapes import templates
 from wordtide.trends.shapes.episodes import find_episodes
@@ -22,6 +22,7 @@ NAMES = [("rise", "fall"), ("step", "step"), ("peak", "trough")]
 class Shapes:
     def __init__(self, spans: Spans) -> None:
         self.spans = spans
+        self.by_span = Groups(spans.of_document)
         self.documents = np.bincount(spans.of_document)
         self.typical = np.median(spans.tokens)
         self.weights = spans.tokens / (spans.tokens + self.typical)
@@ -70,7 +71,7 @@ class Shapes:
         rates = np.where(tokens > 0, ratio(counts, tokens), mean)
         # Nearly linear for ordinary rates, whose noise is that of counting; a logarithm for high ones.
         lifted = rates + mean + 0.5 / self.typical
-        squares = pooled(rows.power(2), self.spans.of_document, len(self.weights))
+        squares = self.by_span.pool(rows.power(2))
         # Half the scatter among documents is enough to keep one or two of them from making a shape.
         variance = np.maximum((squares - counts**2 / self.documents) / 2, counts)
         active = np.minimum(ratio(rates, mean), 1)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
+from wordtide.trends.grid import Grid, Grids
 from wordtide.trends.newton import maximise
 from wordtide.trends.rows import first_and_last, ratio
 
@@ -12,17 +14,29 @@ from wordtide.trends.rows import first_and_last, ratio
 class Lines:
     intercept: np.ndarray
     slope: np.ndarray
+    centre: np.ndarray  # the time at which the line's height is best known
     separated: np.ndarray  # the plain estimate is infinite, so this is Firth's
 
     def log_odds(self, time: np.ndarray) -> np.ndarray:
         return self.intercept[:, None] + self.slope[:, None] * time
 
 
-def fit_lines(counts: np.ndarray, tokens: np.ndarray, time: np.ndarray) -> Lines:
-    """`counts` and `tokens` are words x periods, and `time` ascends from 0 to 1."""
-    powers = np.vander(time, 4, increasing=True)
-    observed = counts @ powers[:, :2]
-    separated = _is_separated(counts > 0, counts < tokens)
+def fit_lines(counts: np.ndarray, tokens: np.ndarray, grids: Grids) -> Lines:
+    """`counts` is words x periods. `tokens` is the same, or one row for all the words."""
+    observed = counts @ np.vander(grids.exact.time, 2, increasing=True)
+    separated = _is_separated(counts > 0, counts < (1 - 1e-12) * tokens)  # weighted tokens are inexact
+
+    def solve(grid: Grid, words: np.ndarray) -> np.ndarray:
+        sizes = np.broadcast_to(grid.gather(tokens), (len(counts), len(grid.time)))
+        return _solve(observed[words], sizes[words], separated[words], grid)
+
+    slope, intercept, centre = grids.fit(solve, len(counts)).T
+    return Lines(intercept, slope, centre, separated)
+
+
+def _solve(observed: np.ndarray, tokens: np.ndarray, separated: np.ndarray, grid: Grid) -> np.ndarray:
+    """Slope, intercept and centre, from each word's count and its sum of dates."""
+    time, powers = grid.time, np.vander(grid.time, 3, increasing=True)
 
     def evaluate(words: np.ndarray, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         log_odds = line @ powers[:, :2].T
@@ -33,7 +47,7 @@ def fit_lines(counts: np.ndarray, tokens: np.ndarray, time: np.ndarray) -> Lines
         miss = 1 / (1 + odds)
         expected = size * odds * miss
         weight = expected * miss
-        mass, first, second = (weight @ powers[:, :3]).T
+        mass, first, second = (weight @ powers).T
         centre = ratio(first, mass)
         spread = second - first * centre
         score = observed[words] - expected @ powers[:, :2]
@@ -46,13 +60,16 @@ def fit_lines(counts: np.ndarray, tokens: np.ndarray, time: np.ndarray) -> Lines
             height[firth] += np.log(np.maximum(mass * spread, 1e-300)[firth]) / 2
         slope = ratio(score[:, 1] - centre * score[:, 0], spread)
         step = np.column_stack([ratio(score[:, 0], mass) - centre * slope, slope])
+        step[np.abs(line[:, 1]) > grid.steepest] = 0
         # Far from the top a full step can leap to where the word's chances underflow.
         longest = 4 + np.abs(line[:, 1])
         return height, step / np.maximum(1, np.abs(step).max(axis=1) / longest)[:, None]
 
     level = np.log((observed[:, 0] + 0.5) / (tokens.sum(axis=1) - observed[:, 0] + 0.5))
-    intercept, slope = maximise(evaluate, np.column_stack([level, np.zeros_like(level)])).T
-    return Lines(intercept, slope, separated)
+    line = maximise(evaluate, np.column_stack([level, np.zeros_like(level)]))
+    p = expit(line @ powers[:, :2].T)
+    mass, first = ((tokens * p * (1 - p)) @ powers[:, :2]).T
+    return np.column_stack([line[:, 1], line[:, 0], ratio(first, mass)])
 
 
 def _is_separated(hits: np.ndarray, misses: np.ndarray) -> np.ndarray:

@@ -3,15 +3,17 @@
 import numpy as np
 from scipy.special import stdtr
 
-from wordtide.trends.rows import ratio, unit_rows
+from wordtide.trends.rows import ratio
 
 
 def ols(probabilities: np.ndarray, years: np.ndarray) -> dict[str, np.ndarray]:
     """Words x periods in, a column for each figure out. Those that the data cannot give are NaN."""
     offsets = years - years.mean()
-    slope = ratio((probabilities - probabilities[:, :1]) @ offsets, offsets @ offsets, otherwise=np.nan)
-    r = np.clip(unit_rows(probabilities) @ unit_rows(years), -1, 1)
-    r[np.ptp(probabilities, axis=1) == 0] = np.nan
+    shifted = probabilities - probabilities[:, :1]  # exactly zero where the rate is constant
+    product = shifted @ offsets
+    variation = np.einsum("ij,ij->i", shifted, shifted) - shifted.sum(axis=1) ** 2 / len(years)
+    slope = ratio(product, offsets @ offsets, otherwise=np.nan)
+    r = np.clip(ratio(product, np.sqrt(variation * (offsets @ offsets)), otherwise=np.nan), -1, 1)
     df = len(years) - 2
     t = np.abs(r) * np.sqrt(max(df, 0) / np.maximum(1 - r**2, 1e-300))
     return {

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import sparse
 
-from wordtide.trends.rows import ratio, unit_rows
+from wordtide.trends.rows import DENSE, centred_rows, for_products, ratio, unit_rows
 from wordtide.trends.significance.shuffling import TIE
 
 CELLS_AT_ONCE = 4_000_000
-WORDS_AT_ONCE, PANEL_CELLS = 256, 250_000  # small enough to stay in the processor's cache
-DENSE = 0.08  # the share of periods from which a dense product is the faster
+PANEL_CELLS = 131_072  # small enough to stay in the processor's cache
 
 
 def shuffled_years(years: np.ndarray, permutations: int, seed: int) -> Iterator[np.ndarray]:
@@ -41,25 +40,26 @@ def permutation_p(
     scale = ratio(np.ones(words), np.sqrt(np.where(variation > 1e-14 * squares, variation, 0)))
     scaled = sparse.csr_array(probabilities * scale[:, None])
     observed = (np.abs(scaled @ unit_rows(years)) - TIE).astype(np.float32)
-    reached = np.zeros(words)
+    reached, width = np.zeros(words), np.clip(PANEL_CELLS // periods, 128, 1024)
 
-    def count(rows: np.ndarray, values: sparse.csr_array, panels: list[np.ndarray]) -> None:
-        if values.nnz > DENSE * len(rows) * periods:
-            dense = values.toarray()
-            # Centred, so that single precision is enough.
-            values = (dense - dense.mean(axis=1, keepdims=True)).astype(np.float32)
-        else:
-            values = values.astype(np.float32)
+    def count(rows: np.ndarray, values: np.ndarray | sparse.csc_array, panels: list[np.ndarray]) -> None:
         for panel in panels:
             r = values @ panel
             beyond = np.abs(r, out=r) >= observed[rows, None]
             reached[rows] += beyond.view(np.uint8).sum(axis=1, dtype=np.uint16)
 
     # Words of like frequency go together, so that the rare ones can be multiplied as sparse rows.
-    order = np.argsort(np.diff(scaled.indptr), kind="stable")
-    tiles = [order[start : start + WORDS_AT_ONCE] for start in range(0, words, WORDS_AT_ONCE)]
-    blocks, width = [scaled[rows] for rows in tiles], np.clip(PANEL_CELLS // periods, 64, 1024)
+    frequent, most = np.diff(scaled.indptr) > DENSE * periods, PANEL_CELLS // width
+    kinds = np.flatnonzero(frequent), np.flatnonzero(~frequent)
+    tiles = [rows[start : start + most] for rows in kinds for start in range(0, len(rows), most)]
+    blocks = [_in_single_precision(scaled[rows]) for rows in tiles]
     for shuffled in shuffled_years(years, permutations, seed):
         panels = [shuffled[:, first : first + width].copy() for first in range(0, shuffled.shape[1], width)]
         list(spread(count, tiles, blocks, [panels] * len(tiles)))
     return (reached + 1) / (permutations + 1)
+
+
+def _in_single_precision(rows: sparse.csr_array) -> np.ndarray | sparse.csc_array:
+    """Dense rows are centred, so that it is enough. Sparse ones go by period, so each date is fetched once."""
+    values = for_products(rows)
+    return (centred_rows(values) if isinstance(values, np.ndarray) else values.tocsc()).astype(np.float32)
