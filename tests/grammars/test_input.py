@@ -32,6 +32,9 @@ SAME = {
     "stars": OTSOFT.replace("\t2\t2\t", "\t2\t**!\t"),
     "semicolons": "\ufeff" + CSV.replace(",", ";").replace("\n", "\r\n"),
     "title and gaps": "Codas, 2019\n\n" + CSV.replace("patk,patk", ",,,,,\npatk,patk"),
+    "full width": CSV.replace("pat,pa,", "ｐａｔ,pa,")
+    .replace("2,2,0", "２,＊＊！,0")
+    .replace("Max", "Ｍａｘ"),
     "remarks": CSV.replace("\n", ",checked\n"),
     "empty column": CSV.replace(",", ",,"),
     "frequency last": "\n".join(

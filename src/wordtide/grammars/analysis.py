@@ -9,7 +9,6 @@ from scipy.special import chdtrc
 
 from wordtide.config.grammars import PriorSettings
 from wordtide.errors import UserError
-from wordtide.grammars.comparisons import compare, in_series, series_names, slope_test
 from wordtide.grammars.dataset import Dataset
 from wordtide.grammars.design import Constraints, as_constraints
 from wordtide.grammars.inference import (
@@ -22,6 +21,7 @@ from wordtide.grammars.inference import (
     uncertainty,
 )
 from wordtide.grammars.maxent import MaxEnt, Prior, fit_maxent
+from wordtide.grammars.points import compare, in_series, series_names, slope_test
 from wordtide.grammars.rivals import RivalFit, fit_classical_noise, fit_late_noise, fit_stochastic_ot
 from wordtide.grammars.speakers import SpeakerFit, fit_speakers
 from wordtide.grammars.tableaux import TooLargeError

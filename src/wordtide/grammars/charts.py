@@ -8,7 +8,7 @@ import pandas as pd
 
 from wordtide.figures import grammars as figures
 from wordtide.grammars.analysis import THEORIES, Analysis
-from wordtide.grammars.comparisons import correlation, pooled, uncentred
+from wordtide.grammars.points import correlation, pooled, uncentred
 from wordtide.phrasing import plural, quoted
 from wordtide.section import Chart
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc, stdtrit
 
-from wordtide.grammars.limits import dependencies
+from wordtide.grammars.identifiability import dependencies
 from wordtide.grammars.maxent import MaxEnt, Prior, ascend, log_probabilities, score_and_information
 from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.stats.jackknife import inverse_root, leave_out

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordtide.grammars.limits import dependencies, independent_weights, runaway_direction
+from wordtide.grammars.identifiability import dependencies, independent_weights, runaway_direction
 from wordtide.grammars.tableaux import Tableaux
 
 MOST_STEPS = 300

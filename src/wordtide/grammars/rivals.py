@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from wordtide.grammars.limits import dependencies
+from wordtide.grammars.identifiability import dependencies
 from wordtide.grammars.noisy import ClassicalNoise, LateNoise, Prediction
 from wordtide.grammars.simulation import Harmony, Simulation, strict_domination, weighted_sum
 from wordtide.grammars.stochastic_ot import SIGMA, StochasticOT

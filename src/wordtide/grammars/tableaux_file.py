@@ -1,7 +1,6 @@
 """Tableaux files, in OTSoft's layout or maxent.ot's: input, candidate, frequency, then the constraints."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -17,6 +16,7 @@ from wordtide.files.tables import Table, read_rows
 from wordtide.grammars.dataset import Dataset, check_size, percentage_note
 from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.phrasing import listing, plural
+from wordtide.variants.spellings import normal
 
 LEADING = {"input": "input", "candidate": "candidate|output", "frequency": "frequency|freq|count"}
 STARS = re.compile(r"\*[*! ]*")
@@ -27,8 +27,8 @@ Rows = dict[int, list[str]]  # by their number in the file
 def read_tableaux(settings: GrammarSettings) -> Dataset:
     path = settings.tableaux
     assert path
-    rows = _in_order(path, read_rows(path, expect=["Input"]))
-    names, short_names, body = _split(path, rows)
+    rows = {number: list(map(normal, cells)) for number, cells in read_rows(path, expect=["Input"]).items()}
+    names, short_names, body = _split(path, _in_order(path, rows))
     leading, marks = _tables(path, names, body)
     remarks = [name for name in names if any(marks.text(name)) and not any(map(_is_mark, marks.text(name)))]
     notes = []
@@ -149,8 +149,7 @@ def _numbers(table: Table, column: str, counts: bool = False) -> np.ndarray:
 
 def _listing(leading: Table, notes: list[str]) -> pd.DataFrame:
     """The candidates, tableau by tableau, indexed by their place in the file."""
-    inputs = [unicodedata.normalize("NFC", cell) for cell in leading.text("input")]
-    candidates = leading.text("candidate")
+    inputs, candidates = leading.text("input"), leading.text("candidate")
     if not inputs[0] or "" in candidates:
         row, lacking = (candidates.index(""), "candidate") if inputs[0] else (0, "input")
         raise UserError(f"{leading.path}, row {leading.lines[row]}: the {lacking} is missing.")
@@ -199,7 +198,7 @@ def _roles(settings: GrammarSettings, names: list[str], short_names: list[str]) 
     spellings = dict(zip(short_names, names, strict=False)) | {name: name for name in names}
     roles: dict[str, str] = {}
     for role, patterns in given.items():
-        for pattern in patterns:
+        for pattern in map(normal, patterns):
             # Many constraints have a star in their name, so an exact match comes before a wildcard.
             wildcard = re.compile(".*".join(map(re.escape, re.split(r"\*+", pattern))), re.IGNORECASE)
             exact = [name for spelt, name in spellings.items() if spelt.casefold() == pattern.casefold()]

@@ -13,7 +13,8 @@ from wordtide.files.tables import Table
 from wordtide.files.where import matching
 from wordtide.grammars.dataset import NoChoiceError, Predictor, percentage_note
 from wordtide.phrasing import plural
-from wordtide.variants.choices import read_choices
+from wordtide.variants.choice_table import read_choices
+from wordtide.variants.spellings import recoding
 
 TIME = "time"
 STRETCHES, MOST_ITEMS = 20, 40
@@ -123,11 +124,9 @@ def _chosen_hits(
     for name, changes in settings.recode.items():
         column = find_name(name, hits.columns, source)
         values = hits[column].astype("category").cat.rename_categories(str)
-        for old in changes:
-            if old not in values.cat.categories:
-                raise UserError(f"recode: '{name}' is never '{old}'. {suggest(old, values.cat.categories)}")
-        order = dict.fromkeys(changes.get(value, value) for value in values.cat.categories)
-        hits = hits.assign(**{column: pd.Categorical(values.astype(str).replace(changes), list(order))})
+        new = recoding(name, changes, values.cat.categories)
+        order = list(dict.fromkeys(new.values()))
+        hits = hits.assign(**{column: pd.Categorical(values.astype(str).map(new), order)})
     if settings.forms:
         for form in settings.forms:
             if form not in hits.form.cat.categories:

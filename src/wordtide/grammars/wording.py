@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from wordtide.grammars.analysis import MISFIT, THEORIES, Analysis
-from wordtide.grammars.comparisons import correlation
-from wordtide.grammars.results import INVIOLABLE, SIMULATED, UNBOUNDED
+from wordtide.grammars.points import correlation
 from wordtide.grammars.tableaux import Groups
+from wordtide.grammars.tables import INVIOLABLE, SIMULATED, UNBOUNDED
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
+from wordtide.variants.wording import signed
 
 CLEAR, CLOSE_AIC, TOKENS_A_WEIGHT, MOST_EFFECTS = 0.05, 4, 10, 6
 
@@ -88,8 +89,8 @@ def _effects(analysis: Analysis, weights: pd.DataFrame) -> str:
         if data.signed:
             reference = data.constraints.reference[at]
             label += f" rather than {reference}" if reference else ", each unit"
-        interval = f" ({_signed(row.low)} to {_signed(row.high)})" if np.isfinite(row.low) else ""
-        parts.append(f"{label}: {_signed(row.weight)}{interval}")
+        interval = f" ({signed(row.low)} to {signed(row.high)})" if np.isfinite(row.low) else ""
+        parts.append(f"{label}: {signed(row.weight)}{interval}")
     opening = "The heaviest constraints" if len(rows) > MOST_EFFECTS else "The weights"
     if data.signed:
         form = quoted(data.forms[1]) if len(data.forms) == 2 else "each form"
@@ -101,10 +102,6 @@ def _effects(analysis: Analysis, weights: pd.DataFrame) -> str:
         opening += f" on the log odds of {form} against {quoted(data.forms[0])}"
         opening += ", for an average speaker" if analysis.speakers else ""
     return f"{opening}{', with 95% intervals' if data.counted else ''}. {'; '.join(parts)}."
-
-
-def _signed(value: float) -> str:
-    return number(value).replace("-", "−")
 
 
 def _slopes(analysis: Analysis) -> str:

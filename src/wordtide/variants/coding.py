@@ -1,11 +1,14 @@
 """The user's own verdicts on hits, from an edited copy of hits.csv."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from wordtide.errors import UserError
 from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
+from wordtide.variants.spellings import normal, shared, unified
 
 OWN_COLUMNS = [
     "hit",
@@ -28,7 +31,7 @@ STRUCK = {"no", "n", "false", "0", "0.0", "drop"}
 def read_coding(path: str) -> pd.DataFrame:
     """By hit: `keep`, the `form` where the file has that column, and the user's own columns."""
     table = read_table(path, expect=["hit", "keep"])
-    verdicts = [verdict.lower() for verdict in table.text("keep")]
+    verdicts = [normal(verdict).lower() for verdict in table.text("keep")]
     # Among yeses an empty cell may have been cleared to strike a hit out. Among noes alone it is unmarked.
     allowed = KEPT | STRUCK | (set() if KEPT.intersection(verdicts) else {""})
     for line, verdict in zip(table.lines, verdicts, strict=True):
@@ -36,7 +39,8 @@ def read_coding(path: str) -> pd.DataFrame:
             raise UserError(
                 f"{path}, row {line}: `keep` is {repr(verdict) if verdict else 'empty'}. Write yes or no."
             )
-    columns = {name: table.text(name) for name in table.names if name and name.lower() not in OWN_COLUMNS}
+    own = [name for name in table.names if name and name.lower() not in OWN_COLUMNS]
+    columns = {name: list(map(normal, table.text(name))) for name in own}
     if "form" in map(str.lower, table.names):
         columns["form"] = table.text("form")
         if "set_form" in map(str.lower, table.names):
@@ -63,12 +67,14 @@ def apply_coding(hits: pd.DataFrame, coding: pd.DataFrame) -> tuple[pd.DataFrame
         )
     coded = coding.reindex(hits["hit"]).set_axis(hits.index)
     own = coded.drop(columns=["keep", "form"], errors="ignore").fillna("")
-    hits = pd.concat([hits.assign(keep=coded["keep"].ne(False)), own], axis=1)
+    hits = hits.assign(keep=coded["keep"].ne(False))
     notes = [f"The coded file strikes out {plural(int((~hits['keep']).sum()), 'hit')}."]
+    for name in own:
+        hits[name] = unified(str(name), own[name].tolist(), (), notes)
     if "form" in coded:
-        forms = {form.casefold(): form for form in hits["form"].cat.categories}
+        forms = {_loosely(form): form for form in hits["form"].cat.categories}
         given = coded["form"].fillna("")
-        named = given.where(given.isin(forms.values()), given.str.casefold().map(forms))
+        named = given.where(given.isin(hits["form"].cat.categories), given.map(_loosely).map(forms))
         if (moved := named.notna() & (named != hits["form"].astype("str"))).any():
             hits.loc[moved, "form"] = named[moved]
             notes.append(f"It moves {plural(int(moved.sum()), 'hit')} to another form.")
@@ -84,3 +90,8 @@ def apply_coding(hits: pd.DataFrame, coding: pd.DataFrame) -> tuple[pd.DataFrame
             [f"Of those, you had struck out {struck:,}."] if (struck := int((~gone["keep"]).sum())) else []
         )
     return hits, [" ".join(notes)]
+
+
+@cache
+def _loosely(form: str) -> str:
+    return shared(form).casefold()

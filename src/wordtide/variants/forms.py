@@ -12,6 +12,7 @@ from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.streams.query import ANY_RUN, as_regex, parse
 from wordtide.streams.search import Hits, Streams
+from wordtide.variants.spellings import normal
 
 
 class Found(NamedTuple):
@@ -58,7 +59,7 @@ def _listed_items(path: str, forms: list[str]) -> tuple[list[str], list[list[str
             raise UserError(
                 f"{path}, row {line}: the cell under '{['item', *forms][row.index('')]}' is empty."
             )
-    return [row[0] for row in rows], [[query] for row in rows for query in row[1:]]
+    return [normal(row[0]) for row in rows], [[query] for row in rows for query in row[1:]]
 
 
 def _notes_on_absent(

@@ -12,7 +12,6 @@ from wordtide.config.corpus import CorpusSettings
 from wordtide.config.variants import VariantSettings
 from wordtide.corpus.model import Documents
 from wordtide.counts.documents import METADATA
-from wordtide.errors import UserError, suggest
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow
 from wordtide.files.where import matching
@@ -20,6 +19,7 @@ from wordtide.streams.concordance import as_text, sides
 from wordtide.streams.search import Hits, Streams
 from wordtide.variants.coding import OWN_COLUMNS
 from wordtide.variants.forms import Found
+from wordtide.variants.spellings import recoding
 
 NEIGHBOURS_IN_ID = 5
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
@@ -78,11 +78,8 @@ def observe(
     columns |= {name: rows[name].to_numpy(object) for name in coded}
     for name, changes in settings.recode.items():
         name = find_name(name, columns, COLUMNS)
-        if missing := changes.keys() - {*columns[name], *documents.metadata.get(name, ())}:
-            raise UserError(
-                f"recode: '{name}' is never '{min(missing)}'. {suggest(min(missing), set(columns[name]))}"
-            )
-        columns[name] = np.array([changes.get(value, value) for value in columns[name]], object)
+        new = recoding(name, changes, [*columns[name], *documents.metadata.get(name, ())])
+        columns[name] = np.array([new[value] for value in columns[name]], object)
 
     def column(name: str) -> np.ndarray:
         return columns[find_name(name, columns, COLUMNS)]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from wordtide.config.variants import VariantSettings
 from wordtide.stats.bins import bin_numbers, bins_for, round_width
-from wordtide.variants.choices import Choices, read_choices
+from wordtide.variants.choice_table import ChoiceTable, read_choices
 from wordtide.variants.times import read_times
 
 ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period, however few their tokens
@@ -45,7 +45,7 @@ def from_table(settings: VariantSettings) -> tuple[pd.DataFrame, list[str]]:
     return observations, notes
 
 
-def _periods(choices: Choices, settings: VariantSettings, notes: list[str]) -> np.ndarray:
+def _periods(choices: ChoiceTable, settings: VariantSettings, notes: list[str]) -> np.ndarray:
     """A label for each row: its value or span, or its bin where the predictor is continuous."""
     frame = choices.frame
     values, first, code = np.unique(frame["time"], return_index=True, return_inverse=True)

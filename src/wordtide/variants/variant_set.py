@@ -105,7 +105,7 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
     for key, names, most in (("forms", forms, MOST_FORMS), ("contexts", contexts, MOST_CONTEXTS)):
         if len(names) > most:
             raise UserError(
-                f"variants.{name} has {len(names):,} {key}, and at most {most} can be compared. "
+                f"The set has {len(names):,} {key}, and at most {most} can be compared. "
                 "Merge some with `recode`, choose some with `where`, or make them `items`."
             )
     items = pd.factorize(observations["item"], sort=True)

@@ -2,7 +2,7 @@ import pytest
 
 from wordtide.config.choices import ChoiceTableSettings
 from wordtide.errors import UserError
-from wordtide.variants.choices import read_choices
+from wordtide.variants.choice_table import read_choices
 
 
 @pytest.fixture
@@ -28,7 +28,15 @@ def test_counts_become_a_row_for_each_form_at_the_middle_of_the_span(read):
     assert choices.whole
 
 
-@pytest.mark.parametrize("forms, counts", [(["new", "old"], [1, 3]), (["hath", "has"], [3, 1])])
+@pytest.mark.parametrize(
+    "forms, counts",
+    [
+        (["new", "old"], [1, 3]),
+        (["hath", "has"], [3, 1]),
+        (["New", "Old"], [1, 3]),
+        (["new", "hath"], [1, 3]),
+    ],
+)
 def test_forms_order_or_rename_the_count_columns(read, forms, counts):
     choices = read("old,new\n3,1\n", forms, counts=["old", "new"])
     assert (choices.frame.form.tolist(), choices.frame["count"].tolist()) == (forms, counts)
@@ -84,3 +92,25 @@ def test_mistakes_are_named_with_their_file(read, text, settings, message):
     with pytest.raises(UserError, match=message) as error:
         read(text, **settings)
     assert "t.csv" in str(error.value)
+
+
+def test_a_table_typed_in_full_width_gives_the_clean_table(read):
+    clean = "form,place,year\nNP,ガス,-5\nPP,ガス,-5\nNP,T,10\nNP,t,10\n"
+    typed = "form,ｐｌａｃｅ,year\nＮＰ,ｶﾞｽ,－５\nPP,ガス,-5\nＮＰ,Ｔ,１０\nNP,t,10\n"
+    one, other = (read(text, columns=["place"], outcome="form", time=["year"]) for text in (clean, typed))
+    assert one.frame.equals(other.frame) and one.columns.equals(other.columns)
+    assert (one.forms, one.notes) == (other.forms, other.notes)
+
+
+@pytest.mark.parametrize(
+    "cells, forms, levels",
+    [
+        ("don't don’t don't not", [], ["don't", "not"]),
+        ("1 1.0 1 0", [], ["0", "1"]),
+        ("kʰa kha", [], ["kha", "kʰa"]),
+        ("！ !", ["！", "!"], ["！", "!"]),
+    ],
+)
+def test_slips_of_typing_merge_and_real_differences_do_not(read, cells, forms, levels):
+    choices = read("form,n\n" + "".join(f"{cell},1\n" for cell in cells.split()), forms, outcome="form")
+    assert choices.forms == levels and set(choices.frame.form) == set(levels)

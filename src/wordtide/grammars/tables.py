@@ -1,24 +1,72 @@
-"""A grammar's result tables."""
+"""A grammar's result tables, with their titles and notes."""
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
 
 from wordtide.grammars.analysis import THEORIES, Analysis
-from wordtide.grammars.comparisons import correlation, uncentred
 from wordtide.grammars.dataset import Dataset
 from wordtide.grammars.design import level_counts
+from wordtide.grammars.identifiability import lone_vetoes
 from wordtide.grammars.inference import Test
-from wordtide.grammars.limits import lone_vetoes
 from wordtide.grammars.maxent import MaxEnt
+from wordtide.grammars.points import correlation, uncentred
 from wordtide.grammars.rivals import RivalFit
-from wordtide.phrasing import listing, plural
+from wordtide.phrasing import listing, plural, quoted
+from wordtide.section import ResultTable
 from wordtide.stats.intervals import Z
 
 WEIGHT_COLUMNS = ["model", "constraint", "weight", "low", "high", "chi2", "p", "role", "form", "status"]
 MODEL_COLUMNS = ["model", "parameters", "loglik", "aic", "status", "bic", "r", "r_weighted"]
 INVIOLABLE, UNBOUNDED = "inviolable", "unbounded, together with others"
 SIMULATED = "simulated, so its log-likelihood is approximate"
+
+
+def tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[ResultTable]:
+    data = analysis.data
+    note = "Low and high bound a 95% interval. Stochastic OT's figures are ranking values."
+    if data.signed:
+        references = data.constraints.query("reference != ''").drop_duplicates("predictor")
+        levels = ", ".join(references.predictor + "=" + references.reference)
+        relative = f", relative to {levels}" if levels else ""
+        note = f"MaxEnt's weights are log odds against {quoted(data.forms[0])}{relative}. {note}"
+    tables = [
+        ResultTable("weights", "Constraint weights", weights, note, prominent=not data.signed),
+        ResultTable(
+            "models",
+            "The theories compared",
+            models,
+            "Lower AIC and BIC are better. r correlates observed with predicted shares.",
+            prominent=True,
+        ),
+        ResultTable(
+            "types",
+            "Harmony and probability of each type",
+            analysis.real.points.reset_index(drop=True),
+            "Shares are of the form among it and the one it is set against. Harmonies are its log odds.",
+        ),
+        ResultTable(
+            "candidates", "Every candidate's probability in each theory", _candidates_table(analysis)
+        ),
+        ResultTable("control", "MaxEnt weights for real and randomised outcomes", _control_table(analysis)),
+    ]
+    if data.signed:
+        note = (
+            "Weights above 0.5 favour the form. They are centred on the unweighted mean of a predictor's "
+            "levels. The input is taken at the mean of any numeric predictor. p tests the whole predictor."
+        )
+        tables.insert(0, ResultTable("factor_weights", "Factor weights", _factor_table(analysis), note, True))
+    if analysis.tests:
+        note = "A small p is evidence against the hypothesis. The chi2 figures are unadjusted."
+        tables.append(ResultTable("tests", "Tests", _tests_table(analysis), note))
+    if analysis.speakers:
+        tables.append(ResultTable("speakers", "Each speaker's intercept", _speakers_table(analysis)))
+    return tables
+
+
+def empty_tables() -> list[ResultTable]:
+    columns = {"weights": WEIGHT_COLUMNS, "models": MODEL_COLUMNS}
+    return [ResultTable(key, key.title(), pd.DataFrame(columns=own)) for key, own in columns.items()]
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:
@@ -132,7 +180,7 @@ def _model_status(data: Dataset, fit: MaxEnt | RivalFit) -> str:
     return "ok" if data.counted else "no AIC from proportions"
 
 
-def tests_table(analysis: Analysis) -> pd.DataFrame:
+def _tests_table(analysis: Analysis) -> pd.DataFrame:
     assert analysis.tests
     tests = [("maxent", f"no effect of {name}", test) for name, test in analysis.tests.predictors.items()]
     if analysis.tests.slopes:
@@ -148,7 +196,7 @@ def tests_table(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["model", "hypothesis", "chi2", "df", "p", "status"])
 
 
-def control_table(analysis: Analysis) -> pd.DataFrame:
+def _control_table(analysis: Analysis) -> pd.DataFrame:
     data = analysis.data
     weights = {"real": analysis.real.fit, "randomised": analysis.control.fit}
     frame = pd.DataFrame({name: uncentred(data, fit).weights for name, fit in weights.items()})
@@ -156,7 +204,7 @@ def control_table(analysis: Analysis) -> pd.DataFrame:
     return frame
 
 
-def candidates_table(analysis: Analysis) -> pd.DataFrame:
+def _candidates_table(analysis: Analysis) -> pd.DataFrame:
     """Each candidate's probability among all those of its input or type."""
     data, fit = analysis.data, analysis.real.fit
     listed = data.listing
@@ -173,7 +221,7 @@ def candidates_table(analysis: Analysis) -> pd.DataFrame:
     return table.astype({"count": int}) if data.counted else table
 
 
-def factor_table(analysis: Analysis) -> pd.DataFrame:
+def _factor_table(analysis: Analysis) -> pd.DataFrame:
     """Factor weights: the inverse logit of effects that sum to zero over a predictor's levels."""
     data, tests = analysis.data, analysis.tests.predictors if analysis.tests else {}
     models = [("maxent", analysis.real.fit, tests)]
@@ -216,7 +264,7 @@ def _shares(log_odds: np.ndarray, counts: np.ndarray) -> pd.DataFrame:
     )
 
 
-def speakers_table(analysis: Analysis) -> pd.DataFrame:
+def _speakers_table(analysis: Analysis) -> pd.DataFrame:
     speakers = analysis.data.speakers
     assert speakers and analysis.speakers
     counts = np.bincount(2 * speakers.group + speakers.rows % 2, speakers.counts, 2 * len(speakers.names))

@@ -1,7 +1,5 @@
 """A user's table of choices between forms, of counts or of one row a token, as one long frame."""
 
-import unicodedata
-from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -10,14 +8,16 @@ import pandas as pd
 
 from wordtide.config.choices import ChoiceTableSettings
 from wordtide.errors import UserError, suggest
+from wordtide.files.names import match_name
 from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table, read_table
 from wordtide.phrasing import listing, plural, quoted
+from wordtide.variants.spellings import normal, recoding, shared, unified
 from wordtide.variants.times import read_times
 
 
 @dataclass(frozen=True)
-class Choices:
+class ChoiceTable:
     """`frame` has a row for each table row and form; a token's row has its own form only.
 
     Its columns are row (a position in `table`), form (a Categorical), count, cluster ("" if none is set)
@@ -32,19 +32,21 @@ class Choices:
     whole: bool  # False if some counts are not whole numbers, as with bare proportions
 
 
-def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[str]) -> Choices:
+def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[str]) -> ChoiceTable:
     """`forms` orders the outcome's values (default: alphabetical), or orders or renames the count columns."""
     assert settings.table
     labels = list(dict.fromkeys(filter(None, [settings.outcome, settings.cluster, *columns])))
     everything = read_table(settings.table, expect=[*labels, *settings.counts, *settings.time])
+    everything = _normal(everything, {*forms, *(old for olds in settings.recode.values() for old in olds)})
     table, notes = everything.where(settings.where), []
     if len(table) < len(everything):
         notes.append(f"`where` kept {len(table):,} of the table's {plural(len(everything), 'row')}.")
     for column, changes in settings.recode.items():
-        table = _recode(table, column, changes, everything.text(column))
+        new = recoding(column, changes, everything.text(column), table.path)
+        table = _rewrite(table, column, [new[cell] for cell in table.text(column)])
     for column in labels:
         named = [*settings.recode.get(column, {}).values(), *(forms if column == settings.outcome else [])]
-        table = _unify_spellings(table, column, named, notes)
+        table = _rewrite(table, column, unified(table.name(column), table.text(column), named, notes))
     for column in [*labels, *settings.time]:
         missing = _missing(table.text(column), words=column in labels)
         table = _leave_out(table, missing, f"no value of '{table.name(column)}'", notes)
@@ -60,8 +62,8 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
         rows, counts = np.arange(len(table)), np.ones(len(table))
         form = pd.Categorical(table.text(settings.outcome), categories=forms)
     else:
-        sources = forms if sorted(forms) == sorted(settings.counts) else settings.counts
         forms = forms or settings.counts
+        sources = _sources(forms, settings.counts)
         counts = np.column_stack([_counts(table, column) for column in sources]).ravel()
         rows, codes = np.divmod(np.arange(len(counts)), len(forms))
         form = pd.Categorical.from_codes(codes, categories=forms)
@@ -74,46 +76,22 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
     if settings.time:
         frame["time"] = np.mean([read_times(table, column)[0] for column in settings.time], axis=0)[rows]
     asked = pd.DataFrame({column: cells(column) for column in columns}, index=frame.index)
-    return Choices(frame, asked, table, list(forms), notes, whole=bool((counts == counts.round()).all()))
+    return ChoiceTable(frame, asked, table, list(forms), notes, whole=bool((counts == counts.round()).all()))
 
 
-def _key(value: str) -> str:
-    """What spellings of one value share. One-letter codes, such as T and t, often differ by case alone."""
-    value = " ".join(unicodedata.normalize("NFC", value).split())
-    return value if len(value) == 1 else value.casefold().removesuffix(".")
+def _normal(table: Table, named: set[str]) -> Table:
+    """A value that the config spells out stays as it is, since its very spelling may be what varies."""
+    columns = [
+        cells if "".join(cells).isascii() else [cell if cell in named else normal(cell) for cell in cells]
+        for cells in table.columns
+    ]
+    return replace(table, names=list(map(normal, table.names)), columns=columns)
 
 
-def _rewrite(table: Table, column: str, changes: dict[str, str]) -> Table:
+def _rewrite(table: Table, column: str, cells: list[str]) -> Table:
     columns = list(table.columns)
-    columns[table.names.index(table.name(column))] = [changes.get(cell, cell) for cell in table.text(column)]
+    columns[table.names.index(table.name(column))] = cells
     return replace(table, columns=columns)
-
-
-def _recode(table: Table, column: str, changes: dict[str, str], original: list[str]) -> Table:
-    values = dict.fromkeys(original)
-    known = set(map(_key, values))
-    for old in changes:
-        if _key(old) not in known:
-            raise UserError(f"recode: '{column}' in {table.path} is never '{old}'. {suggest(old, values)}")
-    by_key = {_key(old): new for old, new in changes.items()}
-    return _rewrite(table, column, {v: changes.get(v, by_key.get(_key(v), v)) for v in values})
-
-
-def _unify_spellings(table: Table, column: str, named: list[str], notes: list[str]) -> Table:
-    """Gives each value the spelling that the config names, or else its commonest."""
-    values = [value for value, _ in Counter(table.text(column)).most_common()]
-    usual = {_key(value): value for value in reversed([*named, *values])}
-    changes = {value: usual[_key(value)] for value in values if value not in (*named, usual[_key(value)])}
-    if changes:
-        merged = listing(f"{quoted(old)} as {quoted(new)}" for old, new in changes.items())
-        notes.append(f"In column '{table.name(column)}', spellings were merged: {merged}.")
-    letters = {value for value in values if len(value) == 1}
-    if pairs := sorted(f"{v} and {v.lower()}" for v in letters if v != v.lower() and v.lower() in letters):
-        notes.append(
-            f"In column '{table.name(column)}', codes that differ only in case were kept apart "
-            f"({'; '.join(pairs)}). `recode` merges them."
-        )
-    return _rewrite(table, column, changes)
 
 
 def _missing(cells: list[str], words: bool) -> np.ndarray:
@@ -150,12 +128,24 @@ def _attested(table: Table, outcome: str, original: list[str]) -> list[str]:
 def _keep_forms(table: Table, outcome: str, forms: list[str], original: list[str], notes: list[str]) -> Table:
     cells = table.text(outcome)
     others = sorted(set(cells) - set(forms))
-    known = set(map(_key, {*cells, *original}))
+    known = set(map(shared, {*cells, *original}))
     for form in forms:
-        if others and _key(form) not in known:
+        if others and shared(form) not in known:
             raise UserError(f"forms: '{outcome}' in {table.path} is never '{form}'. {suggest(form, others)}")
     unlisted = pd.Series(cells).isin(others).to_numpy()
     return _leave_out(table, unlisted, f"a form not under `forms`: {listing(map(quoted, others))}", notes)
+
+
+def _sources(forms: list[str], columns: list[str]) -> list[str]:
+    """Each form's column of counts: the one with its name, or else the next of those left."""
+    named = [match_name(form, columns) for form in forms]
+    # An exact name wins a column that two forms could mean.
+    named = [
+        name if name == form or named.count(name) == 1 else None
+        for name, form in zip(named, forms, strict=True)
+    ]
+    left = (column for column in columns if column not in named)
+    return [name or next(left) for name in named]
 
 
 def _counts(table: Table, column: str) -> np.ndarray:
