@@ -81,7 +81,7 @@ def theories(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[
                 **style.line(index),
             )
         _scatter(axes, own, x, size=0.4)
-        axes.set_title(title[0].upper() + title[1:])
+        axes.set_title(title[0].upper() + title[1:], y=1)  # a fixed height saves measuring the axes
         axes.set_xlabel("MaxEnt's baseline harmony" if place > len(titles) - 2 else "")
         axes.set_ylabel(_wrapped(share) if place % 2 else "")
     _legend(figure, points, labels)
@@ -93,7 +93,8 @@ def control(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[s
     span, panels = _span(own.baseline_harmony, own["shift"]), figure.subplots(1, 2, sharey=True)
     for axes, (outcomes, title) in zip(panels, titles.items(), strict=True):
         _wug_panel(axes, own[own.outcomes == outcomes], span, size=0.6)
-        axes.set(title=title, xlabel="Baseline harmony")
+        axes.set_title(title, y=1)
+        axes.set_xlabel("Baseline harmony")
     panels[0].set_ylabel(_wrapped(share))
     _legend(figure, points, labels)
 

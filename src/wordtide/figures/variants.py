@@ -215,7 +215,6 @@ def _finish(figure: Figure, axes: Axes, legend: Legend, labels: Labels) -> None:
     axes.set(position=(left / width, bottom / height, *size), xlabel=labels.time, ylabel=labels.share)
     axes.xaxis.set_label_coords(left / width + size[0] / 2, 0.17 / height, figure.transFigure)
     axes.yaxis.set_label_coords(0.17 / width, bottom / height + size[1] / 2, figure.transFigure)
-    axes.set_title("", y=1)  # or matplotlib would measure the axes to place it
     _legend(figure, legend)
 
 
