@@ -10,6 +10,7 @@ from wordtide.trends.design import Design
 from wordtide.trends.grouping import Groups
 from wordtide.trends.overview.section import overview_section
 from wordtide.trends.scan import scan
+from wordtide.trends.sections.results import Results
 from wordtide.trends.sections.terms import term_sections
 from wordtide.trends.sections.vocabulary import trends_section
 
@@ -20,14 +21,8 @@ def analyse(words, design, terms=(), concepts=None):
     )
     names = list(words)
     scanned = scan(names, counts, design)
-    arguments = (
-        scanned,
-        lambda asked: counts[:, list(map(names.index, asked))],
-        design,
-        list(terms),
-        concepts or {},
-    )
-    return trends_section(*arguments[:3], arguments[4]), term_sections(*arguments)
+    results = Results(scanned, lambda asked: counts[:, list(map(names.index, asked))], design, concepts or {})
+    return trends_section(results), term_sections(results, [*terms, *results.concepts])
 
 
 def said(section):

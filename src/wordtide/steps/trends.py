@@ -16,6 +16,7 @@ from wordtide.steps.scan import design_of
 from wordtide.study import layout
 from wordtide.trends.design import Design
 from wordtide.trends.scan import scan
+from wordtide.trends.sections.results import Results
 from wordtide.trends.sections.terms import term_sections
 from wordtide.trends.sections.vocabulary import trends_section
 
@@ -51,9 +52,10 @@ def _sections(job: Job, terms: Terms, design: Design) -> dict[str, Section]:
     if unscanned := [name for name in terms.names if name not in known]:
         for name, frame in scan(unscanned, terms.by_document(unscanned), design).items():
             scanned[name] = pd.concat([scanned[name], frame], ignore_index=True)
-    by_term = term_sections(scanned, terms.by_document, design, terms.terms, terms.concepts)
+    results = Results(scanned, terms.by_document, design, terms.concepts)
+    by_term = term_sections(results, terms.names)
     folders = [f"trends/terms/{name}" for name in safe_names(list(by_term))]
     return {
-        "trends": trends_section(scanned, terms.by_document, design, terms.concepts),
+        "trends": trends_section(results),
         **dict(zip(folders, by_term.values(), strict=True)),
     }

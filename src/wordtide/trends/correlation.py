@@ -8,7 +8,7 @@ from wordtide.trends.grouping import Groups, cross_table, group_means, starts, t
 from wordtide.trends.rows import as_rows, ratio
 
 REFERENCE_WORDS = 300
-MOST_SPANS = 128  # finer bins are pooled, so that days and months are judged much as years would be
+FINE_BLOCKS = 128  # finer bins are pooled, so that days and months are judged much as years would be
 # Smooth change looks like a correlation of one, which would leave nothing to be found. So the correlation
 # that is allowed for has a limit, and a lower one where periods are few and the two are hardest to tell apart.
 HIGHEST, HIGHEST_PER_PERIOD = 0.7, 1 / 60
@@ -52,7 +52,7 @@ def pooled_correlation(reference: sparse.csc_array, documents: Documents, strata
     rows, tokens = as_rows(reference), np.bincount(strata, documents.tokens)
     by_period = Groups(documents.period).pool(rows)
     rates = Groups(strata).pool(rows) / tokens
-    correlations = Blocks(documents, strata, MOST_SPANS).correlations(by_period, rates)
+    correlations = Blocks(documents, strata, FINE_BLOCKS).correlations(by_period, rates)
     return float(np.clip(np.median(correlations), 0, HIGHEST)) if len(correlations) else 0.0
 
 
@@ -60,7 +60,7 @@ class Inflation:
     """How many times more the trend across blocks varies than it would with the blocks in random order."""
 
     def __init__(self, periods: int, blocks: int) -> None:
-        span, blocks = np.arange(min(periods, MOST_SPANS)), min(blocks, periods)
+        span, blocks = np.arange(min(periods, FINE_BLOCKS)), min(blocks, periods)
         edges = np.linspace(0, len(span), blocks + 1)[:, None]
         share = np.clip(np.minimum(edges[1:], span + 1) - np.maximum(edges[:-1], span), 0, 1)
         self.correlations = np.linspace(0, min(HIGHEST, HIGHEST_PER_PERIOD * periods), 15)

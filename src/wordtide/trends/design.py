@@ -122,6 +122,7 @@ class Design:
     def test(self) -> str:
         return f"periods and {self.units}" if self.tests_periods else f"{self.units} only"
 
+    @cached_property
     def groups(self) -> dict[str, tuple[np.ndarray, Design]]:
         """For each value of `by`, its documents' positions and their own design."""
         if self.by is None:

@@ -41,11 +41,11 @@ def scan(
     """From documents x words: `trends`, a row a word, and with `by`, `by_group`, a row a group and word."""
     with ThreadPoolExecutor(max(1, threads)) as pool:
         frames = {"trends": Scanner(design).frame(words, sparse.csc_array(counts), pool.map)}
-        if groups := design.groups():
+        if design.by:
             by_document = sparse.csr_array(counts)
             parts = {
                 value: Scanner(part).frame(words, by_document[rows].tocsc(), pool.map)
-                for value, (rows, part) in groups.items()
+                for value, (rows, part) in design.groups.items()
             }
             frames["by_group"] = stacked(parts, "group")
     return frames

@@ -26,9 +26,8 @@ def stacked(parts: dict[str, pd.DataFrame], key: str) -> pd.DataFrame:
     return pd.concat(parts, names=[key]).reset_index(key).reset_index(drop=True)
 
 
-def trend_table(scanned: pd.DataFrame) -> pd.DataFrame:
+def trend_table(table: pd.DataFrame) -> pd.DataFrame:
     """The scanned rows with q and ranks: the trends by rank, then the other words by count."""
-    table = scanned.drop_duplicates("token", keep="last")
     q = benjamini_hochberg(table["p"])
     found, direction = q < LEVEL, np.sign(table["slope"].fillna(0).to_numpy())
     trend = np.where(found, np.where(direction > 0, "rise", "fall"), "")

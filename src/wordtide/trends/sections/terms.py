@@ -12,43 +12,27 @@ from wordtide.phrasing import evidence, listing, number, percent, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.trends.design import Design
 from wordtide.trends.sections import wording
-from wordtide.trends.sections.courses import contributions, courses
-from wordtide.trends.sections.vocabulary import Series
-from wordtide.trends.table import LEVEL, group_differences, group_table, stacked, trend_table
+from wordtide.trends.sections.courses import courses
+from wordtide.trends.sections.results import Results
+from wordtide.trends.table import LEVEL, stacked
 from wordtide.trends.tally import Tally
 from wordtide.trends.textbook.permutation import permuted_slopes
 
 GROUPS_DRAWN = 5
 BINS = 40
 GROUP_COLUMNS = [
-    "group",
-    "count",
-    "per_million",
-    "slope",
-    "slope_low",
-    "slope_high",
-    "p",
-    "q",
-    "test",
-    "status",
+    *("group", "count", "per_million", "slope", "slope_low", "slope_high"),
+    *("p", "q", "test", "status"),
 ]
 
 
-def term_sections(
-    scanned: dict[str, pd.DataFrame],
-    series: Series,
-    design: Design,
-    terms: list[str],
-    concepts: dict[str, list[str]],
-) -> dict[str, Section]:
-    """Takes what `trends_section` takes, and the terms."""
-    names = list(dict.fromkeys([*terms, *concepts]))
-    if not names:
+def term_sections(results: Results, names: list[str]) -> dict[str, Section]:
+    """`names` are the terms and the concepts."""
+    if not (names := list(dict.fromkeys(names))):
         return {}
-    asked = pd.Index([*names, *(member for members in concepts.values() for member in members)]).unique()
-    counts = sparse.csc_array(series(list(asked)))
-    rows = trend_table(scanned["trends"]).set_index("token", drop=False).loc[names]
-    by_period = Tally.of(counts[:, : len(names)], design).by_period
+    design, counts = results.design, sparse.csc_array(results.counts(names))
+    rows = results.table.set_index("token", drop=False).loc[names]
+    by_period = Tally.of(counts, design).by_period
     slopes = permuted_slopes(by_period / design.tokens, design.years, design.permutations, design.seed)
     sections = {}
     for place, row in enumerate(rows.itertuples()):
@@ -59,12 +43,10 @@ def term_sections(
         section.charts.append(_trend_chart(rows.iloc[[place]], counts[:, [place]], design))
         if len(design.years) > 1:
             section.charts.append(_textbook_chart(row, by_period[place], slopes[place], design))
-        if members := concepts.get(row.token):
-            _add_members(
-                section, contributions(row.token, members, counts[:, asked.get_indexer(members)], design)
-            )
-    if "by_group" in scanned:
-        _add_groups(sections, group_table(scanned["by_group"]), counts, design)
+        if row.token in results.concepts:
+            _add_members(section, results.members[row.token])
+    if design.by:
+        _add_groups(sections, results, counts, design.by[0])
     return sections
 
 
@@ -121,11 +103,13 @@ def _add_members(section: Section, members: pd.DataFrame) -> None:
 
 
 def _add_groups(
-    sections: dict[str, Section], by_group: pd.DataFrame, counts: sparse.csc_array, design: Design
+    sections: dict[str, Section], results: Results, counts: sparse.csc_array, column: str
 ) -> None:
-    assert design.by
-    column, groups = design.by[0], design.groups()
-    differences = group_differences(by_group).set_index("token")
+    by_group, groups, differences = (
+        results.by_group,
+        results.design.groups,
+        results.differences.set_index("token"),
+    )
     by_group = by_group[by_group["token"].isin(list(sections)) & (by_group["count"] > 0)]
     for place, (term, section) in enumerate(sections.items()):
         rows = by_group[by_group["token"] == term]

@@ -1,11 +1,9 @@
 """The trends of the whole vocabulary, as findings, tables and charts."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from wordtide.figures.trends import draw_leaders, leaders_size
 from wordtide.phrasing import listing, number, percent, plural, quoted
@@ -13,21 +11,17 @@ from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.trends.design import Design
 from wordtide.trends.ends import end_labels
 from wordtide.trends.sections import wording
-from wordtide.trends.sections.courses import contributions, courses
+from wordtide.trends.sections.courses import courses
+from wordtide.trends.sections.results import Results
 from wordtide.trends.significance.verdict import least_p
 from wordtide.trends.table import (
     FEWEST_IN_GROUP,
     LEVEL,
     ONE_DOCUMENT,
     arrivals,
-    group_differences,
-    group_table,
     leaders,
     stacked,
-    trend_table,
 )
-
-Series = Callable[[list[str]], sparse.csc_array]
 
 DESCRIBED, DRAWN, LISTED = 3, 4, 25  # of the risers, and of the fallers
 TOO_WIDE = 3.0  # if a change of this many times would be missed, "no change" would mislead
@@ -37,14 +31,8 @@ LEADER_COLUMNS = [
 ]
 
 
-def trends_section(
-    scanned: dict[str, pd.DataFrame],
-    series: Series,
-    design: Design,
-    concepts: dict[str, list[str]],
-) -> Section:
-    """`scanned` is from `scan`, a row a token; `series` gives documents x the words that it is asked for."""
-    table = trend_table(scanned["trends"])
+def trends_section(results: Results) -> Section:
+    table, design = results.table, results.design
     tested = int(table["p"].notna().sum())
     section = Section("Trends", [_summary(table, design)])
     note = "Slopes are log odds a year. Trends (q < 0.05) come first, by the size of their supported change."
@@ -52,17 +40,18 @@ def trends_section(
     if tested:
         section.methods = wording.methods(design, tested)
         section.findings.append(wording.what_was_tested(design))
-        _add_leaders(section, table, series, design)
+        _add_leaders(section, results)
         _add_cautions(section, table)
         _add_arrivals(section, table, design)
-    if "by_group" in scanned:
-        _add_groups(section, group_table(scanned["by_group"]), design)
-    if concepts:
-        section.tables.append(_concept_table(concepts, series, design))
+    if design.by:
+        _add_groups(section, results, design.by[0])
+    if results.concepts:
+        members = stacked(results.members, "concept")
+        section.tables.append(ResultTable("concepts", "What each member adds to its concept", members))
     return section
 
 
-def shortage(table: pd.DataFrame, design: Design) -> str:
+def _shortage(table: pd.DataFrame, design: Design) -> str:
     """Why finding no trend in this table would say little, or ''."""
     tested = int(table["p"].notna().sum())
     if len(design.years) == 1:
@@ -79,7 +68,7 @@ def shortage(table: pd.DataFrame, design: Design) -> str:
 def _summary(table: pd.DataFrame, design: Design) -> Finding:
     words = plural(int(table["p"].notna().sum()), "word")
     rises, falls = (int((table["trend"] == trend).sum()) for trend in ("rise", "fall"))
-    lack = shortage(table, design)
+    lack = _shortage(table, design)
     if rises + falls:
         text = f"Of {words} tested, {rises:,} rose and {falls:,} fell (q < 0.05)."
         return Finding("change", text + (f" More may have changed: {lack}." if lack else ""), headline=True)
@@ -96,8 +85,9 @@ def _summary(table: pd.DataFrame, design: Design) -> Finding:
     )
 
 
-def _add_leaders(section: Section, table: pd.DataFrame, series: Series, design: Design) -> None:
-    lists = dict(zip(("risers", "fallers"), leaders(table, LISTED), strict=True))
+def _add_leaders(section: Section, results: Results) -> None:
+    design = results.design
+    lists = dict(zip(("risers", "fallers"), leaders(results.table, LISTED), strict=True))
     early, late = end_labels(design)
     standard = wording.standardised(design)
     for name, rows in lists.items():
@@ -112,7 +102,7 @@ def _add_leaders(section: Section, table: pd.DataFrame, series: Series, design: 
     drawn = [rows.head(DRAWN) for rows in lists.values() if len(rows)]
     if drawn:
         rows = pd.concat(drawn)
-        data = courses(rows, series(list(rows["token"])), design)
+        data = courses(rows, results.counts(list(rows["token"])), design)
         grid = [list(part["token"]) for part in drawn]
         caption = (
             f"The main risers and fallers: {listing(map(quoted, rows['token']))}. Dots are rates per "
@@ -157,13 +147,12 @@ def _add_arrivals(section: Section, table: pd.DataFrame, design: Design) -> None
             section.findings.append(Finding("result", f"{plural(len(rows), f'{kind} word')}: {examples}."))
 
 
-def _add_groups(section: Section, by_group: pd.DataFrame, design: Design) -> None:
-    assert design.by
-    column, differences = design.by[0], group_differences(by_group)
+def _add_groups(section: Section, results: Results, column: str) -> None:
+    design, by_group, differences = results.design, results.by_group, results.differences
     counts, lacking = [], []
-    for value, (_, part) in design.groups().items():
+    for value, (_, part) in design.groups.items():
         rows = by_group[by_group["group"] == value]
-        if (found := int(rows["rank"].count())) or not shortage(rows, part):
+        if (found := int(rows["rank"].count())) or not _shortage(rows, part):
             counts.append(
                 f"{found:,} in {value}" + ("" if part.tests_periods else " (few periods: weaker test)")
             )
@@ -190,14 +179,3 @@ def _add_groups(section: Section, by_group: pd.DataFrame, design: Design) -> Non
         ResultTable("group_differences", f"Whether slopes differ by {column}", differences, note),
     ]
     section.methods.append(f"Slopes were also fitted within each {column}, and compared by Welch's test.")
-
-
-def _concept_table(concepts: dict[str, list[str]], series: Series, design: Design) -> ResultTable:
-    members = pd.Index([member for queries in concepts.values() for member in queries]).unique()
-    counts = series(list(members))
-    parts = {
-        name: contributions(name, queries, counts[:, members.get_indexer(queries)], design)
-        for name, queries in concepts.items()
-    }
-    frame = stacked(parts, "concept")
-    return ResultTable("concepts", "What each member adds to its concept", frame)

@@ -10,6 +10,7 @@ from wordtide.trends.ends import end_labels
 from wordtide.trends.shapes.naming import FLAT, TOO_SHORT
 from wordtide.trends.significance.periods import BLOCKS
 from wordtide.trends.significance.verdict import least_p
+from wordtide.trends.slopes.intervals import FEWEST_FOLDS
 from wordtide.trends.status import NOT_SEEN, SEPARATED
 from wordtide.trends.table import LEVEL, ONE_DOCUMENT
 
@@ -85,11 +86,7 @@ def word_finding(row: Any, design: Design, headline: bool = False) -> Finding:
         return Finding(
             "result", f"{word} has no steady trend that the test confirms.{notes} {text}", headline
         )
-    return Finding(
-        "no change",
-        f"No trend was found for {word}. {text}{notes}",
-        headline,
-    )
+    return Finding("no change", f"No trend was found for {word}. {text}{notes}", headline)
 
 
 def _shape(row: Any) -> str:
@@ -140,9 +137,8 @@ def methods(design: Design, words: int) -> list[str]:
             f"{min(BLOCKS, len(design.years))} blocks of periods, corrected for the correlation between "
             "neighbouring periods. The larger of the two p values was kept"
         )
-        interval = (
-            f"the wider of {interval} and " * bool(design.cluster) + "a jackknife over blocks of periods"
-        )
+        both = design.cluster is not None and design.cluster_count >= FEWEST_FOLDS
+        interval = f"the wider of {interval} and " * both + "a jackknife over blocks of periods"
     sentences = [
         f"{test}.",
         "The false discovery rate was held at 5% (Benjamini and Hochberg 1995).",
