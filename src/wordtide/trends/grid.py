@@ -42,12 +42,13 @@ class Grids:
             rows[steep] = solve(self.exact, steep)
         return rows
 
-    def suiting(self, slopes: np.ndarray) -> Iterator[tuple[Grid, np.ndarray]]:
-        """Each grid that is needed, with its words."""
+    def suiting(self, slopes: np.ndarray, most: int) -> Iterator[tuple[Grid, np.ndarray]]:
+        """The words, up to `most` at a time, each lot with its grid."""
         gentle = self._is_gentle(slopes)
         for grid, chosen in ((self.coarse, gentle), (self.exact, ~gentle)):
-            if chosen.any():
-                yield grid, np.flatnonzero(chosen)
+            words = np.flatnonzero(chosen)
+            for start in range(0, len(words), most):
+                yield grid, words[start : start + most]
 
     def _is_gentle(self, slopes: np.ndarray) -> np.ndarray:
         return np.abs(slopes) < 0.99 * self.coarse.steepest

@@ -18,6 +18,7 @@ from wordtide.trends.tally import Tally
 TIME_BLOCKS = 12
 CLUSTER_FOLDS = 40
 FEWEST_FOLDS = 3
+CELLS_AT_ONCE = 80_000  # words x pieces of the corpus
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,15 @@ class Intervals:
             block = time_blocks(design.tokens, TIME_BLOCKS)[documents.period]
             widening = float(Inflation(len(design.time), TIME_BLOCKS).at(design.correlation))
             self.jackknives.append(Jackknife(design, block, widening))
-        self.size = max((len(jackknife.stratum) for jackknife in self.jackknives), default=0)
+        pieces = max((jackknife.pieces.size for jackknife in self.jackknives), default=1)
+        self.words_at_once = max(16, CELLS_AT_ONCE // pieces)
 
     def margins(self, tally: Tally, exposure: Exposure, lines: Lines) -> Margins:
         count = len(lines.slope)
         if not self.jackknives:
             return Margins(*np.full((4, count), np.nan))
         errors = np.empty((len(self.jackknives), 2, count))
-        for grid, words in self.grids.suiting(lines.slope):
+        for grid, words in self.grids.suiting(lines.slope, self.words_at_once):
             counts = tally.by_document if len(words) == count else tally.by_document[words]
             totals, levels = (values[words].T.copy() for values in (tally.by_stratum, exposure.levels))
             dated, terms = weighted(counts, self.document_time), _terms(lines, words, grid)
