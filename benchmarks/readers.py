@@ -32,7 +32,7 @@ from python_calamine import CalamineWorkbook
 
 from wordtide.config.corpus import CorpusSettings
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.model import Document
+from wordtide.corpus.model import Sheaf
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.sources import find_sources
 from wordtide.streams.tokenizers import Tokenizer
@@ -224,12 +224,12 @@ def measure(folder, make, parse):
     inventory = find_sources(settings, lambda path: False)
     options = ReadOptions.of(settings, inventory.format)
     documents = list(read_sources(inventory.sources, options))
-    assert documents and all(isinstance(document, Document) for document in documents)
+    assert documents and all(isinstance(document, Sheaf) for document in documents)
 
     def count():
         with tempfile.TemporaryDirectory() as cache:
             writer = ShardWriter(Path(cache), Tokenizer.of(TokenSettings()), "")
-            writer.write_batch(Path(cache, "listing"), documents)
+            writer.write(documents).save(Path(cache, "listing"))
 
     return (
         seconds(lambda: sum(1 for _ in map(parse, paths))),

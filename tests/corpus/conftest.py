@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.corpus.catalogue import catalogue, check_settings
-from wordtide.corpus.model import Document, Skipped
+from wordtide.corpus.catalogue import catalogue
+from wordtide.corpus.checks import check_settings
+from wordtide.corpus.model import Records, Sheaf, Skipped
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.sources import find_sources
 
@@ -34,10 +35,13 @@ def load(write):
         check_settings(corpus, time)
         inventory = find_sources(corpus, lambda path: False)
         found = list(read_sources(inventory.sources, ReadOptions.of(corpus, inventory.format)))
-        read = [item for item in found if isinstance(item, Document)]
+        records, read = Records(), []
+        for sheaf in (item for item in found if isinstance(item, Sheaf)):
+            records.extend(sheaf.records)
+            read += sheaf.contents
         skipped = inventory.skipped + [item for item in found if isinstance(item, Skipped)]
-        result = catalogue([item.record for item in read], np.ones(len(read)), skipped, corpus, time)
-        documents, contents = result.documents, [read[row].content for row in result.rows]
+        result = catalogue(records, np.ones(len(read)), skipped, corpus, time)
+        documents, contents = result.documents, [read[row] for row in result.rows]
         return SimpleNamespace(
             format=inventory.format,
             documents=documents,

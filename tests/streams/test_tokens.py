@@ -1,4 +1,5 @@
 import unicodedata
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -32,20 +33,24 @@ def test_streams_hold_the_tokens_of_the_plain_tokeniser(name, oracle, first, sec
     for texts in (first, second):
         shard = used.encode([text.encode() for text in texts])
         assert decoded(shard) == [oracle(text) for text in texts]
-        for document, tokens in enumerate(decoded(shard)):
-            cells = slice(*shard.cell_starts[document : document + 2])
-            counts = {
-                shard.types[t]: n
-                for t, n in zip(shard.cell_types[cells], shard.cell_counts[cells], strict=True)
-            }
-            assert counts == {token: tokens.count(token) for token in tokens}
     fresh = Encoder(Tokenizer(name).split).encode([text.encode() for text in second])
     assert all(np.array_equal(vars(fresh)[part], vars(shard)[part]) for part in vars(shard))
 
 
+@given(
+    st.lists(
+        st.lists(st.tuples(st.sampled_from([0, 1, 7, 8, 15, 16, 17, 24, 25, 4095, 4096]), st.integers(0, 2)))
+    )
+)
+def test_runs_that_differ_in_their_last_byte_stay_apart_wherever_they_lie(documents):
+    texts = [" ".join("x" * size + "xy"[:end][-1:] for size, end in runs) for runs in [[], *documents]]
+    shard = Encoder(Tokenizer("whitespace").split).encode([text.encode() for text in texts])
+    assert decoded(shard) == [text.split() for text in texts]
+
+
 def test_a_full_table_loses_no_word(monkeypatch):
-    monkeypatch.setattr(encoder, "FIRST_SLOTS", 4)
-    monkeypatch.setattr(encoder, "MOST_SLOTS", 64)
+    monkeypatch.setattr(encoder, "FIRST_KEYS", 4)
+    monkeypatch.setattr(encoder, "MOST_KEYS", 64)
     used = Encoder(Tokenizer("words").split)
     for start, count in [(0, 20), (20, 20), (0, 70_000), (5, 10)]:
         words = [f"longerthaneight{number}" for number in range(start, start + count)]
@@ -101,3 +106,18 @@ def test_a_missing_segmenter_gives_the_install_command(workspace, monkeypatch):
 def test_an_overlong_token_costs_only_its_document(workspace, length):
     assert workspace.count({"1900.txt": "a " + "x" * length, "1901.txt": "b"}) == {"b": 1}
     assert "1900.txt" in (workspace.results / "corpus/skipped.csv").read_text()
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "wordpunct", "whitespace"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_s_encoding_leaves_no_trace(workspace, tokenizer, encoding):
+    text = "the café is near the old château where the naïve guests were lodged"
+    assert workspace.count(text.encode(encoding), tokenizer=tokenizer) == Counter(text.split())
+
+
+def test_rows_without_text_leave_the_others_their_own_metadata(workspace):
+    rows = [f"{1900 + n},{'' if n % 7 == 0 else 'x' * 20_000 if n == 150 else f'w{n}'}" for n in range(250)]
+    workspace.write({"t.csv": "\n".join(["year,text", *rows])})
+    counts = workspace.perform({"corpus": {"path": "t.csv", "text": "text"}}, "counts").frequencies
+    expected = {f"w{n}": str(1900 + n) for n in range(250) if n % 7 and n != 150}
+    assert dict(zip(counts.token, counts.period, strict=True)) == expected

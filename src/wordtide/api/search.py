@@ -25,7 +25,7 @@ BAR, SIDE = 30, 42  # widths on the terminal
 class Searcher:
     def __init__(self, plan: Plan) -> None:
         self._streams = open_streams(plan)
-        self._documents = load_documents(plan.output / layout.COUNTS / DOCUMENTS, metadata=False)
+        self._documents = load_documents(plan.output / layout.COUNTS / DOCUMENTS)
         self._tokens = period_tokens(with_tokens(self._documents))
 
     def search(self, query: str, lines: int) -> Found:

@@ -88,7 +88,7 @@ def _inputs(surveyed: Survey, textless: Textless | None) -> tuple[dict[str, str]
         moves[path] = f"inputs/{name}" if f"inputs/{name}" not in members else f"inputs/{len(members)}/{name}"
         members[moves[path]] = pruned or Path(path)
     if config.corpus:
-        files = [os.path.abspath(path) for _, path in surveyed.sources["files"]]
+        files = [source.path for source in surveyed.inventory.sources]
         roots = [os.path.abspath(path) for path in config.corpus.path]
         base = os.path.commonpath([os.path.dirname(path) for path in roots + files])
         for path in config.corpus.path:

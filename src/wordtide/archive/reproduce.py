@@ -66,7 +66,7 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     if from_text:
         surveyed, given = _survey_corpus(config, corpus), []
     else:
-        surveyed = Survey(Plan.of(config, code_fingerprint(), None), {"files": []})
+        surveyed = Survey(Plan.of(config, code_fingerprint(), None))
         given = _start_from_counts(surveyed.plan)
     surveyed.save()
     with threadpool_limits(1):
@@ -99,7 +99,7 @@ def _survey_corpus(config: Config, given: list[str] | None) -> Survey:
         config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"path": given})})
     surveyed = survey(config)
     if not given:
-        for _, path in surveyed.sources["files"]:
+        for path in (source.path for source in surveyed.inventory.sources):
             if not Path(path).resolve().is_relative_to(ARCHIVED.resolve()):
                 raise UserError(f"The archive's corpus points to '{path}', which is outside the archive.")
     return surveyed

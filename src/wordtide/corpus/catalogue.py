@@ -2,20 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from operator import ne
 
 import numpy as np
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus import periods
-from wordtide.corpus.checks import check_settings
-from wordtide.corpus.dating import Placed, placer, written_dates
+from wordtide.corpus.dating import Placed, placed, written_dates
 from wordtide.corpus.draft import Draft
-from wordtide.corpus.model import TEXT_FROM, Documents, Record, Skipped
+from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped
 from wordtide.errors import UserError
 from wordtide.files.names import find_name
 from wordtide.phrasing import listing, plural, quoted
-
-__all__ = ["Catalogue", "catalogue", "check_settings"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Catalogue:
 
 
 def catalogue(
-    records: list[Record],
+    records: Records,
     tokens: np.ndarray,
     skipped: list[Skipped],
     corpus: CorpusSettings,
@@ -43,33 +41,38 @@ def catalogue(
     draft.select(corpus)
 
     written, origin = written_dates(records, draft.columns, corpus.date)
-    place = placer([written[n] for n in draft.remaining()], corpus, time)
-    placed: dict[int, Placed] = {}
-    for n in draft.remaining():
-        outcome = place(written[n])
-        if isinstance(outcome, Placed):
-            placed[n] = outcome
-        else:
-            draft.reasons[n] = (
-                "no row in the metadata table" if n in draft.rowless and not written[n] else outcome
-            )
+    rows = draft.remaining()
+    outcomes = placed(_at(rows, written), corpus, time)
+    places = {text: place for text, place in outcomes.items() if isinstance(place, Placed)}
+    numbers = dict.fromkeys(outcomes, -1) | {text: at for at, text in enumerate(places)}
+    place_of = np.fromiter(map(numbers.__getitem__, _at(rows, written)), np.int64, len(rows))
+    for n in rows[place_of < 0].tolist():
+        has_no_row = n in draft.rowless and not written[n]
+        draft.reasons[n] = "no row in the metadata table" if has_no_row else str(outcomes[written[n]])
     ids = _unique(draft.ids)
     skipped = [*draft.skipped, *(Skipped(ids[n], reason) for n, reason in sorted(draft.reasons.items()))]
-    if not placed:
+    if not places:
         raise _nothing_left(skipped, origin)
 
-    rows = np.fromiter(placed, dtype=np.int64)
-    ordinals, period = np.unique([where.period for where in placed.values()], return_inverse=True)
+    rows, place_of = rows[place_of >= 0], place_of[place_of >= 0]
+    dates, ordinals, spread = zip(*places.values(), strict=True)
+    distinct, period = np.unique(ordinals, return_inverse=True)
     documents = Documents(
-        id=[ids[n] for n in placed],
-        date=[where.date for where in placed.values()],
-        period=period,
+        id=_at(rows, ids),
+        date=np.array(dates, object)[place_of].tolist(),
+        period=period[place_of],
         tokens=np.asarray(tokens)[rows],
-        metadata={name: [cells[n] for n in placed] for name, cells in draft.columns.items()},
-        periods=periods.describe(ordinals, time.bin),
+        metadata={name: _at(rows, cells) for name, cells in draft.columns.items()},
+        periods=periods.describe(distinct, time.bin),
     )
     notes = [] if corpus.date else [f"Dates were taken from {origin}."]
-    return Catalogue(documents, rows, skipped, notes + _notes(draft, placed, documents, corpus))
+    notes += _notes(draft, rows, documents, int(np.array(spread)[place_of].sum()), corpus)
+    return Catalogue(documents, rows, skipped, notes)
+
+
+def _at(rows: np.ndarray, cells: list[str]) -> list[str]:
+    """`rows` are in order."""
+    return cells if len(rows) == len(cells) else [cells[row] for row in rows.tolist()]
 
 
 def _unique(ids: list[str]) -> list[str]:
@@ -87,15 +90,15 @@ def _unique(ids: list[str]) -> list[str]:
 
 
 def _notes(
-    draft: Draft, placed: dict[int, Placed], documents: Documents, corpus: CorpusSettings
+    draft: Draft, rows: np.ndarray, documents: Documents, spread: int, corpus: CorpusSettings
 ) -> list[str]:
     def tally(counts: Counter[str]) -> str:
         return listing(f"{name} ({plural(count, 'document')})" for name, count in counts.most_common())
 
     notes = []
-    encodings = Counter(draft.records[n].encoding for n in placed if draft.records[n].encoding)
+    encodings = Counter(filter(None, _at(rows, draft.records.encoding)))
     if set(encodings) - {"utf-8"}:
-        example = next(draft.ids[n] for n in placed if draft.records[n].encoding not in ("", "utf-8"))
+        example = next(draft.ids[n] for n in rows if draft.records.encoding[n] not in ("", "utf-8"))
         notes.append(
             f"Files were read as {tally(encodings)}. If letters look wrong in {example}, set corpus.encoding."
         )
@@ -105,15 +108,15 @@ def _notes(
         )
     if origins := Counter(filter(None, documents.metadata.get(TEXT_FROM, []))):
         notes.append(f"Text was taken from {tally(origins)}.")
-    if repeats := sum(draft.ids[n] != id for n, id in zip(placed, documents.id, strict=True)):
+    if repeats := sum(map(ne, _at(rows, draft.ids), documents.id)):
         notes.append(
             f"Some ids are repeated ({plural(repeats, 'time')}). Each was counted, with (2), (3)... added."
         )
-    if spread := sum(where.spread for where in placed.values()):
+    if spread:
         notes.append(
             f"Dates that span several periods were placed at their middle ({plural(spread, 'document')})."
         )
-    if rowless := len(draft.rowless.intersection(placed)):
+    if rowless := len(draft.rowless - draft.reasons.keys()):
         notes.append(
             f"The metadata table has no row for {plural(rowless, 'document')}, dated by other means."
         )

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus import periods
 from wordtide.corpus.checks import time_limits
 from wordtide.corpus.date_columns import date_columns
-from wordtide.corpus.model import Record
+from wordtide.corpus.model import Records
 from wordtide.corpus.path_dates import path_dates
 from wordtide.errors import UserError
 from wordtide.files.dates import MONTHS, Span, day_first, read_date
@@ -33,12 +32,12 @@ class Placed(NamedTuple):
     spread: bool  # whether the date spans several periods, and was put at its middle
 
 
-def written_dates(records: list[Record], columns: Columns, name: str | None) -> tuple[list[str], str]:
+def written_dates(records: Records, columns: Columns, name: str | None) -> tuple[list[str], str]:
     """Each document's date as it is written, and where dates were looked for."""
-    if name and (name.lower() != "date" or match_name(name, columns) or not any(r.date for r in records)):
+    if name and (name.lower() != "date" or match_name(name, columns) or not any(records.date)):
         name = find_name(name, columns, "corpus.date")
         return _dates_in(name, columns), f"the column {quoted(name)}"
-    dates = [record.date for record in records]
+    dates = records.date
     origins = ["the files themselves"] if any(dates) else []
     names = date_columns(columns)
     readable = cache(lambda text: bool(read_date(text) or _COUNTS_FROM.fullmatch(text)))
@@ -52,9 +51,9 @@ def written_dates(records: list[Record], columns: Columns, name: str | None) -> 
             origins.append(f"the column {quoted(name)}")
         dates = merged
     if not names and not all(dates):
-        found, rivals = path_dates([record.file for record in records])
+        found, rivals = path_dates(records.file)
         found.update((path, _RIVALS + written) for path, written in rivals.items())
-        merged = [record.date or found.get(record.file, "") for record in records]
+        merged = [date or found.get(file, "") for date, file in zip(dates, records.file, strict=True)]
         if merged != dates or not origins:
             origins.append("the files' paths")
         dates = merged
@@ -97,8 +96,8 @@ def _counted_date(text: str) -> list[Span]:
     return [Span(day, day)]
 
 
-def placer(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> Callable[[str], Placed | str]:
-    """A function from one of these dates to its place, or to the reason that it has none.
+def placed(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> dict[str, Placed | str]:
+    """Each of these dates' place, or the reason that it has none.
 
     What one date leaves open, the others may settle: the order of day and month, and whether
     a long number counts days or is a slip.
@@ -116,7 +115,6 @@ def placer(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> Ca
         first, middle, last = (periods.ordinal(day, time.bin) for day in (span.first, span.middle, span.last))
         return Placed(str(span), middle, first != last)
 
-    @cache
     def read(text: str) -> Placed | str:
         if text.startswith(_RIVALS):
             return f"more than one date in the path: {text[1:]}. Say which with corpus.fields"
@@ -137,7 +135,7 @@ def placer(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> Ca
             )
         return one._replace(date=str(readings[0].middle.year))
 
-    return read
+    return {text: read(text) for text in dict.fromkeys(written)}
 
 
 def _why_no_date(text: str) -> str:

@@ -1,7 +1,6 @@
-"""The records as columns, while `fields`, `metadata` and `where` add to them and rule some out."""
+"""The records, while `fields`, `metadata` and `where` add to them and rule some out."""
 
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus import metadata
 from wordtide.corpus.dating import Columns
 from wordtide.corpus.fields import Fields
-from wordtide.corpus.model import Record, Skipped
+from wordtide.corpus.model import Records, Skipped
 from wordtide.errors import UserError
 from wordtide.files.names import find_name, fold
 from wordtide.files.tables import read_table
@@ -17,18 +16,17 @@ from wordtide.files.where import matching
 
 
 class Draft:
-    def __init__(self, records: list[Record], skipped: list[Skipped]) -> None:
-        self.records, self.skipped = records, list(skipped)
-        self.ids = [record.id for record in records]
+    def __init__(self, records: Records, skipped: list[Skipped]) -> None:
+        self.records, self.skipped, self.ids = records, list(skipped), records.id
         self.columns: Columns = {}
         self.reasons: dict[int, str] = {}
         self.table_encoding = ""
         self.rowless: set[int] = set()
-        for name in dict.fromkeys(chain.from_iterable(record.metadata for record in records)):
-            self._add(name, [record.metadata.get(name, "") for record in records])
+        for name, cells in records.metadata.items():
+            self._add(name, cells)
 
-    def remaining(self) -> list[int]:
-        return [n for n in range(len(self.ids)) if n not in self.reasons]
+    def remaining(self) -> np.ndarray:
+        return np.delete(np.arange(len(self.ids)), list(self.reasons))
 
     def describe(self, corpus: CorpusSettings) -> None:
         """Adds the columns of `fields` and of the metadata table."""
@@ -57,13 +55,12 @@ class Draft:
         self.columns[name] = cells
 
     def _add_fields(self, fields: Fields) -> None:
-        read = cache(fields.read)
-        values = [read(record.file) for record in self.records]
+        values = list(map(cache(fields.read), self.records.file))
         for n, found in enumerate(values):
             if found is None:
                 self.reasons[n] = "the path does not fit corpus.fields"
         if len(self.reasons) == len(values):
-            raise UserError(f"corpus.fields fits no file. One file's path is '{self.records[0].file}'.")
+            raise UserError(f"corpus.fields fits no file. One file's path is '{self.records.file[0]}'.")
         for place, name in enumerate(fields.names):
             self._add(name, [found[place] if found else "" for found in values])
 

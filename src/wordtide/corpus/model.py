@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,9 +50,62 @@ class Record:
     encoding: str = ""
 
 
+Content = str | Tagged | Counted
+
+
 class Document(NamedTuple):
     record: Record
-    content: str | Tagged | Counted
+    content: Content
+    utf8: bytes = b""  # the same text, where that is how its file holds it: encoding it again takes time
+
+
+@dataclass(slots=True)
+class Records:
+    """Many records, a column at a time."""
+
+    id: list[str] = field(default_factory=list)
+    file: list[str] = field(default_factory=list)
+    date: list[str] = field(default_factory=list)
+    encoding: list[str] = field(default_factory=list)
+    metadata: dict[str, list[str]] = field(default_factory=dict)  # a missing value is an empty string
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def extend(self, more: Records) -> None:
+        for name in more.metadata:
+            if name not in self.metadata:
+                self.metadata[name] = [""] * len(self.id)
+        for name, cells in self.metadata.items():
+            cells += more.metadata.get(name) or [""] * len(more.id)
+        self.id += more.id
+        self.file += more.file
+        self.date += more.date
+        self.encoding += more.encoding
+
+    def changed(self, change: Callable[[list[str]], list[str]]) -> Records:
+        """With each column changed alike."""
+        metadata = {name: change(cells) for name, cells in self.metadata.items()}
+        return Records(change(self.id), change(self.file), change(self.date), change(self.encoding), metadata)
+
+    def take(self, rows: Sequence[int]) -> Records:
+        return self.changed(lambda cells: [cells[row] for row in rows])
+
+
+class Sheaf(NamedTuple):
+    """Documents a column at a time, since a table may have millions, and an object for each is slow."""
+
+    records: Records
+    contents: Sequence[Content]
+    utf8: Sequence[bytes]
+
+    @classmethod
+    def of(cls, document: Document) -> Sheaf:
+        record, content, utf8 = document
+        metadata = {name: [value] for name, value in record.metadata.items()}
+        return cls(
+            Records([record.id], [record.file], [record.date], [record.encoding], metadata), [content], [utf8]
+        )
 
 
 class Skipped(NamedTuple):
@@ -72,9 +126,9 @@ class Periods:
 class Documents:
     """The documents of a study, a column at a time."""
 
-    id: list[str]
-    date: list[str]
+    id: Sequence[str]
+    date: Sequence[str]
     period: np.ndarray  # index into `periods`
     tokens: np.ndarray
-    metadata: dict[str, list[str]]  # a missing value is an empty string
+    metadata: Mapping[str, Sequence[str]]  # a missing value is an empty string
     periods: Periods

@@ -24,6 +24,7 @@ _NUMBER = re.compile(
 )
 _MONTH_BEFORE = re.compile(rf"(?:(?<!\d)\d\d?[-_. ]*)?(?<![a-z])(?:{_NAME})[-_. ]*(?:\d\d?[-_., ]+)?\Z")
 _MONTH_AFTER = re.compile(rf"[-_. ](?:{_NAME})(?![a-z])(?:[-_. ]{_DAY}(?!\d))?")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _DIGITS = re.compile(r"\d+")
 _FOLDERS = re.compile(rf"(?<![^/])({_YEAR})/({_MONTH})/(?:({_DAY})/)?")
 
@@ -38,14 +39,15 @@ class _Found(NamedTuple):
 
 def path_dates(paths: list[str]) -> tuple[dict[str, str], dict[str, str]]:
     """Each path's date as written, and for paths with rival dates, those."""
+    shapes = {path: _shape(path) for path in dict.fromkeys(paths)}
     in_folder = cache(
         lambda folder: [n for depth, part in enumerate(folder.split("/")) for n in _numbers(part, depth)]
     )
-    found = {}
-    for path in dict.fromkeys(paths):
-        folder, _, name = path.lower().rpartition("/")
-        found[path] = (*_numbers(name, -1), *in_folder(_folders_joined(folder)))
-    tally = Counter(number for numbers in found.values() for number in numbers)
+    found, tally = {}, Counter[_Found]()
+    for (folder, name), count in Counter(shapes.values()).items():
+        found[folder, name] = (*_numbers(name, -1), *in_folder(_folders_joined(folder)))
+        for number in found[folder, name]:
+            tally[number] += count
     dated, numbered = Counter[Place](), Counter[Place]()
     values: dict[Place, set[str]] = {}
     for number, count in tally.items():
@@ -55,7 +57,7 @@ def path_dates(paths: list[str]) -> tuple[dict[str, str], dict[str, str]]:
             values.setdefault(number.place, set()).add(number.date + number.finer.strip("?"))
     places = {place for place in dated if dated[place] > MOSTLY * numbered[place]}
     if any(len(values[place]) > 1 for place in places):
-        places = {place for place in places if len(values[place]) > 1 or 2 * dated[place] <= len(found)}
+        places = {place for place in places if len(values[place]) > 1 or 2 * dated[place] <= len(shapes)}
     # 2007_11 has no month beside 2007_113, and nor has MAR_01_1946 beside ARG_01_1946.
     bare = Counter[Place]()
     for number, count in tally.items():
@@ -71,14 +73,22 @@ def path_dates(paths: list[str]) -> tuple[dict[str, str], dict[str, str]]:
             written = [date for date, n in zip(written, numbers, strict=True) if dated[n.place] == usual]
         return _nested(written) or written
 
-    dates, rivals = {}, {}
-    for path, numbers in found.items():
-        written = settle(tuple(n for n in numbers if n.date and n.place in places))
-        if len(written) == 1:
-            dates[path] = written[0]
-        elif written:
-            rivals[path] = " or ".join(written)
+    settled = {
+        shape: settle(tuple(n for n in numbers if n.date and n.place in places))
+        for shape, numbers in found.items()
+    }
+    dates: dict[str, str] = {}
+    rivals: dict[str, str] = {}
+    for path, shape in shapes.items():
+        if written := settled[shape]:
+            (dates if len(written) == 1 else rivals)[path] = " or ".join(written)
     return dates, rivals
+
+
+def _shape(path: str) -> tuple[str, str]:
+    """The folder, and the name with x for each word that is no month, so that names alike are read once."""
+    folder, _, name = path.lower().rpartition("/")
+    return folder, _WORD.sub(lambda word: word[0] if word[0] in MONTHS else "x", name)
 
 
 @cache

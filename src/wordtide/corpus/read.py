@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wordtide.corpus.archives import DAMAGE, Entry, damaged, entries
 from wordtide.corpus.filenames import ARCHIVES, suffix, why_not_read
-from wordtide.corpus.model import Document, Skipped, Source
+from wordtide.corpus.model import Document, Sheaf, Skipped, Source
 
 if TYPE_CHECKING:
     from wordtide.config.corpus import CorpusSettings
 
-Read = Iterator[Document | Skipped]
+Read = Iterator[Document | Sheaf | Skipped]
 
 
 class ReadOptions(NamedTuple):
@@ -30,7 +30,11 @@ class ReadOptions(NamedTuple):
         return cls(format, settings.encoding, list(settings.text), list(settings.columns), settings.tags)
 
 
-def read_sources(sources: list[Source], options: ReadOptions) -> Read:
+def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Sheaf | Skipped]:
+    return (Sheaf.of(found) if isinstance(found, Document) else found for found in _read(sources, options))
+
+
+def _read(sources: list[Source], options: ReadOptions) -> Read:
     """A reader has `read(entry, options)`, or `read_together` where files refer to one another."""
     reader = import_module(f"wordtide.corpus.readers.{options.format}")
     if hasattr(reader, "read_together"):

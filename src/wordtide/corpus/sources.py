@@ -17,8 +17,6 @@ from wordtide.errors import UserError
 if TYPE_CHECKING:
     from wordtide.config.corpus import CorpusSettings
 
-__all__ = ["Inventory", "Source", "find_sources"]
-
 Ignore = Callable[[str], bool]
 
 
@@ -31,10 +29,6 @@ class Inventory(NamedTuple):
     def divisible(self) -> bool:
         """Whether any subset of the sources can be read without the rest."""
         return self.format not in ("ngrams", "zotero")
-
-    @property
-    def files(self) -> list[tuple[str, str]]:
-        return [(source.id, source.path) for source in self.sources]
 
 
 def find_sources(settings: CorpusSettings, ignore: Ignore) -> Inventory:

@@ -16,11 +16,10 @@ METADATA = "metadata."
 def save_documents(path: Path, documents: Documents) -> None:
     """A document with no counted token has period -1, and no period label."""
     periods, period = documents.periods, documents.period
-    labels = [*periods.label, ""]
     columns = {
         "id": documents.id,
         "date": documents.date,
-        "period": [labels[at] for at in period.tolist()],
+        "period": arrow.take(["", *periods.label], period + 1),
         "time": np.append(periods.time, np.nan)[period],
         "ordinal": np.append(periods.ordinal, 0).astype(np.int64)[period],
         "tokens": documents.tokens.astype(np.int64),
@@ -29,25 +28,23 @@ def save_documents(path: Path, documents: Documents) -> None:
     pq.write_table(arrow.table(columns), path)
 
 
-def load_documents(path: Path, metadata: bool = True) -> Documents:
+def load_documents(path: Path) -> Documents:
     with pq.ParquetFile(path) as file:
-        names = [name for name in file.schema_arrow.names if metadata or not name.startswith(METADATA)]
-        table = file.read(names, use_threads=False)
+        names, table = file.schema_arrow.names, file.read(use_threads=False)
     time, ordinal = arrow.numbers(table["time"]), arrow.numbers(table["ordinal"])
     dated = np.flatnonzero(~np.isnan(time))
     ordinals, firsts = np.unique(ordinal[dated], return_index=True)
-    labels = table["period"].to_pylist()
+
+    def texts(name: str) -> arrow.Texts:
+        return arrow.Texts(table[name].combine_chunks())
+
     return Documents(
-        id=table["id"].to_pylist(),
-        date=table["date"].to_pylist(),
+        id=texts("id"),
+        date=texts("date"),
         period=np.where(np.isnan(time), -1, np.searchsorted(ordinals, ordinal)),
         tokens=arrow.numbers(table["tokens"]),
-        metadata={
-            name.removeprefix(METADATA): table[name].to_pylist()
-            for name in names
-            if name.startswith(METADATA)
-        },
-        periods=Periods([labels[row] for row in dated[firsts]], time[dated[firsts]], ordinals),
+        metadata={name.removeprefix(METADATA): texts(name) for name in names if name.startswith(METADATA)},
+        periods=Periods(list(arrow.take(texts("period"), dated[firsts])), time[dated[firsts]], ordinals),
     )
 
 
@@ -56,13 +53,14 @@ def with_tokens(documents: Documents) -> Documents:
     if documents.tokens.all():
         return documents
     rows = np.flatnonzero(documents.tokens)
-
-    def kept(values: list[str]) -> list[str]:
-        return [values[row] for row in rows.tolist()]
-
-    metadata = {name: kept(values) for name, values in documents.metadata.items()}
-    period, tokens = documents.period[rows], documents.tokens[rows]
-    return Documents(kept(documents.id), kept(documents.date), period, tokens, metadata, documents.periods)
+    return Documents(
+        id=arrow.take(documents.id, rows),
+        date=arrow.take(documents.date, rows),
+        period=documents.period[rows],
+        tokens=documents.tokens[rows],
+        metadata={name: arrow.take(values, rows) for name, values in documents.metadata.items()},
+        periods=documents.periods,
+    )
 
 
 def document_table(documents: Documents) -> pa.Table:
@@ -70,7 +68,7 @@ def document_table(documents: Documents) -> pa.Table:
     fixed = {
         "id": documents.id,
         "date": documents.date,
-        "period": [documents.periods.label[at] for at in documents.period.tolist()],
+        "period": arrow.take(documents.periods.label, documents.period),
         "tokens": documents.tokens,
     }
     metadata = {

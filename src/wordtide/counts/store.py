@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,8 +19,17 @@ FREQUENCIES = "frequencies.parquet"
 VOCABULARY = "vocabulary.parquet"
 
 
-def save_by_document(path: Path, blocks: Iterable[sparse.csr_array], documents: Documents) -> None:
-    """Each block of tokens x documents becomes a batch, with a row for each token that it has."""
+class Block(NamedTuple):
+    """Some tokens' counts by document. Those of tokens[i] are from starts[i] to starts[i + 1]."""
+
+    tokens: np.ndarray
+    counts: np.ndarray
+    documents: np.ndarray
+    starts: np.ndarray
+
+
+def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) -> None:
+    """Each block becomes a batch, with a row for each token that it has."""
     document_type, count_type = (
         np.min_scalar_type(len(documents.id)),
         np.min_scalar_type(documents.tokens.max()),
@@ -33,12 +43,12 @@ def save_by_document(path: Path, blocks: Iterable[sparse.csr_array], documents: 
     )
     with pa.OSFile(str(path), "wb") as sink, pa.ipc.new_file(sink, schema) as writer:
         for block in blocks:
-            present = np.flatnonzero(np.diff(block.indptr))
-            starts = np.append(block.indptr[present], block.nnz)
+            present = np.flatnonzero(np.diff(block.starts))
+            starts = np.append(block.starts[present], block.starts[-1])
             columns = [
-                arrow.column(present.astype(np.int32)),
-                arrow.lists(starts, block.indices.astype(document_type)),
-                arrow.lists(starts, block.data.astype(count_type)),
+                arrow.column(block.tokens[present]),
+                arrow.lists(starts, block.documents.astype(document_type)),
+                arrow.lists(starts, block.counts.astype(count_type)),
             ]
             writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=schema))
 

@@ -7,46 +7,40 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.model import Documents, Periods
+from wordtide.counts.kernels import count_by_document, pool_columns
+from wordtide.counts.store import Block
 from wordtide.streams.index import Part
+from wordtide.streams.shard import Shard
 
 
 class Tally:
     """Running totals over the shards that pass through `add`."""
 
     def __init__(self, documents: Documents, token_of_type: np.ndarray, tokens: int) -> None:
-        self._documents, self._token_of_type, self._tokens = documents, token_of_type, tokens
-        self.document_tokens = np.zeros(len(documents.id), np.int64)
+        self._documents, self._token_of_type = documents, token_of_type
+        self._period, self._shape = documents.period.astype(np.uint32), (tokens, len(documents.periods.label))
+        self._totals = np.zeros(len(documents.id), np.int64)
         self._sums: list[sparse.csr_array] = []
         self._lock = Lock()
 
-    def add(self, part: Part) -> sparse.csr_array:
-        """The shard's counts, as tokens x all documents. Several threads may add at once."""
+    def add(self, part: Part) -> Block:
+        """The shard's counts by document. Several threads may add at once."""
         shard, kept = part.shard, part.documents >= 0
-        cells = (
-            shard.cell_counts.astype(np.int64 if len(shard.totals) else np.int32),
-            self._token_of_type[part.types].take(shard.cell_types),
-            shard.cell_starts.astype(np.int32),
-        )
-        counts = sparse.csr_array(cells, shape=(len(kept), self._tokens + 1))
-        counts = (counts if kept.all() else counts[kept]).T.tocsr()
-        counts.resize(self._tokens, counts.shape[1])
-        counts.sum_duplicates()
-        documents = part.documents[kept].astype(np.int32)
-        ones = np.ones(self._tokens, counts.dtype)
-        self.document_tokens[documents] = shard.totals[kept] if len(shard.totals) else ones @ counts
-
-        period = self._documents.period[documents].astype(np.int32)
-        rows = np.arange(len(documents) + 1, dtype=np.int32)
-        shape = (len(documents), len(self._documents.periods.label))
-        self._keep(
-            counts @ sparse.csr_array((np.ones(len(documents), counts.dtype), period, rows), shape=shape)
-        )
-        cells = (counts.data, documents.take(counts.indices), counts.indptr)
-        return sparse.csr_array(cells, shape=(self._tokens, len(self.document_tokens)))
+        # The last of these is the number for all that is not counted, which the edge of a document has.
+        tokens, row_of_type = np.unique(self._token_of_type[part.types], return_inverse=True)
+        weights = shard.weights if len(shard.weights) else np.broadcast_to(np.uint32(1), len(shard.stream))
+        rows = row_of_type.astype(np.uint32)
+        cells = count_by_document(shard.stream, weights, shard.starts, part.documents, rows, self._totals)
+        if len(shard.totals):
+            self._totals[part.documents[kept]] = shard.totals[kept]
+        sums, periods, starts = pool_columns(*cells, self._period, self._shape[1])
+        sizes = np.zeros(self._shape[0] + 1, np.int32)
+        sizes[tokens[:-1] + 1] = np.diff(starts)
+        self._keep(sparse.csr_array((sums, periods.astype(np.int32), sizes.cumsum(out=sizes)), self._shape))
+        return Block(tokens[:-1], *cells)
 
     def _keep(self, by_period: sparse.csr_array) -> None:
         """Adds sums of like size together, so that the work stays near linear."""
-        by_period = by_period.astype(np.int64)
         with self._lock:
             while self._sums and self._sums[-1].nnz <= 2 * by_period.nnz:
                 by_period = by_period + self._sums.pop()
@@ -55,11 +49,20 @@ class Tally:
     def result(self) -> tuple[Documents, sparse.csr_array]:
         """The documents with their counted tokens, and tokens x periods. A period with none is dropped."""
         documents, periods = self._documents, self._documents.periods
-        has_tokens = np.bincount(documents.period, self.document_tokens, len(periods.label)) > 0
+        has_tokens = np.bincount(documents.period, self._totals, len(periods.label)) > 0
         by_period = sum(self._sums[1:], self._sums[0])
         by_period = by_period if has_tokens.all() else by_period[:, has_tokens]
         by_period.sort_indices()
         labels = [label for label, keep in zip(periods.label, has_tokens, strict=True) if keep]
-        period = np.where(self.document_tokens > 0, np.cumsum(has_tokens)[documents.period] - 1, -1)
+        period = np.where(self._totals > 0, np.cumsum(has_tokens)[documents.period] - 1, -1)
         kept_periods = Periods(labels, periods.time[has_tokens], periods.ordinal[has_tokens])
-        return replace(documents, tokens=self.document_tokens, period=period, periods=kept_periods), by_period
+        return replace(documents, tokens=self._totals, period=period, periods=kept_periods), by_period
+
+
+def load_loops() -> None:
+    """Counts one empty document, since the compiled loops take longer to load than a small corpus to count."""
+    zero, stream, starts = np.zeros(1, np.int64), np.zeros(2, np.uint16), np.array([1, 2])
+    for array in (zero, stream, starts):
+        array.flags.writeable = False  # like a shard's own, for which numba compiles apart
+    documents = Documents([""], [""], zero, zero, {}, Periods([""], zero, zero))
+    Tally(documents, np.zeros(1, np.int32), 0).add(Part(Shard(stream, stream, starts), 0, zero, zero))

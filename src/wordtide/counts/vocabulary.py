@@ -1,11 +1,14 @@
 """Which token each type counts as. Filters and reductions run on the vocabulary, never on the text."""
 
+from bisect import bisect_left
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 import regex
 
 from wordtide.errors import UserError
+from wordtide.files import arrow
 from wordtide.streams import languages
 from wordtide.streams.lexicon import Lexicon
 from wordtide.streams.tokenizers import IDEOGRAPHS
@@ -22,24 +25,22 @@ def count_as(lexicon: Lexicon, in_use: np.ndarray) -> tuple[list[str], np.ndarra
     passes = in_use & lexicon.is_word if settings.tokenizer == "words" else in_use.copy()
     for test in [bool, *_filters(lexicon)]:
         passes &= np.fromiter(map(test, lexicon.regular), bool, len(passes))
-    kept = np.flatnonzero(passes).tolist()
     source = lexicon.lemmas if settings.reduce == "lemma" else lexicon.regular
-    words = [source[type_] for type_ in kept]
+    words = list(compress(source, passes.tolist()))
     if make := {"stem": languages.stemmer, "wordnet": languages.wordnet_lemmatizer}.get(settings.reduce):
         reduce = make(settings.language)
         reduced = {word: reduce(word) or word for word in set(words)}
         words = [reduced[word] for word in words]
-    tokens = sorted(set(words))
-    numbers = dict(zip(tokens, range(len(tokens)), strict=True))
+    tokens, numbers = arrow.ranked(words)
     token_of_type = np.full(len(passes), len(tokens), np.int32)
-    token_of_type[kept] = [numbers[word] for word in words]
+    token_of_type[passes] = numbers
     return tokens, token_of_type
 
 
 def check_segmented(lexicon: Lexicon, tokens: list[str], totals: np.ndarray) -> None:
     """Stops where much of the text is in a script without spaces, and was not cut into words."""
-    foreign = [(token, int(totals[at])) for at, token in enumerate(tokens) if token >= "\u0e00"]
-    all_signs = max(1, int(totals @ np.fromiter(map(len, tokens), np.int64, len(tokens))))
+    first = bisect_left(tokens, "\u0e00")
+    foreign = list(zip(tokens[first:], totals[first:].tolist(), strict=True))
     by_character = lexicon.tokenizer == ("words", "") and lexicon.settings.language != CLASSICAL_CHINESE
     for script, longest_mean, advice in (
         (IDEOGRAPH, 4, "Chinese or Japanese. Set tokens.language to zh or ja, with the default tokenizer"),
@@ -50,7 +51,11 @@ def check_segmented(lexicon: Lexicon, tokens: list[str], totals: np.ndarray) -> 
         unsegmented = signs > longest_mean * words or (
             script is IDEOGRAPH and by_character and signs == words
         )
-        if signs > 0.2 * all_signs and unsegmented:
+        if (
+            written
+            and unsegmented
+            and signs > 0.2 * (totals @ np.fromiter(map(len, tokens), np.int64, len(tokens)))
+        ):
             raise UserError(f"The text has no spaces between its words, and looks like {advice}.")
 
 

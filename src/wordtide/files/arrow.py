@@ -1,17 +1,47 @@
 """Arrow columns from and to numpy and lists. pyarrow's own converters import pandas, which costs 0.3 s."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 
+class Texts(Sequence[str]):
+    """A column of text that becomes a list only if it is read. Most steps pass a million ids on unread."""
+
+    def __init__(self, array: pa.Array) -> None:
+        self.array = array
+
+    @cached_property
+    def _cells(self) -> list[str]:
+        return self.array.to_pylist()
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._cells[at]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cells)
+
+
+def take(values: Sequence[str], rows: np.ndarray) -> Texts:
+    return Texts(column(values).take(column(rows)))
+
+
 def column(values: np.ndarray | Sequence[str]) -> pa.Array:
+    if isinstance(values, Texts):
+        return values.array
     if isinstance(values, np.ndarray):
         data = pa.py_buffer(np.ascontiguousarray(values))
         return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
+    if len(values) > 1 and values[0] is values[-1] and values.count(values[0]) == len(values):
+        return pa.repeat(column(values[:1])[0], len(values))
     data = "".join(values).encode(errors="replace")
     offsets = np.append(0, np.fromiter(map(len, values), np.int64, len(values)).cumsum())
     if offsets[-1] != len(data):
@@ -42,6 +72,15 @@ def numbers(array: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return np.frombuffer(array.buffers()[1] or b"", dtype, len(array), array.offset * dtype.itemsize)
 
 
+def ranked(words: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words, sorted, and each word's place among them."""
+    encoded = pc.dictionary_encode(column(words))
+    order = pc.sort_indices(encoded.dictionary)
+    places = np.empty(len(order), np.int32)
+    places[numbers(order)] = np.arange(len(order))
+    return encoded.dictionary.take(order).to_pylist(), places[numbers(encoded.indices)]
+
+
 def pack_lines(lines: Sequence[str]) -> np.ndarray:
     return np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
 
@@ -50,16 +89,20 @@ def unpack_lines(packed: np.ndarray) -> list[str]:
     return packed.tobytes().decode().split("\n")[:-1]
 
 
+def lines(pack: np.ndarray) -> pa.Array:
+    """Each line keeps its line end, so that `packed` need copy nothing."""
+    return strings(np.append(0, np.flatnonzero(pack == ord("\n")) + 1), pa.py_buffer(pack))
+
+
+def packed(fresh_lines: pa.Array) -> np.ndarray:
+    _, offsets, data = fresh_lines.buffers()
+    return np.frombuffer(data, np.uint8, np.frombuffer(offsets, np.int64)[len(fresh_lines)])
+
+
 def distinct_lines(packs: Iterable[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
     """The packs' distinct lines in order of appearance, and each pack's lines as numbers among those."""
-    arrays = [
-        strings(np.append(0, np.flatnonzero(pack == ord("\n")) + 1), pa.py_buffer(pack)) for pack in packs
-    ]
-    chunks = pc.dictionary_encode(pa.chunked_array(arrays, pa.large_string())).chunks
-    distinct = chunks[-1].dictionary
-    _, offsets, data = distinct.buffers()
-    size = np.frombuffer(offsets, np.int64)[len(distinct)]
-    return np.frombuffer(data, np.uint8, size), [numbers(chunk.indices) for chunk in chunks]
+    chunks = pc.dictionary_encode(pa.chunked_array(list(map(lines, packs)), pa.large_string())).chunks
+    return packed(chunks[-1].dictionary), [numbers(chunk.indices) for chunk in chunks]
 
 
 def save_table(path: Path, cells: pa.Table) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import chardet
@@ -17,7 +18,7 @@ from wordtide.files.dates import read_date
 from wordtide.files.names import fold
 from wordtide.files.tables import read_table
 
-Columns = dict[str, list[str]]
+Columns = Mapping[str, Sequence[str]]
 
 ENOUGH_PERIODS = 10  # for the test that shuffles periods
 ENOUGH_CLUSTERS = 20
@@ -65,7 +66,7 @@ def metadata_table(path: str, ids: list[str]) -> tuple[str, str] | None:
 def columns_of_dates(columns: Columns) -> list[str]:
     """Columns that hold dates, whatever they are called."""
 
-    def dated(cells: list[str]) -> bool:
+    def dated(cells: Sequence[str]) -> bool:
         filled = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
         years = [
             cell for cell in filled if len(cell) < 40 and re.search(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", cell)
@@ -75,7 +76,7 @@ def columns_of_dates(columns: Columns) -> list[str]:
     return [name for name, cells in columns.items() if dated(cells)]
 
 
-def fields(paths: list[str]) -> str | None:
+def fields(paths: Sequence[str]) -> str | None:
     """A pattern that names the parts of file names, where all have the same parts."""
     names = [stem(path).rpartition("/")[2] for path in paths]
     separator = next((mark for mark in "_.- " if all(mark in name for name in names)), None)
@@ -132,7 +133,7 @@ def adjust(columns: Columns) -> str | None:
     return None
 
 
-def time_bin(dates: list[str]) -> str:
+def time_bin(dates: Sequence[str]) -> str:
     """Years, unless the corpus is too short for them or is spread thinly over centuries."""
     spans = [readings[0] for date in set(dates) if (readings := read_date(date))]
     years = {span.middle.year for span in spans}

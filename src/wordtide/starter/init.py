@@ -93,13 +93,13 @@ def _ask_for_text(study: _Study) -> None:
 
 def _settle(study: _Study) -> Catalogue | None:
     records, format = study.sample.records, study.chosen["format"]
-    origins = {record.metadata.get(TEXT_FROM, "") for record in records}
+    origins = set(records.metadata.get(TEXT_FROM, [""]))
     if format == "table" and len(origins) == 1:
         study.chosen["text"] = origins.pop().partition("“")[2].removesuffix("”")
-    a_file_each = format not in ("table", "zotero", "ngrams") and all(r.id == r.file for r in records)
-    if a_file_each and (table := guesses.metadata_table(study.chosen["path"], [r.id for r in records])):
+    a_file_each = format not in ("table", "zotero", "ngrams") and records.id == records.file
+    if a_file_each and (table := guesses.metadata_table(study.chosen["path"], records.id)):
         # Files that date themselves need no table, and it may describe more than is here.
-        settings = study.offered if all(record.date for record in records) else study.chosen
+        settings = study.offered if all(records.date) else study.chosen
         settings["metadata"], settings["id"] = table
     found = study.catalogued() or _by_another_column(study)
     if not found:
@@ -125,7 +125,7 @@ def _by_another_column(study: _Study) -> Catalogue | None:
     elif names and (study.chosen["format"] == "table" or "metadata" in study.chosen):
         study.ask("date", "COLUMN", f"No dates were recognised. The columns are {listing(names, 20)}.")
     else:
-        paths = [record.file for record in study.sample.records]
+        paths = study.sample.records.file
         study.ask(
             "fields",
             guesses.fields(paths) or "{name}_{year}",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.filenames import ARCHIVES, suffix
-from wordtide.corpus.model import Record, Skipped, Source
+from wordtide.corpus.model import Records, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.sources import Inventory
 
@@ -15,7 +15,7 @@ TEXTS_OPENED = 30
 
 
 class Sample(NamedTuple):
-    records: list[Record]
+    records: Records
     skipped: list[Skipped]
     text: str  # a passage from each of a few documents
     whole: bool
@@ -25,9 +25,9 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
     sources, unopened = _spread(inventory.sources), []
     if inventory.format == "text":  # a plain file's name says all that is needed
         plain = [source for source in sources if suffix(source.id) not in ARCHIVES]
-        unopened = [Record(source.id, source.id) for source in plain[TEXTS_OPENED:]]
+        unopened = [source.id for source in plain[TEXTS_OPENED:]]
         sources = plain[:TEXTS_OPENED] + [source for source in sources if suffix(source.id) in ARCHIVES]
-    records: list[Record] = []
+    records = Records()
     passages: list[str] = []
     skipped, letters, whole = list(inventory.skipped), 0, True
     for found in read_sources(sources, ReadOptions.of(settings, inventory.format)):
@@ -37,14 +37,16 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
         if isinstance(found, Skipped):
             skipped.append(found)
             continue
-        found.record.encoding = ""  # a tally of the few files opened would mislead
-        records.append(found.record)
-        words = found.content if isinstance(found.content, str) else found.content.forms
-        letters += len(words) * (1 if isinstance(words, str) else LETTERS_A_TOKEN)
-        if len(passages) < 200:
-            middle = words[max(0, len(words) // 2 - 200) :][:400]
-            passages.append(middle if isinstance(middle, str) else " ".join(middle[:80]))
-    records = sorted(records + unopened, key=lambda record: record.file)
+        records.extend(found.records)
+        for content in found.contents:
+            words = content if isinstance(content, str) else content.forms
+            letters += len(words) * (1 if isinstance(words, str) else LETTERS_A_TOKEN)
+            if len(passages) < 200:
+                middle = words[max(0, len(words) // 2 - 200) :][:400]
+                passages.append(middle if isinstance(middle, str) else " ".join(middle[:80]))
+    records.extend(Records(unopened, unopened, [""] * len(unopened)))
+    records.encoding = [""] * len(records)  # a tally of the few files opened would mislead
+    records = records.take(sorted(range(len(records)), key=records.file.__getitem__))
     return Sample(records, skipped, "\n".join(passages), whole)
 
 

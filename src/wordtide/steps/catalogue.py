@@ -5,14 +5,15 @@ from wordtide.corpus.model import Skipped
 from wordtide.counts.documents import save_documents
 from wordtide.files.output import read_json, write_json
 from wordtide.steps.job import Job
-from wordtide.streams.index import Index, Listing
+from wordtide.streams.index import Index
+from wordtide.streams.listing import Listing
 from wordtide.study import layout
 
 
 def run(job: Job) -> None:
-    sources = read_json(job.output / layout.SOURCES)
+    sources = read_json(job.output / layout.BATCHES)
     batches = [layout.batch_listing(job.output, name) for name in sources["order"]]
-    listing = Listing.read(batches)
+    listing = Listing.joined(map(Listing.load, batches))
     index, lengths = Index.build(job.output / layout.SHARDS, listing.shards)
     skipped = [Skipped(*row) for row in sources["skipped"]] + listing.skipped
     dated = catalogue(listing.records, lengths, skipped, job.corpus, job.config.time)

@@ -11,7 +11,8 @@ def run(job: Job) -> None:
     previous = job.output / layout.CHECKSUMS
     known = read_json(previous)["by_stamp"] if previous.exists() else {}
     by_stamp, corpus = {}, {}
-    for id_, path in read_json(job.output / layout.SOURCES)["files"]:
+    jobs = read_json(job.output / layout.JOBS)["jobs"]
+    for id_, path, *_ in sorted(source for batches in jobs for batch in batches.values() for source in batch):
         status = os.stat(path)
         stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {id_}"
         corpus[id_] = by_stamp[stamp] = known.get(stamp) or sha256(path)

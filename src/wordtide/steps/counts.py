@@ -16,7 +16,6 @@ from wordtide.counts.documents import (
     save_documents,
     with_tokens,
 )
-from wordtide.counts.tally import Tally
 from wordtide.counts.vocabulary import check_segmented, count_as
 from wordtide.errors import UserError
 from wordtide.files import arrow
@@ -29,7 +28,15 @@ from wordtide.study import layout
 MOST_THREADS = 4  # each holds a shard's counts in memory
 
 
+def warm() -> None:
+    from wordtide.counts.tally import load_loops
+
+    load_loops()
+
+
 def run(job: Job) -> None:
+    from wordtide.counts.tally import Tally
+
     streams, catalogued = open_streams(job.plan), load_documents(job.output / layout.CATALOGUE)
     tokens, token_of_type = count_as(streams.lexicon, streams.types_in_use())
     if not tokens:
@@ -67,7 +74,7 @@ def _list_skipped(job: Job, documents: Documents) -> None:
     skipped = [Skipped(*row) for row in read_json(job.output / layout.CATALOGUE_SKIPPED)]
     skipped += [
         Skipped(documents.id[row], "no token passes the filters")
-        for row in np.flatnonzero(documents.tokens == 0)
+        for row in np.flatnonzero(documents.tokens == 0).tolist()
     ]
     skipped.sort()
     table = arrow.table({"id": [row.id for row in skipped], "reason": [row.reason for row in skipped]})

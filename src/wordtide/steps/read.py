@@ -4,9 +4,8 @@ import time
 from collections.abc import Iterator
 from importlib import import_module
 
-from wordtide.corpus.model import Document, Skipped
+from wordtide.corpus.model import Sheaf, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
-from wordtide.corpus.sources import Source
 from wordtide.files.output import read_json
 from wordtide.parallel import forked_map
 from wordtide.phrasing import plural
@@ -26,7 +25,7 @@ def warm() -> None:
 
 
 def run(job: Job) -> None:
-    sources = read_json(job.output / layout.SOURCES)
+    sources = read_json(job.output / layout.JOBS)
     jobs = sources["jobs"]
     batches = jobs[int(job.task.name)]
     unread = [name for name in batches if not layout.batch_listing(job.output, name).exists()]
@@ -46,16 +45,16 @@ def run(job: Job) -> None:
             job.say(f"  {done}{share}")
             last_said = time.monotonic()
 
-    def documents(name: str) -> Iterator[Document | Skipped]:
-        for count, document in enumerate(
-            read_sources([Source(*source) for source in batches[name]], options), 1
-        ):
-            yield document
-            if count % 500 == 0 and len(batches[name]) == 1:
-                progress(f"{plural(count, 'document')} read from {batches[name][0][0]}")
+    def sheaves(name: str) -> Iterator[Sheaf | Skipped]:
+        batch, count = [Source(*source) for source in batches[name]], 0
+        for found in read_sources(batch, options):
+            yield found
+            if len(batch) == 1 and isinstance(found, Sheaf):
+                count += len(found.records)
+                progress(f"{plural(count, 'document')} read from {batch[0].id}")
 
     def read_batch(name: str) -> None:
-        writer.write_batch(layout.batch_listing(job.output, name), documents(name))
+        writer.write(sheaves(name)).save(layout.batch_listing(job.output, name))
 
     for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
         progress(f"{count / len(unread):.0%} read")

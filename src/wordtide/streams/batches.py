@@ -8,7 +8,8 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from wordtide.corpus.sources import Inventory, Source
+from wordtide.corpus.model import Source
+from wordtide.corpus.sources import Inventory
 
 T = TypeVar("T")
 MEGABYTE = 1 << 20
@@ -25,7 +26,7 @@ def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: 
         group.append(item)
         total += size
         draw = (zlib.crc32(identity) * 0x9E3779B1 & 0xFFFFFFFF) / 2**32
-        if draw < size / target or total > 4 * target:
+        if draw < size / target or total > 2 * target:
             yield group
             group, total = [], 0
     if group:

@@ -9,13 +9,15 @@ from collections.abc import Callable, Sequence
 from itertools import count, islice
 
 import numpy as np
+import pyarrow as pa
 
 from wordtide.files import arrow
-from wordtide.streams.kernels import number_runs, spell_out
-from wordtide.streams.shard import Shard, narrowed
+from wordtide.streams.kernels import CONTINUES, KEY_BYTES, number_runs, spell_out
+from wordtide.streams.shard import Shard
 
-FIRST_SLOTS = 1 << 20
-MOST_SLOTS = 1 << 22  # past this the encoder forgets what it has seen, so that memory stays level
+SCRATCH = 1 << 25
+FIRST_KEYS = 1 << 19
+MOST_KEYS = 1 << 21  # past this the encoder forgets what it has seen, so that memory stays level
 
 
 class Encoder:
@@ -23,46 +25,45 @@ class Encoder:
 
     def __init__(self, split: Callable[[str], list[str]]) -> None:
         self._split = split
-        self._forget(FIRST_SLOTS)
+        self._scratch = np.empty((2, 0), np.uint32)  # kept, since fresh memory is slow to write to
+        self._forget(FIRST_KEYS)
 
-    def _forget(self, slots: int) -> None:
-        self._table = np.zeros((slots, 2), np.uint64)
-        self._sizes = np.zeros(2, np.int64)
+    def _forget(self, room: int) -> None:
+        self._slots, self._keys = np.zeros(2 * room, np.uint32), np.zeros((room, 2), np.uint64)
+        self._keys[0] = CONTINUES  # number 0 marks a free slot, and must match no run
+        self._known = 0
         self._numbers = defaultdict(count(1).__next__, {"\n": 0})
-        self._types = np.array([""], object)
-        self._run_starts = np.zeros(1, np.uint32)
+        self._types = arrow.lines(arrow.pack_lines([""]))
+        self._run_starts = np.zeros(2, np.uint32)
         self._run_types = np.zeros(0, np.uint32)
 
     def encode(self, texts: Sequence[bytes]) -> Shard:
-        runs, run_ends, size = self._runs(texts)
-        ends = np.stack([run_ends, run_ends])
-        work = np.zeros((3, len(self._types)), np.uint32)
-        # No token is shorter than a byte. Memory that is never written costs nothing.
-        stream, cells = np.empty(size + 1, np.uint32), np.empty((2, size + 1), np.uint32)
-        types, tokens, filled = spell_out(runs, ends, self._run_starts, self._run_types, work, stream, cells)
-        number = np.min_scalar_type(types)
+        text = np.frombuffer(b"\n".join([*texts, bytes(KEY_BYTES)]), np.uint8)
+        if self._scratch.shape[1] < len(text):
+            # No token is shorter than a byte. Memory that is never written costs nothing.
+            self._scratch = np.empty((2, max(len(text), SCRATCH)), np.uint32)
+        runs, ends = self._runs(text, np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1))
+        stream, types = spell_out(
+            runs, ends, self._run_starts, self._run_types, len(self._types), self._scratch[1]
+        )
         return Shard(
-            packed_types=arrow.pack_lines(self._types[work[0, :types]].tolist()),
-            stream=stream[:tokens].astype(number),
-            starts=np.append(1, ends[0]),
-            cell_types=cells[0, :filled].astype(number),
-            cell_counts=narrowed(cells[1, :filled]),
-            cell_starts=np.append(0, ends[1]),
+            packed_types=arrow.packed(self._types.take(arrow.column(types))),
+            stream=stream.astype(np.uint16 if len(types) <= 1 << 16 else np.uint32),
+            starts=np.append(1, ends),
         )
 
-    def _runs(self, texts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray, int]:
-        text = np.frombuffer(b"\n".join([*texts, bytes(8)]), np.uint8)
+    def _runs(self, text: np.ndarray, text_ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         octets = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-        runs, new = np.empty(len(text), np.uint32), np.empty(len(text), np.uint8)
         while True:
-            was_empty = self._sizes[0] == 0
-            ends = np.cumsum([len(each) + 1 for each in texts], dtype=np.int64)
-            found, copied = number_runs(text, octets, ends, self._table, self._sizes, runs, new)
-            if found >= 0:
-                self._learn(new[:copied].tobytes().decode())
-                return runs[:found], ends, len(text)
-            slots = len(self._table)
-            self._forget(slots * 2 if was_empty or slots < MOST_SLOTS else slots)
+            ends, room = text_ends.copy(), len(self._keys)
+            runs, new, known = number_runs(
+                text, octets, ends, (self._slots, self._keys), self._known, self._scratch[0]
+            )
+            if known >= 0:
+                self._known = known
+                self._learn(new.tobytes().decode())
+                return runs, ends
+            self._forget(room * 2 if not self._known or room < MOST_KEYS else room)
 
     def _learn(self, new_runs: str) -> None:
         numbers = np.fromiter(map(self._numbers.__getitem__, self._split(new_runs)), np.uint32)
@@ -71,4 +72,4 @@ class Encoder:
         self._run_starts = np.append(self._run_starts, starts.astype(np.uint32))
         self._run_types = np.append(self._run_types, numbers[numbers > 0])
         unseen = list(islice(reversed(self._numbers), len(self._numbers) - len(self._types)))
-        self._types = np.append(self._types, np.array(unseen[::-1], object))
+        self._types = pa.concat_arrays([self._types, arrow.lines(arrow.pack_lines(unseen[::-1]))])

@@ -7,7 +7,8 @@ import regex
 HYPHENS = "-‐"
 BREAK_SIGNS = "\u00ad¬⸗"  # these never make a compound
 _SIGN = f"[{HYPHENS}{BREAK_SIGNS}]"
-_AT_LINE_END = re.compile(rf"\n(?:(?<={_SIGN}\n)|(?<={_SIGN}[ \t]\n))")
+# A pattern for each sign, since one that starts with a single character is the quickest to look for.
+_AT_LINE_END = {sign: re.compile(rf"{sign}[ \t]?\n") for sign in HYPHENS + BREAK_SIGNS}
 _WITHIN_LINE = re.compile(r"-(?=[^\W\d_])")
 _HEAD = regex.compile(rf"(?r)([\p{{L}}\p{{M}}]{{1,60}})({_SIGN})[ \t]?")
 _TAIL = regex.compile(r"[ \t]*(\p{L}[\p{L}\p{M}]{0,60})")
@@ -22,12 +23,13 @@ def rejoined(text: str) -> str:
     """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not (first := _AT_LINE_END.search(text)):
+    if "\n" not in text:
         return text
+    ends = [at.end() for sign, broken in _AT_LINE_END.items() if sign in text for at in broken.finditer(text)]
     breaks = [
         (head, tail)
-        for end in _AT_LINE_END.finditer(text, first.start())
-        if (head := _HEAD.match(text, 0, end.start())) and (tail := _TAIL.match(text, end.end()))
+        for end in sorted(ends)
+        if (head := _HEAD.match(text, 0, end - 1)) and (tail := _TAIL.match(text, end))
     ]
     if not breaks:
         return text

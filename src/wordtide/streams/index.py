@@ -2,37 +2,15 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.corpus.model import Record, Skipped
 from wordtide.files import arrow
 from wordtide.streams.shard import Shard
-
-
-class Listing(NamedTuple):
-    """What was read into the cache."""
-
-    shards: list[str]
-    records: list[Record]
-    skipped: list[Skipped]
-
-    @classmethod
-    def read(cls, batches: Iterable[Path]) -> Listing:
-        listing = cls([], [], [])
-        for batch in batches:
-            with batch.open() as lines:
-                for entry in map(json.loads, lines):
-                    listing.skipped.extend(Skipped(*row) for row in entry.get("skipped", ()))
-                    if "shard" in entry:
-                        listing.shards.append(entry["shard"])
-                        listing.records.extend(Record(*row) for row in entry["records"])
-        return listing
 
 
 class Part(NamedTuple):

@@ -1,121 +1,147 @@
-"""The two loops that touch every word of a corpus, compiled by numba."""
-
-from collections.abc import Callable
+"""The compiled loops from bytes to numbered runs of text, and from those to tokens."""
 
 import numpy as np
-from numba import njit
 
-U = np.uint64
-ONES, HIGH_BITS = U(0x0101010101010101), U(0x8080808080808080)
-SPACES, NEWLINES = U(0x2020202020202020), U(0x0A0A0A0A0A0A0A0A)
-SCATTER, LOW_HALF = U(0x9E3779B97F4A7C15), U(0xFFFFFFFF)
-NEWLINE = 10
+from wordtide.compiled import U, compiled, trailing_zeros
 
-
-def _compiled(loop: Callable) -> Callable:
-    try:
-        return njit(cache=True)(loop)
-    except RuntimeError:  # neither the installation nor the user's home can be written to
-        return njit(loop)
+SPACE, NEWLINE = 32, 10
+BLOCK = 4096  # bytes at a time, so that a block's working arrays stay in the nearest cache
+KEY_BYTES = 16
+# UTF-8 has no byte 0xFE or 0xFF, so one can mark a key that continues another, and the other can pad keys.
+CONTINUES, PADDED = U(0xFE << 56), U(0xFF << 56)
+PADDING = np.array([-1 << 8 * min(max(size, 0), 8) & 2**64 - 1 for size in range(-8, KEY_BYTES + 1)], U)
+SCATTER, MIX = U(0x9E3779B97F4A7C15), U(0xC2B2AE3D27D4EB4F)
+BYTES_TO_BITS = U(0x0102040810204080)
 
 
-@_compiled
+@compiled
 def number_runs(
-    text: np.ndarray,
-    octets: np.ndarray,
-    ends: np.ndarray,
-    table: np.ndarray,
-    sizes: np.ndarray,
-    runs: np.ndarray,
-    new: np.ndarray,
-) -> tuple[int, int]:
-    """Gives each run of bytes up to a space or line end its number, in `runs`.
+    text: np.ndarray, octets: np.ndarray, ends: np.ndarray, table: tuple, known: int, runs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Numbers each run of bytes up to a space or line end.
 
-    `octets[i]` is the eight bytes of `text` from i. `table` is a trie with eight bytes to a step, held as a
-    hash table of (bytes, parent and number), so runs are compared whole and no collision can merge two words.
-    `sizes` is the table's (slots in use, runs known). `ends` turns from documents' ends in `text` to their
-    ends in `runs`. Unseen runs are copied to `new`, one a line.
-    Returns the lengths of `runs` and `new`, or (-1, -1) if the table is too full.
+    `octets[i]` is the eight bytes of `text` from i. `table` is hashed slots for the numbers 1 to `known`, and
+    each number's key. A key is the run's own bytes, so no collision can merge two words. A longer run is a
+    chain of keys, each made of the number before it and eight more bytes. `ends` turns from documents' ends in
+    `text` to their ends in `runs`.
+    Returns the filled part of `runs`, a line of text for each new number, and `known`: -1 if the table is full.
     """
-    last_slot = U(len(table) - 1)
-    at = start = parent = U(0)
-    found = copied = 0
-    for document in range(len(ends)):
-        end = U(ends[document])
-        while at < end:
-            octet = octets[at]
-            space, newline = octet ^ SPACES, octet ^ NEWLINES
-            breaks = (((space - ONES) & ~space) | ((newline - ONES) & ~newline)) & HIGH_BITS
-            through_break = breaks ^ (breaks - U(1))  # all eight bytes where there is no break
-            # The break itself becomes 0xFF, which no text has, so that a run is the same before either kind.
-            octet = (octet & through_break) | ((through_break ^ (through_break >> U(8))) * U(breaks != 0))
-            at += ((through_break & ONES) * ONES) >> U(56)
+    (slots, keys), new = table, np.empty(2 * len(text), np.uint8)
+    starts, flags = np.zeros(BLOCK + 1, U), np.empty(BLOCK + 64, np.uint8)
+    own_keys, doubtful = np.empty((BLOCK, 2), U), np.empty(BLOCK + 1, U)
+    shift = U(64) - trailing_zeros(U(len(slots)))
+    at = found = copied = document = 0
+    while document < len(ends):
+        block = text[at : min(at + BLOCK, ends[-1])]
+        count, numbers = _find_starts(block, U(at), flags, starts), runs[found:]
+        at += len(block)
 
-            slot = (((octet ^ parent ^ (octet >> U(29))) * SCATTER) >> U(36)) & last_slot
-            while table[slot, 0] != octet or (table[slot, 1] & ~LOW_HALF) != parent or table[slot, 1] == 0:
-                if table[slot, 1] != 0:
-                    slot = (slot + U(1)) & last_slot
-                    continue
-                sizes[0] += 1
-                if 2 * sizes[0] > len(table):
-                    return -1, -1
-                table[slot, 0], table[slot, 1] = octet, parent | U(sizes[1] + 1)
-                if breaks:
-                    sizes[1] += 1
-                    for index in range(start, at):
+        # Most runs are at their first slot. Short loops without branches let the processor fetch many at once.
+        for run in range(count):
+            start = starts[run]
+            size = min(starts[run + U(1)] - start - U(1), U(KEY_BYTES))
+            first, second = octets[start] | PADDING[size + U(8)], octets[start + U(8)] | PADDING[size]
+            own_keys[run, 0], own_keys[run, 1], numbers[run] = first, second, _hash(first, second) >> shift
+        for run in range(count):
+            numbers[run] = slots[numbers[run]]
+        doubts = U(0)
+        for run in range(count):
+            first, second, number = own_keys[run, 0], own_keys[run, 1], U(numbers[run])
+            doubtful[doubts] = run
+            doubts += U(((keys[number, 0] ^ first) | (keys[number, 1] ^ second) | U(second < PADDED)) != 0)
+
+        for run in doubtful[:doubts]:
+            first, second = own_keys[run, 0], own_keys[run, 1]
+            rest, end = starts[run] + U(KEY_BYTES), starts[run + U(1)] - U(1)
+            while True:
+                slot = _hash(first, second) >> shift
+                number = U(slots[slot])
+                while number and (keys[number, 0] ^ first) | (keys[number, 1] ^ second):
+                    slot = (slot + U(1)) & U(len(slots) - 1)
+                    number = U(slots[slot])
+                if not number:
+                    known += 1
+                    if known == len(keys):
+                        return runs, new, -1
+                    slots[slot] = number = U(known)
+                    keys[number, 0], keys[number, 1] = first, second
+                    for index in range(starts[run], end if rest > end else starts[run]):
                         new[copied] = text[index]
                         copied += 1
-                    new[copied - 1] = NEWLINE
-            if breaks:
-                runs[found] = (table[slot, 1] & LOW_HALF) - U(1)
-                found += 1
-                start, parent = at, U(0)
-            else:
-                parent = (slot + U(1)) << U(32)
-        ends[document] = found
-    return found, copied
+                    new[copied] = NEWLINE
+                    copied += 1
+                if rest > end:
+                    break
+                first, second = number | CONTINUES, octets[rest] | PADDING[min(end - rest, U(8)) + U(8)]
+                rest += U(8)
+            numbers[run] = number
+
+        while document < len(ends) and ends[document] <= at:
+            ends[document] = found + np.searchsorted(starts[: count + U(1)], U(ends[document]))
+            document += 1
+        found += int(count)
+        starts[0] = starts[count]
+    return runs[:found], new[:copied], known
 
 
-@_compiled
+@compiled
+def _find_starts(block: np.ndarray, offset: np.uint64, flags: np.ndarray, starts: np.ndarray) -> np.uint64:
+    """Writes the place after each space or line end to `starts[1:]`, and returns how many there are."""
+    for at in range(len(block)):
+        flags[at] = (block[at] == SPACE) | (block[at] == NEWLINE)
+    flags[len(block) : len(block) + 64] = 0
+    eights, count = flags.view(U), U(0)
+    for at in range(0, len(block), 64):
+        bits = U(0)
+        for eight in range(8):
+            bits |= (eights[U(at // 8 + eight)] * BYTES_TO_BITS) >> U(56) << U(8 * eight)
+        while bits:
+            count += U(1)
+            starts[count] = offset + U(at + 1) + trailing_zeros(bits)
+            bits &= bits - U(1)
+    return count
+
+
+@compiled
+def _hash(first: np.uint64, second: np.uint64) -> np.uint64:
+    return (first ^ (first >> U(29)) ^ (second * MIX)) * SCATTER
+
+
+@compiled
 def spell_out(
     runs: np.ndarray,
     ends: np.ndarray,
     run_starts: np.ndarray,
     run_types: np.ndarray,
-    work: np.ndarray,
+    types: int,
     stream: np.ndarray,
-    cells: np.ndarray,
-) -> tuple[int, int, int]:
-    """Replaces runs by their tokens, in `stream`, and counts each document's types, in the rows of `cells`.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Replaces runs by their tokens, in `stream`.
 
-    Types are renumbered from 1 as they appear, and 0 stands around each document. `work` starts as zeros, and
-    its first row ends as the old number of each type. `ends` turns from documents' ends in `runs` to their ends
-    in `stream` (first row) and `cells` (second row). Returns the numbers of types, tokens and cells.
+    Types are renumbered from 1 as they appear, and 0 stands around each document. `ends` turns from documents'
+    ends in `runs` to their ends in `stream`. Returns its filled part, and the old number of each type.
     """
-    old_number, new_number, tally = work[0], work[1], work[2]
-    cell_types, cell_counts = cells[0], cells[1]
-    types = tokens = U(1)
-    run_index = filled = U(0)
-    stream[0] = 0
-    for document in range(ends.shape[1]):
-        first_cell, end = filled, U(ends[0, document])
-        while run_index < end:
-            run = U(runs[run_index])
-            run_index += U(1)
-            for index in range(run_starts[run], run_starts[run + U(1)]):
-                old = run_types[U(index)]
-                if new_number[old] == 0:
-                    new_number[old], old_number[types] = types, old
-                    types += U(1)
-                type_ = new_number[old]
-                stream[tokens] = cell_types[filled] = type_
+    old_number, new_number = np.zeros(types, np.uint32), np.zeros(types, np.uint32)
+    pairs = np.zeros((len(run_starts), 2), np.uint32)  # the runs met so far that are one token or two
+    stream[0], first_run = 0, 0
+    seen = tokens = U(1)
+    for document, end in enumerate(ends):
+        for run in runs[first_run:end]:
+            if pairs[run, 0]:
+                stream[tokens], stream[tokens + U(1)] = pairs[run, 0], pairs[run, 1]
+                tokens += U(1) + U(pairs[run, 1] != 0)
+                continue
+            start, stop = U(run_starts[run]), U(run_starts[run + U(1)])
+            for index in range(start, stop):
+                old = run_types[index]
+                if not new_number[old]:
+                    new_number[old], old_number[seen] = seen, old
+                    seen += U(1)
+                stream[tokens] = new_number[old]
                 tokens += U(1)
-                filled += U(tally[type_] == 0)
-                tally[type_] += 1
-        for cell in range(first_cell, filled):
-            cell_counts[cell] = tally[cell_types[cell]]
-            tally[cell_types[cell]] = 0
+                if stop - start <= 2:
+                    pairs[run, index - start] = new_number[old]
         stream[tokens] = 0
         tokens += U(1)
-        ends[0, document], ends[1, document] = tokens, filled
-    return int(types), int(tokens), int(filled)
+        ends[document], first_run = tokens, end
+    return stream[:tokens], old_number[:seen]

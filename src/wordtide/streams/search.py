@@ -53,13 +53,10 @@ class Streams:
         """Whether each type occurs in a document of the study."""
         used = np.zeros(len(self.lexicon.forms), bool)
         for part in self.parts():
-            kept = part.documents >= 0
-            cells = part.shard.cell_types
-            used[
-                part.types
-                if kept.all()
-                else part.types[cells[np.repeat(kept, np.diff(part.shard.cell_starts))]]
-            ] = True
+            kept, types = part.documents >= 0, part.types
+            if not kept.all():
+                types = types[part.shard.stream[1:][np.repeat(kept, np.diff(part.shard.starts))]]
+            used[types] = True
         return used
 
     def find(self, groups: list[list[str]]) -> Hits:

@@ -1,4 +1,4 @@
-"""A shard: some documents as a stream of integers, with their counts."""
+"""A shard: some documents as a stream of integers."""
 
 from __future__ import annotations
 
@@ -18,9 +18,6 @@ class Shard:
     packed_types: np.ndarray
     stream: np.ndarray
     starts: np.ndarray  # of each document in `stream`, then the stream's length
-    cell_types: np.ndarray  # the documents' counts, as the three arrays of a sparse matrix
-    cell_counts: np.ndarray
-    cell_starts: np.ndarray
     # Only for n-grams: how often each entry of `stream` occurred, and each document's own denominator.
     weights: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     totals: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -39,7 +36,3 @@ class Shard:
     @classmethod
     def load(cls, path: Path) -> Shard:
         return cls(**arrow.load_arrays(path))
-
-
-def narrowed(values: np.ndarray) -> np.ndarray:
-    return values.astype(np.min_scalar_type(values.max(initial=0)))

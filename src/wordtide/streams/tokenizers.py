@@ -70,8 +70,10 @@ class Tokenizer(NamedTuple):
         segment = _segmenter(self.segmenter)
         return [word for run in tokens for word in (segment(run) if _IDEOGRAPH.match(run) else [run])]
 
-    def rejoin(self, text: str) -> str:
-        return rejoined(text) if self.name == "words" else text
+    @property
+    def rejoin(self) -> Callable[[str], str]:
+        """Mends the words that are broken across lines, if this tokeniser does."""
+        return rejoined if self.name == "words" else str
 
 
 @cache

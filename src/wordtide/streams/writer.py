@@ -1,20 +1,19 @@
 """Turns documents into shards in the cache."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
 
-from wordtide.corpus.model import Counted, Document, Record, Skipped, Tagged
-from wordtide.files.output import atomic
+from wordtide.corpus.model import Counted, Records, Sheaf, Skipped, Tagged
 from wordtide.streams.batches import MEGABYTE, cut
 from wordtide.streams.encoder import Encoder
+from wordtide.streams.listing import Listing
 from wordtide.streams.shard import Shard
 from wordtide.streams.tokenizers import Tokenizer, has_word
 
@@ -27,11 +26,8 @@ INNER_SPACE = "\x1f"
 WHOLE_LINES = re.compile(r"[^\n]+|\n")
 
 
-class Pending(NamedTuple):
-    record: Record
-    text: bytes
-    kind: type
-    counted: Counted | None
+# A document on its way: its row among the batch's records, its text, the type of its content, and any counts.
+Pending = tuple[int, bytes, type, Counted | None]
 
 
 class ShardWriter:
@@ -42,62 +38,65 @@ class ShardWriter:
         self._plain = Encoder(tokenizer.split)
         self._pretokenised = Encoder(self._own_tokens)
 
-    def write_batch(self, listing: Path, documents: Iterable[Document | Skipped]) -> None:
-        """The listing has a JSON line for each shard, with its documents, and a last one for those skipped."""
-        skipped: list[Skipped] = []
-        with atomic(listing) as scratch, scratch.open("w") as lines:
-            for group in cut(
-                self._prepared(documents, skipped), lambda p: (p.text[:200], len(p.text)), SHARD_BYTES
-            ):
-                for _, alike in groupby(group, lambda pending: pending.kind):
-                    if entry := self._write_shard(list(alike), skipped):
-                        print(json.dumps(entry), file=lines)
-            print(json.dumps({"skipped": skipped}), file=lines)
+    def write(self, found: Iterable[Sheaf | Skipped]) -> Listing:
+        shards, records, skipped = listing = Listing([], Records(), [])
+        reasons: dict[int, str] = {}
+        for group in cut(self._prepared(found, listing, reasons), _identity_and_size, SHARD_BYTES):
+            for _, alike in groupby(group, itemgetter(2)):
+                shards += self._write_shard(list(alike), reasons)
+            group.clear()  # or its text would be held beside the next group's
+        if reasons:
+            skipped += [Skipped(records.id[row], reason) for row, reason in reasons.items()]
+            records = records.take([row for row in range(len(records)) if row not in reasons])
+        return Listing(shards, records, skipped)
 
-    def _prepared(self, documents: Iterable[Document | Skipped], skipped: list[Skipped]) -> Iterator[Pending]:
-        for document in documents:
-            if isinstance(document, Skipped):
-                skipped.append(document)
+    def _prepared(
+        self, found: Iterable[Sheaf | Skipped], listing: Listing, reasons: dict[int, str]
+    ) -> Iterator[Pending]:
+        """Adds every record to the listing, and to `reasons` the rows of those that no shard can hold."""
+        rejoin = self._tokenizer.rejoin
+        for sheaf in found:
+            if isinstance(sheaf, Skipped):
+                listing.skipped.append(sheaf)
                 continue
-            record, content = document
-            counted = content if isinstance(content, Counted) else None
-            text = self._tokenizer.rejoin(content) if isinstance(content, str) else _as_lines(content)
-            data = text.encode(errors="replace")
-            if not (counted or has_word(text)):
-                skipped.append(Skipped(record.id, "no text"))
-            elif len(data) > LONGEST_RUN and _has_endless_run(data):
-                skipped.append(
-                    Skipped(record.id, f"over {LONGEST_RUN // MEGABYTE} MB without a space or line end")
-                )
-            else:
-                yield Pending(record, data, type(content), counted)
+            rows = count(len(listing.records))
+            listing.records.extend(sheaf.records)
+            for row, content, utf8 in zip(rows, sheaf.contents, sheaf.utf8, strict=False):
+                counted = content if isinstance(content, Counted) else None
+                text = rejoin(content) if isinstance(content, str) else _as_lines(content)
+                data = utf8 if utf8 and text is content else text.encode(errors="replace")
+                if not (counted or has_word(text)):
+                    reasons[row] = "no text"
+                elif len(data) > LONGEST_RUN and _has_endless_run(data):
+                    reasons[row] = f"over {LONGEST_RUN // MEGABYTE} MB without a space or line end"
+                else:
+                    yield row, data, type(content), counted
 
-    def _write_shard(self, group: list[Pending], skipped: list[Skipped]) -> dict[str, Any] | None:
+    def _write_shard(self, group: list[Pending], reasons: dict[int, str]) -> list[str]:
+        """The shard's name, unless no document is left for it."""
         if not group:
-            return None
-        digest = xxhash.xxh3_128(f"{self._version} {self._tokenizer} {group[0].kind}".encode())
-        for pending in group:
-            digest.update(pending.text)
-            digest.update(b"\xff" + (repr(pending.counted[1:]).encode() if pending.counted else b""))
+            return []
+        rows, texts, (kind, *_), counts = (list(map(itemgetter(at), group)) for at in range(4))
+        counted = list(filter(None, counts))
+        digest = xxhash.xxh3_128(
+            f"{self._version} {self._tokenizer} {kind} {[c[1:] for c in counted]}".encode()
+        )
+        digest.update(b"".join(map(xxhash.xxh3_128_digest, texts)))
         path = self._folder / f"{digest.hexdigest()}.shard"
         if not path.exists():
-            encoder = self._plain if group[0].kind is str else self._pretokenised
-            shard = encoder.encode([pending.text for pending in group])
+            shard = (self._plain if kind is str else self._pretokenised).encode(texts)
             if overlong := _documents_with_overlong_tokens(shard):
-                skipped.extend(Skipped(group[index].record.id, OVERLONG) for index in sorted(overlong))
-                return self._write_shard(
-                    [p for index, p in enumerate(group) if index not in overlong], skipped
-                )
-            counted = [pending.counted for pending in group if pending.counted]
+                reasons.update((rows[at], OVERLONG) for at in sorted(overlong))
+                return self._write_shard([pending for pending in group if pending[0] not in reasons], reasons)
             (_weighted(shard, counted) if counted else shard).save(path)
-        records = [pending.record for pending in group]
-        return {
-            "shard": path.name,
-            "records": [(r.id, r.file, r.date, r.metadata, r.encoding) for r in records],
-        }
+        return [path.name]
 
     def _own_tokens(self, lines: str) -> list[str]:
         return WHOLE_LINES.findall(self._tokenizer.clean(lines).replace(INNER_SPACE, " "))
+
+
+def _identity_and_size(pending: Pending) -> tuple[bytes, int]:
+    return pending[1][:200], len(pending[1])
 
 
 def _as_lines(content: Tagged | Counted) -> str:
@@ -127,11 +126,4 @@ def _documents_with_overlong_tokens(shard: Shard) -> set[int]:
 def _weighted(shard: Shard, documents: list[Counted]) -> Shard:
     """A shard of n-grams, where each entry stands for many tokens."""
     weights = np.concatenate([[0], *([*document.counts, 0] for document in documents)]).astype(np.int64)
-    return replace(
-        shard,
-        cell_types=shard.stream[1:],
-        cell_counts=weights[1:],
-        cell_starts=shard.starts - 1,
-        weights=weights,
-        totals=np.array([document.total for document in documents], np.int64),
-    )
+    return replace(shard, weights=weights, totals=np.array([each.total for each in documents], np.int64))

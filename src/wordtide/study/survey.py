@@ -1,12 +1,14 @@
 """From a config to its plan: a look at the input files, and the checks that come before any work."""
 
 import os
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from wordtide.config.study import Config
 from wordtide.corpus.checks import check_settings
+from wordtide.corpus.model import Source
 from wordtide.corpus.read import ReadOptions
-from wordtide.corpus.sources import find_sources
+from wordtide.corpus.sources import Inventory, find_sources
 from wordtide.errors import UserError
 from wordtide.files.output import fingerprint, write_json
 from wordtide.streams.batches import jobs_of_batches
@@ -20,11 +22,17 @@ from wordtide.study.versions import code_fingerprint
 
 class Survey(NamedTuple):
     plan: Plan
-    sources: dict[str, Any]  # what the steps that open the corpus's files need to know
+    inventory: Inventory = Inventory("", [], [])
+    jobs: Sequence[dict[str, list[Source]]] = ()
+    order: Sequence[str] = ()
 
     def save(self) -> None:
+        """What the steps need to know."""
         self.plan.save()
-        write_json(self.plan.output / layout.SOURCES, self.sources)
+        write_json(self.plan.output / layout.JOBS, {"format": self.inventory.format, "jobs": self.jobs})
+        write_json(
+            self.plan.output / layout.BATCHES, {"order": self.order, "skipped": self.inventory.skipped}
+        )
 
 
 def survey(config: Config, config_file: str = "") -> Survey:
@@ -35,7 +43,7 @@ def survey(config: Config, config_file: str = "") -> Survey:
             f"The config names {os.path.relpath(path)}, which each run writes anew. Name a copy of it."
         )
     if not config.corpus:
-        return Survey(Plan.of(config, code, None), {"files": []})
+        return Survey(Plan.of(config, code, None))
     tokenizer = Tokenizer.of(config.tokens)
     tokenizer.check_installed()
     check_settings(config.corpus, config.time)
@@ -49,14 +57,7 @@ def survey(config: Config, config_file: str = "") -> Survey:
     batches = {name: batch for job in jobs for name, batch in job.items()}
     order = sorted(batches, key=lambda name: batches[name][0].id)
     reading = Reading([list(job) for job in jobs], fingerprint(order, inventory.skipped))
-    sources = {
-        "format": inventory.format,
-        "jobs": jobs,
-        "order": order,
-        "skipped": inventory.skipped,
-        "files": inventory.files,
-    }
-    return Survey(Plan.of(config, code, reading), sources)
+    return Survey(Plan.of(config, code, reading), inventory, jobs, order)
 
 
 def _check_queries(config: Config, tokenizer: Tokenizer) -> None:

@@ -1,5 +1,6 @@
 """A document a file: plain text, HTML, DOCX or PDF."""
 
+from codecs import BOM_UTF8
 from importlib import import_module
 
 from wordtide.corpus.archives import Entry
@@ -20,8 +21,10 @@ def read_document(entry: Entry, options: ReadOptions) -> Document:
     if reader := _READERS.get(suffix(entry.id)):
         document: Document = import_module(f"wordtide.corpus.readers.{reader}").read_document(entry, options)
         return document
-    text, encoding = read_text(entry, options)
-    return Document(Record(entry.id, entry.id, encoding=encoding), text)
+    data = entry.read()
+    text, encoding = decode(data, options.encoding)
+    utf8 = data.removeprefix(BOM_UTF8) if encoding == "utf-8" and "\ufffd" not in text else b""
+    return Document(Record(entry.id, entry.id, encoding=encoding), require_text(text), utf8)
 
 
 def read_text(entry: Entry, options: ReadOptions, limit: int = DOCUMENT_BYTES) -> tuple[str, str]:

@@ -12,10 +12,10 @@ from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import TEXT_FROM, Document, Record, Skipped, Source
 from wordtide.corpus.read import Read, ReadOptions, files_in
 from wordtide.corpus.readers.markup import Element, one_line, parse_xml
-from wordtide.corpus.readers.table import named_rows
 from wordtide.corpus.readers.text import read_document
 from wordtide.errors import UserError
 from wordtide.files.delimited import Delimited
+from wordtide.files.grids import split_header
 from wordtide.files.names import fold
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -59,9 +59,9 @@ def read_together(sources: list[Source], options: ReadOptions) -> Read:
     for entry in files_in(sources, "zotero"):
         if isinstance(entry, Entry) and entry.id in owners:
             try:
-                record, text = read_document(entry, options)
-                record.metadata = {**owners[entry.id].metadata, TEXT_FROM: "an attached file"}
-                yield Document(record, text)
+                document = read_document(entry, options)
+                document.record.metadata = {**owners[entry.id].metadata, TEXT_FROM: "an attached file"}
+                yield document
             except DAMAGE as error:
                 yield damaged(entry.id, error)
     for id in present:
@@ -110,10 +110,11 @@ def _ends(path: str) -> list[str]:
 def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
     expect = ["Key", "Item Type"]
     with entry.open() as stream:
-        for number, row in named_rows(Delimited(stream, options.encoding, expect), expect):
+        names, rows = split_header(Delimited(stream, options.encoding, expect), expect)
+        for number, row in rows:
             if isinstance(row, str):
                 raise UserError(f"damaged table: in row {number}, {row}")
-            cells = {fold(name): cell for name, cell in row.items()}
+            cells = {fold(name): cell.strip() for name, cell in zip(names, row, strict=True)}
             if not {"key", "itemtype"} <= cells.keys():
                 raise UserError("not a Zotero export")
             metadata = {name: cells.get(fold(column), "") for name, column in CSV_COLUMNS.items()}

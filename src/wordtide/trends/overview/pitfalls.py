@@ -70,7 +70,7 @@ def _add_duplicates(section: Section, documents: Documents, fingerprints: np.nda
     table = pd.DataFrame(
         [
             (documents.id[c], documents.date[c], documents.id[o], documents.date[o])
-            for c, o in zip(copies, first[kind[copies]], strict=True)
+            for c, o in zip(copies.tolist(), first[kind[copies]].tolist(), strict=True)
         ],
         columns=["id", "date", "same_as", "same_as_date"],
     ).assign(tokens=documents.tokens[copies])
