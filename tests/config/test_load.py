@@ -4,6 +4,7 @@ import pytest
 
 from wordtide import UserError
 from wordtide.config.load import load_config
+from wordtide.study.survey import guessed_encodings
 
 CORPUS = "corpus:\n  path: texts\n"
 
@@ -63,3 +64,13 @@ def test_a_config_as_windows_saves_it(workspace, encoding):
 def test_a_mistake_is_named(workspace, text, message):
     with pytest.raises(UserError, match=re.escape(message)):
         load(workspace, text)
+
+
+def test_the_words_of_a_file_whose_encoding_was_guessed_are_shown(workspace):
+    workspace.write({"s.csv": "variant,standard\nþing,thing\n"})
+    config = load(
+        workspace, (CORPUS + "trends:\n  terms: [þing]\ntokens: {spellings: s.csv}\n").encode("cp1252")
+    )
+    (said,) = guessed_encodings(config, "study.yaml")
+    assert said.startswith("study.yaml was read as")
+    assert f"“{config.trends.terms[0]}”" in said

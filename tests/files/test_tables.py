@@ -169,3 +169,12 @@ def test_a_stream_longer_than_its_head(monkeypatch, encoding):
 def test_real_tables(real_table):
     assert len(read_table(real_table("td_deletion.txt"))) == 6989
     assert read_table(real_table("final_devoicing.csv")).text("Onset1Type")[0] == "None"
+
+
+@pytest.mark.parametrize(
+    "years", [("1.890", "1.935"), ("1,890", "1,935"), ("890", "1.935"), ("1 890", "1 935")]
+)
+@pytest.mark.parametrize(("limit", "line"), [("min", 3), ("max", 2)])
+def test_where_reads_years_with_thousands_separators(saved, years, limit, line):
+    table = read_table(saved("year;n\n{};1\n{};2\n".format(*years)))
+    assert table.where({"year": Condition.model_validate({limit: "1900"})}).lines == [line]

@@ -59,13 +59,15 @@ def _named(name: str, wanted: list[str], values: list[str]) -> set[str]:
 def _in_range(name: str, condition: Condition, values: list[str]) -> set[str]:
     """Numbers are compared as numbers, and anything else as dates. A cell that is neither is outside."""
     values = [value for value in values if value.lower() not in MISSING]
-    mark = decimal_mark(values) or "."
-    numbers = {value: read_number(value, mark) for value in values}
     low, high = (
         read_number(bound, decimal_mark([bound]) or ".") if bound else limit
         for bound, limit in ((condition.min, -np.inf), (condition.max, np.inf))
     )
     if low is not None and high is not None:
+        # With a decimal point, 1.935 and its like would all be far below a limit such as 1900.
+        in_thousands = any(1000 <= abs(limit) < np.inf for limit in (low, high)) and "." in "".join(values)
+        mark = decimal_mark(values) or ("," if in_thousands else ".")
+        numbers = {value: read_number(value, mark) for value in values}
         inside = {value for value, number in numbers.items() if number is not None and low <= number <= high}
         others = [value for value, number in numbers.items() if number is None]
         if not any(map(read_date, others)):

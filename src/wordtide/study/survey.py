@@ -1,7 +1,9 @@
 """From a config to its plan: a look at the input files, and the checks that come before any work."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from wordtide.config.study import Config
@@ -10,7 +12,10 @@ from wordtide.corpus.model import Source
 from wordtide.corpus.read import ReadOptions
 from wordtide.corpus.sources import Inventory, find_sources
 from wordtide.errors import UserError
+from wordtide.files.names import WORKBOOKS
 from wordtide.files.output import fingerprint, write_json
+from wordtide.files.text import decode
+from wordtide.phrasing import listing, quoted
 from wordtide.streams.batches import jobs_of_batches
 from wordtide.streams.query import parse, parse_context
 from wordtide.streams.tokenizers import Tokenizer
@@ -18,6 +23,9 @@ from wordtide.study import layout
 from wordtide.study.plan import Plan, Reading
 from wordtide.study.territory import OwnFiles, results_in
 from wordtide.study.versions import code_fingerprint
+
+SMALL_FILE = 1 << 20
+ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
 
 
 class Survey(NamedTuple):
@@ -58,6 +66,17 @@ def survey(config: Config, config_file: str = "") -> Survey:
     order = sorted(batches, key=lambda name: batches[name][0].id)
     reading = Reading([list(job) for job in jobs], fingerprint(order, inventory.skipped))
     return Survey(Plan.of(config, code, reading), inventory, jobs, order)
+
+
+def guessed_encodings(config: Config, config_file: str) -> Iterator[str]:
+    """A few accented letters can be misread in any old encoding, so the user is shown how they were read."""
+    named = [path for paths in config.files().values() for path in paths]
+    for path in filter(None, dict.fromkeys([config_file, *named])):
+        if not path.lower().endswith((*WORKBOOKS, ".parquet", ".gz")) and os.path.getsize(path) < SMALL_FILE:
+            text, encoding = decode(Path(path).read_bytes())
+            if not encoding.startswith("utf"):
+                words = listing(map(quoted, dict.fromkeys(ACCENTED.findall(text))), 3)
+                yield f"{path} was read as {encoding}, with {words}. If that looks wrong, save it as UTF-8."
 
 
 def _check_queries(config: Config, tokenizer: Tokenizer) -> None:

@@ -16,7 +16,7 @@ from wordtide.steps import standby
 from wordtide.study import launch, layout, territory
 from wordtide.study.ledger import Ledger
 from wordtide.study.plan import Task
-from wordtide.study.survey import survey
+from wordtide.study.survey import guessed_encodings, survey
 
 # Snakemake reads the Snakefile before it tells it whether anything is to be run.
 ONLY_LOOKS = re.compile(
@@ -60,6 +60,8 @@ class Study:
                 territory.sweep(self.plan)
                 standby.start(pending := self.plan.pending_steps())
                 surveyed.save()
+                for caution in guessed_encodings(checked_config, config_file):
+                    print(caution, file=sys.stderr)
                 if not pending:
                     print(self.plan.summary(repeat_notes=True), file=sys.stderr)
 
