@@ -32,11 +32,11 @@ from python_calamine import CalamineWorkbook
 
 from wordtide.config.corpus import CorpusSettings
 from wordtide.config.tokens import TokenSettings
+from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import Sheaf
 from wordtide.corpus.read import ReadOptions, read_sources
-from wordtide.corpus.sources import find_sources
-from wordtide.streams.tokenizers import Tokenizer
 from wordtide.streams.writer import ShardWriter
+from wordtide.tokens.tokenizers import Tokenizer
 
 TEXTS = {
     path.name.removesuffix(".txt"): path.read_text("utf-8")

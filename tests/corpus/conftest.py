@@ -6,9 +6,9 @@ import pytest
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.catalogue import catalogue
 from wordtide.corpus.checks import check_settings
+from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import Records, Sheaf, Skipped
 from wordtide.corpus.read import ReadOptions, read_sources
-from wordtide.corpus.sources import find_sources
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from wordtide.corpus.path_dates import path_dates
+from wordtide.corpus.dating.paths import path_dates
 from wordtide.errors import UserError
 
 

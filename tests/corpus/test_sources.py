@@ -12,7 +12,7 @@ import pytest
 
 from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus import limits
-from wordtide.corpus.sources import find_sources
+from wordtide.corpus.finding.sources import find_sources
 from wordtide.files import lines
 
 TEXTS = {"a/1850.txt": b"one two", "a/1860 é.txt": b"three", "a/._1850.txt": b"\0\5", "README": b"about"}
@@ -81,7 +81,8 @@ def test_an_edit_that_keeps_size_and_time_changes_the_stamp(write):
 
 
 def test_finding_sources_imports_nothing_heavy():
-    code = "import sys, wordtide.corpus.sources, wordtide.corpus.read, wordtide.corpus.checks; print(*sys.modules)"
+    modules = ", ".join(f"wordtide.corpus.{name}" for name in ("finding.sources", "read", "checks"))
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pandas", "pyarrow", "lxml", "bs4"} & set(loaded.split())
 

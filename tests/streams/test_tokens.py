@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from nltk import wordpunct_tokenize
 
 from wordtide import UserError
-from wordtide.streams import encoder, tokenizers
+from wordtide.streams import encoder
 from wordtide.streams.encoder import Encoder
-from wordtide.streams.tokenizers import Tokenizer
+from wordtide.tokens import tokenizers
+from wordtide.tokens.tokenizers import Tokenizer
 
 PIECES = st.sampled_from(
     ["a", "ab", "abcdefgh", "é", "中", "\0", "\x1a", ".", "'", "-", "_", " ", " ", "\n", "\t", "\xa0"]

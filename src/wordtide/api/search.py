@@ -11,8 +11,8 @@ import numpy as np
 
 from wordtide.counts.documents import DOCUMENTS, load_documents, period_tokens, with_tokens
 from wordtide.phrasing import plural, quoted
+from wordtide.queries.concordance import sample
 from wordtide.steps.job import open_streams
-from wordtide.streams.concordance import sample
 from wordtide.study import layout
 from wordtide.study.plan import Plan
 

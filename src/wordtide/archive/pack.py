@@ -12,7 +12,7 @@ import yaml
 
 from wordtide.archive import crate
 from wordtide.archive.textless import Textless, is_hits
-from wordtide.corpus.metadata import naming_column
+from wordtide.corpus.describing.metadata import naming_column
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import atomic, read_json, safe_name, sha256

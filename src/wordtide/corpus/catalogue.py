@@ -7,9 +7,9 @@ from operator import ne
 import numpy as np
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.corpus import periods
-from wordtide.corpus.dating import Placed, placed, written_dates
-from wordtide.corpus.draft import Draft
+from wordtide.corpus.dating import periods
+from wordtide.corpus.dating.placing import Placed, placed, written_dates
+from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped
 from wordtide.errors import UserError
 from wordtide.files.names import find_name

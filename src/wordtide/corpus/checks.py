@@ -4,7 +4,7 @@ import codecs
 from datetime import date
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.corpus.fields import Fields
+from wordtide.corpus.describing.fields import Fields
 from wordtide.errors import UserError
 from wordtide.files.dates import Span, read_date
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from wordtide.corpus.archives import DAMAGE, Entry, damaged, entries
-from wordtide.corpus.filenames import ARCHIVES, suffix, why_not_read
+from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged, entries
+from wordtide.corpus.finding.filenames import ARCHIVES, suffix, why_not_read
 from wordtide.corpus.model import Document, Sheaf, Skipped, Source
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ import regex
 
 from wordtide.errors import UserError
 from wordtide.files import arrow
-from wordtide.streams import languages
-from wordtide.streams.lexicon import Lexicon
-from wordtide.streams.tokenizers import IDEOGRAPHS
+from wordtide.queries.lexicon import Lexicon
+from wordtide.tokens import languages
+from wordtide.tokens.tokenizers import IDEOGRAPHS
 
 LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d]*")
 NO_SEGMENTER = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wordtide.counts.store import Counts
-from wordtide.streams.concordance import as_lines, spread
-from wordtide.streams.search import Streams
+from wordtide.queries.concordance import as_lines, spread
+from wordtide.queries.search import Streams
 
 LINES_A_TOKEN = 10
 

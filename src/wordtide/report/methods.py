@@ -6,7 +6,7 @@ from pathlib import Path
 from wordtide.config.study import Config
 from wordtide.config.tokens import TokenSettings
 from wordtide.phrasing import listing
-from wordtide.streams.tokenizers import SEGMENTERS
+from wordtide.tokens.tokenizers import SEGMENTERS
 
 REFERENCES = Path(__file__).parent / "templates" / "references.txt"
 TOKENIZERS = {

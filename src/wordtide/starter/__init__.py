@@ -1,0 +1,1 @@
+"""`wordtide init`."""

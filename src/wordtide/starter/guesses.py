@@ -8,10 +8,10 @@ from pathlib import Path
 
 import chardet
 
-from wordtide.corpus import periods
-from wordtide.corpus.date_columns import date_columns
-from wordtide.corpus.filenames import SUFFIXES, is_hidden, stem, suffix
-from wordtide.corpus.metadata import NO_ROW, naming_column, rows_by_name
+from wordtide.corpus.dating import periods
+from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.describing.metadata import NO_ROW, naming_column, rows_by_name
+from wordtide.corpus.finding.filenames import SUFFIXES, is_hidden, stem, suffix
 from wordtide.corpus.model import TEXT_FROM
 from wordtide.errors import UserError
 from wordtide.files.dates import read_date

@@ -8,10 +8,10 @@ import numpy as np
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.catalogue import Catalogue, catalogue
-from wordtide.corpus.dating import UnclearOrder
-from wordtide.corpus.draft import Draft
+from wordtide.corpus.dating.placing import UnclearOrder
+from wordtide.corpus.describing.draft import Draft
+from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import TEXT_FROM
-from wordtide.corpus.sources import find_sources
 from wordtide.errors import UserError
 from wordtide.phrasing import listing, plural
 from wordtide.starter import guesses

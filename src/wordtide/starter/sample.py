@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings
-from wordtide.corpus.filenames import ARCHIVES, suffix
+from wordtide.corpus.finding.filenames import ARCHIVES, suffix
+from wordtide.corpus.finding.sources import Inventory
 from wordtide.corpus.model import Records, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
-from wordtide.corpus.sources import Inventory
 
 MOST_DOCUMENTS = 200_000
 MOST_LETTERS = 300_000_000

@@ -3,8 +3,8 @@
 from wordtide.counts.documents import load_documents
 from wordtide.files.output import write_json
 from wordtide.phrasing import quoted
+from wordtide.queries.concordance import sample
 from wordtide.steps.job import Job, open_streams
-from wordtide.streams.concordance import sample
 from wordtide.study import layout
 from wordtide.variants.coding import apply_coding, read_coding
 from wordtide.variants.forms import find_forms

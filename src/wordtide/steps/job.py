@@ -14,8 +14,8 @@ from wordtide.config.study import Config
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import write_csv
+from wordtide.queries.search import Streams
 from wordtide.streams.index import Index
-from wordtide.streams.search import Streams
 from wordtide.study import layout, territory
 from wordtide.study.ledger import Ledger
 from wordtide.study.plan import Plan, Task

@@ -1,6 +1,6 @@
 """Describes the corpus: its size and mix over time, its periods, and what may mislead."""
 
-from wordtide.corpus.prose import without_prose
+from wordtide.corpus.describing.prose import without_prose
 from wordtide.counts.store import Counts
 from wordtide.files.names import find_name
 from wordtide.section import Section

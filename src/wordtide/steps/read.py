@@ -10,8 +10,8 @@ from wordtide.files.output import read_json
 from wordtide.parallel import forked_map
 from wordtide.phrasing import plural
 from wordtide.steps.job import Job
-from wordtide.streams.tokenizers import Tokenizer
 from wordtide.study import layout
+from wordtide.tokens.tokenizers import Tokenizer
 
 PROGRESS_SECONDS = 5
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wordtide.corpus.prose import bare_reasons
+from wordtide.corpus.describing.prose import bare_reasons
 from wordtide.counts.store import Counts
 from wordtide.counts.terms import Terms
 from wordtide.files import arrow

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wordtide.corpus.prose import without_prose
+from wordtide.corpus.describing.prose import without_prose
 from wordtide.counts.store import Counts
 from wordtide.files import arrow
 from wordtide.files.names import find_name

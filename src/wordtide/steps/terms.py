@@ -9,10 +9,10 @@ from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import write_json
 from wordtide.phrasing import quoted
+from wordtide.queries.concordance import sample
+from wordtide.queries.search import Hits, Streams
+from wordtide.queries.syntax import Choice, plain_word
 from wordtide.steps.job import Job, open_streams
-from wordtide.streams.concordance import sample
-from wordtide.streams.query import Choice, plain_word
-from wordtide.streams.search import Hits, Streams
 from wordtide.study import layout
 
 LINES_A_TERM = 12

@@ -1,1 +1,1 @@
-"""Every token of the corpus as integers, and queries on them."""
+"""Text as integers, in cached shards."""

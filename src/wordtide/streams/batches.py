@@ -8,8 +8,8 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from wordtide.corpus.finding.sources import Inventory
 from wordtide.corpus.model import Source
-from wordtide.corpus.sources import Inventory
 
 T = TypeVar("T")
 MEGABYTE = 1 << 20

@@ -15,7 +15,7 @@ from wordtide.streams.batches import MEGABYTE, cut
 from wordtide.streams.encoder import Encoder
 from wordtide.streams.listing import Listing
 from wordtide.streams.shard import Shard
-from wordtide.streams.tokenizers import Tokenizer, has_word
+from wordtide.tokens.tokenizers import Tokenizer, has_word
 
 SHARD_BYTES = 24 * MEGABYTE
 LONGEST_TOKEN = 10_000  # bytes

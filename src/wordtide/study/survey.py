@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from wordtide.config.study import Config
 from wordtide.corpus.checks import check_settings
+from wordtide.corpus.finding.sources import Inventory, find_sources
 from wordtide.corpus.model import Source
 from wordtide.corpus.read import ReadOptions
-from wordtide.corpus.sources import Inventory, find_sources
 from wordtide.errors import UserError
 from wordtide.files.names import WORKBOOKS
 from wordtide.files.output import fingerprint, write_json
 from wordtide.files.text import decode
 from wordtide.phrasing import listing, quoted
+from wordtide.queries.syntax import parse, parse_context
 from wordtide.streams.batches import jobs_of_batches
-from wordtide.streams.query import parse, parse_context
-from wordtide.streams.tokenizers import Tokenizer
 from wordtide.study import layout
 from wordtide.study.plan import Plan, Reading
 from wordtide.study.territory import OwnFiles, results_in
 from wordtide.study.versions import code_fingerprint
+from wordtide.tokens.tokenizers import Tokenizer
 
 SMALL_FILE = 1 << 20
 ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")

@@ -10,8 +10,8 @@ from wordtide.config.variants import VariantSettings
 from wordtide.errors import UserError
 from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
-from wordtide.streams.query import ANY_RUN, as_regex, parse
-from wordtide.streams.search import Hits, Streams
+from wordtide.queries.search import Hits, Streams
+from wordtide.queries.syntax import ANY_RUN, as_regex, parse
 from wordtide.variants.spellings import normal
 
 

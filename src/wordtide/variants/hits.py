@@ -15,8 +15,8 @@ from wordtide.counts.documents import METADATA
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow
 from wordtide.files.where import matching
-from wordtide.streams.concordance import as_text, sides
-from wordtide.streams.search import Hits, Streams
+from wordtide.queries.concordance import as_text, sides
+from wordtide.queries.search import Hits, Streams
 from wordtide.variants.coding import OWN_COLUMNS
 from wordtide.variants.forms import Found
 from wordtide.variants.spellings import recoding

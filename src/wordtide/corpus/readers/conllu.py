@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from wordtide.corpus.archives import Entry
-from wordtide.corpus.date_columns import date_columns
+from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.tagged import check_tokens, lines_of

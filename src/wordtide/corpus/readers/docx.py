@@ -3,7 +3,7 @@
 from lxml import etree
 
 from wordtide.corpus import limits
-from wordtide.corpus.archives import Entry, open_zip
+from wordtide.corpus.finding.archives import Entry, open_zip
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import ReadOptions
 from wordtide.corpus.readers.markup import any_namespace, local_name, parse_xml

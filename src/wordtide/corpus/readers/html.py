@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from wordtide.corpus.archives import Entry
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import ReadOptions

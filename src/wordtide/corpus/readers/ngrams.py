@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.corpus.archives import DAMAGE, damaged
-from wordtide.corpus.filenames import is_totals
+from wordtide.corpus.finding.archives import DAMAGE, damaged
+from wordtide.corpus.finding.filenames import is_totals
 from wordtide.corpus.model import Counted, Document, Record, Skipped, Source
 from wordtide.corpus.read import Read, ReadOptions, files_in
 from wordtide.corpus.readers.tagged import blocks, lines_of

@@ -2,7 +2,7 @@
 
 import pypdfium2
 
-from wordtide.corpus.archives import Entry
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import ReadOptions
 from wordtide.errors import UserError

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import repeat
 
-from wordtide.corpus.archives import Entry
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions

@@ -5,8 +5,8 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from wordtide.corpus import limits
-from wordtide.corpus.archives import Entry, open_zip
-from wordtide.corpus.filenames import suffix
+from wordtide.corpus.finding.archives import Entry, open_zip
+from wordtide.corpus.finding.filenames import suffix
 from wordtide.corpus.model import TEXT_FROM, Records, Sheaf, Skipped
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.json_rows import json_rows

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wordtide.corpus.archives import Entry
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import DOCUMENT_TOKENS
 from wordtide.corpus.model import Tagged
 from wordtide.corpus.read import ReadOptions

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from wordtide.corpus.archives import Entry
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions

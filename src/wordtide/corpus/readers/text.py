@@ -3,8 +3,8 @@
 from codecs import BOM_UTF8
 from importlib import import_module
 
-from wordtide.corpus.archives import Entry
-from wordtide.corpus.filenames import suffix
+from wordtide.corpus.finding.archives import Entry
+from wordtide.corpus.finding.filenames import suffix
 from wordtide.corpus.limits import DOCUMENT_BYTES
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import Read, ReadOptions

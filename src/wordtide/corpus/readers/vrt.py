@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import unescape
 from itertools import chain
 
-from wordtide.corpus.archives import Entry
-from wordtide.corpus.date_columns import date_columns
+from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.tagged import blocks, check_tokens, lines_of

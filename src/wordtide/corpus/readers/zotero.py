@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wordtide.corpus.archives import DAMAGE, Entry, damaged
-from wordtide.corpus.filenames import SUFFIXES, suffix
+from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged
+from wordtide.corpus.finding.filenames import SUFFIXES, suffix
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import TEXT_FROM, Document, Record, Skipped, Source
 from wordtide.corpus.read import Read, ReadOptions, files_in

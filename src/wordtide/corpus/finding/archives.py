@@ -12,7 +12,7 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 from wordtide.corpus import limits
-from wordtide.corpus.filenames import ARCHIVES, is_hidden, suffix
+from wordtide.corpus.finding.filenames import ARCHIVES, is_hidden, suffix
 from wordtide.corpus.model import Skipped
 from wordtide.errors import UserError
 

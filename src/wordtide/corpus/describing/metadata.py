@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
 
-from wordtide.corpus.filenames import stem
+from wordtide.corpus.finding.filenames import stem
 from wordtide.errors import UserError
 from wordtide.files.tables import Table
 from wordtide.files.where import plain

@@ -11,7 +11,7 @@ import regex
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.errors import UserError
-from wordtide.streams.hyphens import rejoined
+from wordtide.tokens.hyphens import rejoined
 
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from wordtide.config.corpus import CorpusSettings
-from wordtide.corpus import metadata
-from wordtide.corpus.dating import Columns
-from wordtide.corpus.fields import Fields
+from wordtide.corpus.dating.placing import Columns
+from wordtide.corpus.describing import metadata
+from wordtide.corpus.describing.fields import Fields
 from wordtide.corpus.model import Records, Skipped
 from wordtide.errors import UserError
 from wordtide.files.names import find_name, fold

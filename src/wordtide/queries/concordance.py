@@ -6,8 +6,8 @@ import regex
 
 from wordtide.corpus.model import Documents
 from wordtide.files import arrow
-from wordtide.streams.search import Hits, Streams
-from wordtide.streams.tokenizers import IDEOGRAPHS
+from wordtide.queries.search import Hits, Streams
+from wordtide.tokens.tokenizers import IDEOGRAPHS
 
 CONTEXT_TOKENS = 10
 # The streams keep no spaces, so lines are spaced by the usual conventions.
@@ -22,10 +22,10 @@ def as_text(streams: Streams, types: np.ndarray) -> pa.Array:
     used[types] = True
     forms = [streams.lexicon.forms[type_] for type_ in np.flatnonzero(used).tolist()]
     words = (np.cumsum(used, dtype=np.int32) - 1)[types]
-    joins_left, joins_right = (
-        np.array([not form or bool(rule.match(form)) for form in forms], bool)
-        for rule in (_JOINS_LEFT, _JOINS_RIGHT)
-    )
+    signs = [at for at, form in enumerate(forms) if not (form.isascii() and form.isalnum())]
+    joins_left, joins_right = np.zeros((2, len(forms)), bool)
+    for joins, rule in ((joins_left, _JOINS_LEFT), (joins_right, _JOINS_RIGHT)):
+        joins[signs] = [not forms[at] or bool(rule.match(forms[at])) for at in signs]
     spaced = ~joins_left[words]
     spaced[:, 0] = False
     spaced[:, 1:] &= ~joins_right[words[:, :-1]]
@@ -61,11 +61,14 @@ def spread(group: np.ndarray, period: np.ndarray, most: int) -> np.ndarray:
 
 def as_lines(streams: Streams, documents: Documents, hits: Hits) -> dict[int, list[dict[str, str]]]:
     """Each group's hits, with their sources."""
-    texts = {side: as_text(streams, types).to_pylist() for side, types in sides(streams, hits).items()}
+    columns = {
+        "id": arrow.take(documents.id, hits.document),
+        "date": arrow.take(documents.date, hits.document),
+    }
+    columns |= {side: arrow.Texts(as_text(streams, types)) for side, types in sides(streams, hits).items()}
     lines: dict[int, list[dict[str, str]]] = {}
-    for row, (group, document) in enumerate(zip(hits.group.tolist(), hits.document.tolist(), strict=True)):
-        source = {"id": documents.id[document], "date": documents.date[document]}
-        lines.setdefault(group, []).append(source | {side: text[row] for side, text in texts.items()})
+    for row, group in enumerate(hits.group.tolist()):
+        lines.setdefault(group, []).append({name: cells[row] for name, cells in columns.items()})
     return lines
 
 

@@ -14,9 +14,9 @@ import numpy as np
 from wordtide.config.tokens import TokenSettings
 from wordtide.errors import UserError
 from wordtide.files import arrow
+from wordtide.queries.lexicon import Lexicon
+from wordtide.queries.syntax import Choice, Sequence, Slot, has_wildcard, parse, parse_context
 from wordtide.streams.index import Index, Part
-from wordtide.streams.lexicon import Lexicon
-from wordtide.streams.query import Choice, Sequence, Slot, has_wildcard, parse, parse_context
 
 MOST_HITS = 50_000_000
 CLITIC = re.compile(r"(?<![\w*?])(?:n['’]t|['’](?:ll|ve|re|s|d|m))\b")

@@ -7,8 +7,8 @@ import numpy as np
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.errors import UserError
-from wordtide.streams.query import Choice, Slot, as_regex, has_wildcard
-from wordtide.streams.tokenizers import Tokenizer, has_word
+from wordtide.queries.syntax import Choice, Slot, as_regex, has_wildcard
+from wordtide.tokens.tokenizers import Tokenizer, has_word
 
 
 class Lexicon:
@@ -38,7 +38,7 @@ class Lexicon:
         """The forms after case folding and the user's table of spellings."""
         if not self.settings.spellings:
             return self.folded
-        from wordtide.streams.spellings import read_spellings
+        from wordtide.tokens.spellings import read_spellings
 
         spellings = read_spellings(self.settings.spellings, self.typed)
         return [spellings.get(form, form) for form in self.folded]
@@ -50,7 +50,7 @@ class Lexicon:
             return [
                 self.fold(lemma) or form for lemma, form in zip(self._own_lemmas, self.regular, strict=True)
             ]
-        from wordtide.streams.languages import lemmatizer
+        from wordtide.tokens.languages import lemmatizer
 
         lemma = lemmatizer(self.settings.language)
         lemmas = {form: self.fold(lemma(form)) if has_word(form) else form for form in set(self.regular)}

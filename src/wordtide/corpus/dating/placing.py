@@ -7,11 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.corpus import periods
 from wordtide.corpus.checks import time_limits
-from wordtide.corpus.date_columns import date_columns
+from wordtide.corpus.dating import periods
+from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.dating.paths import path_dates
 from wordtide.corpus.model import Records
-from wordtide.corpus.path_dates import path_dates
 from wordtide.errors import UserError
 from wordtide.files.dates import MONTHS, Span, day_first, read_date
 from wordtide.files.names import find_name, match_name

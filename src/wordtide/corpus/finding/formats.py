@@ -6,8 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wordtide.corpus.archives import DAMAGE, Entry, entries
-from wordtide.corpus.filenames import ARCHIVES, FORMAT_OF, SUFFIXES, is_about_the_corpus, is_totals, suffix
+from wordtide.corpus.finding.archives import DAMAGE, Entry, entries
+from wordtide.corpus.finding.filenames import (
+    ARCHIVES,
+    FORMAT_OF,
+    SUFFIXES,
+    is_about_the_corpus,
+    is_totals,
+    suffix,
+)
 from wordtide.corpus.model import Source
 
 LOOK_BYTES = 8192

@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from wordtide.errors import UserError
-from wordtide.streams.tokenizers import Tokenizer
+from wordtide.tokens.tokenizers import Tokenizer
 
 LONGEST_QUERY = 50  # tokens
 MOST_SEQUENCES = 1024

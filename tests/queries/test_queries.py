@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from wordtide import UserError
 from wordtide.config.tokens import TokenSettings
-from wordtide.streams.concordance import as_text, sides
+from wordtide.queries.concordance import as_text, sides
+from wordtide.queries.search import Streams
 from wordtide.streams.encoder import Encoder
 from wordtide.streams.index import Index
-from wordtide.streams.search import Streams
-from wordtide.streams.tokenizers import Tokenizer
+from wordtide.tokens.tokenizers import Tokenizer
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,16 @@ import stat
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from wordtide.corpus.filenames import ARCHIVES, FORMAT_OF, is_hidden, is_totals, stem, suffix, why_not_read
-from wordtide.corpus.formats import Choice, choose_format
+from wordtide.corpus.finding.filenames import (
+    ARCHIVES,
+    FORMAT_OF,
+    is_hidden,
+    is_totals,
+    stem,
+    suffix,
+    why_not_read,
+)
+from wordtide.corpus.finding.formats import Choice, choose_format
 from wordtide.corpus.model import Skipped, Source
 from wordtide.errors import UserError
 

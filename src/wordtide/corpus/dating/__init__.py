@@ -1,0 +1,1 @@
+"""Where dates are written, and which period each falls in."""

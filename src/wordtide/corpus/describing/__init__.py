@@ -1,0 +1,1 @@
+"""Documents' metadata: from their paths, and from a table."""

@@ -1,0 +1,1 @@
+"""Which files a corpus has, in which format, and what is inside its archives."""

@@ -1,0 +1,1 @@
+"""What a token is, and how it is spelt, stemmed and lemmatised."""
