@@ -178,3 +178,8 @@ def test_real_tables(real_table):
 def test_where_reads_years_with_thousands_separators(saved, years, limit, line):
     table = read_table(saved("year;n\n{};1\n{};2\n".format(*years)))
     assert table.where({"year": Condition.model_validate({limit: "1900"})}).lines == [line]
+
+
+def test_where_keeps_phonetic_signs_apart_but_not_widths(saved):
+    table = read_table(saved("sound,n\nkʰa,1\nkha,2\nｋｈａ,3\n"))
+    assert table.where({"sound": Condition.model_validate("kha")}).lines == [3, 4]

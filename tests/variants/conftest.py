@@ -24,7 +24,7 @@ def analyse():
             "items": "items.csv" if "item" in columns else None,
             **(settings or {}),
         }
-        return variant_section("set", frame, VariantSettings(**settings), 0)
+        return variant_section("set", frame, VariantSettings(**settings))
 
     return analyse
 
@@ -33,7 +33,7 @@ def analyse():
 def analyse_table():
     def analyse_table(path, **given):
         settings = VariantSettings(table=str(path), **given)
-        return variant_section("set", from_table(settings)[0], settings, 0)
+        return variant_section("set", from_table(settings)[0], settings)
 
     return analyse_table
 

@@ -86,7 +86,7 @@ def fit_variants(table: pd.DataFrame, *, name: str = "table", **settings: Any) -
     with _as_file(table) as path:
         variant = checked({"variants": {name: {"table": path, **settings}}}, "fit_variants").variants[name]
         observations, notes = from_table(variant)
-    section = variant_section(name, observations, variant, 0)
+    section = variant_section(name, observations, variant)
     section.findings += [Finding("caution", note) for note in notes]
     return section
 

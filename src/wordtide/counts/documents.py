@@ -50,16 +50,20 @@ def load_documents(path: Path) -> Documents:
 
 def with_tokens(documents: Documents) -> Documents:
     """Without the documents in which no token is counted."""
-    if documents.tokens.all():
-        return documents
-    rows = np.flatnonzero(documents.tokens)
+    return documents if documents.tokens.all() else subset(documents, np.flatnonzero(documents.tokens))
+
+
+def subset(documents: Documents, rows: np.ndarray) -> Documents:
+    """Some of the documents, and the periods that they are in."""
+    kept, period = np.unique(documents.period[rows], return_inverse=True)
+    periods = documents.periods
     return Documents(
         id=arrow.take(documents.id, rows),
         date=arrow.take(documents.date, rows),
-        period=documents.period[rows],
+        period=period,
         tokens=documents.tokens[rows],
         metadata={name: arrow.take(values, rows) for name, values in documents.metadata.items()},
-        periods=documents.periods,
+        periods=Periods([periods.label[at] for at in kept], periods.time[kept], periods.ordinal[kept]),
     )
 
 

@@ -1,4 +1,4 @@
-"""Names of columns and files, as people type them."""
+"""Names of columns and files, and values, as people type them."""
 
 import re
 import unicodedata
@@ -8,6 +8,15 @@ from functools import lru_cache
 from wordtide.errors import UserError, suggest
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_OTHER_WIDTH = re.compile("[\u3000\uff01-\uffdc]+")
+
+
+def normal(text: str) -> str:
+    """With signs of the usual width, and composed accents. NFKC throughout would also turn kʰ into kh."""
+    if text.isascii():
+        return text
+    narrow = _OTHER_WIDTH.sub(lambda signs: unicodedata.normalize("NFKC", signs[0]), text)
+    return unicodedata.normalize("NFC", narrow)
 
 
 @lru_cache(4096)

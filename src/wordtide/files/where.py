@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ import numpy as np
 
 from wordtide.errors import UserError, suggest
 from wordtide.files.dates import Span, read_date
+from wordtide.files.names import normal
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def matching(conditions: Where, column: Callable[[str], list[str]], rows: int) -
 
 def plain(value: str) -> str:
     """A value without its case, stray spaces, or the .0 that a spreadsheet adds."""
-    value = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+    value = " ".join(normal(value).casefold().split())
     return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", value)
 
 

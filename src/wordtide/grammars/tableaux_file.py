@@ -11,12 +11,12 @@ import pandas as pd
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError, suggest
 from wordtide.files.grids import HEADER_ROWS
+from wordtide.files.names import normal
 from wordtide.files.numbers import read_number
 from wordtide.files.tables import Table, read_rows
 from wordtide.grammars.dataset import Dataset, check_size, percentage_note
 from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.phrasing import listing, plural
-from wordtide.variants.spellings import normal
 
 LEADING = {"input": "input", "candidate": "candidate|output", "frequency": "frequency|freq|count"}
 STARS = re.compile(r"\*[*! ]*")

@@ -34,7 +34,7 @@ def analyse(job: Job) -> dict[str, Section]:
     observations, notes = observations_of(job, name)
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
-    section = variant_section(name, observations, job.config.variants[name], job.config.seed)
+    section = variant_section(name, observations, job.config.variants[name])
     return {layout.folder("variants", name): section}
 
 

@@ -128,15 +128,16 @@ class Plan:
                 self._add(f"hits/{name}", ["catalogue"], queries, spelling, corpus.cluster, corpus.adjust)
 
     def _add_analyses(self) -> None:
-        config, formats = self.config, self.config.report.formats
+        config = self.config
+        drawing = config.report.formats, config.tokens.language  # the language chooses the font
         if corpus := config.corpus:
             tests = config.trends.model_dump(exclude={"terms", "concepts"}), corpus.cluster, corpus.adjust
             self._add("scan", ["counts"], tests, config.seed)
-            self._add("overview", ["counts"], corpus.adjust, formats)
-            self._add("trends", ["scan", "terms"], formats)
+            self._add("overview", ["counts"], corpus.adjust, drawing)
+            self._add("trends", ["scan", "terms"], drawing)
         for name, variant in config.variants.items():
             settings = variant.model_dump(), _contents(variant.files())
-            self._add(f"variants/{name}", [f"hits/{name}"], settings, config.seed, formats)
+            self._add(f"variants/{name}", [f"hits/{name}"], settings, drawing)
         for name, grammar in config.grammars.items():
             source = config.variants[grammar.variants] if grammar.variants else None
             inputs = _contents(grammar.files()), source and (source.model_dump(), _contents(source.files()))
@@ -146,7 +147,7 @@ class Plan:
                 grammar.model_dump(),
                 inputs,
                 config.seed,
-                formats,
+                drawing,
             )
 
 

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from wordtide.corpus.model import Documents, Periods
+from wordtide.corpus.model import Documents
+from wordtide.counts.documents import subset
 from wordtide.errors import UserError, suggest
 from wordtide.trends.correlation import pooled_correlation
 from wordtide.trends.grid import Grids
@@ -130,7 +131,7 @@ class Design:
         number, values = codes([value or NO_VALUE for value in self.documents.metadata[self.by[0]]])
         members = {value: np.flatnonzero(number == values.index(value)) for value in self.by[1]}
         return {
-            value: (rows, replace(self, documents=_subset(self.documents, rows), by=None))
+            value: (rows, replace(self, documents=subset(self.documents, rows), by=None))
             for value, rows in members.items()
         }
 
@@ -150,16 +151,3 @@ def _chosen_values(documents: Documents, column: str, picked: list[str]) -> list
             f"Pick some, as in `by: {{{column}: [{chosen[0]}, {chosen[1]}]}}`."
         )
     return chosen
-
-
-def _subset(documents: Documents, rows: np.ndarray) -> Documents:
-    kept, period = np.unique(documents.period[rows], return_inverse=True)
-    periods = documents.periods
-    return Documents(
-        id=[documents.id[row] for row in rows],
-        date=[documents.date[row] for row in rows],
-        period=period,
-        tokens=documents.tokens[rows],
-        metadata={name: [values[row] for row in rows] for name, values in documents.metadata.items()},
-        periods=Periods([periods.label[index] for index in kept], periods.time[kept], periods.ordinal[kept]),
-    )

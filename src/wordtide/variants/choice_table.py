@@ -8,11 +8,11 @@ import pandas as pd
 
 from wordtide.config.choices import ChoiceTableSettings
 from wordtide.errors import UserError, suggest
-from wordtide.files.names import match_name
+from wordtide.files.names import match_name, normal
 from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table, read_table
 from wordtide.phrasing import listing, plural, quoted
-from wordtide.variants.spellings import normal, recoding, shared, unified
+from wordtide.variants.spellings import recoding, shared, unified
 from wordtide.variants.times import read_times
 
 

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from wordtide.errors import UserError
+from wordtide.files.names import normal
 from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
-from wordtide.variants.spellings import normal, shared, unified
+from wordtide.variants.spellings import shared, unified
 
 OWN_COLUMNS = [
     "hit",

@@ -8,11 +8,11 @@ import numpy as np
 
 from wordtide.config.variants import VariantSettings
 from wordtide.errors import UserError
+from wordtide.files.names import normal
 from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.queries.search import Hits, Streams
 from wordtide.queries.syntax import ANY_RUN, as_regex, parse
-from wordtide.variants.spellings import normal
 
 
 class Found(NamedTuple):

@@ -12,6 +12,7 @@ from wordtide.config.corpus import CorpusSettings
 from wordtide.config.variants import VariantSettings
 from wordtide.corpus.model import Documents
 from wordtide.counts.documents import METADATA
+from wordtide.files import arrow
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow
 from wordtide.files.where import matching
@@ -39,7 +40,9 @@ def hit_frame(
     return pd.DataFrame(
         {
             "hit": pd.array(_ids(streams, documents, hits), "str"),
-            "id": pd.Categorical.from_codes(hits.document, pd.Index(documents.id, dtype="str")),
+            "id": pd.Categorical.from_codes(
+                hits.document, pd.Index(pd.array(arrow.column(documents.id), "str"))
+            ),
             "form": pd.Categorical.from_codes(hits.group, pd.Index(list(settings.forms))),
             "keep": True,
             "set_context": pd.Categorical.from_codes(context, pd.Index([*settings.contexts, ""])),
@@ -55,7 +58,7 @@ def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.Dat
     unused += ["set_count"] if streams.is_running_text else []
     table = as_arrow(frame.drop(columns=[*unused, "keep"]))
     columns = dict(zip(table.column_names, table.columns, strict=True))
-    columns["date"] = pa.array(documents.date).take(hits.document)
+    columns["date"] = arrow.column(documents.date).take(hits.document)
     columns["set_form"] = pa.array(list(frame["form"].cat.categories)).take(hits.group)
     columns["keep"] = pa.array(["no", "yes"]).take(frame["keep"].to_numpy(np.int8))
     blocks = [hits.take(slice(at, at + ROWS_AT_ONCE)) for at in range(0, len(frame) or 1, ROWS_AT_ONCE)]
@@ -74,7 +77,9 @@ def observe(
     keys = frame.groupby(["id", "form", "keep", "set_context", "set_item", *coded], observed=True)
     rows = keys["set_count"].sum().reset_index()
     document = rows["id"].cat.codes.to_numpy()
-    columns = {name: np.array(values, object)[document] for name, values in documents.metadata.items()}
+    columns = {
+        name: _objects(arrow.take(values, document).array) for name, values in documents.metadata.items()
+    }
     columns |= {name: rows[name].to_numpy(object) for name in coded}
     for name, changes in settings.recode.items():
         name = find_name(name, columns, COLUMNS)
@@ -102,6 +107,12 @@ def observe(
     return observations[wanted].reset_index(drop=True), wanted[keys.ngroup().to_numpy()]
 
 
+def _objects(cells: pa.Array) -> np.ndarray:
+    """With one string for each distinct value, of which metadata has few."""
+    encoded = cells.dictionary_encode()
+    return encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices]
+
+
 def _levels(values: np.ndarray) -> pd.Categorical:
     return pd.Categorical(values, [*sorted(set(values) - {""}), ""])
 
@@ -111,7 +122,7 @@ def _clusters(column: Callable[[str], np.ndarray], name: str | None, ids: np.nda
     return np.where(column(name) == "", "document " + ids, column(name)) if name else ids
 
 
-def _ids(streams: Streams, documents: Documents, hits: Hits) -> list[str]:
+def _ids(streams: Streams, documents: Documents, hits: Hits) -> pa.Array:
     """From the document and the words at the hit, not its position, so that edits elsewhere leave it alone."""
     before = streams.window(hits.start - 1, NEIGHBOURS_IN_ID, -1) * streams.is_running_text
     types = np.column_stack(
@@ -119,13 +130,17 @@ def _ids(streams: Streams, documents: Documents, hits: Hits) -> list[str]:
     )
     # A folder or a row's number changes when other documents are added.
     used, document = np.unique(hits.document, return_inverse=True)
-    names = [_UNSTABLE.sub("", documents.id[at]) + documents.date[at][:4] for at in used.tolist()]
+    ids, dates = arrow.take(documents.id, used), arrow.take(documents.date, used)
+    names = [_UNSTABLE.sub("", id) + date[:4] for id, date in zip(ids, dates, strict=True)]
     identity = _hashes(names, document)
     for words in _hashes(streams.lexicon.forms, types).T:
         identity = identity * np.uint64(0x9E3779B97F4A7C15) + words
     repeat = pd.Series(identity).groupby(identity).cumcount().to_numpy(np.uint64)
     # The letter keeps a spreadsheet from taking an id for a number.
-    return [f"h{number:016x}" for number in (identity + repeat).tolist()]
+    digits = (identity + repeat).astype(">u8").tobytes().hex("\n", 8)
+    return arrow.strings(
+        17 * np.arange(len(identity) + 1), pa.py_buffer(f"h{digits}".replace("\n", "h").encode())
+    )
 
 
 def _hashes(texts: list[str], numbers: np.ndarray) -> np.ndarray:

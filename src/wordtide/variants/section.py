@@ -26,8 +26,7 @@ from wordtide.variants.wording import verdict_on
 FEW_CLUSTERS = 12
 
 
-def variant_section(name: str, observations: pd.DataFrame, settings: VariantSettings, seed: int) -> Section:
-    """Nothing here is random, so the results do not depend on `seed`."""
+def variant_section(name: str, observations: pd.DataFrame, settings: VariantSettings) -> Section:
     data, results = variant_set(name, observations, settings), Results()
     add_shares(results, data)
     choices = _two_forms(results, data) if len(data.forms) == 2 else _more_forms(results, data, settings)

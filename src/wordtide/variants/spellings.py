@@ -1,22 +1,12 @@
 """The many ways in which people type one value: its case, its spaces, the width of its letters."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 
 from wordtide.errors import UserError, suggest
+from wordtide.files.names import normal
 from wordtide.phrasing import listing, quoted
-
-_OTHER_WIDTH = re.compile("[\u3000\uff01-\uffdc]+")
-
-
-def normal(text: str) -> str:
-    """With signs of the usual width, and composed accents. NFKC throughout would also turn kʰ into kh."""
-    if text.isascii():
-        return text
-    narrow = _OTHER_WIDTH.sub(lambda signs: unicodedata.normalize("NFKC", signs[0]), text)
-    return unicodedata.normalize("NFC", narrow)
 
 
 def shared(value: str) -> str:
