@@ -1,23 +1,44 @@
 """From text to a shard.
 
 A corpus has far fewer distinct runs of text between spaces than it has words, so a compiled loop numbers the
-runs, and the tokeniser sees each distinct one once.
+runs, and the tokeniser sees each distinct one once. The same loop then numbers the tokens that it gives.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count, islice
 
 import numpy as np
 import pyarrow as pa
 
 from wordtide.files import arrow
-from wordtide.streams.kernels import CONTINUES, KEY_BYTES, number_runs, spell_out
+from wordtide.streams.kernels import CONTINUES, KEY_BYTES, NEWLINE, number_runs, spell_out
 from wordtide.streams.shard import Shard
 
 SCRATCH = 1 << 25
 FIRST_KEYS = 1 << 19
 MOST_KEYS = 1 << 21  # past this the encoder forgets what it has seen, so that memory stays level
+PADDING = bytes(KEY_BYTES)
+
+
+class Full(Exception):
+    pass
+
+
+class Numbering:
+    """Gives runs of text numbers from 1, as they first appear."""
+
+    def __init__(self, room: int) -> None:
+        self.room, self._known = room, 0
+        self._table = np.zeros(2 * room, np.uint32), np.zeros((room, 2), np.uint64)
+        self._table[1][0] = CONTINUES  # number 0 marks a free slot, and its key must match no run
+
+    def number(self, padded: bytes, ends: np.ndarray, out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The runs' numbers, and a line for each new one. `ends` turns from places in the text to runs."""
+        text = np.frombuffer(padded, np.uint8)
+        octets = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
+        numbers, new, self._known = number_runs(text, octets, ends, self._table, self._known, out)
+        if self._known < 0:
+            raise Full
+        return numbers, new
 
 
 class Encoder:
@@ -29,20 +50,13 @@ class Encoder:
         self._forget(FIRST_KEYS)
 
     def _forget(self, room: int) -> None:
-        self._slots, self._keys = np.zeros(2 * room, np.uint32), np.zeros((room, 2), np.uint64)
-        self._keys[0] = CONTINUES  # number 0 marks a free slot, and must match no run
-        self._known = 0
-        self._numbers = defaultdict(count(1).__next__, {"\n": 0})
-        self._types = arrow.lines(arrow.pack_lines([""]))
-        self._run_starts = np.zeros(2, np.uint32)
+        self._runs, self._tokens = Numbering(room), Numbering(room)
+        self._types = arrow.lines(arrow.pack_lines([""]))  # by their numbers among the tokens
+        self._run_starts = np.zeros(2, np.uint32)  # each run's place in `_run_types`
         self._run_types = np.zeros(0, np.uint32)
 
     def encode(self, texts: Sequence[bytes]) -> Shard:
-        text = np.frombuffer(b"\n".join([*texts, bytes(KEY_BYTES)]), np.uint8)
-        if self._scratch.shape[1] < len(text):
-            # No token is shorter than a byte. Memory that is never written costs nothing.
-            self._scratch = np.empty((2, max(len(text), SCRATCH)), np.uint32)
-        runs, ends = self._runs(text, np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1))
+        runs, ends = self._numbered(texts)
         stream, types = spell_out(
             runs, ends, self._run_starts, self._run_types, len(self._types), self._scratch[1]
         )
@@ -52,24 +66,29 @@ class Encoder:
             starts=np.append(1, ends),
         )
 
-    def _runs(self, text: np.ndarray, text_ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        octets = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
+    def _numbered(self, texts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+        """The runs, all learnt, and each text's end among them."""
+        text = b"\n".join([*texts, PADDING])
+        if self._scratch.shape[1] < len(text):
+            # No token is shorter than a byte. Memory that is never written costs nothing.
+            self._scratch = np.empty((2, max(len(text), SCRATCH)), np.uint32)
         while True:
-            ends, room = text_ends.copy(), len(self._keys)
-            runs, new, known = number_runs(
-                text, octets, ends, (self._slots, self._keys), self._known, self._scratch[0]
-            )
-            if known >= 0:
-                self._known = known
+            ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+            try:
+                runs, new = self._runs.number(text, ends, self._scratch[0])
                 self._learn(new.tobytes().decode())
                 return runs, ends
-            self._forget(room * 2 if not self._known or room < MOST_KEYS else room)
+            except Full:
+                room, was_empty = self._runs.room, len(self._types) == 1
+                self._forget(room * 2 if was_empty or room < MOST_KEYS else room)
 
     def _learn(self, new_runs: str) -> None:
-        numbers = np.fromiter(map(self._numbers.__getitem__, self._split(new_runs)), np.uint32)
-        line_ends = np.flatnonzero(numbers == 0)
-        starts = len(self._run_types) + line_ends - np.arange(len(line_ends))
+        # The first run is an empty one, as are those around each line end. They are no tokens.
+        text = " ".join(["", *self._split(new_runs), ""]).encode() + PADDING
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == NEWLINE) + 1
+        numbers, new = self._tokens.number(text, ends, np.empty(len(text), np.uint32))
+        is_token = numbers > 1
+        starts = len(self._run_types) + np.cumsum(is_token)[ends - 1]
         self._run_starts = np.append(self._run_starts, starts.astype(np.uint32))
-        self._run_types = np.append(self._run_types, numbers[numbers > 0])
-        unseen = list(islice(reversed(self._numbers), len(self._numbers) - len(self._types)))
-        self._types = pa.concat_arrays([self._types, arrow.lines(arrow.pack_lines(unseen[::-1]))])
+        self._run_types = np.append(self._run_types, numbers[is_token])
+        self._types = pa.concat_arrays([self._types, arrow.lines(new)])

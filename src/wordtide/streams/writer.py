@@ -84,7 +84,7 @@ class ShardWriter:
         digest.update(b"".join(map(xxhash.xxh3_128_digest, texts)))
         path = self._folder / f"{digest.hexdigest()}.shard"
         if not path.exists():
-            shard = (self._plain if kind is str else self._pretokenised).encode(texts)
+            shard = self._plain.encode(texts) if kind is str else _respaced(self._pretokenised.encode(texts))
             if overlong := _documents_with_overlong_tokens(shard):
                 reasons.update((rows[at], OVERLONG) for at in sorted(overlong))
                 return self._write_shard([pending for pending in group if pending[0] not in reasons], reasons)
@@ -92,7 +92,7 @@ class ShardWriter:
         return [path.name]
 
     def _own_tokens(self, lines: str) -> list[str]:
-        return WHOLE_LINES.findall(self._tokenizer.clean(lines).replace(INNER_SPACE, " "))
+        return WHOLE_LINES.findall(self._tokenizer.clean(lines))
 
 
 def _identity_and_size(pending: Pending) -> tuple[bytes, int]:
@@ -109,6 +109,11 @@ def _as_lines(content: Tagged | Counted) -> str:
             "\t".join(" ".join(cell.split()) for cell in row) for row in zip(*columns, strict=True)
         )
     return text.replace(" ", INNER_SPACE)
+
+
+def _respaced(shard: Shard) -> Shard:
+    types = shard.packed_types.tobytes().replace(INNER_SPACE.encode(), b" ")
+    return replace(shard, packed_types=np.frombuffer(types, np.uint8))
 
 
 def _has_endless_run(data: bytes) -> bool:
