@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 
 from wordtide.config.grammars import GrammarSettings
 from wordtide.grammars.analysis import fit_rivals
-from wordtide.grammars.maxent import fit_maxent
+from wordtide.grammars.sources.tableaux_file import read_tableaux
 from wordtide.grammars.tableaux import Tableaux
-from wordtide.grammars.tableaux_file import read_tableaux
+from wordtide.grammars.theories.maxent import fit_maxent
 
 
 def scipy_maxent(tableaux):

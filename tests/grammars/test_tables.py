@@ -9,9 +9,9 @@ from scipy.special import expit, logit
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError
 from wordtide.figures.render import as_bytes, as_figure
-from wordtide.grammars.inference import uncertainty
-from wordtide.grammars.maxent import fit_maxent
 from wordtide.grammars.section import read_dataset
+from wordtide.grammars.theories.inference import uncertainty
+from wordtide.grammars.theories.maxent import fit_maxent
 
 ENTRY = {"outcome": "y", "baseline": ["year", "style"], "perturbers": "context"}
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from wordtide.config.variants import VariantSettings
-from wordtide.variants.observations import from_table
 from wordtide.variants.section import variant_section
+from wordtide.variants.sources.observations import from_table
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@ import pytest
 
 from wordtide.config.choices import ChoiceTableSettings
 from wordtide.errors import UserError
-from wordtide.variants.choice_table import read_choices
+from wordtide.variants.sources.choice_table import read_choices
 
 
 @pytest.fixture

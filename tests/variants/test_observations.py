@@ -4,7 +4,7 @@ import pytest
 
 from wordtide.config.variants import VariantSettings
 from wordtide.errors import UserError
-from wordtide.variants.observations import from_table
+from wordtide.variants.sources.observations import from_table
 
 
 @pytest.fixture

@@ -20,8 +20,8 @@ from wordtide.trends.correlation import reference_words
 from wordtide.trends.design import Design
 from wordtide.trends.scan import scan
 from wordtide.trends.table import trend_table
-from wordtide.variants.observations import from_table
 from wordtide.variants.section import variant_section
+from wordtide.variants.sources.observations import from_table
 
 
 def fit_trends(

@@ -10,8 +10,10 @@ from scipy.special import chdtrc
 from wordtide.config.grammars import PriorSettings
 from wordtide.errors import UserError
 from wordtide.grammars.dataset import Dataset
-from wordtide.grammars.design import Constraints, as_constraints
-from wordtide.grammars.inference import (
+from wordtide.grammars.points import compare, in_series, series_names, slope_test
+from wordtide.grammars.sources.design import Constraints, as_constraints
+from wordtide.grammars.tableaux import TooLargeError
+from wordtide.grammars.theories.inference import (
     Dependence,
     Test,
     Uncertainty,
@@ -20,11 +22,9 @@ from wordtide.grammars.inference import (
     scatter,
     uncertainty,
 )
-from wordtide.grammars.maxent import MaxEnt, Prior, fit_maxent
-from wordtide.grammars.points import compare, in_series, series_names, slope_test
-from wordtide.grammars.rivals import RivalFit, fit_classical_noise, fit_late_noise, fit_stochastic_ot
-from wordtide.grammars.speakers import SpeakerFit, fit_speakers
-from wordtide.grammars.tableaux import TooLargeError
+from wordtide.grammars.theories.maxent import MaxEnt, Prior, fit_maxent
+from wordtide.grammars.theories.rivals import RivalFit, fit_classical_noise, fit_late_noise, fit_stochastic_ot
+from wordtide.grammars.theories.speakers import SpeakerFit, fit_speakers
 from wordtide.phrasing import listing
 
 THEORIES = {

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.grammars.dataset import Dataset
-from wordtide.grammars.inference import Dependence, Test, uncertainty
-from wordtide.grammars.maxent import MaxEnt, fit_maxent
+from wordtide.grammars.theories.inference import Dependence, Test, uncertainty
+from wordtide.grammars.theories.maxent import MaxEnt, fit_maxent
 from wordtide.phrasing import listing
 
 MOST_SERIES, GROUPED_SERIES, MOST_POINTS = 8, 5, 24

@@ -6,11 +6,11 @@ from wordtide.config.grammars import GrammarSettings
 from wordtide.grammars.analysis import analyse
 from wordtide.grammars.charts import charts
 from wordtide.grammars.dataset import Dataset, NoChoiceError
-from wordtide.grammars.design import as_dataset
 from wordtide.grammars.methods import methods
-from wordtide.grammars.tableaux_file import read_tableaux
+from wordtide.grammars.sources.design import as_dataset
+from wordtide.grammars.sources.tableaux_file import read_tableaux
+from wordtide.grammars.sources.tokens import table_tokens, variant_tokens
 from wordtide.grammars.tables import empty_tables, models_table, tables, weights_table
-from wordtide.grammars.tokens import table_tokens, variant_tokens
 from wordtide.grammars.wording import findings
 from wordtide.phrasing import quoted
 from wordtide.section import Finding, Section

@@ -6,12 +6,12 @@ from scipy.special import expit, ndtr
 
 from wordtide.grammars.analysis import THEORIES, Analysis
 from wordtide.grammars.dataset import Dataset
-from wordtide.grammars.design import level_counts
-from wordtide.grammars.identifiability import lone_vetoes
-from wordtide.grammars.inference import Test
-from wordtide.grammars.maxent import MaxEnt
 from wordtide.grammars.points import correlation, uncentred
-from wordtide.grammars.rivals import RivalFit
+from wordtide.grammars.sources.design import level_counts
+from wordtide.grammars.theories.identifiability import lone_vetoes
+from wordtide.grammars.theories.inference import Test
+from wordtide.grammars.theories.maxent import MaxEnt
+from wordtide.grammars.theories.rivals import RivalFit
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import ResultTable
 from wordtide.stats.intervals import Z

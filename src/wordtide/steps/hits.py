@@ -6,9 +6,9 @@ from wordtide.phrasing import quoted
 from wordtide.queries.concordance import sample
 from wordtide.steps.job import Job, open_streams
 from wordtide.study import layout
-from wordtide.variants.coding import apply_coding, read_coding
-from wordtide.variants.forms import find_forms
-from wordtide.variants.hits import for_export, hit_frame, observe
+from wordtide.variants.sources.coding import apply_coding, read_coding
+from wordtide.variants.sources.forms import find_forms
+from wordtide.variants.sources.hits import for_export, hit_frame, observe
 
 LINES_A_FORM = 10
 

@@ -9,8 +9,8 @@ from wordtide.section import Section
 from wordtide.steps.job import Job
 from wordtide.steps.publish import publish
 from wordtide.study import layout
-from wordtide.variants.observations import from_table
 from wordtide.variants.section import variant_section
+from wordtide.variants.sources.observations import from_table
 
 
 def warm() -> None:

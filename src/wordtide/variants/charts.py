@@ -13,8 +13,8 @@ from wordtide.stats.bins import bin_numbers, bins_for, round_width
 from wordtide.stats.fitting import Fit
 from wordtide.stats.sample import Sample
 from wordtide.stats.shares import observed_shares
-from wordtide.variants.items import POOLED_FROM
-from wordtide.variants.series import Series
+from wordtide.variants.analyses.items import POOLED_FROM
+from wordtide.variants.analyses.series import Series
 from wordtide.variants.variant_set import WHOLE, VariantSet
 from wordtide.variants.wording import CURVE_NAMES
 

@@ -11,15 +11,15 @@ from wordtide.section import Finding, Section
 from wordtide.stats.sample import sum_by
 from wordtide.stats.trees import splits
 from wordtide.variants import charts
-from wordtide.variants.contexts import add_rates
-from wordtide.variants.drift import add_drift
-from wordtide.variants.estimates import add_series
-from wordtide.variants.items import add_items, pooled_series
+from wordtide.variants.analyses.contexts import add_rates
+from wordtide.variants.analyses.drift import add_drift
+from wordtide.variants.analyses.estimates import add_series
+from wordtide.variants.analyses.items import add_items, pooled_series
+from wordtide.variants.analyses.multiway import add_multinomial, against_the_whole, as_tree, overview
+from wordtide.variants.analyses.series import Series, follow
+from wordtide.variants.analyses.shares import add_shares, add_turn
 from wordtide.variants.methods import methods
-from wordtide.variants.multiway import add_multinomial, against_the_whole, as_tree, overview
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series, follow
-from wordtide.variants.shares import add_shares, add_turn
 from wordtide.variants.variant_set import WHOLE, Choice, VariantSet, variant_set
 from wordtide.variants.wording import verdict_on
 

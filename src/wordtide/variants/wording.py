@@ -11,8 +11,8 @@ from wordtide.section import Finding, Verdict
 from wordtide.stats.sample import sum_by
 from wordtide.stats.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, TURNING, Shape
 from wordtide.stats.uncertainty import Estimate
-from wordtide.variants.estimates import EXTRAPOLATED, curve_parameters
-from wordtide.variants.series import Series
+from wordtide.variants.analyses.estimates import EXTRAPOLATED, curve_parameters
+from wordtide.variants.analyses.series import Series
 from wordtide.variants.variant_set import VariantSet
 
 FEW_PERIODS = 8

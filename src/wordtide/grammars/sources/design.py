@@ -7,8 +7,8 @@ import pandas as pd
 
 from wordtide.errors import UserError
 from wordtide.grammars.dataset import INTERCEPT, Dataset, NoChoiceError, Predictor, check_size
+from wordtide.grammars.sources.tokens import Tokens
 from wordtide.grammars.tableaux import Drift, Groups, Tableaux
-from wordtide.grammars.tokens import Tokens
 from wordtide.phrasing import listing, quoted
 
 

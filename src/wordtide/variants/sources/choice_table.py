@@ -12,8 +12,8 @@ from wordtide.files.names import match_name, normal
 from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table, read_table
 from wordtide.phrasing import listing, plural, quoted
-from wordtide.variants.spellings import recoding, shared, unified
-from wordtide.variants.times import read_times
+from wordtide.variants.sources.spellings import recoding, shared, unified
+from wordtide.variants.sources.times import read_times
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from scipy.special import expit, xlogy
 from wordtide.stats.fitting import Fit, r_squared
 from wordtide.stats.shapes import SIGMOIDS, Shape
 from wordtide.stats.uncertainty import Dispersion, Estimate, Uncertainty, uncertainty
+from wordtide.variants.analyses.series import Series
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series
 from wordtide.variants.variant_set import VariantSet
 
 SEPARATED = "separated: Firth's estimates"

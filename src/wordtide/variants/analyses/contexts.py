@@ -14,9 +14,15 @@ from wordtide.stats.fitting import fit_curve, r_squared
 from wordtide.stats.rates import LONGEST_LAG, Rates, compare_rates
 from wordtide.stats.shapes import CLEAR, Shape
 from wordtide.stats.uncertainty import Estimate
-from wordtide.variants.estimates import add_estimates, add_unfitted, bounded, model_row, sigmoid_parameters
+from wordtide.variants.analyses.estimates import (
+    add_estimates,
+    add_unfitted,
+    bounded,
+    model_row,
+    sigmoid_parameters,
+)
+from wordtide.variants.analyses.series import Series
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series
 from wordtide.variants.variant_set import WHOLE, VariantSet
 from wordtide.variants.wording import interval, signed
 

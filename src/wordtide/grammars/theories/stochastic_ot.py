@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import log_ndtr
 
-from wordtide.grammars.noisy import Prediction, hazard
 from wordtide.grammars.tableaux import Drift, Tableaux, TooLargeError
+from wordtide.grammars.theories.noisy import Prediction, hazard
 
 SIGMA = 2.0
 STEP, MARGIN = 0.4, 6.0  # of the grid, in units of SIGMA

@@ -18,9 +18,9 @@ from wordtide.files.output import as_arrow
 from wordtide.files.where import matching
 from wordtide.queries.concordance import as_text, sides
 from wordtide.queries.search import Hits, Streams
-from wordtide.variants.coding import OWN_COLUMNS
-from wordtide.variants.forms import Found
-from wordtide.variants.spellings import recoding
+from wordtide.variants.sources.coding import OWN_COLUMNS
+from wordtide.variants.sources.forms import Found
+from wordtide.variants.sources.spellings import recoding
 
 NEIGHBOURS_IN_ID = 5
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordtide.grammars.identifiability import dependencies, independent_weights, runaway_direction
 from wordtide.grammars.tableaux import Tableaux
+from wordtide.grammars.theories.identifiability import dependencies, independent_weights, runaway_direction
 
 MOST_STEPS = 300
 

@@ -3,8 +3,8 @@
 from wordtide.phrasing import evidence
 from wordtide.section import Finding
 from wordtide.stats.increments import increment_tests
+from wordtide.variants.analyses.series import Series
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series
 from wordtide.variants.variant_set import VariantSet
 
 

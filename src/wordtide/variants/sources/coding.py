@@ -9,7 +9,7 @@ from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
-from wordtide.variants.spellings import shared, unified
+from wordtide.variants.sources.spellings import shared, unified
 
 OWN_COLUMNS = [
     "hit",

@@ -13,8 +13,8 @@ from wordtide.files.tables import Table
 from wordtide.files.where import matching
 from wordtide.grammars.dataset import NoChoiceError, Predictor, percentage_note
 from wordtide.phrasing import plural
-from wordtide.variants.choice_table import read_choices
-from wordtide.variants.spellings import recoding
+from wordtide.variants.sources.choice_table import read_choices
+from wordtide.variants.sources.spellings import recoding
 
 TIME = "time"
 STRETCHES, MOST_ITEMS = 20, 40

@@ -13,9 +13,9 @@ from wordtide.stats.sample import Sample
 from wordtide.stats.shapes import CLEAR
 from wordtide.stats.trees import Tree, all_trees, fit_trees, splits
 from wordtide.stats.uncertainty import Dispersion, uncertainty
-from wordtide.variants.estimates import add_estimates, add_unfitted, model_row, sigmoid_parameters
+from wordtide.variants.analyses.estimates import add_estimates, add_unfitted, model_row, sigmoid_parameters
+from wordtide.variants.analyses.series import Series, follow
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series, follow
 from wordtide.variants.variant_set import WHOLE, Choice, VariantSet
 from wordtide.variants.wording import course, verdict_on
 

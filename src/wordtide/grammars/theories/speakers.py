@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from wordtide.grammars.maxent import MaxEnt
 from wordtide.grammars.tableaux import Groups, Tableaux
+from wordtide.grammars.theories.maxent import MaxEnt
 from wordtide.stats.jackknife import inverse_root
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 
 from wordtide.config.variants import VariantSettings
 from wordtide.stats.bins import bin_numbers, bins_for, round_width
-from wordtide.variants.choice_table import ChoiceTable, read_choices
-from wordtide.variants.times import read_times
+from wordtide.variants.sources.choice_table import ChoiceTable, read_choices
+from wordtide.variants.sources.times import read_times
 
 ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period, however few their tokens
 MOST_PERIODS = 500

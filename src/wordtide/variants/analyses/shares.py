@@ -5,8 +5,8 @@ import pandas as pd
 
 from wordtide.stats.sample import Sample
 from wordtide.stats.shares import Shares, observed_shares
+from wordtide.variants.analyses.series import Series
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series
 from wordtide.variants.variant_set import VariantSet
 
 

@@ -11,9 +11,9 @@ from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.fitting import Fit
 from wordtide.stats.sample import Sample, combine, sum_by
 from wordtide.stats.shapes import logistic_slope
-from wordtide.variants.estimates import sigmoid_parameters
+from wordtide.variants.analyses.estimates import sigmoid_parameters
+from wordtide.variants.analyses.series import Series, follow
 from wordtide.variants.results import Results
-from wordtide.variants.series import Series, follow
 from wordtide.variants.variant_set import Choice, VariantSet
 
 POOLED_FROM = 10  # tokens: a rarer item's own level is too uncertain to measure change against

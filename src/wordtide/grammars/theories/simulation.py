@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from wordtide.grammars.noisy import Prediction
 from wordtide.grammars.tableaux import Tableaux, TooLargeError
+from wordtide.grammars.theories.noisy import Prediction
 
 MOST_DRAWS, LEAST_DRAWS, MOST_CELLS = 20_000, 1000, 10_000_000
 Harmony = Callable[[Tableaux, np.ndarray], np.ndarray]  # from (draws, constraints) to (draws, candidates)

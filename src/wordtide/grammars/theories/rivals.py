@@ -7,11 +7,11 @@ from typing import Protocol
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from wordtide.grammars.identifiability import dependencies
-from wordtide.grammars.noisy import ClassicalNoise, LateNoise, Prediction
-from wordtide.grammars.simulation import Harmony, Simulation, strict_domination, weighted_sum
-from wordtide.grammars.stochastic_ot import SIGMA, StochasticOT
 from wordtide.grammars.tableaux import Drift, Tableaux, TooLargeError
+from wordtide.grammars.theories.identifiability import dependencies
+from wordtide.grammars.theories.noisy import ClassicalNoise, LateNoise, Prediction
+from wordtide.grammars.theories.simulation import Harmony, Simulation, strict_domination, weighted_sum
+from wordtide.grammars.theories.stochastic_ot import SIGMA, StochasticOT
 
 MEAN_RANKING, FURTHEST_RANKING = 100.0, 30.0
 TINY, MOST_ROUNDS = 1e-100, 30

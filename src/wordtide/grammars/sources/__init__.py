@@ -1,0 +1,1 @@
+"""From tokens or a file of tableaux to a dataset."""

@@ -1,0 +1,1 @@
+"""The theories of grammar, and how each is fitted to tableaux."""
