@@ -162,3 +162,16 @@ def test_a_misspelt_text_column(load):
 def test_a_row_with_no_date_does_not_take_one_from_the_file_name(load):
     corpus = load({"news_2020.csv": "year,text\n1850,a b c\n,d e f\n"})
     assert corpus.skipped == {"news_2020.csv#3": "no date"}
+
+
+def test_rows_before_the_damage_are_kept_and_the_loss_is_named(load, monkeypatch):
+    monkeypatch.setattr("wordtide.files.lines.LINE_BYTES", 100_000)
+    rows = [json.dumps({"year": 1900, "text": "x" * 300_000 if n == 150 else "a b c"}) for n in range(250)]
+    corpus = load({"posts.jsonl": "\n".join(rows)}, text="text")
+    assert len(corpus.contents) == 150
+    assert "as far as 150 documents, and any later ones are left out" in corpus.skipped["posts.jsonl"]
+
+
+def test_a_month_may_touch_a_word_in_another_script(load):
+    corpus = load({"演讲march_1871.txt": "a", "演讲june_1872.txt": "b"})
+    assert sorted(corpus.dates.values()) == ["1871-03", "1872-06"]

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk import wordpunct_tokenize
 
+import wordtide
 from wordtide import UserError
+from wordtide.files import arrow
 from wordtide.streams import encoder
 from wordtide.streams.encoder import Encoder
 from wordtide.tokens import tokenizers
@@ -122,3 +124,20 @@ def test_rows_without_text_leave_the_others_their_own_metadata(workspace):
     counts = workspace.perform({"corpus": {"path": "t.csv", "text": "text"}}, "counts").frequencies
     expected = {f"w{n}": str(1900 + n) for n in range(250) if n % 7 and n != 150}
     assert dict(zip(counts.token, counts.period, strict=True)) == expected
+
+
+def test_a_column_that_only_a_skipped_row_had_hides_no_dates(workspace):
+    rows = ['{"text": "a few words here"}', '{"text": "", "date": "1700"}']
+    workspace.write({"t/1900.jsonl": "\n".join(rows), "t/1901.jsonl": rows[0]})
+    study = workspace.perform({"corpus": {"path": "t", "text": "text"}}, "counts")
+    assert study.periods.period.tolist() == ["1900", "1901"]
+
+
+def test_results_whose_shards_also_hold_counts_can_be_searched(workspace):
+    workspace.count("war and peace")
+    for path in workspace.results.rglob("*.shard"):
+        arrays = {name: array.copy() for name, array in arrow.load_arrays(path).items()}
+        arrow.save_arrays(
+            path, arrays | dict.fromkeys(["cell_types", "cell_counts", "cell_starts"], np.ones(3))
+        )
+    assert wordtide.load("results").search("and peace").counts["count"].tolist() == [1]

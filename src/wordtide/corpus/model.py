@@ -89,7 +89,12 @@ class Records:
         return Records(change(self.id), change(self.file), change(self.date), change(self.encoding), metadata)
 
     def take(self, rows: Sequence[int]) -> Records:
-        return self.changed(lambda cells: [cells[row] for row in rows])
+        """A column that only the other rows filled goes with them."""
+        taken = self.changed(lambda cells: [cells[row] for row in rows])
+        for name, cells in self.metadata.items():
+            if any(cells) and not any(taken.metadata[name]):
+                del taken.metadata[name]
+        return taken
 
 
 class Sheaf(NamedTuple):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged, entries
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix, why_not_read
 from wordtide.corpus.model import Document, Sheaf, Skipped, Source
+from wordtide.phrasing import plural
 
 if TYPE_CHECKING:
     from wordtide.config.corpus import CorpusSettings
@@ -31,23 +32,28 @@ class ReadOptions(NamedTuple):
 
 
 def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Sheaf | Skipped]:
-    return (Sheaf.of(found) if isinstance(found, Document) else found for found in _read(sources, options))
-
-
-def _read(sources: list[Source], options: ReadOptions) -> Read:
     """A reader has `read(entry, options)`, or `read_together` where files refer to one another."""
     reader = import_module(f"wordtide.corpus.readers.{options.format}")
     if hasattr(reader, "read_together"):
-        yield from reader.read_together(sources, options)
+        yield from map(_in_columns, reader.read_together(sources, options))
         return
     for entry in files_in(sources, options.format):
         if isinstance(entry, Skipped):
             yield entry
             continue
+        count = 0
         try:
-            yield from reader.read(entry, options)
+            for found in map(_in_columns, reader.read(entry, options)):
+                count += len(found.contents) if isinstance(found, Sheaf) else 0
+                yield found
         except DAMAGE as error:
-            yield damaged(entry.id, error)
+            reason = damaged(entry.id, error).reason
+            rest = f". It was read as far as {plural(count, 'document')}, and any later ones are left out"
+            yield Skipped(entry.id, reason + rest if count else reason)
+
+
+def _in_columns(found: Document | Sheaf | Skipped) -> Sheaf | Skipped:
+    return Sheaf.of(found) if isinstance(found, Document) else found
 
 
 def files_in(sources: list[Source], format: str) -> Iterator[Entry | Skipped]:

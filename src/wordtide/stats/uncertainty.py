@@ -15,7 +15,6 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from wordtide.stats.fitting import Fit, information
-from wordtide.stats.jackknife import inverse_root, leave_out
 from wordtide.stats.sample import Grouping, combine, effective_number, sum_by
 
 RIDGE = 1e-7
@@ -128,10 +127,10 @@ def _jackknife(
     own = np.array([slopes[a:b].T.dot(weighted[a:b]) for a, b in pairwise(edges)])
     # What rests on one group alone falls to 0 without it, and so cannot be significant (Hansen 2022).
     ridge = RIDGE * matrix
-    shifts, leverage, _ = leave_out(inverse_root(matrix), scores + ridge @ fit.theta, own - ridge)
+    shifts = np.linalg.solve(matrix + ridge - own, (scores + ridge @ fit.theta)[:, :, None])[:, :, 0]
     covariance = (1 - 1 / len(shifts)) * shifts.T @ shifts
     # The fewer groups that supply most of the variance, the less well it is known.
-    leverage, sizes = leverage + RIDGE * len(matrix), sum_by(group, totals)
+    leverage, sizes = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix)), sum_by(group, totals)
     excess = max(0.0, np.vdot(covariance, matrix) / len(matrix) - 1) if alike else 0.0
     expected = leverage * (1 + excess * sizes * sizes.sum() / (sizes @ sizes))
     return covariance, float(np.clip(effective_number(expected), 1, len(shifts) - 1))

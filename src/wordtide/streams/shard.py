@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import numpy as np
@@ -35,4 +35,5 @@ class Shard:
 
     @classmethod
     def load(cls, path: Path) -> Shard:
-        return cls(**arrow.load_arrays(path))
+        arrays = arrow.load_arrays(path)  # those of version 0.1 also hold counts
+        return cls(**{field.name: arrays[field.name] for field in fields(cls)})

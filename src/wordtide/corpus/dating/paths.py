@@ -24,7 +24,7 @@ _NUMBER = re.compile(
 )
 _MONTH_BEFORE = re.compile(rf"(?:(?<!\d)\d\d?[-_. ]*)?(?<![a-z])(?:{_NAME})[-_. ]*(?:\d\d?[-_., ]+)?\Z")
 _MONTH_AFTER = re.compile(rf"[-_. ](?:{_NAME})(?![a-z])(?:[-_. ]{_DAY}(?!\d))?")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORD = re.compile(r"(?<![^\W\d_])[a-z]{2,}(?![^\W\d_])")
 _DIGITS = re.compile(r"\d+")
 _FOLDERS = re.compile(rf"(?<![^/])({_YEAR})/({_MONTH})/(?:({_DAY})/)?")
 

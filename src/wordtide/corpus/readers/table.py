@@ -78,10 +78,19 @@ def _by_key(rows: list[dict[str, str]]) -> Columns:
 
 
 def _in_parts(rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]], Columns]) -> Iterator[_Rows]:
-    while part := list(islice(rows, ROWS_AT_ONCE)):
-        if damaged := [row for row in part if isinstance(row[1], str)]:
-            part = [row for row in part if not isinstance(row[1], str)]
-        yield _Rows([number for number, _ in part], as_columns([cells for _, cells in part]), damaged)
+    while True:
+        part: list[tuple[int, Any]] = []
+        try:
+            part.extend(islice(rows, ROWS_AT_ONCE))
+        finally:  # the rows before any damage to the file are sound
+            if part:
+                sound = [row for row in part if not isinstance(row[1], str)]
+                damaged = [row for row in part if isinstance(row[1], str)] if len(sound) < len(part) else []
+                yield _Rows(
+                    [number for number, _ in sound], as_columns([cells for _, cells in sound]), damaged
+                )
+        if not part:
+            return
 
 
 def _documents(parts: Iterator[_Rows], place: str, file: str, encoding: str, options: ReadOptions) -> Read:

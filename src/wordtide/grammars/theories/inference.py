@@ -7,8 +7,8 @@ from scipy.special import chdtrc, stdtrit
 
 from wordtide.grammars.tableaux import Groups, Tableaux
 from wordtide.grammars.theories.identifiability import dependencies
+from wordtide.grammars.theories.jackknife import inverse_root, leave_out
 from wordtide.grammars.theories.maxent import MaxEnt, Prior, ascend, log_probabilities, score_and_information
-from wordtide.stats.jackknife import inverse_root, leave_out
 from wordtide.stats.sample import effective_number
 from wordtide.stats.uncertainty import Dispersion
 

@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from wordtide.grammars.tableaux import Groups, Tableaux
+from wordtide.grammars.theories.jackknife import inverse_root
 from wordtide.grammars.theories.maxent import MaxEnt
-from wordtide.stats.jackknife import inverse_root
 
 
 @dataclass(frozen=True)
