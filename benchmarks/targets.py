@@ -71,8 +71,11 @@ def counting_steps():
 
 
 def counting(empty):
-    steps, whole = np.min([counting_steps() for _ in range(3)], axis=0)
-    peers = {name: best(peer(f"count_{name}"), ".") for name in ("polars", "duckdb")}
+    names = ("polars", "duckdb")
+    # By turns, so that a slow spell of the machine falls on all alike.
+    rounds = [[*counting_steps(), *(once(peer(f"count_{n}"), ".").seconds for n in names)] for _ in range(5)]
+    steps, whole, *theirs = np.median(rounds, axis=0)
+    peers = dict(zip(names, theirs, strict=True))
     nltk = once(peer("count_nltk"), ".").seconds
     for name, seconds in peers.items():
         verdict(f"Files to counts, the counting steps, against {name}", steps, seconds, 2.5)

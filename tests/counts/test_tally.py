@@ -26,7 +26,7 @@ def test_counts_equal_a_plain_counter_s(shards):
         starts = np.cumsum([1, *(len(types) + 1 for types, *_ in documents)])
         rows = np.array([next(numbers) if keep else -1 for *_, keep in documents])
         block = tally.add(Part(Shard(stream, stream, starts), 0, np.arange(len(TOKEN_OF_TYPE)), rows))
-        cells = zip(np.repeat(block.tokens, np.diff(block.starts)), block.documents, strict=True)
+        cells = zip(np.repeat(range(TOKENS), np.diff(block.starts)), block.documents, strict=True)
         found.update(dict(zip(cells, block.counts, strict=True)))
 
     pairs = [(TOKEN_OF_TYPE[type_], row) for row, (types, _) in enumerate(kept) for type_ in types]

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from collections import Counter
 
@@ -141,3 +142,12 @@ def test_results_whose_shards_also_hold_counts_can_be_searched(workspace):
             path, arrays | dict.fromkeys(["cell_types", "cell_counts", "cell_starts"], np.ones(3))
         )
     assert wordtide.load("results").search("and peace").counts["count"].tolist() == [1]
+
+
+@given(TEXTS)
+def test_a_text_s_tokens_are_those_of_its_runs_taken_singly(texts):
+    split = Tokenizer("words").split
+    shard = Encoder(split).encode([text.encode() for text in texts])
+    assert decoded(shard) == [
+        [token for run in re.split("[ \n]", text) for token in split(run)] for text in texts
+    ]

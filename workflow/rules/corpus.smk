@@ -12,7 +12,7 @@ rule read_texts:
         stamp=study.stamp("read"),
     log:
         study.log("read"),
-    threads: study.threads("read")
+    threads: min(study.threads(), 16)
     resources:
         mem_mb=2000,
     shell:

@@ -14,14 +14,14 @@ def count_by_document(
     row_of_type: np.ndarray,
     totals: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Rows x documents, without the last row, or any document numbered -1. Sets those documents' `totals`."""
-    rows = row_of_type.max()
+    """Tokens x documents, which also sets their `totals`. A document numbered -1 is left out."""
+    rows = row_of_type[0]  # the edge of a document is not counted, so its number is one past the last
     tally, row_starts = np.zeros(rows + 1, weights.dtype), np.zeros(rows + 1, np.uint32)
     cell_rows, cell_counts = np.empty(len(stream), np.uint32), np.empty(len(stream), weights.dtype)
     cell_starts, cells = np.zeros(len(starts), U), U(0)
     for at, document in enumerate(documents):
         if document >= 0:
-            tally[rows], total = 1, 0  # as if seen, so that the last row gets no cell
+            tally[rows], total = 1, 0  # as if seen, so that what is not counted gets no cell
             for position in range(U(starts[at]), U(starts[at + 1])):
                 row = cell_rows[cells] = row_of_type[stream[position]]
                 cells += U((tally[row] == 0) & (weights[position] != 0))

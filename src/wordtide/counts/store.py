@@ -1,6 +1,6 @@
 """The files under counts/. They hold no running text, and all trend statistics start from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -20,9 +20,8 @@ VOCABULARY = "vocabulary.parquet"
 
 
 class Block(NamedTuple):
-    """Some tokens' counts by document. Those of tokens[i] are from starts[i] to starts[i + 1]."""
+    """Counts in some documents. Those of token i are from starts[i] to starts[i + 1]."""
 
-    tokens: np.ndarray
     counts: np.ndarray
     documents: np.ndarray
     starts: np.ndarray
@@ -46,7 +45,7 @@ def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) 
             present = np.flatnonzero(np.diff(block.starts))
             starts = np.append(block.starts[present], block.starts[-1])
             columns = [
-                arrow.column(block.tokens[present]),
+                arrow.column(present.astype(np.int32)),
                 arrow.lists(starts, block.documents.astype(document_type)),
                 arrow.lists(starts, block.counts.astype(count_type)),
             ]
@@ -54,7 +53,7 @@ def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) 
 
 
 def save_frequencies(
-    path: Path, tokens: list[str], documents: Documents, by_period: sparse.csr_array
+    path: Path, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
 ) -> None:
     """Counts are pooled within a period before they are divided: the maximum-likelihood estimate."""
     token = np.repeat(np.arange(len(tokens), dtype=np.int32), np.diff(by_period.indptr))
@@ -76,7 +75,7 @@ def save_frequencies(
     )
 
 
-def save_vocabulary(path: Path, tokens: list[str], by_period: sparse.csr_array) -> None:
+def save_vocabulary(path: Path, tokens: Sequence[str], by_period: sparse.csr_array) -> None:
     columns = {
         "token": tokens,
         "count": by_period.sum(axis=1),

@@ -17,7 +17,7 @@ class Tally:
     """Running totals over the shards that pass through `add`."""
 
     def __init__(self, documents: Documents, token_of_type: np.ndarray, tokens: int) -> None:
-        self._documents, self._token_of_type = documents, token_of_type
+        self._documents, self._token_of_type = documents, token_of_type.astype(np.uint32)
         self._period, self._shape = documents.period.astype(np.uint32), (tokens, len(documents.periods.label))
         self._totals = np.zeros(len(documents.id), np.int64)
         self._sums: list[sparse.csr_array] = []
@@ -26,18 +26,14 @@ class Tally:
     def add(self, part: Part) -> Block:
         """The shard's counts by document. Several threads may add at once."""
         shard, kept = part.shard, part.documents >= 0
-        # The last of these is the number for all that is not counted, which the edge of a document has.
-        tokens, row_of_type = np.unique(self._token_of_type[part.types], return_inverse=True)
         weights = shard.weights if len(shard.weights) else np.broadcast_to(np.uint32(1), len(shard.stream))
-        rows = row_of_type.astype(np.uint32)
-        cells = count_by_document(shard.stream, weights, shard.starts, part.documents, rows, self._totals)
+        tokens = self._token_of_type[part.types]
+        cells = count_by_document(shard.stream, weights, shard.starts, part.documents, tokens, self._totals)
         if len(shard.totals):
             self._totals[part.documents[kept]] = shard.totals[kept]
         sums, periods, starts = pool_columns(*cells, self._period, self._shape[1])
-        sizes = np.zeros(self._shape[0] + 1, np.int32)
-        sizes[tokens[:-1] + 1] = np.diff(starts)
-        self._keep(sparse.csr_array((sums, periods.astype(np.int32), sizes.cumsum(out=sizes)), self._shape))
-        return Block(tokens[:-1], *cells)
+        self._keep(sparse.csr_array((sums, periods.astype(np.int32), starts.astype(np.int32)), self._shape))
+        return Block(*cells)
 
     def _keep(self, by_period: sparse.csr_array) -> None:
         """Adds sums of like size together, so that the work stays near linear."""

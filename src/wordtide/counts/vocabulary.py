@@ -1,7 +1,7 @@
 """Which token each type counts as. Filters and reductions run on the vocabulary, never on the text."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -19,7 +19,7 @@ IDEOGRAPH = regex.compile(f"[{IDEOGRAPHS}]")
 CLASSICAL_CHINESE = "lzh"  # where a character is a fair unit
 
 
-def count_as(lexicon: Lexicon, in_use: np.ndarray) -> tuple[list[str], np.ndarray]:
+def count_as(lexicon: Lexicon, in_use: np.ndarray) -> tuple[Sequence[str], np.ndarray]:
     """The sorted tokens, and the number of the token for each type: one past the last, if it is not counted."""
     settings = lexicon.settings
     passes = in_use & lexicon.is_word if settings.tokenizer == "words" else in_use.copy()
@@ -37,7 +37,7 @@ def count_as(lexicon: Lexicon, in_use: np.ndarray) -> tuple[list[str], np.ndarra
     return tokens, token_of_type
 
 
-def check_segmented(lexicon: Lexicon, tokens: list[str], totals: np.ndarray) -> None:
+def check_segmented(lexicon: Lexicon, tokens: Sequence[str], totals: np.ndarray) -> None:
     """Stops where much of the text is in a script without spaces, and was not cut into words."""
     first = bisect_left(tokens, "\u0e00")
     foreign = list(zip(tokens[first:], totals[first:].tolist(), strict=True))

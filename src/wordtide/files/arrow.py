@@ -72,13 +72,13 @@ def numbers(array: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return np.frombuffer(array.buffers()[1] or b"", dtype, len(array), array.offset * dtype.itemsize)
 
 
-def ranked(words: Sequence[str]) -> tuple[list[str], np.ndarray]:
+def ranked(words: Sequence[str]) -> tuple[Texts, np.ndarray]:
     """The distinct words, sorted, and each word's place among them."""
     encoded = pc.dictionary_encode(column(words))
     order = pc.sort_indices(encoded.dictionary)
     places = np.empty(len(order), np.int32)
     places[numbers(order)] = np.arange(len(order))
-    return encoded.dictionary.take(order).to_pylist(), places[numbers(encoded.indices)]
+    return Texts(encoded.dictionary.take(order)), places[numbers(encoded.indices)]
 
 
 def pack_lines(lines: Sequence[str]) -> np.ndarray:

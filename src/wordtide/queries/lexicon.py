@@ -58,7 +58,12 @@ class Lexicon:
 
     @cached_property
     def is_word(self) -> np.ndarray:
-        return np.fromiter(map(has_word, self.forms), bool, len(self.forms))
+        is_word = np.fromiter(
+            map(str.isalnum, self.forms), bool, len(self.forms)
+        )  # far quicker, and mostly so
+        others = np.flatnonzero(~is_word).tolist()
+        is_word[others] = [bool(has_word(self.forms[at])) for at in others]
+        return is_word
 
     def matching(self, slot: Slot) -> np.ndarray:
         """Whether each type is one of the slot's choices."""

@@ -1,6 +1,7 @@
 """Counts the tokens of each document and period."""
 
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -44,14 +45,17 @@ def run(job: Job) -> None:
     tally = Tally(catalogued, token_of_type, len(tokens))
     blocks = threaded_map(tally.add, streams.parts(), min(job.threads, MOST_THREADS))
     store.save_by_document(job.new(f"counts/{store.BY_DOCUMENT}"), blocks, catalogued)
-    documents, by_period = tally.result()
-    check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
-
-    arrow.save_arrays(job.new(layout.TOKEN_OF_TYPE), {"token": token_of_type})
-    save_documents(job.new(f"counts/{DOCUMENTS}"), documents)
-    counted = with_tokens(documents)
-    save_by_period(job, tokens, counted, by_period)
-    job.save_table("corpus/documents.csv", document_table(counted))
+    with ThreadPoolExecutor(2) as beside:
+        job.finished(f"counts/{store.BY_DOCUMENT}", beside)
+        documents, by_period = tally.result()
+        counted = with_tokens(documents)
+        saved = beside.submit(save_by_period, job, tokens, counted, by_period)
+        check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
+        arrow.save_arrays(job.new(layout.TOKEN_OF_TYPE), {"token": token_of_type})
+        store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
+        save_documents(job.new(f"counts/{DOCUMENTS}"), documents)
+        job.save_table("corpus/documents.csv", document_table(counted))
+        saved.result()
     first, last = counted.periods.label[0], counted.periods.label[-1]
     job.say(
         f"Counted {plural(int(counted.tokens.sum()), 'token')} in {plural(len(counted.id), 'document')}, "
@@ -60,14 +64,11 @@ def run(job: Job) -> None:
     _list_skipped(job, documents)
 
 
-def save_by_period(job: Job, tokens: list[str], documents: Documents, by_period: sparse.csr_array) -> None:
-    with ThreadPoolExecutor(1) as beside:
-        saved = beside.submit(
-            store.save_frequencies, job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period
-        )
-        store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
-        job.save_table("counts/periods.csv", period_table(documents))
-        saved.result()
+def save_by_period(
+    job: Job, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
+) -> None:
+    store.save_frequencies(job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period)
+    job.save_table("counts/periods.csv", period_table(documents))
 
 
 def _list_skipped(job: Job, documents: Documents) -> None:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +18,7 @@ from wordtide.files.output import write_csv
 from wordtide.queries.search import Streams
 from wordtide.streams.index import Index
 from wordtide.study import layout, territory
-from wordtide.study.ledger import Ledger
+from wordtide.study.ledger import Ledger, Version, version_of
 from wordtide.study.plan import Plan, Task
 
 
@@ -27,6 +28,7 @@ class Job:
     task: Task
     threads: int = 1
     notes: list[str] = field(default_factory=list)
+    _versions: dict[Path, Future[Version]] = field(default_factory=dict)
 
     @property
     def config(self) -> Config:
@@ -55,10 +57,20 @@ class Job:
         write_csv(self.new(name), table)
         arrow.save_table(self.new(layout.exact(name)), table)
 
+    def finished(self, name: str, pool: Executor) -> None:
+        """Takes a large result's checksum beside the rest of the work, and not after it."""
+        self._versions[self.staging / name] = pool.submit(version_of, self.staging / name)
+
     def commit(self) -> None:
-        Ledger.of(self.output, self.task.id).replace_with(
-            self.output, self.staging, self.task.stamp, self.notes
-        )
+        new = {
+            path.relative_to(self.staging).as_posix(): (
+                self._versions[path].result() if path in self._versions else version_of(path)
+            )
+            for path in sorted(self.staging.rglob("*"))
+            if path.is_file()
+        }
+        ledger = Ledger.of(self.output, self.task.id)
+        ledger.replace_with(self.output, self.staging, new, self.task.stamp, self.notes)
 
     def say(self, progress: str) -> None:
         print(progress + "\n", end="", file=sys.stderr, flush=True)

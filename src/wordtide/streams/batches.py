@@ -34,13 +34,13 @@ def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: 
 
 
 def jobs_of_batches(inventory: Inventory) -> list[list[list[Source]]]:
-    """The sources in batches, dealt to a few jobs. A job costs a second to start, so their number grows slowly."""
+    """The sources in batches, the largest first, dealt to a few jobs. Each job must learn the vocabulary afresh."""
     if not inventory.divisible:
         return [[inventory.sources]]
     total = sum(source.size for source in inventory.sources)
     target = min(max(1 << (total // 32).bit_length(), MEGABYTE // 4), 16 * MEGABYTE)
     batches = list(cut(inventory.sources, lambda s: (s.id.encode(errors="replace"), s.size), target))
-    count = max(1, min(math.ceil(math.sqrt(total / (64 * MEGABYTE))), len(batches)))
+    count = max(1, min(math.ceil(math.sqrt(total / (256 * MEGABYTE))), len(batches)))
     jobs: list[list[list[Source]]] = [[] for _ in range(count)]
     loads = [0] * count
     for batch in sorted(batches, key=lambda batch: -sum(source.size for source in batch)):

@@ -13,6 +13,7 @@ from wordtide.files import arrow
 from wordtide.streams.kernels import CONTINUES, KEY_BYTES, NEWLINE, number_runs, spell_out
 from wordtide.streams.shard import Shard
 
+PIECE = 1 << 18  # bytes of text to join at a time, which the cache then still holds
 SCRATCH = 1 << 25
 FIRST_KEYS = 1 << 19
 MOST_KEYS = 1 << 21  # past this the encoder forgets what it has seen, so that memory stays level
@@ -56,7 +57,17 @@ class Encoder:
         self._run_types = np.zeros(0, np.uint32)
 
     def encode(self, texts: Sequence[bytes]) -> Shard:
-        runs, ends = self._numbered(texts)
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
+        if self._scratch.shape[1] < sizes.sum() + 2:
+            # No token is shorter than a byte. Memory that is never written costs nothing.
+            self._scratch = np.empty((2, max(sizes.sum() + 2, SCRATCH)), np.uint32)
+        while True:
+            try:
+                runs, ends = self._numbered(texts, sizes)
+                break
+            except Full:
+                room, was_empty = self._runs.room, len(self._types) == 1
+                self._forget(room * 2 if was_empty or room < MOST_KEYS else room)
         stream, types = spell_out(
             runs, ends, self._run_starts, self._run_types, len(self._types), self._scratch[1]
         )
@@ -66,21 +77,17 @@ class Encoder:
             starts=np.append(1, ends),
         )
 
-    def _numbered(self, texts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    def _numbered(self, texts: Sequence[bytes], sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The runs, all learnt, and each text's end among them."""
-        text = b"\n".join([*texts, PADDING])
-        if self._scratch.shape[1] < len(text):
-            # No token is shorter than a byte. Memory that is never written costs nothing.
-            self._scratch = np.empty((2, max(len(text), SCRATCH)), np.uint32)
-        while True:
-            ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-            try:
-                runs, new = self._runs.number(text, ends, self._scratch[0])
-                self._learn(new.tobytes().decode())
-                return runs, ends
-            except Full:
-                room, was_empty = self._runs.room, len(self._types) == 1
-                self._forget(room * 2 if was_empty or room < MOST_KEYS else room)
+        ends, found, lines = np.empty_like(sizes), 0, []
+        firsts = np.flatnonzero(np.diff(sizes.cumsum() // PIECE, prepend=-1)).tolist()
+        for piece in map(slice, firsts, [*firsts[1:], None]):
+            text, own_ends = b"\n".join([*texts[piece], PADDING]), sizes[piece].cumsum()
+            runs, new = self._runs.number(text, own_ends, self._scratch[0, found:])
+            ends[piece], found = found + own_ends, found + len(runs)
+            lines.append(new.tobytes().decode())
+        self._learn("".join(lines))
+        return self._scratch[0, :found], ends
 
     def _learn(self, new_runs: str) -> None:
         # The first run is an empty one, as are those around each line end. They are no tokens.

@@ -41,10 +41,10 @@ class Ledger:
     def is_intact(self, output: Path) -> bool:
         return not self.earlier and all(self._is_as_written(output, name) for name in self.files)
 
-    def replace_with(self, output: Path, staging: Path, stamp: str, notes: list[str]) -> None:
+    def replace_with(
+        self, output: Path, staging: Path, new: dict[str, Version], stamp: str, notes: list[str]
+    ) -> None:
         """Moves finished files into place. Stopped at any point, it leaves a ledger that owns every one."""
-        staged = sorted(path for path in staging.rglob("*") if path.is_file())
-        new = {path.relative_to(staging).as_posix(): _version(path) for path in staged}
         for name in new:
             self.check_free(output, name)
         self.set_edits_aside(output)
@@ -115,7 +115,7 @@ class Ledger:
         write_json(output / layout.ledger(self.task), asdict(self))
 
 
-def _version(path: Path) -> Version:
+def version_of(path: Path) -> Version:
     status = path.stat()
     return sha256(path), status.st_size, status.st_mtime_ns
 

@@ -95,9 +95,10 @@ class Study:
         )
 
     def threads(self, *steps: str) -> int:
-        """An even share of the cores for the tasks of these steps, which run side by side."""
+        """An even share of the cores for the tasks of these steps, which run side by side; with none, every core."""
         cores = self._workflow.resource_settings.cores or 1
-        return max(1, min(cores, 64) // max(1, len(self.stamps(*steps))))
+        tasks = sum(task.step in steps for task in self.plan.tasks.values())
+        return max(1, min(cores, 64) // max(1, tasks))
 
     def finish(self) -> None:
         # Snakemake's scheduler leaves a timer running, which would hold the process for a second more.

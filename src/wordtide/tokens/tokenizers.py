@@ -16,7 +16,8 @@ from wordtide.tokens.hyphens import rejoined
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
 _WORD = rf"{_LETTER}+(?:\p{{M}}+{_LETTER}*|['\u200c\u200d]{_LETTER}+)*"
-_COMMON = r"\n|[A-Za-z0-9]++(?=[ -&(-/:-@\n])|[.,]"  # only a short cut: the rest would match the same
+# Only a short cut: the rest would cut in the same places, in twice as many matches.
+_COMMON = r"[A-Za-z0-9\n]+(?=[ -&(-/:-@\n])|[.,]\n?|\n"
 PATTERNS = {
     "words": rf"{_COMMON}|{_WORD}|[{IDEOGRAPHS}]\p{{M}}*|[^\s\p{{C}}]",
     "segmented": rf"{_WORD}|(?:[{IDEOGRAPHS}]\p{{M}}*)+|[^\s\p{{C}}]",
@@ -61,7 +62,7 @@ class Tokenizer(NamedTuple):
         return unicodedata.normalize("NFC", _UNPLAIN.sub(lambda sign: PLAIN_SPELLING[sign[0]], text))
 
     def split(self, text: str) -> list[str]:
-        """The tokens, punctuation included, and each line end as a token of its own."""
+        """The tokens, punctuation included. Line ends are kept, and may stand for the cuts beside them."""
         tokens = _pattern("segmented" if self.segmenter else self.name).findall(
             self.clean(text), concurrent=False
         )

@@ -1,6 +1,7 @@
 """What a file's name says about it."""
 
 import re
+from functools import lru_cache
 
 from wordtide.files.names import WORKBOOKS
 
@@ -25,6 +26,7 @@ _ABOUT_THE_CORPUS = re.compile(
 )
 
 
+@lru_cache(1)  # it is asked of each file several times over
 def suffix(path: str) -> str:
     """The extension in lower case, under any .gz. `1150.saga.nar-rel` has none."""
     name = path.lower()
