@@ -24,7 +24,7 @@ def edit_keeping_the_time(path, old, new):
 
 CHANGES = {
     "terms": (lambda c: c["trends"].update(terms=["by oil"]), {"terms", "trends"}),
-    "seed": (lambda c: c.update(seed=1), {*TRENDS, "variants/future", "variants/table"}),
+    "seed": (lambda c: c.update(seed=1), TRENDS),
     "cluster": (lambda c: c["corpus"].update(cluster="author"), TRENDS | HITS),
     "forms swapped": (lambda c: c["variants"]["future"].update(forms=["will", "shall"]), HITS),
     "bins": (lambda c: c["time"].update(bin=2), DATES),

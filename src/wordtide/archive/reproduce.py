@@ -12,7 +12,7 @@ from wordtide.archive import compare, crate
 from wordtide.archive.unpack import archived_config, unpack
 from wordtide.config.study import Config
 from wordtide.counts.documents import DOCUMENTS
-from wordtide.counts.store import BY_DOCUMENT, VOCABULARY, Counts
+from wordtide.counts.store import BY_DOCUMENT, VOCABULARY, Counts, save_vocabulary
 from wordtide.errors import UserError
 from wordtide.files.output import read_json, sha256
 from wordtide.phrasing import listing, plural
@@ -115,7 +115,9 @@ def _start_from_counts(plan: Plan) -> list[str]:
         (REPRODUCED / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ARCHIVED / crate.RESULTS / name, REPRODUCED / name)
     counts, job = Counts(REPRODUCED / layout.COUNTS), Job(plan, Task("counts", "", "pooling", []))
-    save_by_period(job, counts.tokens, counts.documents, counts.pooled_again())
+    by_period = counts.pooled_again()
+    save_by_period(job, counts.tokens, counts.documents, by_period)
+    save_vocabulary(job.new(f"counts/{VOCABULARY}"), counts.tokens, by_period)
     (REPRODUCED / layout.COUNTS / VOCABULARY).unlink()
     job.commit()
     return given

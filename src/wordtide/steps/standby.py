@@ -53,6 +53,7 @@ def run_task(arguments: list[str]) -> int:
 
 def _prepare() -> None:
     os.environ.update(ONE_THREAD)
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own holds 25 MB more a process
     gc.set_threshold(200_000, 50, 100)  # imports make millions of objects, and no garbage
 
 

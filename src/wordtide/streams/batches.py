@@ -1,6 +1,6 @@
 """Cutting a corpus into cache entries, at places that depend on its content and not on the machine.
 
-A new file therefore changes one batch, and all others are found in the cache.
+A new file therefore changes one batch, or seldom a few, and all others are found in the cache.
 """
 
 import math
@@ -17,7 +17,7 @@ COST_OF_A_DOCUMENT = 500  # in bytes of text, so that a cache entry holds only s
 
 
 def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: int) -> Iterator[list[T]]:
-    """Groups of about `target` bytes. `describe` gives an item's identity and size."""
+    """Groups of a half to about five quarters of `target` bytes. `describe` gives an item's identity and size."""
     group: list[T] = []
     total = 0
     for item in items:
@@ -25,12 +25,16 @@ def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: 
         size += COST_OF_A_DOCUMENT
         group.append(item)
         total += size
-        draw = (zlib.crc32(identity) * 0x9E3779B1 & 0xFFFFFFFF) / 2**32
-        if draw < size / target or total > 2 * target:
+        # A cut is never certain, or one more item would shift every later cut.
+        if 2 * total > target and (_draw(identity) < min(4 * size / target, 0.5) or 4 * total > 5 * target):
             yield group
             group, total = [], 0
     if group:
         yield group
+
+
+def _draw(identity: bytes) -> float:
+    return (zlib.crc32(identity) * 0x9E3779B1 & 0xFFFFFFFF) / 2**32
 
 
 def jobs_of_batches(inventory: Inventory) -> list[list[list[Source]]]:
