@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 from wordtide import UserError
+from wordtide.archive.compare import differences
 from wordtide.archive.pack import pack
 from wordtide.archive.reproduce import reproduce
 
@@ -126,3 +127,17 @@ def test_a_file_that_is_not_an_archive_is_neither_replaced_nor_read(workspace):
     with pytest.raises(UserError, match="not a wordtide archive"):
         pack("study.yaml", Path("thesis.zip"), False)
     assert "not a zip file" in workspace.command("reproduce", "thesis.zip", ok=False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "agree"),
+    [
+        ("5.1347345600083064e+26", "5.134734560006774e+26", True),
+        ("5e+26", "6e+26", False),
+        ("2000000000000", "2000000000001", False),
+    ],
+)
+def test_counts_are_compared_exactly_and_vast_estimates_are_not(tmp_path, old, new, agree):
+    for name, value in (("old.csv", old), ("new.csv", new)):
+        (tmp_path / name).write_text(f"token,value\nboo,{value}\n")
+    assert (differences(tmp_path / "old.csv", tmp_path / "new.csv") == []) == agree

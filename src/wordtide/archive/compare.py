@@ -8,6 +8,7 @@ import pandas as pd
 from wordtide.phrasing import listing, plural
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-12
+LARGEST_COUNT = 1e14  # any greater number is whole only for want of digits
 CELLS_NAMED = 3
 
 
@@ -49,6 +50,6 @@ def _agree(old: pd.Series, new: pd.Series) -> np.ndarray:
     old, new = old.astype(object), new.astype(object)
     same = ((old == new) | (old.isna() & new.isna())).to_numpy(bool, copy=True)
     a, b = (pd.to_numeric(cells[~same], errors="coerce").to_numpy(float) for cells in (old, new))
-    fractional = (a != np.round(a)) | (b != np.round(b))
+    fractional = (a != np.round(a)) | (b != np.round(b)) | (np.abs(a) > LARGEST_COUNT)
     same[~same] = fractional & np.isclose(a, b, RELATIVE, ABSOLUTE)
     return same
