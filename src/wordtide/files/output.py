@@ -77,8 +77,9 @@ def safe_names(names: list[str]) -> list[str]:
 def as_arrow(frame: pd.DataFrame) -> pa.Table:
     import pyarrow as pa
 
-    mixed = [name for name, dtype in frame.dtypes.items() if dtype.kind == "O"]
-    return pa.Table.from_pandas(frame.astype(dict.fromkeys(mixed, "str")), preserve_index=False, nthreads=1)
+    if mixed := [name for name, dtype in frame.dtypes.items() if dtype.kind == "O" and dtype != "str"]:
+        frame = frame.astype(dict.fromkeys(mixed, "str"))
+    return pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
 
 
 def write_csv(path: Path | IO[bytes], table: pa.Table) -> None:
