@@ -12,9 +12,9 @@ rule read_texts:
         stamp=study.stamp("read"),
     log:
         study.log("read"),
-    threads: min(study.threads(), 16)
+    threads: min(study.threads(), 12)
     resources:
-        mem_mb=2000,
+        mem_mb=lambda wildcards, threads: 1750 + 250 * threads,
     shell:
         STEP
 
