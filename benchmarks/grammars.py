@@ -13,11 +13,11 @@ import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
+from wordtide.analyses.grammars.analysis import fit_rivals
+from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
+from wordtide.analyses.grammars.tableaux import Tableaux
+from wordtide.analyses.grammars.theories.maxent import fit_maxent
 from wordtide.config.grammars import GrammarSettings
-from wordtide.grammars.analysis import fit_rivals
-from wordtide.grammars.sources.tableaux_file import read_tableaux
-from wordtide.grammars.tableaux import Tableaux
-from wordtide.grammars.theories.maxent import fit_maxent
 
 
 def scipy_maxent(tableaux):

@@ -35,8 +35,8 @@ from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import Sheaf
 from wordtide.corpus.read import ReadOptions, read_sources
-from wordtide.streams.writer import ShardWriter
-from wordtide.tokens.tokenizers import Tokenizer
+from wordtide.corpus.streams.writer import ShardWriter
+from wordtide.corpus.tokens.tokenizers import Tokenizer
 
 TEXTS = {
     path.name.removesuffix(".txt"): path.read_text("utf-8")

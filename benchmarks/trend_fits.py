@@ -12,12 +12,12 @@ import statsmodels.api as sm
 from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
 
-from wordtide.counts.store import Counts
-from wordtide.study import layout
-from wordtide.trends.design import Design
-from wordtide.trends.slopes.logistic import fit_lines
-from wordtide.trends.textbook.ols import ols
-from wordtide.trends.textbook.permutation import permutation_p
+from wordtide.corpus.counts.store import Counts
+from wordtide.pipeline import layout
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.slopes.logistic import fit_lines
+from wordtide.stats.scan.textbook.ols import ols
+from wordtide.stats.scan.textbook.permutation import permutation_p
 
 MIN_COUNT, PERMUTATIONS, BLOCK = 20, 9999, 500
 

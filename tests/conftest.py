@@ -13,9 +13,9 @@ from hypothesis import settings
 
 import wordtide
 from wordtide.config.load import load_config
-from wordtide.steps.job import perform
-from wordtide.study.survey import survey
-from wordtide.study.territory import sweep
+from wordtide.pipeline.steps.job import perform
+from wordtide.pipeline.survey import survey
+from wordtide.pipeline.territory import sweep
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("WORDTIDE_DATA", ROOT.parent / "shared" / "data"))

@@ -7,10 +7,10 @@ from scipy import sparse
 
 from benchmarks.calibration import scenarios
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.trends.scan import scan
-from wordtide.trends.significance.verdict import TrendTest
-from wordtide.trends.table import LEVEL, trend_table
-from wordtide.trends.tally import Tally
+from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.significance.verdict import TrendTest
+from wordtide.stats.scan.table import LEVEL, trend_table
+from wordtide.stats.scan.tally import Tally
 
 MIN_COUNT = 20
 

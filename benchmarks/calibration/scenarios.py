@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.model import Documents, Periods
-from wordtide.trends.correlation import reference_words
-from wordtide.trends.design import Design
-from wordtide.trends.grouping import codes
+from wordtide.stats.scan.correlation import reference_words
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import codes
 
 
 @dataclass(frozen=True)

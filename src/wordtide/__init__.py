@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from wordtide.api.own_data import fit_grammar, fit_trends, fit_variants
     from wordtide.api.study import Study, load, run
     from wordtide.errors import UserError
-    from wordtide.study.launch import snakefile
+    from wordtide.pipeline.launch import snakefile
 
 __all__ = ["Study", "UserError", "fit_grammar", "fit_trends", "fit_variants", "load", "run", "snakefile"]
 
@@ -17,5 +17,5 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'wordtide' has no attribute '{name}'")
     usual = "api.own_data" if name.startswith("fit_") else "api.study"
-    home = {"UserError": "errors", "snakefile": "study.launch"}.get(name, usual)
+    home = {"UserError": "errors", "snakefile": "pipeline.launch"}.get(name, usual)
     return getattr(import_module(f"wordtide.{home}"), name)

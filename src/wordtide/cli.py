@@ -88,14 +88,14 @@ def _init(options: argparse.Namespace) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from wordtide.study.launch import run_here
+    from wordtide.pipeline.launch import run_here
 
     sys.exit(run_here(options.study, options.snakemake))
 
 
 def _search(options: argparse.Namespace) -> None:
     from wordtide.api.search import Searcher
-    from wordtide.study.launch import brought_up_to_date
+    from wordtide.pipeline.launch import brought_up_to_date
 
     searcher = Searcher(brought_up_to_date(options.study, "counts").plan)
     print(searcher.search(" ".join(options.query), max(options.lines, 0)))

@@ -9,7 +9,7 @@ from nltk import ConditionalFreqDist, ConditionalProbDist, MLEProbDist, wordpunc
 from scipy.stats import linregress
 
 from wordtide import UserError
-from wordtide.counts.store import Counts
+from wordtide.corpus.counts.store import Counts
 
 
 def test_three_tiny_texts_worked_by_hand(workspace):

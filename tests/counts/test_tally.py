@@ -4,10 +4,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wordtide.corpus.counts.tally import Tally
 from wordtide.corpus.model import Documents, Periods
-from wordtide.counts.tally import Tally
-from wordtide.streams.index import Part
-from wordtide.streams.shard import Shard
+from wordtide.corpus.streams.index import Part
+from wordtide.corpus.streams.shard import Shard
 
 TOKENS, PERIODS = 4, 3
 TOKEN_OF_TYPE = np.array([TOKENS, 2, 0, 2, TOKENS, 3, 1], np.int32)

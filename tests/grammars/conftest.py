@@ -1,7 +1,7 @@
 import pytest
 
+from wordtide.analyses.grammars.section import grammar_section
 from wordtide.config.grammars import GrammarSettings
-from wordtide.grammars.section import grammar_section
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from wordtide.analyses.grammars.section import read_dataset
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError
 from wordtide.figures.render import as_figure
-from wordtide.grammars.section import read_dataset
 
 CSV = """Input,Output,Frequency,*Coda,Max,Dep
 pat,pat,6,1,0,0

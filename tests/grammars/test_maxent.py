@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from wordtide.grammars.tableaux import Tableaux
-from wordtide.grammars.theories.inference import loss_without
-from wordtide.grammars.theories.maxent import Prior, fit_maxent
+from wordtide.analyses.grammars.tableaux import Tableaux
+from wordtide.analyses.grammars.theories.inference import loss_without
+from wordtide.analyses.grammars.theories.maxent import Prior, fit_maxent
 
 
 def pairs(violations, counts):

@@ -6,12 +6,12 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy.special import expit, logit
 
+from wordtide.analyses.grammars.section import read_dataset
+from wordtide.analyses.grammars.theories.inference import uncertainty
+from wordtide.analyses.grammars.theories.maxent import fit_maxent
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError
 from wordtide.figures.render import as_bytes, as_figure
-from wordtide.grammars.section import read_dataset
-from wordtide.grammars.theories.inference import uncertainty
-from wordtide.grammars.theories.maxent import fit_maxent
 
 ENTRY = {"outcome": "y", "baseline": ["year", "style"], "perturbers": "context"}
 

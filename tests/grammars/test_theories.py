@@ -9,11 +9,16 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.stats import norm
 
-from wordtide.grammars.tableaux import Drift, Tableaux, TooLargeError
-from wordtide.grammars.theories.maxent import fit_maxent, log_probabilities
-from wordtide.grammars.theories.noisy import ClassicalNoise, LateNoise
-from wordtide.grammars.theories.rivals import fit_classical_noise, fit_late_noise, fit_stochastic_ot, predict
-from wordtide.grammars.theories.stochastic_ot import StochasticOT
+from wordtide.analyses.grammars.tableaux import Drift, Tableaux, TooLargeError
+from wordtide.analyses.grammars.theories.maxent import fit_maxent, log_probabilities
+from wordtide.analyses.grammars.theories.noisy import ClassicalNoise, LateNoise
+from wordtide.analyses.grammars.theories.rivals import (
+    fit_classical_noise,
+    fit_late_noise,
+    fit_stochastic_ot,
+    predict,
+)
+from wordtide.analyses.grammars.theories.stochastic_ot import StochasticOT
 
 THEORIES = {"classical": ClassicalNoise, "late": LateNoise, "ot": StochasticOT}
 
@@ -130,8 +135,8 @@ def test_a_harmonically_bounded_winner_is_beyond_stochastic_ot():
 
 @pytest.mark.parametrize("theory", ["classical", "ot"])
 def test_simulation_takes_over_from_quadrature_and_gives_back_the_parameters(theory, monkeypatch):
-    monkeypatch.setattr("wordtide.grammars.theories.noisy.MOST_PAIRS", 0)
-    monkeypatch.setattr("wordtide.grammars.theories.stochastic_ot.MOST_STEPS", 0)
+    monkeypatch.setattr("wordtide.analyses.grammars.theories.noisy.MOST_PAIRS", 0)
+    monkeypatch.setattr("wordtide.analyses.grammars.theories.stochastic_ot.MOST_STEPS", 0)
     truth = np.array([102.5, 97.0, 101.0, 99.5] if theory == "ot" else [2.0, 0.4, 1.2, 0.8])
     tableaux = random_tableaux(3, [3, 6] * 6)
     tableaux = replace(tableaux, counts=speak(theory, tableaux, truth, 20_000))

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from wordtide import UserError
 from wordtide.config.tokens import TokenSettings
-from wordtide.queries.concordance import as_text, sides
-from wordtide.queries.search import Streams
-from wordtide.streams.encoder import Encoder
-from wordtide.streams.index import Index
-from wordtide.tokens.tokenizers import Tokenizer
+from wordtide.corpus.queries.concordance import as_text, sides
+from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.streams.encoder import Encoder
+from wordtide.corpus.streams.index import Index
+from wordtide.corpus.tokens.tokenizers import Tokenizer
 
 
 @pytest.fixture(scope="module")

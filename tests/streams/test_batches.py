@@ -1,6 +1,6 @@
 import pytest
 
-from wordtide.streams.batches import cut
+from wordtide.corpus.streams.batches import cut
 
 TARGET = 1_000_000
 

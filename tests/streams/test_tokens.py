@@ -10,11 +10,11 @@ from nltk import wordpunct_tokenize
 
 import wordtide
 from wordtide import UserError
+from wordtide.corpus.streams import encoder
+from wordtide.corpus.streams.encoder import Encoder
+from wordtide.corpus.tokens import tokenizers
+from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.files import arrow
-from wordtide.streams import encoder
-from wordtide.streams.encoder import Encoder
-from wordtide.tokens import tokenizers
-from wordtide.tokens.tokenizers import Tokenizer
 
 PIECES = st.sampled_from(
     ["a", "ab", "abcdefgh", "é", "中", "\0", "\x1a", ".", "'", "-", "_", " ", " ", "\n", "\t", "\xa0"]

@@ -13,17 +13,17 @@ from scipy import sparse, stats
 from statsmodels.stats.oneway import anova_generic
 
 from benchmarks.calibration.scenarios import dated, simulated
+from wordtide.analyses.trends.overview.eras import neighbour_clusters
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.trends.design import Design
-from wordtide.trends.overview.eras import neighbour_clusters
-from wordtide.trends.rows import as_sparse
-from wordtide.trends.scan import scan
-from wordtide.trends.significance.clusters import ClusterTest
-from wordtide.trends.significance.shuffling import Shuffler
-from wordtide.trends.table import group_differences
-from wordtide.trends.tally import Tally
-from wordtide.trends.textbook.permutation import permutation_p, permuted_slopes
-from wordtide.trends.textbook.ranks import rank_trends
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.rows import as_sparse
+from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.significance.clusters import ClusterTest
+from wordtide.stats.scan.significance.shuffling import Shuffler
+from wordtide.stats.scan.table import group_differences
+from wordtide.stats.scan.tally import Tally
+from wordtide.stats.scan.textbook.permutation import permutation_p, permuted_slopes
+from wordtide.stats.scan.textbook.ranks import rank_trends
 
 
 def scanned(counts, design):

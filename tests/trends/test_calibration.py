@@ -22,7 +22,7 @@ from benchmarks.calibration.scenarios import (
     runs_shuffled,
     simulated,
 )
-from wordtide.trends.scan import scan
+from wordtide.stats.scan.scanner import scan
 
 
 @pytest.fixture(scope="module")

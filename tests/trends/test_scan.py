@@ -12,10 +12,10 @@ from scipy.special import expit
 
 from benchmarks.calibration.scenarios import dated, simulated
 from wordtide.errors import UserError
-from wordtide.trends import grid
-from wordtide.trends.design import Design
-from wordtide.trends.scan import scan
-from wordtide.trends.standardise import standardised_rates
+from wordtide.stats.scan import grid
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.standardise import standardised_rates
 
 WORDS = [f"w{number}" for number in range(1200)]
 

@@ -5,14 +5,14 @@ import pytest
 from scipy import sparse
 
 from benchmarks.calibration.scenarios import dated
+from wordtide.analyses.trends.overview.section import overview_section
+from wordtide.analyses.trends.sections.results import Results
+from wordtide.analyses.trends.sections.terms import term_sections
+from wordtide.analyses.trends.sections.vocabulary import trends_section
 from wordtide.figures.render import as_bytes, as_figure
-from wordtide.trends.design import Design
-from wordtide.trends.grouping import Groups
-from wordtide.trends.overview.section import overview_section
-from wordtide.trends.scan import scan
-from wordtide.trends.sections.results import Results
-from wordtide.trends.sections.terms import term_sections
-from wordtide.trends.sections.vocabulary import trends_section
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import Groups
+from wordtide.stats.scan.scanner import scan
 
 
 def analyse(words, design, terms=(), concepts=None):

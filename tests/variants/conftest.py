@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from wordtide.analyses.variants.section import variant_section
+from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.variants import VariantSettings
-from wordtide.variants.section import variant_section
-from wordtide.variants.sources.observations import from_table
 
 
 @pytest.fixture(scope="session")

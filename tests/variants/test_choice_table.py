@@ -1,8 +1,8 @@
 import pytest
 
+from wordtide.analyses.variants.sources.choice_table import read_choices
 from wordtide.config.choices import ChoiceTableSettings
 from wordtide.errors import UserError
-from wordtide.variants.sources.choice_table import read_choices
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from wordtide.analyses.variants.results import TABLES
 from wordtide.config.variants import VariantSettings
-from wordtide.variants.results import TABLES
 
 DOCS = Path(__file__).parents[2] / "docs"
 

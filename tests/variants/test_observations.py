@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.variants import VariantSettings
 from wordtide.errors import UserError
-from wordtide.variants.sources.observations import from_table
 
 
 @pytest.fixture

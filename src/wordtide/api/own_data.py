@@ -11,17 +11,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from wordtide.analyses.grammars.section import grammar_section
+from wordtide.analyses.variants.section import variant_section
+from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.load import checked
 from wordtide.corpus.model import Documents, Periods
 from wordtide.errors import UserError
-from wordtide.grammars.section import grammar_section
 from wordtide.section import Finding, Section
-from wordtide.trends.correlation import reference_words
-from wordtide.trends.design import Design
-from wordtide.trends.scan import scan
-from wordtide.trends.table import trend_table
-from wordtide.variants.section import variant_section
-from wordtide.variants.sources.observations import from_table
+from wordtide.stats.scan.correlation import reference_words
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.table import trend_table
 
 
 def fit_trends(

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordtide.counts.documents import DOCUMENTS, load_documents, period_tokens, with_tokens
+from wordtide.corpus.counts.documents import DOCUMENTS, load_documents, period_tokens, with_tokens
+from wordtide.corpus.queries.concordance import sample
 from wordtide.phrasing import plural, quoted
-from wordtide.queries.concordance import sample
-from wordtide.steps.job import open_streams
-from wordtide.study import layout
-from wordtide.study.plan import Plan
+from wordtide.pipeline import layout
+from wordtide.pipeline.plan import Plan
+from wordtide.pipeline.steps.job import open_streams
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,12 +13,12 @@ from wordtide.api.search import Found, Searcher
 from wordtide.config.load import load_config
 from wordtide.errors import UserError, suggest
 from wordtide.files import arrow
-from wordtide.steps.job import Job
-from wordtide.study import layout
-from wordtide.study.launch import brought_up_to_date
-from wordtide.study.ledger import Ledger
-from wordtide.study.plan import Plan
-from wordtide.study.survey import survey
+from wordtide.pipeline import layout
+from wordtide.pipeline.launch import brought_up_to_date
+from wordtide.pipeline.ledger import Ledger
+from wordtide.pipeline.plan import Plan
+from wordtide.pipeline.steps.job import Job
+from wordtide.pipeline.survey import survey
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -86,7 +86,7 @@ class Study:
         if analysis not in drawn:
             raise UserError(f"The study has no analysis '{analysis}'. {suggest(analysis, drawn)}")
         self._require(analysis)
-        step = import_module(f"wordtide.steps.{drawn[analysis].step}")
+        step = import_module(f"wordtide.pipeline.steps.{drawn[analysis].step}")
         sections = step.analyse(Job(self._plan, drawn[analysis]))
         top = next(iter(sections))
         return {

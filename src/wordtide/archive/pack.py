@@ -18,11 +18,11 @@ from wordtide.files import arrow
 from wordtide.files.output import atomic, read_json, safe_name, sha256
 from wordtide.files.tables import read_table
 from wordtide.phrasing import number, plural
-from wordtide.steps.report import page
-from wordtide.study import layout
-from wordtide.study.launch import brought_up_to_date
-from wordtide.study.survey import Survey
-from wordtide.study.territory import is_archive
+from wordtide.pipeline import layout
+from wordtide.pipeline.launch import brought_up_to_date
+from wordtide.pipeline.steps.report import page
+from wordtide.pipeline.survey import Survey
+from wordtide.pipeline.territory import is_archive
 
 Members = dict[str, Path | bytes]
 

@@ -11,17 +11,17 @@ from threadpoolctl import threadpool_limits
 from wordtide.archive import compare, crate
 from wordtide.archive.unpack import archived_config, unpack
 from wordtide.config.study import Config
-from wordtide.counts.documents import DOCUMENTS
-from wordtide.counts.store import BY_DOCUMENT, VOCABULARY, Counts, save_vocabulary
+from wordtide.corpus.counts.documents import DOCUMENTS
+from wordtide.corpus.counts.store import BY_DOCUMENT, VOCABULARY, Counts, save_vocabulary
 from wordtide.errors import UserError
 from wordtide.files.output import read_json, sha256
 from wordtide.phrasing import listing, plural
-from wordtide.steps.counts import save_by_period
-from wordtide.steps.job import Job, perform
-from wordtide.study import layout
-from wordtide.study.plan import Plan, Task
-from wordtide.study.survey import Survey, survey
-from wordtide.study.versions import LIBRARIES, code_fingerprint, installed_versions
+from wordtide.pipeline import layout
+from wordtide.pipeline.plan import Plan, Task
+from wordtide.pipeline.steps.counts import save_by_period
+from wordtide.pipeline.steps.job import Job, perform
+from wordtide.pipeline.survey import Survey, survey
+from wordtide.pipeline.versions import LIBRARIES, code_fingerprint, installed_versions
 
 ARCHIVED, REPRODUCED = Path("archived"), Path("reproduced")
 

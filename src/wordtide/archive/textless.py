@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordtide.config.study import Config
+from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.describing.prose import bare_reasons, is_prose
-from wordtide.counts.documents import METADATA
 from wordtide.files import arrow
 from wordtide.files.output import write_csv
 from wordtide.files.tables import Table

@@ -12,7 +12,7 @@ from wordtide.archive import crate
 from wordtide.config.load import checked, read_settings
 from wordtide.config.study import Config
 from wordtide.errors import UserError
-from wordtide.study import layout
+from wordtide.pipeline import layout
 
 MOST_MEMBERS = 2_000_000
 MOST_EXPANSION = 200  # times the archive's own size, once past SMALL

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wordtide.counts.store import Counts
-from wordtide.queries.concordance import as_lines, spread
-from wordtide.queries.search import Streams
+from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.queries.concordance import as_lines, spread
+from wordtide.corpus.queries.search import Streams
 
 LINES_A_TOKEN = 10
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wordtide.trends.design import Design
-from wordtide.trends.standardise import standardised_rates
-from wordtide.trends.table import LEVEL, ONE_DOCUMENT, leaders
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.standardise import standardised_rates
+from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT, leaders
 
 MOST_WORDS = 40_000
 MOST_CELLS = 2_000_000  # counts of a word in a period; half as many where each also has a standardised rate

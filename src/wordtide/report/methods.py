@@ -5,8 +5,8 @@ from pathlib import Path
 
 from wordtide.config.study import Config
 from wordtide.config.tokens import TokenSettings
+from wordtide.corpus.tokens.tokenizers import SEGMENTERS
 from wordtide.phrasing import listing
-from wordtide.tokens.tokenizers import SEGMENTERS
 
 REFERENCES = Path(__file__).parent / "templates" / "references.txt"
 TOKENIZERS = {

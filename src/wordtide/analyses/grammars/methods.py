@@ -1,0 +1,36 @@
+"""What was done for a grammar, in sentences for a paper."""
+
+from wordtide.analyses.grammars.analysis import Analysis
+from wordtide.analyses.grammars.tableaux import Groups
+
+
+def methods(analysis: Analysis) -> list[str]:
+    data = analysis.data
+    kind = "signed weights (a logit model)" if data.signed else "weights of at least zero"
+    how = "with a Gaussian prior on the weights" if analysis.prior else "by maximum likelihood"
+    sentences = [
+        f"The data were reduced to types, and a MaxEnt grammar (Goldwater and Johnson 2003) with {kind} was "
+        f"fitted {how}. Observed shares were plotted against baseline harmony, following Hayes (2022)."
+    ]
+    if data.counted:
+        sentences.append(
+            "Intervals are 95% Wald intervals, and each constraint was tested by the likelihood ratio"
+            + (", without the prior." if analysis.prior else ".")
+        )
+    if data.counted and isinstance(analysis.dependence, Groups):
+        sentences.append(
+            f"Variances came from a one-step jackknife over {analysis.dependence.noun} where that gave "
+            f"larger ones, with t quantiles on {analysis.spread.df:.0f} df, and likelihood ratios were "
+            "divided by the design effect (Rao and Scott 1984)."
+        )
+    elif data.counted and analysis.dependence:
+        sentences.append("Both were scaled by the Pearson dispersion of the counts, as in quasi-likelihood.")
+    if analysis.speakers:
+        sentences.append("A second model added a random intercept for each speaker (Laplace approximation).")
+    if data.signed:
+        sentences.append("Factor weights are inverse logits of sum-coded effects, with unweighted centring.")
+    sentences.append(
+        "Noisy Harmonic Grammar (Boersma and Pater 2016), with noise of SD 1 on the weights or on harmony, "
+        "and Stochastic OT (Boersma and Hayes 2001), with noise of SD 2, were fitted by maximum likelihood."
+    )
+    return sentences

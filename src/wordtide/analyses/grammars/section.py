@@ -1,0 +1,44 @@
+"""One entry under `grammars`, from its data to its part of the report."""
+
+import pandas as pd
+
+from wordtide.analyses.grammars.analysis import analyse
+from wordtide.analyses.grammars.charts import charts
+from wordtide.analyses.grammars.dataset import Dataset, NoChoiceError
+from wordtide.analyses.grammars.methods import methods
+from wordtide.analyses.grammars.sources.design import as_dataset
+from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
+from wordtide.analyses.grammars.sources.tokens import table_tokens, variant_tokens
+from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
+from wordtide.analyses.grammars.wording import findings
+from wordtide.config.grammars import GrammarSettings
+from wordtide.phrasing import quoted
+from wordtide.section import Finding, Section
+
+
+def grammar_section(
+    name: str, settings: GrammarSettings, seed: int, observations: pd.DataFrame | None = None
+) -> Section:
+    """`observations` are the hits of the variant set that the settings name, if they name one."""
+    title = f"Grammar: {name}"
+    try:
+        data = read_dataset(settings, observations)
+    except NoChoiceError as error:
+        if not settings.variants:
+            raise
+        # That a corpus lacks a form is a finding, not a mistake.
+        return Section(
+            title, [Finding("too little data", f"Grammar {quoted(name)}: {error}", True)], empty_tables()
+        )
+    analysis = analyse(data, settings.prior, seed)
+    weights, models = weights_table(analysis), models_table(analysis)
+    found = findings(name, analysis, weights, models)
+    return Section(title, found, tables(analysis, weights, models), charts(analysis), methods(analysis))
+
+
+def read_dataset(settings: GrammarSettings, observations: pd.DataFrame | None = None) -> Dataset:
+    if settings.tableaux:
+        return read_tableaux(settings)
+    return as_dataset(
+        table_tokens(settings) if observations is None else variant_tokens(settings, observations)
+    )

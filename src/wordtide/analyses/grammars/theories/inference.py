@@ -1,0 +1,125 @@
+"""Intervals and likelihood-ratio tests for MaxEnt, for tokens that may come in clusters."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtrc, stdtrit
+
+from wordtide.analyses.grammars.tableaux import Groups, Tableaux
+from wordtide.analyses.grammars.theories.identifiability import dependencies
+from wordtide.analyses.grammars.theories.jackknife import inverse_root, leave_out
+from wordtide.analyses.grammars.theories.maxent import (
+    MaxEnt,
+    Prior,
+    ascend,
+    log_probabilities,
+    score_and_information,
+)
+from wordtide.stats.sample import effective_number
+from wordtide.stats.uncertainty import Dispersion
+
+MOST_GROUPS = 200
+LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
+
+
+@dataclass(frozen=True)
+class Test:
+    chi2: float
+    df: int
+    p: float
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    plain: np.ndarray  # the weights' covariance, for independent tokens
+    clustered: np.ndarray
+    unknown: np.ndarray  # true where leaving out one cluster leaves nothing to estimate the weight from
+    df: float  # infinite for independent tokens
+
+    def margins(self, contrasts: np.ndarray) -> np.ndarray:
+        """Half the 95% interval of each row of `contrasts` times the weights. Clusters never narrow it."""
+        variances = [((contrasts @ v) * contrasts).sum(axis=1) for v in (self.plain, self.clustered)]
+        margins = stdtrit(self.df, 0.975) * np.sqrt(np.maximum(*variances).clip(0))
+        return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, margins)
+
+    def test(self, chi2: float, df: int, columns: np.ndarray) -> Test:
+        """With clusters, chi-squared is divided by the columns' design effect."""
+        if df == 0 or self.unknown[columns].all():
+            return Test(chi2, df, np.nan)
+        if np.isinf(self.df):
+            return Test(chi2, df, float(chdtrc(df, chi2)))
+        known = np.flatnonzero((self.plain.diagonal() > 0) & ~self.unknown)
+        own = np.intersect1d(columns, known)
+        block = np.ix_(*[own if len(own) else known] * 2)  # an infinite weight borrows the others' effect
+        effects = np.linalg.solve(self.plain[block], self.clustered[block]).diagonal()
+        effect = max(1.0, effects.sum() / max(1, len(effects)))
+        return Test(chi2, df, Dispersion([(effect, self.df)]).tail(chi2, df))
+
+
+# Why tokens may not be independent: they come in clusters, or a test finds that their counts scatter.
+Dependence = Groups | Test | None
+
+
+def uncertainty(
+    tableaux: Tableaux, fit: MaxEnt, clusters: Dependence = None, prior: Prior | None = None
+) -> Uncertainty:
+    """From the likelihood's curvature, and a jackknife that takes one Newton step without each cluster."""
+    free = np.flatnonzero(fit.free)
+    fitted = tableaux.with_constraints(free)
+    information = score_and_information(fitted, fit.probabilities)[1]
+    root = np.zeros((len(fit.free), len(free)))
+    root[free] = inverse_root(information + (np.diag(prior.sigma**-2.0) if prior else 0))
+    plain, unknown = root @ root.T, np.zeros(len(fit.free), bool)
+    if clusters is None:
+        return Uncertainty(plain, plain, unknown, np.inf)
+    if isinstance(clusters, Test):
+        sampling = plain[:, free] @ information @ plain[free]  # all of `plain`, unless there is a prior
+        return Uncertainty(plain, plain + (clusters.chi2 / clusters.df - 1) * sampling, unknown, clusters.df)
+
+    count = min(MOST_GROUPS, len(clusters.names))
+    group, parts = clusters.group * count // len(clusters.names), []
+    for members in (group == at for at in range(count)):
+        counts = np.bincount(clusters.rows[members], clusters.counts[members], len(fitted.counts))
+        own = replace(fitted, counts=counts)
+        parts.append(score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0]))
+    shifts = np.zeros((count, len(fit.free)))
+    shifts[:, free], leverage, unknown[free] = leave_out(root[free], *map(np.array, zip(*parts, strict=True)))
+    centred = shifts - shifts.mean(axis=0)
+    # Unequal clusters measure their own variation less well than as many equal ones.
+    df = max(1.0, effective_number(np.clip(leverage, 1e-12, None)) - 1)
+    return Uncertainty(plain, centred.T @ centred * (count - 1) / count, unknown, df)
+
+
+def loss_without(tableaux: Tableaux, fit: MaxEnt, columns: np.ndarray, signed: bool) -> float:
+    """The likelihood-ratio statistic: twice what the log-likelihood loses when constraints are dropped."""
+    kept = np.setdiff1d(np.arange(len(fit.finite)), columns)
+    fewer = tableaux.with_constraints(kept).only(tableaux.totals > 0)
+    lower = np.full(len(kept), -np.inf if signed else 0.0)
+    starts = np.zeros(len(kept)), np.maximum(lower, fit.stand_in(30)[kept])
+    weights, _ = ascend(fewer, max(starts, key=lambda w: fewer.counts @ log_probabilities(fewer, w)), lower)
+    return max(0.0, 2 * (fit.loglik - fewer.counts @ log_probabilities(fewer, weights)))
+
+
+def joint_test(tableaux: Tableaux, fit: MaxEnt, spread: Uncertainty, columns: np.ndarray) -> Test:
+    """Whether some signed weights are all zero."""
+    rest = np.delete(tableaux.gaps[tableaux.totals > 0], columns, axis=1)
+    df = fit.parameters - rest.shape[1] + len(dependencies(rest))
+    return spread.test(loss_without(tableaux, fit, columns, signed=True), df, columns)
+
+
+def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Groups | None = None) -> Test:
+    """Pearson's test of fit, over the types (or the `rows` within them) that are large enough for it."""
+    owner, candidate, counts = tableaux.owner, np.arange(len(tableaux.counts)), tableaux.counts
+    if rows is not None:
+        owner, candidate, counts = rows.group * len(tableaux.sizes) + owner[rows.rows], rows.rows, rows.counts
+    cells, cell = np.unique(np.c_[owner, candidate], axis=0, return_inverse=True)
+    counts, candidate = np.bincount(cell.ravel(), counts), cells[:, 1]
+    _, exemplars, unit = np.unique(cells[:, 0], return_index=True, return_inverse=True)
+    p, totals = fit.probabilities, np.bincount(unit, counts)
+    rarest, choices = tableaux.least(np.where(p > 0, p, 1)), tableaux.summed(1.0 * (p > 0)) - 1
+    large = totals * rarest[candidate[exemplars]] >= LEAST_EXPECTED
+    used = large[unit] & (counts > 0)
+    chi2 = float((counts[used] ** 2 / (totals[unit] * p[candidate])[used]).sum() - totals[large].sum())
+    freedom = choices[candidate[exemplars]] * (totals > 0)
+    df = round(freedom[large].sum() * (1 - fit.parameters / max(1, freedom.sum())))
+    return Test(chi2, df, float(chdtrc(df, max(0, chi2))) if df > 0 else np.nan)

@@ -1,0 +1,230 @@
+"""A grammar's findings, in sentences."""
+
+import numpy as np
+import pandas as pd
+
+from wordtide.analyses.grammars.analysis import MISFIT, THEORIES, Analysis
+from wordtide.analyses.grammars.points import correlation
+from wordtide.analyses.grammars.tableaux import Groups
+from wordtide.analyses.grammars.tables import INVIOLABLE, SIMULATED, UNBOUNDED
+from wordtide.analyses.variants.wording import signed
+from wordtide.phrasing import evidence, listing, number, plural, quoted
+from wordtide.section import Finding, Verdict
+
+CLEAR, CLOSE_AIC, TOKENS_A_WEIGHT, MOST_EFFECTS = 0.05, 4, 10, 6
+
+
+def findings(name: str, analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[Finding]:
+    maxent = weights[weights.model == "maxent"].reset_index(drop=True)
+    shown = weights[weights.model == "speaker"].reset_index(drop=True) if analysis.speakers else maxent
+    results = [
+        _effects(analysis, shown[: len(maxent)]),
+        _slopes(analysis),
+        _speakers(analysis),
+        _theories(analysis, models.set_index("model")),
+        _control(analysis),
+    ]
+    cautions = [*_limits(analysis, maxent), *_cautions(analysis), *analysis.data.notes]
+    return [
+        _headline(name, analysis, maxent),
+        *(Finding("result", text) for text in results if text),
+        *(Finding("caution", text) for text in cautions),
+    ]
+
+
+def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
+    data, tests = analysis.data, analysis.tests
+    choice = f"between {listing(map(quoted, data.forms))}" if data.signed else "of candidate"
+    types = plural(int((data.tableaux.totals[data.tableaux.starts] > 0).sum()), "type")
+    r, fit = correlation(analysis.real.points, weighted=True), ""
+    if not np.isnan(r):
+        fit = (
+            f" Observed and predicted shares correlate at r = {r:.2f}{', weighted by tokens' * data.counted}."
+        )
+    if tests is None:
+        text = f"MaxEnt was fitted to the proportions of {types}, for the choice {choice}.{fit}"
+        return Finding("result", f"Grammar {quoted(name)}: {text}", headline=True)
+    p = maxent.set_index("constraint").p
+    if data.signed:
+        p = pd.Series({key: test.p for key, test in (analysis.speakers or tests).predictors.items()})
+    p = p.sort_values(kind="stable")
+    clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
+    text = f"Grammar {quoted(name)}: in {plural(_tokens(analysis), 'token')} of {types}, "
+    if clear:
+        text += f"the choice {choice} depends on {clear} (p < {CLEAR})."
+        text += unclear and f" No clear effect was found for {unclear}."
+    elif unclear:
+        text += f"no clear effect on the choice {choice} was found for {unclear}."
+    else:
+        text += f"MaxEnt was fitted to the choice {choice}."
+    text += untested and f" The data allow no separate test of {untested}."
+    verdict: Verdict = "too little data" if _few_tokens(analysis) and not clear else "result"
+    return Finding(verdict, text + fit, headline=True)
+
+
+def _tokens(analysis: Analysis) -> int:
+    return round(analysis.data.tableaux.counts.sum())
+
+
+def _few_tokens(analysis: Analysis) -> bool:
+    return analysis.data.counted and _tokens(analysis) < TOKENS_A_WEIGHT * analysis.real.fit.parameters
+
+
+def _effects(analysis: Analysis, weights: pd.DataFrame) -> str:
+    data = analysis.data
+    rows = weights[np.isfinite(weights.weight) & (weights.weight != 0) & analysis.real.fit.free]
+    if data.signed:
+        rows = rows[data.constraints.predictor[rows.index] != ""]
+    if rows.empty:
+        return ""
+    by_evidence = data.signed and data.counted
+    rows = (
+        rows.sort_values("p", kind="stable")
+        if by_evidence
+        else rows.sort_values("weight", key=lambda w: -w.abs())
+    )
+    parts = []
+    for at, row in rows[:MOST_EFFECTS].iterrows():
+        label = data.label(at)
+        if data.signed:
+            reference = data.constraints.reference[at]
+            label += f" rather than {reference}" if reference else ", each unit"
+        interval = f" ({signed(row.low)} to {signed(row.high)})" if np.isfinite(row.low) else ""
+        parts.append(f"{label}: {signed(row.weight)}{interval}")
+    opening = "The heaviest constraints" if len(rows) > MOST_EFFECTS else "The weights"
+    if data.signed:
+        form = quoted(data.forms[1]) if len(data.forms) == 2 else "each form"
+        opening = (
+            "The effects"
+            if len(rows) <= MOST_EFFECTS
+            else f"The {'clearest' if by_evidence else 'largest'} effects"
+        )
+        opening += f" on the log odds of {form} against {quoted(data.forms[0])}"
+        opening += ", for an average speaker" if analysis.speakers else ""
+    return f"{opening}{', with 95% intervals' if data.counted else ''}. {'; '.join(parts)}."
+
+
+def _slopes(analysis: Analysis) -> str:
+    test = analysis.tests and analysis.tests.slopes
+    if not test:
+        return ""
+    if np.isnan(test.p):
+        return (
+            "Whether the sigmoids share a slope cannot be tested: too few points differ in baseline harmony."
+        )
+    figures = f"χ² = {number(test.chi2)} on {test.df} df, {evidence(test.p)}"
+    figures += f" after allowing for {_allowance(analysis)}" if analysis.dependence else ""
+    if test.p < CLEAR:
+        return (
+            f"The sigmoids do not share a slope ({figures}). The baseline matters more for some values of "
+            "the perturber than for others, so the wug plot's identical curves are only an approximation."
+        )
+    return f"A wug shape requires sigmoids of one slope, and there is no clear sign against that ({figures})."
+
+
+def _allowance(analysis: Analysis) -> str:
+    clusters = analysis.dependence
+    return f"differences between {clusters.noun}" if isinstance(clusters, Groups) else "the extra scatter"
+
+
+def _speakers(analysis: Analysis) -> str:
+    if not (analysis.speakers and analysis.data.speakers):
+        return ""
+    fit, p = analysis.speakers.fit, analysis.speakers.variation.p
+    verb = "differ" if p < CLEAR else "do not clearly differ"
+    return (
+        f"The {len(fit.intercepts):,} speakers {verb} beyond what the predictors explain: their intercepts "
+        f"have a standard deviation of {number(fit.sd, 2)} in log odds ({evidence(p)})."
+    )
+
+
+def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
+    if analysis.prior:
+        models = models.drop(index="maxent").rename(index={"maxent_without_prior": "maxent"})
+    models = models.loc[list(THEORIES)].rename(index=THEORIES)
+    fitted = models[np.isfinite(models.loglik)]
+    if analysis.data.counted:
+        behind = (fitted.aic - fitted.aic.min()).sort_values(kind="stable")
+        close, far = behind.index[behind < CLOSE_AIC], behind[behind >= CLOSE_AIC]
+        text = f"By AIC, {listing(close)} " + ("fits best." if len(close) == 1 else "fit about equally well.")
+        if len(far):
+            text += f" Behind: {listing(f'{theory} by {number(gap, 2)}' for theory, gap in far.items())}."
+        if len(far) and analysis.dependence:
+            text += " AIC treats tokens as independent, so these gaps overstate the evidence."
+    else:
+        text = f"The closest fit is that of {fitted.loglik.idxmax()}, though that may be chance."
+    for theory, row in models.drop(index=fitted.index).iterrows():
+        text += f" {theory[0].upper()}{theory[1:]}{' was' if np.isnan(row.loglik) else ''} {row.status}."
+    if simulated := listing(models.index[models.status == SIMULATED]):
+        text += f" The fit of {simulated} comes from simulation, and is approximate."
+    if analysis.data.signed and np.ptp(fitted.loglik) > CLOSE_AIC / 2:
+        text += " This order also depends on how the columns were turned into constraints."
+    return text
+
+
+def _control(analysis: Analysis) -> str:
+    real, control = (f"{100 * fitted.explained:.1f}%" for fitted in (analysis.real, analysis.control))
+    text = (
+        f"The grammar accounts for {real} of the uncertainty in the choice (McFadden's R²). "
+        f"Fitted to randomised outcomes, as a control, it accounts for {control}."
+    )
+    if analysis.control.explained >= analysis.real.explained / 2:
+        text += " So a fit about as good as this one can arise by chance."
+    return text
+
+
+def _limits(analysis: Analysis, maxent: pd.DataFrame) -> list[str]:
+    data, fit, found = analysis.data, analysis.unpenalised, []
+
+    def having(status: str) -> str:
+        return listing(map(data.label, maxent.index[maxent.status.str.startswith(status)]))
+
+    prior = analysis.prior is not None
+    if names := having(INVIOLABLE):
+        why = (
+            "a form never or always occurs there (a knockout)"
+            if data.signed
+            else "no rival beats a winner on it"
+        )
+        weight = "Only the prior keeps such a weight finite." if prior else "Such a weight is infinite."
+        found.append(f"Inviolable in these data: {names}. In each case {why}. {weight}")
+    if names := having(UNBOUNDED):
+        found.append(
+            "Some outcomes are predicted without exception, so the fit improves for ever as these weights "
+            f"grow together: {names}. {'The' if prior else 'A'} `prior` gives finite weights."
+        )
+    if groups := [listing(map(data.label, group), 6) for group in fit.tied if len(group) > 1]:
+        more = f"; nor {len(groups) - 5} more sets" if len(groups) > 5 else ""
+        remedy = (
+            "The prior shares out their weight." if prior else "The weights hold with one of each set at 0."
+        )
+        found.append(f"These data cannot tell apart {'; nor '.join(groups[:5])}{more}. {remedy}")
+    if names := having("decides nothing"):
+        found.append(f"The data give no weight to what never decides between possible candidates: {names}.")
+    return found
+
+
+def _cautions(analysis: Analysis) -> list[str]:
+    data, scatter, found = analysis.data, analysis.scatter, []
+    if not data.counted:
+        return ["The figures are proportions, or not whole counts, so there are no intervals, tests or AIC."]
+    if _few_tokens(analysis):
+        weights = plural(analysis.real.fit.parameters, "weight")
+        found.append(
+            f"With {plural(_tokens(analysis), 'token')} for {weights}, intervals and tests are rough."
+        )
+    if scatter.p < MISFIT:
+        allowed = f"allow for {_allowance(analysis)}" if analysis.dependence else "assume that it does not"
+        found.append(
+            f"The counts vary around MaxEnt's predictions {number(scatter.chi2 / scatter.df, 2)} times as "
+            f"much as chance allows ({evidence(scatter.p)}), so the grammar misses something, such as "
+            f"another constraint or an interaction. Intervals and tests {allowed}."
+        )
+    if data.speakers and not analysis.speakers:
+        found.append(
+            "Random intercepts need exactly two forms that vary, so none were fitted; intervals and tests "
+            "allow for clusters instead. `forms` can pick two."
+        )
+    if not analysis.real.fit.converged:
+        found.append("The search for the MaxEnt weights did not come to rest. A `prior` steadies it.")
+    return found

@@ -1,0 +1,84 @@
+"""What in a corpus may mislead: thin periods, duplicate documents, and periods full of once-seen words."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide.corpus.model import Documents
+from wordtide.phrasing import listing, percent, plural
+from wordtide.section import Finding, ResultTable, Section
+from wordtide.stats.scan.grouping import crossed
+
+THIN = 0.1  # of the median period's tokens
+ODD_TIMES, ODD_DEVIATIONS = 2.0, 4.0
+
+
+def is_thin(tokens: np.ndarray) -> np.ndarray:
+    return tokens < THIN * np.median(tokens)
+
+
+def add_pitfalls(
+    section: Section, documents: Documents, by_period: sparse.csc_array, fingerprints: np.ndarray
+) -> None:
+    tokens = np.bincount(documents.period, documents.tokens)
+    once_seen = by_period @ (by_period.sum(axis=0) == 1).astype(float)
+    periods = pd.DataFrame(
+        {
+            "period": documents.periods.label,
+            "documents": np.bincount(documents.period),
+            "tokens": tokens.astype(np.int64),
+            "once_seen_share": once_seen / tokens,
+            "thin": is_thin(tokens),
+            "many_once_seen": _stands_out(once_seen, tokens) & ~is_thin(tokens),
+        }
+    )
+    note = "once_seen_share is the share of a period's tokens that occur nowhere else in the corpus."
+    section.tables.append(ResultTable("period_checks", "Checks on each period", periods, note))
+    if len(thin := periods[periods["thin"]]):
+        text = (
+            f"{plural(len(thin), 'period has', 'periods have')} under a tenth of the usual text: "
+            f"{listing(thin['period'])}. Rates there are unsteady. The trend test allows for that, but the "
+            "textbook (ols) figures do not."
+        )
+        section.findings.append(Finding("caution", text))
+    if len(odd := periods[periods["many_once_seen"]]):
+        shares = listing(f"{row.period} ({percent(row.once_seen_share)})" for row in odd.itertuples())
+        text = (
+            f"Words seen only once are unusually common in {shares}, against "
+            f"{percent(periods['once_seen_share'].median())} in a typical period. Look at those texts for bad "
+            "OCR, another spelling or another language, which lower the rate of every ordinary word."
+        )
+        section.findings.append(Finding("caution", text))
+    _add_duplicates(section, documents, fingerprints)
+
+
+def _stands_out(counts: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """Well above the median period, by the spread among periods and by the chance of counting alike."""
+    roots = np.sqrt(counts / tokens)
+    typical = np.median(roots)
+    spread = np.maximum(1.4826 * np.median(np.abs(roots - typical)), 0.5 / np.sqrt(tokens))
+    return (roots - typical > ODD_DEVIATIONS * spread) & (roots**2 > ODD_TIMES * typical**2)
+
+
+def _add_duplicates(section: Section, documents: Documents, fingerprints: np.ndarray) -> None:
+    alike = crossed(np.unique(fingerprints, return_inverse=True)[1], documents.tokens)
+    _, first, kind = np.unique(alike, return_index=True, return_inverse=True)
+    copies = np.flatnonzero(first[kind] != np.arange(len(kind)))
+    if not len(copies):
+        return
+    copies = copies[np.argsort(-documents.tokens[copies], kind="stable")]
+    table = pd.DataFrame(
+        [
+            (documents.id[c], documents.date[c], documents.id[o], documents.date[o])
+            for c, o in zip(copies.tolist(), first[kind[copies]].tolist(), strict=True)
+        ],
+        columns=["id", "date", "same_as", "same_as_date"],
+    ).assign(tokens=documents.tokens[copies])
+    share = table["tokens"].sum() / documents.tokens.sum()
+    text = (
+        f"{plural(len(copies), 'document has', 'documents have')} exactly the words of another ({percent(share)} "
+        f"of the tokens), such as {table['id'][0]} and {table['same_as'][0]}. All copies were counted, so "
+        "remove any that are mistakes."
+    )
+    section.findings.append(Finding("caution", text, headline=bool(share > 0.05)))
+    section.tables.append(ResultTable("duplicates", "Duplicate documents", table))

@@ -1,0 +1,40 @@
+"""What was done to a variant set, as sentences for a paper."""
+
+from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.variant_set import VariantSet
+
+
+def methods(data: VariantSet, results: Results) -> list[str]:
+    sample, statuses = data.sample, {row["status"] for row in results.rows["models"]}
+    fitted, clustered = any("loglik" in row for row in results.rows["models"]), bool(sample.clusters)
+    sentences = {
+        "Shares of competing forms have 95% score intervals (Wilson 1927), and differences between periods have "
+        "the corresponding intervals (Newcombe 1998).": sample.counted,
+        "For these, sample sizes were reduced for the likeness of tokens within a cluster (Williams 1982).": (
+            sample.counted and clustered
+        ),
+        "Logistic curves were fitted by maximum likelihood and compared with flat, linear, exponential, bounded "
+        "and turning curves by QAIC and by likelihood ratio tests scaled for dispersion.": fitted,
+        "Intervals and tests for curves take the most cautious of three estimates of error: binomial, a jackknife "
+        "over clusters and, where there are enough periods, a jackknife over periods.": fitted and clustered,
+        "Intervals and tests for curves allow for overdispersion between periods (quasi-binomial).": (
+            fitted and not clustered
+        ),
+        "Change was measured within groups, each with its own intercept.": fitted and sample.stratified,
+        "Where forms did not overlap in time, the likelihood was penalised (Firth 1993).": "separated"
+        in statuses,
+        "Three or more forms were also fitted by a multinomial logit, and as nested binary choices.": (
+            results.has("trees")
+        ),
+        "A constant rate across contexts (Kroch 1989) was tested against separate rates where the logistic fitted, "
+        "and compared with a model of production bias (Kauhanen and Walkden 2018).": results.has(
+            "context_pairs"
+        ),
+        "Each item had its own logistic, with the false discovery rate controlled (Benjamini and Hochberg 1995). "
+        "In the pooled curve each item had its own intercept, and none outweighed the median item.": (
+            results.has("items")
+        ),
+        "Drift was tested by the frequency increment test (Feder et al. 2014), with bins of equal count (Newberry "
+        "et al. 2017) whose number was varied (Karjus et al. 2020).": results.has("increments"),
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]

@@ -1,0 +1,131 @@
+"""The whole analysis of one variant set."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from wordtide.analyses.variants import charts
+from wordtide.analyses.variants.fits.contexts import add_rates
+from wordtide.analyses.variants.fits.drift import add_drift
+from wordtide.analyses.variants.fits.estimates import add_series
+from wordtide.analyses.variants.fits.items import add_items, pooled_series
+from wordtide.analyses.variants.fits.multiway import add_multinomial, against_the_whole, as_tree, overview
+from wordtide.analyses.variants.fits.series import Series, follow
+from wordtide.analyses.variants.fits.shares import add_shares, add_turn
+from wordtide.analyses.variants.methods import methods
+from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.variant_set import WHOLE, Choice, VariantSet, variant_set
+from wordtide.analyses.variants.wording import verdict_on
+from wordtide.config.variants import VariantSettings
+from wordtide.phrasing import percent, quoted
+from wordtide.section import Finding, Section
+from wordtide.stats.sample import sum_by
+from wordtide.stats.trees import splits
+
+FEW_CLUSTERS = 12
+
+
+def variant_section(name: str, observations: pd.DataFrame, settings: VariantSettings) -> Section:
+    data, results = variant_set(name, observations, settings), Results()
+    add_shares(results, data)
+    choices = _two_forms(results, data) if len(data.forms) == 2 else _more_forms(results, data, settings)
+    if len(data.sample.time):
+        results.charts.append(charts.envelope_chart(data))
+    for number, whole in enumerate(choices if data.contexts else [], start=1):
+        _contexts(results, data, whole, "contexts" if len(choices) == 1 else f"contexts_{number}")
+    if settings.items:
+        _items(results, data)
+    for series in choices:
+        add_drift(results, data, series)
+    findings = sorted(results.findings + _cautions(data), key=lambda finding: not finding.headline)
+    sentences = methods(data, results)
+    figures = sorted(results.charts, key=lambda chart: not chart.prominent)
+    return Section(name, findings, results.tables(), figures, sentences)
+
+
+def _record(results: Results, data: VariantSet, series: Series) -> Series:
+    add_series(results, data, series)
+    add_turn(results, data, series)
+    return series
+
+
+def _two_forms(results: Results, data: VariantSet) -> list[Series]:
+    series = _record(results, data, follow(data.samples[WHOLE], Choice((0,), (1,))))
+    opening = f"counting every {data.token} alike, " if data.items and series.shape else ""
+    results.findings.append(verdict_on(data, series, opening, headline=True))
+    if len(data.sample.time):
+        results.charts += charts.series_charts(data, series)
+    return [series]
+
+
+def _more_forms(results: Results, data: VariantSet, settings: VariantSettings) -> list[Series]:
+    """Returns the binary choices: the tree's or, to compare contexts without one, each form with the oldest."""
+    tree = as_tree(settings.tree, data.forms) if settings.tree else None
+    each = against_the_whole(data)
+    results.findings += overview(data, each)
+    if tree:
+        choices = [Choice(*split, prefix="tree_") for split in splits(tree)]
+    else:
+        oldest, *newer = np.flatnonzero(data.sample.counts.any(axis=0)).tolist() or [0]
+        choices = [Choice((oldest,), (form,), "pair_") for form in newer if data.contexts]
+    binary = [follow(data.samples[WHOLE], choice) for choice in choices]
+    results.findings += [verdict_on(data, series) for series in binary]
+    multinomial = add_multinomial(results, data, tree)
+    for series in each + binary:
+        _record(results, data, series)
+    if len(data.sample.time):
+        results.charts += charts.form_charts(data, multinomial) + charts.tree_charts(
+            data, binary if tree else []
+        )
+    return binary
+
+
+def _contexts(results: Results, data: VariantSet, whole: Series, chart: str) -> None:
+    parts = [_record(results, data, follow(data.samples[name], whole.choice, name)) for name in data.contexts]
+    add_rates(results, data, whole, parts)
+    results.findings += [verdict_on(data, part, f"in the context {quoted(part.context)}, ") for part in parts]
+    results.charts += charts.context_charts(data, parts, chart)
+
+
+def _items(results: Results, data: VariantSet) -> None:
+    """The pooled curve takes the headline, which one frequent word could otherwise decide."""
+    choice = Choice((0,), tuple(range(1, len(data.forms))))
+    if pooled := pooled_series(data, choice):
+        results.findings[:] = [replace(finding, headline=False) for finding in results.findings]
+        finding = verdict_on(data, _record(results, data, pooled), "in a typical item, ", headline=True)
+        results.findings.append(finding)
+        results.charts.insert(0, charts.series_charts(data, pooled, "pooled")[0])
+    results.charts += charts.item_charts(data, add_items(results, data, choice), data.label(choice.newer))
+
+
+def _cautions(data: VariantSet) -> list[Finding]:
+    sample, texts = data.sample, []
+    if sample.obstacle():
+        return []
+    if not sample.counted:
+        texts.append(
+            "The table holds proportions or rates, not counts. Shares therefore have no intervals, and curves are "
+            "judged by the scatter of the periods alone. Give the counts if you have them."
+        )
+    if sample.clusters:
+        sizes = sum_by(sample.clusters[0], sample.counts.sum(axis=1))
+        if len(sizes) < FEW_CLUSTERS:
+            texts.append(
+                f"There are only {len(sizes)} clusters (documents, authors or speakers), so intervals are rough."
+            )
+        elif (largest := sizes.max() / sizes.sum()) > 1 / 3:
+            texts.append(
+                f"One cluster (a document, author or speaker) supplies {percent(largest)} of the {data.token}s. "
+                "Intervals and tests allow for that, but the fitted curves lean towards it."
+            )
+    elif sample.clusterings:
+        texts.append(
+            f"All {data.token}s come from one cluster, so the results describe that author or source alone."
+        )
+    elif sample.periods == 2 and sample.counted:
+        texts.append(
+            "With two periods and no `cluster`, tokens had to be taken as independent. "
+            "A difference between a few texts or speakers would look like a change."
+        )
+    return [Finding("caution", text) for text in texts]

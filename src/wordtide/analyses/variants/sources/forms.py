@@ -1,0 +1,115 @@
+"""Finding a variant set's forms in the corpus, and the item that each hit belongs to."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.config.variants import VariantSettings
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.syntax import ANY_RUN, as_regex, parse
+from wordtide.errors import UserError
+from wordtide.files.names import normal
+from wordtide.files.tables import read_table
+from wordtide.phrasing import listing, plural, quoted
+
+
+class Found(NamedTuple):
+    hits: Hits  # a hit's group is its form
+    items: np.ndarray  # text, empty where the set has no items
+    notes: list[str]
+
+
+def find_forms(streams: Streams, settings: VariantSettings) -> Found:
+    forms = list(settings.forms)
+    if settings.items in (None, "stems"):
+        names = [""]
+        queries = (
+            list(settings.forms.values()) if isinstance(settings.forms, dict) else [[form] for form in forms]
+        )
+    else:
+        names, queries = _listed_items(str(settings.items), forms)
+    ways = [query for group in queries for query in group]
+    hits = streams.find([[query] for query in ways])
+    unmatched = [ways[at] for at in np.flatnonzero(np.bincount(hits.group, minlength=len(ways)) == 0)]
+    hits = hits._replace(group=np.repeat(np.arange(len(queries)), list(map(len, queries)))[hits.group])
+    notes = _notes_on_absent(streams, hits, queries, forms, unmatched)
+    if (excluded := streams.fits(hits, settings.exclude)).any():
+        notes.append(
+            f"`exclude` left out {int(hits.weight[excluded].sum()):,} of {plural(int(hits.weight.sum()), 'hit')}."
+        )
+    hits = hits.take(~excluded)
+    item, form = np.divmod(hits.group, len(forms))
+    hits, items = hits._replace(group=form), np.array(names, object)[item]
+    if settings.items == "stems":
+        items = _shared_stems(streams, hits, queries)
+        if unpaired := int(hits.weight[items == ""].sum()):
+            notes.append(f"Left out {plural(unpaired, 'hit')} whose stem is not found in every form.")
+        hits, items = hits.take(items != ""), items[items != ""]
+    return Found(hits, items, notes)
+
+
+def _listed_items(path: str, forms: list[str]) -> tuple[list[str], list[list[str]]]:
+    """The items' names, and a query for each item and form."""
+    table = read_table(path, expect=["item", *forms])
+    rows = list(zip(table.text("item"), *map(table.text, forms), strict=True))
+    for line, row in zip(table.lines, rows, strict=True):
+        if not all(row):
+            raise UserError(
+                f"{path}, row {line}: the cell under '{['item', *forms][row.index('')]}' is empty."
+            )
+    return [normal(row[0]) for row in rows], [[query] for row in rows for query in row[1:]]
+
+
+def _notes_on_absent(
+    streams: Streams, hits: Hits, queries: list[list[str]], forms: list[str], unmatched: list[str]
+) -> list[str]:
+    """A slip in one of a form's queries lowers its share without emptying it, so each is named."""
+    found, notes = np.bincount(hits.group % len(forms), minlength=len(forms)), []
+    for at, form in enumerate(forms):
+        ways = [query for group in queries[at :: len(forms)] for query in group]
+        idle = [query for query in ways if query in unmatched]
+        idle += streams.absent_words([query for query in ways if query not in unmatched and "|" in query])
+        if not found[at]:
+            notes.append(f"The form {quoted(form)} has no hits.{streams.why_no_hits(ways)}")
+        elif idle:
+            notes.append(
+                f"Under {quoted(form)}, there are no hits for {listing(map(quoted, idle))}.{streams.why_no_hits(ways)}"
+            )
+    return notes
+
+
+def _shared_stems(streams: Streams, hits: Hits, queries: list[list[str]]) -> np.ndarray:
+    """For each hit, the longest text that * matches in it and also in some hit of every other form."""
+    patterns = [_starred(streams, ways) for ways in queries]
+    rows, row_of_hit = np.unique(
+        np.column_stack([hits.group, streams.matched(hits)]), axis=0, return_inverse=True
+    )
+    stems_of_row: list[set[str]] = []
+    forms_with: dict[str, set[int]] = defaultdict(set)
+    for form, *types in rows.tolist():
+        words = [word for type_ in types if type_ for word in streams.lexicon.regular[type_].split(" ")]
+        matches = (pattern.fullmatch(word) for word in words for pattern in patterns[form])
+        stems_of_row.append({match[1] for match in matches if match})
+        for stem in stems_of_row[-1]:
+            forms_with[stem].add(form)
+    shared = [
+        [stem for stem in sorted(stems) if len(forms_with[stem]) == len(queries)] for stems in stems_of_row
+    ]
+    return np.array([max(stems, key=len, default="") for stems in shared], object)[row_of_hit]
+
+
+def _starred(streams: Streams, queries: list[str]) -> list[re.Pattern[str]]:
+    sequences = [sequence for query in queries for sequence in parse(query, streams.lexicon.tokenizer)]
+    forms = {
+        choice.form
+        for sequence in sequences
+        for slot in sequence
+        for choice in slot
+        if ANY_RUN in choice.form
+    }
+    if not forms:
+        raise UserError(f"`items: stems` needs a * in every form, and '{queries[0]}' has none.")
+    # A star that is a word by itself is the stem only where no other star could be.
+    return [as_regex(streams.lexicon.fold(form)) for form in forms - {ANY_RUN} or forms]

@@ -1,0 +1,151 @@
+"""A variant set's hits as a table that users can code, and as observations for the models."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import xxhash
+
+from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
+from wordtide.analyses.variants.sources.forms import Found
+from wordtide.analyses.variants.sources.spellings import recoding
+from wordtide.config.corpus import CorpusSettings
+from wordtide.config.variants import VariantSettings
+from wordtide.corpus.counts.documents import METADATA
+from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.concordance import as_text, sides
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.files import arrow
+from wordtide.files.names import find_name
+from wordtide.files.output import as_arrow
+from wordtide.files.where import matching
+
+NEIGHBOURS_IN_ID = 5
+COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
+_UNSTABLE = re.compile(r"^.*/|#\d+$")
+ROWS_AT_ONCE = 500_000
+OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
+
+
+def hit_frame(
+    streams: Streams, documents: Documents, found: Found, settings: VariantSettings
+) -> pd.DataFrame:
+    """A row a hit, with no running text."""
+    hits = found.hits
+    context = np.full(len(hits.start), len(settings.contexts))
+    for at, patterns in reversed(list(enumerate(settings.contexts.values()))):
+        context[streams.fits(hits, patterns)] = at
+    return pd.DataFrame(
+        {
+            "hit": pd.array(_ids(streams, documents, hits), "str"),
+            "id": pd.Categorical.from_codes(
+                hits.document, pd.Index(pd.array(arrow.column(documents.id), "str"))
+            ),
+            "form": pd.Categorical.from_codes(hits.group, pd.Index(list(settings.forms))),
+            "keep": True,
+            "set_context": pd.Categorical.from_codes(context, pd.Index([*settings.contexts, ""])),
+            "set_item": pd.array(found.items, "str"),
+            "set_count": hits.weight,
+        }
+    )
+
+
+def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.DataFrame) -> pa.Table:
+    """hits.csv. A column that would say nothing is left out."""
+    unused = [name for name in ("set_context", "set_item") if (frame[name] == "").all()]
+    unused += ["set_count"] if streams.is_running_text else []
+    table = as_arrow(frame.drop(columns=[*unused, "keep"]))
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    columns["date"] = arrow.column(documents.date).take(hits.document)
+    columns["set_form"] = pa.array(list(frame["form"].cat.categories)).take(hits.group)
+    columns["keep"] = pa.array(["no", "yes"]).take(frame["keep"].to_numpy(np.int8))
+    blocks = [hits.take(slice(at, at + ROWS_AT_ONCE)) for at in range(0, len(frame) or 1, ROWS_AT_ONCE)]
+    texts = [
+        {side: as_text(streams, types) for side, types in sides(streams, block).items()} for block in blocks
+    ]
+    columns |= {side: pa.chunked_array([text[side] for text in texts]) for side in texts[0]}
+    return pa.table({name: columns[name] for name in [*OWN_COLUMNS, *columns] if name in columns})
+
+
+def observe(
+    frame: pd.DataFrame, documents: Documents, settings: VariantSettings, corpus: CorpusSettings
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Counts by document, form, context and whatever the user coded; and whether each hit is among them."""
+    coded = [name for name in frame.columns if name not in OWN_COLUMNS]
+    keys = frame.groupby(["id", "form", "keep", "set_context", "set_item", *coded], observed=True)
+    rows = keys["set_count"].sum().reset_index()
+    document = rows["id"].cat.codes.to_numpy()
+    columns = {
+        name: _objects(arrow.take(values, document).array) for name, values in documents.metadata.items()
+    }
+    columns |= {name: rows[name].to_numpy(object) for name in coded}
+    for name, changes in settings.recode.items():
+        name = find_name(name, columns, COLUMNS)
+        new = recoding(name, changes, [*columns[name], *documents.metadata.get(name, ())])
+        columns[name] = np.array([new[value] for value in columns[name]], object)
+
+    def column(name: str) -> np.ndarray:
+        return columns[find_name(name, columns, COLUMNS)]
+
+    period = documents.period[document]
+    observations = pd.DataFrame(
+        {
+            "time": documents.periods.time[period],
+            "period": np.array(documents.periods.label, object)[period],
+            "form": rows["form"],
+            "context": _levels(column(settings.context)) if settings.context else rows["set_context"],
+            "item": rows["set_item"],
+            "cluster": _clusters(column, settings.cluster or corpus.cluster, rows["id"].to_numpy(object)),
+            "stratum": [" / ".join(cells) for cells in zip(*map(column, corpus.adjust), strict=True)] or "",
+            "count": rows["set_count"],
+            **{METADATA + name if name in OBSERVED else name: values for name, values in columns.items()},
+        }
+    )
+    wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
+    return observations[wanted].reset_index(drop=True), wanted[keys.ngroup().to_numpy()]
+
+
+def _objects(cells: pa.Array) -> np.ndarray:
+    """With one string for each distinct value, of which metadata has few."""
+    encoded = cells.dictionary_encode()
+    return encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices]
+
+
+def _levels(values: np.ndarray) -> pd.Categorical:
+    return pd.Categorical(values, [*sorted(set(values) - {""}), ""])
+
+
+def _clusters(column: Callable[[str], np.ndarray], name: str | None, ids: np.ndarray) -> np.ndarray:
+    """A document with no value is a cluster by itself."""
+    return np.where(column(name) == "", "document " + ids, column(name)) if name else ids
+
+
+def _ids(streams: Streams, documents: Documents, hits: Hits) -> pa.Array:
+    """From the document and the words at the hit, not its position, so that edits elsewhere leave it alone."""
+    before = streams.window(hits.start - 1, NEIGHBOURS_IN_ID, -1) * streams.is_running_text
+    types = np.column_stack(
+        [before, streams.window(hits.start, 1 + NEIGHBOURS_IN_ID * streams.is_running_text)]
+    )
+    # A folder or a row's number changes when other documents are added.
+    used, document = np.unique(hits.document, return_inverse=True)
+    ids, dates = arrow.take(documents.id, used), arrow.take(documents.date, used)
+    names = [_UNSTABLE.sub("", id) + date[:4] for id, date in zip(ids, dates, strict=True)]
+    identity = _hashes(names, document)
+    for words in _hashes(streams.lexicon.forms, types).T:
+        identity = identity * np.uint64(0x9E3779B97F4A7C15) + words
+    repeat = pd.Series(identity).groupby(identity).cumcount().to_numpy(np.uint64)
+    # The letter keeps a spreadsheet from taking an id for a number.
+    digits = (identity + repeat).astype(">u8").tobytes().hex("\n", 8)
+    return arrow.strings(
+        17 * np.arange(len(identity) + 1), pa.py_buffer(f"h{digits}".replace("\n", "h").encode())
+    )
+
+
+def _hashes(texts: list[str], numbers: np.ndarray) -> np.ndarray:
+    hashes = np.zeros(len(texts), np.uint64)
+    hashes[numbers] = 1
+    used = np.flatnonzero(hashes)
+    hashes[used] = np.array([xxhash.xxh3_64_intdigest(texts[at].encode()) for at in used.tolist()], np.uint64)
+    return hashes[numbers]

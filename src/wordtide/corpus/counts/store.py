@@ -1,0 +1,178 @@
+"""The files under counts/. They hold no running text, and all trend statistics start from them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from scipy import sparse
+
+from wordtide.corpus.counts.documents import DOCUMENTS, load_documents, period_tokens, with_tokens
+from wordtide.corpus.model import Documents
+from wordtide.files import arrow
+
+BY_DOCUMENT = "by_document.arrow"
+FREQUENCIES = "frequencies.parquet"
+VOCABULARY = "vocabulary.parquet"
+
+
+class Block(NamedTuple):
+    """Counts in some documents. Those of token i are from starts[i] to starts[i + 1]."""
+
+    counts: np.ndarray
+    documents: np.ndarray
+    starts: np.ndarray
+
+
+def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) -> None:
+    """Each block becomes a batch, with a row for each token that it has."""
+    document_type, count_type = (
+        np.min_scalar_type(len(documents.id)),
+        np.min_scalar_type(documents.tokens.max()),
+    )
+    schema = pa.schema(
+        {
+            "token": pa.int32(),
+            "documents": pa.large_list(pa.from_numpy_dtype(document_type)),
+            "counts": pa.large_list(pa.from_numpy_dtype(count_type)),
+        }
+    )
+    with pa.OSFile(str(path), "wb") as sink, pa.ipc.new_file(sink, schema) as writer:
+        for block in blocks:
+            present = np.flatnonzero(np.diff(block.starts))
+            starts = np.append(block.starts[present], block.starts[-1])
+            columns = [
+                arrow.column(present.astype(np.int32)),
+                arrow.lists(starts, block.documents.astype(document_type)),
+                arrow.lists(starts, block.counts.astype(count_type)),
+            ]
+            writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=schema))
+
+
+def save_frequencies(
+    path: Path, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
+) -> None:
+    """Counts are pooled within a period before they are divided: the maximum-likelihood estimate."""
+    token = np.repeat(np.arange(len(tokens), dtype=np.int32), np.diff(by_period.indptr))
+    period = by_period.indices.astype(np.int32)
+    columns = {
+        "token": pa.DictionaryArray.from_arrays(arrow.column(token), arrow.column(tokens)),
+        "period": pa.DictionaryArray.from_arrays(arrow.column(period), arrow.column(documents.periods.label)),
+        "count": by_period.data,
+        "probability": by_period.data / period_tokens(documents)[period],
+    }
+    # Without Arrow's schema, readers get plain text columns and not categories.
+    pq.write_table(
+        arrow.table(columns),
+        path,
+        use_dictionary=["token", "period"],
+        store_schema=False,
+        write_statistics=False,
+        row_group_size=1 << 26,
+    )
+
+
+def save_vocabulary(path: Path, tokens: Sequence[str], by_period: sparse.csr_array) -> None:
+    columns = {
+        "token": tokens,
+        "count": by_period.sum(axis=1),
+        "periods": np.diff(by_period.indptr).astype(np.int64),
+    }
+    pq.write_table(arrow.table(columns), path)
+
+
+class Counts:
+    """The counts of a study. A token's number is its row in the vocabulary, which is sorted."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.all_documents = load_documents(folder / DOCUMENTS)
+        self.documents = with_tokens(self.all_documents)
+        vocabulary = pq.ParquetFile(folder / VOCABULARY).read(use_threads=False)
+        self.tokens: list[str] = vocabulary["token"].to_pylist()
+        self.totals = arrow.numbers(vocabulary["count"])
+        self._periods_attested = arrow.numbers(vocabulary["periods"])
+
+    @cached_property
+    def number(self) -> dict[str, int]:
+        return dict(zip(self.tokens, range(len(self.tokens)), strict=True))
+
+    def by_period(self) -> sparse.csc_array:
+        """Periods x all tokens."""
+        file = pq.ParquetFile(self._folder / FREQUENCIES, read_dictionary=["period"])
+        cells = file.read(["period", "count"], use_threads=False)
+        labels = self.documents.periods.label
+        number = dict(zip(labels, range(len(labels)), strict=True))
+        period = [
+            np.array([number[label] for label in chunk.dictionary.to_pylist()], np.int32)[
+                arrow.numbers(chunk.indices)
+            ]
+            for chunk in cells["period"].chunks
+        ]
+        starts = np.append(0, np.cumsum(self._periods_attested))
+        matrix = (arrow.numbers(cells["count"]).copy(), np.concatenate(period), starts)
+        return sparse.csc_array(matrix, shape=(len(labels), len(self.tokens)))
+
+    def by_document(self, numbers: np.ndarray) -> sparse.csc_array:
+        """Documents x these tokens, which must be distinct."""
+        column_of = np.full(len(self.tokens), -1, np.int32)
+        column_of[numbers] = np.arange(len(numbers))
+        lengths = self.documents_attested[numbers]
+        starts = np.append(0, np.cumsum(lengths)).astype(np.int32 if lengths.sum() < 2**31 else np.int64)
+        row_of = np.cumsum(self.all_documents.tokens > 0, dtype=np.int32) - 1
+        rows = np.empty(starts[-1], starts.dtype)
+        counts = np.empty(starts[-1], np.int32 if self.totals.max() < 2**31 else np.int64)
+        filled = starts[:-1].astype(np.int64)
+        for batch in self._batches():
+            columns = column_of[arrow.numbers(batch["token"])]
+            wanted = batch.take(arrow.column(np.flatnonzero(columns >= 0)))
+            columns, offsets = columns[columns >= 0], arrow.numbers(wanted["counts"].offsets)
+            sizes = np.diff(offsets)
+            places = np.repeat(filled[columns] - offsets[:-1], sizes) + np.arange(offsets[-1])
+            rows[places] = row_of.take(arrow.numbers(wanted["documents"].values))
+            counts[places] = arrow.numbers(wanted["counts"].values)
+            filled[columns] += sizes
+        return sparse.csc_array((counts, rows, starts), shape=(len(self.documents.id), len(numbers)))
+
+    @cached_property
+    def documents_attested(self) -> np.ndarray:
+        attested = np.zeros(len(self.tokens), np.int64)
+        for batch in self._batches():
+            attested[arrow.numbers(batch["token"])] += np.diff(arrow.numbers(batch["counts"].offsets))
+        return attested
+
+    def pooled_again(self) -> sparse.csr_array:
+        """Tokens x periods, summed afresh from the counts by document."""
+        pooled = sparse.csr_array((len(self.tokens), len(self.documents.periods.label)), dtype=np.int64)
+        for batch in self._batches():
+            token = np.repeat(arrow.numbers(batch["token"]), np.diff(arrow.numbers(batch["counts"].offsets)))
+            period = self.all_documents.period[arrow.numbers(batch["documents"].values)]
+            counts = arrow.numbers(batch["counts"].values).astype(np.int64)
+            pooled += sparse.csr_array((counts, (token, period)), shape=pooled.shape)
+        return pooled
+
+    def fingerprints(self) -> np.ndarray:
+        """A number for each document, the same for those whose counts are all the same."""
+        keys = np.random.default_rng(0).integers(1 << 63, size=len(self.tokens), dtype=np.uint64)
+        sums = np.zeros(len(self.all_documents.id), np.uint64)
+        for batch in self._batches():
+            key = np.repeat(
+                keys[arrow.numbers(batch["token"])], np.diff(arrow.numbers(batch["counts"].offsets))
+            )
+            np.add.at(
+                sums, arrow.numbers(batch["documents"].values), key * arrow.numbers(batch["counts"].values)
+            )
+        return sums[self.all_documents.tokens > 0]
+
+    def _batches(self) -> Iterator[pa.RecordBatch]:
+        """Mapped afresh for each batch, so that a large file is never resident at once."""
+        at, count = 0, 1
+        while at < count:
+            with pa.memory_map(str(self._folder / BY_DOCUMENT)) as source:
+                reader = pa.ipc.open_file(source)
+                count = reader.num_record_batches
+                yield reader.get_batch(at)
+            at += 1

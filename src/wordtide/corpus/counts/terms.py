@@ -1,0 +1,70 @@
+"""The user's terms and concepts, counted by document beside the vocabulary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from wordtide.corpus.counts.store import Counts
+
+
+@dataclass
+class Terms:
+    """A label is a term, a concept, a concept's member, or a token of the vocabulary."""
+
+    vocabulary: Counts
+    terms: list[str] = field(default_factory=list)
+    concepts: dict[str, list[str]] = field(default_factory=dict)
+    own: dict[str, dict[str, list[int]]] = field(
+        default_factory=dict
+    )  # documents and counts, if not a token's
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.terms, *self.concepts]
+
+    def add(self, name: str, by_document: np.ndarray) -> None:
+        rows = np.flatnonzero(by_document)
+        self.own[name] = {"documents": rows.tolist(), "counts": by_document[rows].tolist()}
+
+    def as_json(self) -> dict[str, Any]:
+        return {"terms": self.terms, "concepts": self.concepts, "own": self.own}
+
+    def label(self, token: str) -> str:
+        """A concept may be named after a word, as in `epidemic: [cholera, plague]`. The word then gives way."""
+        return f"{token} (the word)" if token in self.own else token
+
+    @cached_property
+    def token_number(self) -> dict[str, int]:
+        return {self.label(token): number for token, number in self.vocabulary.number.items()}
+
+    def by_document(self, labels: list[str]) -> sparse.csc_array:
+        documents = np.arange(len(self.vocabulary.documents.id))
+        return self._columns(labels, self.vocabulary.by_document, documents)
+
+    def by_period(self, labels: list[str]) -> sparse.csc_array:
+        by_period = self.vocabulary.by_period()
+        return self._columns(labels, lambda numbers: by_period[:, numbers], self.vocabulary.documents.period)
+
+    def _columns(
+        self,
+        labels: list[str],
+        of_tokens: Callable[[np.ndarray], sparse.csc_array],
+        row_of_document: np.ndarray,
+    ) -> sparse.csc_array:
+        tokens = [label for label in dict.fromkeys(labels) if label not in self.own]
+        own = [label for label in dict.fromkeys(labels) if label in self.own]
+        columns = [of_tokens(np.array([self.token_number[label] for label in tokens], int))]
+        for label in own:
+            rows, counts = (
+                row_of_document[self.own[label]["documents"]],
+                np.array(self.own[label]["counts"], int),
+            )
+            columns.append(
+                sparse.csc_array((counts, (rows, np.zeros_like(rows))), shape=(columns[0].shape[0], 1))
+            )
+        place = {label: at for at, label in enumerate([*tokens, *own])}
+        return sparse.hstack(columns, format="csc")[:, [place[label] for label in labels]]

@@ -1,0 +1,78 @@
+"""Hits as lines of text."""
+
+import numpy as np
+import pyarrow as pa
+import regex
+
+from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.tokens.tokenizers import IDEOGRAPHS
+from wordtide.files import arrow
+
+CONTEXT_TOKENS = 10
+# The streams keep no spaces, so lines are spaced by the usual conventions.
+_UNSPACED = rf"[{IDEOGRAPHS}\u3000-\u303f\uff00-\uffef]"
+_JOINS_LEFT = regex.compile(rf"[.,;:!?%…/\-\p{{Pe}}\p{{Pf}}]+$|'s$|n't$|{_UNSPACED}")
+_JOINS_RIGHT = regex.compile(rf"[$£/\-\p{{Ps}}\p{{Pi}}]+$|.*{_UNSPACED}$")
+
+
+def as_text(streams: Streams, types: np.ndarray) -> pa.Array:
+    """A string for each row of types."""
+    used = np.zeros(len(streams.lexicon.forms), bool)
+    used[types] = True
+    forms = [streams.lexicon.forms[type_] for type_ in np.flatnonzero(used).tolist()]
+    words = (np.cumsum(used, dtype=np.int32) - 1)[types]
+    signs = [at for at, form in enumerate(forms) if not (form.isascii() and form.isalnum())]
+    joins_left, joins_right = np.zeros((2, len(forms)), bool)
+    for joins, rule in ((joins_left, _JOINS_LEFT), (joins_right, _JOINS_RIGHT)):
+        joins[signs] = [not forms[at] or bool(rule.match(forms[at])) for at in signs]
+    spaced = ~joins_left[words]
+    spaced[:, 0] = False
+    spaced[:, 1:] &= ~joins_right[words[:, :-1]]
+    spellings = arrow.column([*forms, *(" " + form for form in forms)])
+    pieces = spellings.take(arrow.column((words + len(forms) * spaced).ravel()))
+    # The pieces lie end to end in one buffer, so a row is a slice of it.
+    _, offsets, data = pieces.buffers()
+    return arrow.strings(np.frombuffer(offsets, np.int64, len(pieces) + 1)[:: types.shape[1]].copy(), data)
+
+
+def sides(streams: Streams, hits: Hits) -> dict[str, np.ndarray]:
+    """The types of the left context, the match and the right context."""
+    width = CONTEXT_TOKENS if streams.is_running_text else 1
+    return {
+        "left": streams.window(hits.start - 1, width, -1)[:, ::-1] * streams.is_running_text,
+        "match": streams.matched(hits),
+        "right": streams.window(hits.start + hits.length, width) * streams.is_running_text,
+    }
+
+
+def spread(group: np.ndarray, period: np.ndarray, most: int) -> np.ndarray:
+    """Up to `most` rows of each group, in order of time, and evenly over the periods in which it occurs."""
+    order = np.argsort(group.astype(np.int64) * (period.max(initial=0) + 1) + period, kind="stable")
+    chosen = []
+    for rows in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):
+        firsts = np.append(np.flatnonzero(np.diff(period[rows], prepend=-1)), len(rows))
+        # Every period is equally long on this scale, however many rows it has.
+        along = (np.arange(most) + 0.5) * (len(firsts) - 1) / most
+        places = np.interp(along, np.arange(len(firsts)), firsts).astype(int)
+        chosen.append(rows if len(rows) <= most else rows[np.unique(places)])
+    return np.concatenate(chosen)
+
+
+def as_lines(streams: Streams, documents: Documents, hits: Hits) -> dict[int, list[dict[str, str]]]:
+    """Each group's hits, with their sources."""
+    columns = {
+        "id": arrow.take(documents.id, hits.document),
+        "date": arrow.take(documents.date, hits.document),
+    }
+    columns |= {side: arrow.Texts(as_text(streams, types)) for side, types in sides(streams, hits).items()}
+    lines: dict[int, list[dict[str, str]]] = {}
+    for row, group in enumerate(hits.group.tolist()):
+        lines.setdefault(group, []).append({name: cells[row] for name, cells in columns.items()})
+    return lines
+
+
+def sample(streams: Streams, documents: Documents, hits: Hits, most: int) -> dict[int, list[dict[str, str]]]:
+    if not streams.is_running_text:
+        return {}
+    return as_lines(streams, documents, hits.take(spread(hits.group, documents.period[hits.document], most)))

@@ -1,0 +1,134 @@
+"""Turns documents into shards in the cache."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count, groupby
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+import xxhash
+
+from wordtide.corpus.model import Counted, Records, Sheaf, Skipped, Tagged
+from wordtide.corpus.streams.batches import MEGABYTE, cut
+from wordtide.corpus.streams.encoder import Encoder
+from wordtide.corpus.streams.listing import Listing
+from wordtide.corpus.streams.shard import Shard
+from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
+
+SHARD_BYTES = 24 * MEGABYTE
+LONGEST_TOKEN = 10_000  # bytes
+LONGEST_RUN = 4 * MEGABYTE  # a run of twice this length is always caught
+OVERLONG = f"a token is over the limit of {LONGEST_TOKEN:,} bytes"
+# The encoder breaks at spaces, so those inside a corpus's own tokens travel as another character.
+INNER_SPACE = "\x1f"
+WHOLE_LINES = re.compile(r"[^\n]+|\n")
+
+
+# A document on its way: its row among the batch's records, its text, the type of its content, and any counts.
+Pending = tuple[int, bytes, type, Counted | None]
+
+
+class ShardWriter:
+    """Shards are named by their content, so an unchanged part of a changed file is not tokenised again."""
+
+    def __init__(self, folder: Path, tokenizer: Tokenizer, version: str) -> None:
+        self._folder, self._tokenizer, self._version = folder, tokenizer, version
+        self._plain = Encoder(tokenizer.split)
+        self._pretokenised = Encoder(self._own_tokens)
+
+    def write(self, found: Iterable[Sheaf | Skipped]) -> Listing:
+        shards, records, skipped = listing = Listing([], Records(), [])
+        reasons: dict[int, str] = {}
+        for group in cut(self._prepared(found, listing, reasons), _identity_and_size, SHARD_BYTES):
+            for _, alike in groupby(group, itemgetter(2)):
+                shards += self._write_shard(list(alike), reasons)
+            group.clear()  # or its text would be held beside the next group's
+        if reasons:
+            skipped += [Skipped(records.id[row], reason) for row, reason in reasons.items()]
+            records = records.take([row for row in range(len(records)) if row not in reasons])
+        return Listing(shards, records, skipped)
+
+    def _prepared(
+        self, found: Iterable[Sheaf | Skipped], listing: Listing, reasons: dict[int, str]
+    ) -> Iterator[Pending]:
+        """Adds every record to the listing, and to `reasons` the rows of those that no shard can hold."""
+        rejoin = self._tokenizer.rejoin
+        for sheaf in found:
+            if isinstance(sheaf, Skipped):
+                listing.skipped.append(sheaf)
+                continue
+            rows = count(len(listing.records))
+            listing.records.extend(sheaf.records)
+            for row, content, utf8 in zip(rows, sheaf.contents, sheaf.utf8, strict=False):
+                counted = content if isinstance(content, Counted) else None
+                text = rejoin(content) if isinstance(content, str) else _as_lines(content)
+                data = utf8 if utf8 and text is content else text.encode(errors="replace")
+                if not (counted or has_word(text)):
+                    reasons[row] = "no text"
+                elif len(data) > LONGEST_RUN and _has_endless_run(data):
+                    reasons[row] = f"over {LONGEST_RUN // MEGABYTE} MB without a space or line end"
+                else:
+                    yield row, data, type(content), counted
+
+    def _write_shard(self, group: list[Pending], reasons: dict[int, str]) -> list[str]:
+        """The shard's name, unless no document is left for it."""
+        if not group:
+            return []
+        rows, texts, (kind, *_), counts = (list(map(itemgetter(at), group)) for at in range(4))
+        counted = list(filter(None, counts))
+        digest = xxhash.xxh3_128(
+            f"{self._version} {self._tokenizer} {kind} {[c[1:] for c in counted]}".encode()
+        )
+        digest.update(b"".join(map(xxhash.xxh3_128_digest, texts)))
+        path = self._folder / f"{digest.hexdigest()}.shard"
+        if not path.exists():
+            shard = self._plain.encode(texts) if kind is str else _respaced(self._pretokenised.encode(texts))
+            if overlong := _documents_with_overlong_tokens(shard):
+                reasons.update((rows[at], OVERLONG) for at in sorted(overlong))
+                return self._write_shard([pending for pending in group if pending[0] not in reasons], reasons)
+            (_weighted(shard, counted) if counted else shard).save(path)
+        return [path.name]
+
+    def _own_tokens(self, lines: str) -> list[str]:
+        return WHOLE_LINES.findall(self._tokenizer.clean(lines))
+
+
+def _identity_and_size(pending: Pending) -> tuple[bytes, int]:
+    return pending[1][:200], len(pending[1])
+
+
+def _as_lines(content: Tagged | Counted) -> str:
+    """A line for each token, never an empty one."""
+    blank = [""] * len(content.forms)
+    columns = content if isinstance(content, Tagged) else (content.forms, blank, blank)
+    text = "\n".join(map("\t".join, zip(*columns, strict=True)))
+    if text.count("\n") >= len(blank) or text.count("\t") > 2 * len(blank):
+        text = "\n".join(
+            "\t".join(" ".join(cell.split()) for cell in row) for row in zip(*columns, strict=True)
+        )
+    return text.replace(" ", INNER_SPACE)
+
+
+def _respaced(shard: Shard) -> Shard:
+    types = shard.packed_types.tobytes().replace(INNER_SPACE.encode(), b" ")
+    return replace(shard, packed_types=np.frombuffer(types, np.uint8))
+
+
+def _has_endless_run(data: bytes) -> bool:
+    windows = [(start, start + LONGEST_RUN) for start in range(0, len(data) - LONGEST_RUN, LONGEST_RUN)]
+    return any(data.find(b" ", *window) < 0 and data.find(b"\n", *window) < 0 for window in windows)
+
+
+def _documents_with_overlong_tokens(shard: Shard) -> set[int]:
+    overlong = np.diff(np.flatnonzero(shard.packed_types == ord("\n")), prepend=0) > LONGEST_TOKEN + 1
+    if not overlong.any():
+        return set()
+    return set(shard.document_at(np.flatnonzero(overlong[shard.stream])).tolist())
+
+
+def _weighted(shard: Shard, documents: list[Counted]) -> Shard:
+    """A shard of n-grams, where each entry stands for many tokens."""
+    weights = np.concatenate([[0], *([*document.counts, 0] for document in documents)]).astype(np.int64)
+    return replace(shard, weights=weights, totals=np.array([each.total for each in documents], np.int64))

@@ -1,0 +1,20 @@
+"""Takes a checksum of every input file. A file that has not changed is not read again."""
+
+import os
+
+from wordtide.files.output import read_json, sha256, write_json
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job
+
+
+def run(job: Job) -> None:
+    previous = job.output / layout.CHECKSUMS
+    known = read_json(previous)["by_stamp"] if previous.exists() else {}
+    by_stamp, corpus = {}, {}
+    jobs = read_json(job.output / layout.JOBS)["jobs"]
+    for id_, path, *_ in sorted(source for batches in jobs for batch in batches.values() for source in batch):
+        status = os.stat(path)
+        stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {id_}"
+        corpus[id_] = by_stamp[stamp] = known.get(stamp) or sha256(path)
+    others = {path: sha256(path) for paths in job.config.files().values() for path in paths}
+    write_json(job.new(layout.CHECKSUMS), {"corpus": corpus, "files": others, "by_stamp": by_stamp})

@@ -1,0 +1,86 @@
+"""Counts the tokens of each document and period."""
+
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from scipy import sparse
+
+from wordtide.corpus.counts import store
+from wordtide.corpus.counts.documents import (
+    DOCUMENTS,
+    document_table,
+    load_documents,
+    period_table,
+    save_documents,
+    with_tokens,
+)
+from wordtide.corpus.counts.vocabulary import check_segmented, count_as
+from wordtide.corpus.model import Documents, Skipped
+from wordtide.errors import UserError
+from wordtide.files import arrow
+from wordtide.files.output import read_json
+from wordtide.parallel import threaded_map
+from wordtide.phrasing import listing, plural
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job, open_streams
+
+MOST_THREADS = 4  # each holds a shard's counts in memory
+
+
+def warm() -> None:
+    from wordtide.corpus.counts.tally import load_loops
+
+    load_loops()
+
+
+def run(job: Job) -> None:
+    from wordtide.corpus.counts.tally import Tally
+
+    streams, catalogued = open_streams(job.plan), load_documents(job.output / layout.CATALOGUE)
+    tokens, token_of_type = count_as(streams.lexicon, streams.types_in_use())
+    if not tokens:
+        raise UserError("No token passes the filters. Loosen tokens.letters_only, min_length or stopwords.")
+    tally = Tally(catalogued, token_of_type, len(tokens))
+    blocks = threaded_map(tally.add, streams.parts(), min(job.threads, MOST_THREADS))
+    store.save_by_document(job.new(f"counts/{store.BY_DOCUMENT}"), blocks, catalogued)
+    with ThreadPoolExecutor(2) as beside:
+        job.finished(f"counts/{store.BY_DOCUMENT}", beside)
+        documents, by_period = tally.result()
+        counted = with_tokens(documents)
+        saved = beside.submit(save_by_period, job, tokens, counted, by_period)
+        check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
+        arrow.save_arrays(job.new(layout.TOKEN_OF_TYPE), {"token": token_of_type})
+        store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
+        save_documents(job.new(f"counts/{DOCUMENTS}"), documents)
+        job.save_table("corpus/documents.csv", document_table(counted))
+        saved.result()
+    first, last = counted.periods.label[0], counted.periods.label[-1]
+    job.say(
+        f"Counted {plural(int(counted.tokens.sum()), 'token')} in {plural(len(counted.id), 'document')}, "
+        + (f"from {first} to {last}." if first != last else f"all of {first}.")
+    )
+    _list_skipped(job, documents)
+
+
+def save_by_period(
+    job: Job, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
+) -> None:
+    store.save_frequencies(job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period)
+    job.save_table("counts/periods.csv", period_table(documents))
+
+
+def _list_skipped(job: Job, documents: Documents) -> None:
+    skipped = [Skipped(*row) for row in read_json(job.output / layout.CATALOGUE_SKIPPED)]
+    skipped += [
+        Skipped(documents.id[row], "no token passes the filters")
+        for row in np.flatnonzero(documents.tokens == 0).tolist()
+    ]
+    skipped.sort()
+    table = arrow.table({"id": [row.id for row in skipped], "reason": [row.reason for row in skipped]})
+    job.save_table("corpus/skipped.csv", table)
+    if skipped:
+        reasons = Counter(row.reason.partition(":")[0] for row in skipped)
+        tally = listing(f"{reason} ({count:,})" for reason, count in reasons.most_common())
+        job.note(f"{len(skipped):,} skipped, each listed in corpus/skipped.csv: {tally}.")

@@ -1,0 +1,35 @@
+"""Finds the hits of one variant set in the corpus."""
+
+from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
+from wordtide.analyses.variants.sources.forms import find_forms
+from wordtide.analyses.variants.sources.hits import for_export, hit_frame, observe
+from wordtide.corpus.counts.documents import load_documents
+from wordtide.corpus.queries.concordance import sample
+from wordtide.files.output import write_json
+from wordtide.phrasing import quoted
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job, open_streams
+
+LINES_A_FORM = 10
+
+
+def run(job: Job) -> None:
+    name = job.task.name
+    settings = job.config.variants[name]
+    streams, documents = open_streams(job.plan), load_documents(job.output / layout.CATALOGUE)
+    found = find_forms(streams, settings)
+    frame, notes = hit_frame(streams, documents, found, settings), found.notes
+    if settings.coded:
+        frame, coding_notes = apply_coding(frame, read_coding(settings.coded))
+        notes += coding_notes
+    observations, observed = observe(frame, documents, settings, job.corpus)
+    for note in notes:
+        job.note(f"{quoted(name)}: {note}")
+
+    job.save_table(layout.hits(name), for_export(streams, documents, found.hits, frame))
+    observations.attrs = {column: list(observations[column].cat.categories) for column in ("form", "context")}
+    observations.to_parquet(job.new(layout.observations(name)))
+    counted = found.hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(observed)
+    forms = list(settings.forms)
+    lines = {forms[form]: lines for form, lines in sample(streams, documents, counted, LINES_A_FORM).items()}
+    write_json(job.new(layout.lines(job.task.id)), lines)

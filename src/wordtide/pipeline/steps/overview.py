@@ -1,0 +1,28 @@
+"""Describes the corpus: its size and mix over time, its periods, and what may mislead."""
+
+from wordtide.analyses.trends.overview.section import overview_section
+from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.describing.prose import without_prose
+from wordtide.files.names import find_name
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job
+from wordtide.pipeline.steps.publish import publish
+from wordtide.section import Section
+
+
+def analyse(job: Job) -> dict[str, Section]:
+    counts = Counts(job.output / layout.COUNTS)
+    adjust = [find_name(name, counts.documents.metadata) for name in job.corpus.adjust]
+    return {
+        "corpus": overview_section(
+            without_prose(counts.documents, keep=adjust),
+            counts.by_period(),
+            counts.tokens,
+            counts.fingerprints(),
+            adjust,
+        )
+    }
+
+
+def run(job: Job) -> None:
+    publish(job, analyse(job))

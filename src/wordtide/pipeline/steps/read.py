@@ -1,0 +1,60 @@
+"""Reads one share of the corpus into the cache of shards."""
+
+import time
+from collections.abc import Iterator
+from importlib import import_module
+
+from wordtide.corpus.model import Sheaf, Skipped, Source
+from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.corpus.tokens.tokenizers import Tokenizer
+from wordtide.files.output import read_json
+from wordtide.parallel import forked_map
+from wordtide.phrasing import plural
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job
+
+PROGRESS_SECONDS = 5
+
+
+def warm() -> None:
+    """Loads the compiled loops, which take longer to load than a small corpus to read."""
+    from wordtide.corpus.streams.writer import Encoder
+
+    Encoder(Tokenizer("words").split).encode([b"warm"])
+    import_module("wordtide.corpus.readers.text")
+
+
+def run(job: Job) -> None:
+    sources = read_json(job.output / layout.JOBS)
+    jobs = sources["jobs"]
+    batches = jobs[int(job.task.name)]
+    unread = [name for name in batches if not layout.batch_listing(job.output, name).exists()]
+    if not unread:
+        return
+    from wordtide.corpus.streams.writer import ShardWriter
+
+    share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
+    job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
+    options = ReadOptions.of(job.corpus, sources["format"])
+    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), job.plan.code)
+    last_said = time.monotonic()
+
+    def progress(done: str) -> None:
+        nonlocal last_said
+        if time.monotonic() > last_said + PROGRESS_SECONDS:
+            job.say(f"  {done}{share}")
+            last_said = time.monotonic()
+
+    def sheaves(name: str) -> Iterator[Sheaf | Skipped]:
+        batch, count = [Source(*source) for source in batches[name]], 0
+        for found in read_sources(batch, options):
+            yield found
+            if len(batch) == 1 and isinstance(found, Sheaf):
+                count += len(found.records)
+                progress(f"{plural(count, 'document')} read from {batch[0].id}")
+
+    def read_batch(name: str) -> None:
+        writer.write(sheaves(name)).save(layout.batch_listing(job.output, name))
+
+    for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
+        progress(f"{count / len(unread):.0%} read")

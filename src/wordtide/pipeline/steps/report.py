@@ -1,0 +1,107 @@
+"""Gathers every analysis into report.html."""
+
+from collections.abc import Sequence
+
+from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.counts.terms import Terms
+from wordtide.corpus.describing.prose import bare_reasons
+from wordtide.files import arrow
+from wordtide.files.output import read_json
+from wordtide.phrasing import plural
+from wordtide.pipeline import layout
+from wordtide.pipeline.ledger import Ledger
+from wordtide.pipeline.plan import Plan
+from wordtide.pipeline.steps.job import Job, open_streams
+from wordtide.pipeline.versions import installed_versions
+from wordtide.report import methods
+from wordtide.report.examples import token_lines
+from wordtide.report.page import Contents, Saved, render
+
+LEADERS_WITH_LINES = 8  # risers, and fallers
+SKIPPED_SHOWN = 200
+LEADERS = ("trends/risers.csv", "trends/fallers.csv")
+
+
+def run(job: Job) -> None:
+    job.say("Writing the report ...")
+    job.new(layout.REPORT).write_bytes(
+        page(job.plan, job.config.report.concordances).encode(errors="replace")
+    )
+
+
+def page(plan: Plan, concordances: bool) -> str:
+    config = plan.config
+    contents = Contents(config.report.title)
+    for name in config.variants:
+        section = _saved(plan, f"variants/{name}", f"hits/{name}")[0]
+        if concordances and f"hits/{name}" in plan.tasks:
+            section["lines"] = read_json(plan.output / layout.lines(f"hits/{name}"))
+        contents.variants.append(section)
+    contents.grammars = [_saved(plan, f"grammars/{name}")[0] for name in config.grammars]
+    size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
+
+    paragraph = methods.opening(config, installed_versions(), size, own_tokens)
+    groups: list[Sequence[Saved | None]] = [
+        [contents.corpus, contents.trends, *contents.terms],
+        contents.variants,
+        contents.grammars,
+    ]
+    sentences = [
+        [sentence for section in group if section for sentence in section["methods"]] for group in groups
+    ]
+    contents.methods = [paragraph, *(" ".join(dict.fromkeys(group)) for group in sentences if group)]
+    contents.references = methods.cited_in(contents.methods)
+    return render(contents)
+
+
+def _saved(plan: Plan, task: str, *sources: str) -> list[Saved]:
+    """A task's sections. The first carries its notes, and those of the tasks that gave it its data."""
+    sections = [
+        section | {"notes": [], "lines": {}} for section in read_json(plan.output / layout.sections(task))
+    ]
+    sections[0]["notes"] = [note for each in (*sources, task) for note in Ledger.of(plan.output, each).notes]
+    return sections
+
+
+def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str, bool]:
+    """Returns the corpus's size in words, and whether it came with its own tokens."""
+    assert plan.config.corpus
+    contents.corpus = _saved(plan, "overview", "catalogue")[0]
+    contents.trends, *contents.terms = _saved(plan, "trends", "terms")
+    contents.explorer = read_json(plan.output / layout.EXPLORER)
+    contents.credit = plan.config.corpus.credit or ""
+    contents.skipped_note = " ".join(Ledger.of(plan.output, "counts").notes)
+    if len(skipped := arrow.load_table(plan.output / layout.exact("corpus/skipped.csv"))):
+        shown = (
+            skipped.slice(0, SKIPPED_SHOWN) if concordances else bare_reasons(skipped.slice(0, SKIPPED_SHOWN))
+        )
+        contents.skipped = {
+            "title": "What was skipped",
+            "file": "corpus/skipped.csv",
+            "note": "",
+            "prominent": False,
+        }
+        contents.skipped |= {"length": len(skipped), "columns": shown.to_pydict()}
+    periods = arrow.load_table(plan.output / layout.exact("counts/periods.csv")).to_pydict()
+    first, last = periods["period"][0], periods["period"][-1]
+    size = f"{plural(sum(periods['documents']), 'document')} and {plural(sum(periods['tokens']), 'counted token')}"
+    contents.summary = size = f"{size}, from {first}" + (f" to {last}" if last != first else "")
+    if concordances:
+        _add_lines(contents, plan)
+    types = arrow.load_arrays(plan.output / layout.INDEX)["packed_types"]
+    return size, ord("\t") in types
+
+
+def _add_lines(contents: Contents, plan: Plan) -> None:
+    assert contents.trends
+    terms = Terms(Counts(plan.output / layout.COUNTS), **read_json(plan.output / layout.TERMS))
+    tables = [table for table in contents.trends["tables"] if table["file"] in LEADERS]
+    leaders = [token for table in tables for token in table["columns"]["token"][:LEADERS_WITH_LINES]]
+    numbers = {word: terms.token_number[word] for word in [*leaders, *terms.names] if word not in terms.own}
+    token_of_type = arrow.load_arrays(plan.output / layout.TOKEN_OF_TYPE)["token"]
+    found = token_lines(open_streams(plan), terms.vocabulary, token_of_type, list(numbers.values()))
+    lines = {word: found.get(number, []) for word, number in numbers.items()}
+    lines |= read_json(plan.output / layout.lines("terms"))
+    contents.trends["lines"] = {word: lines[word] for word in leaders if lines[word]}
+    for name, section in zip(terms.names, contents.terms, strict=True):
+        section["lines"] = {name: lines[name]}

@@ -1,0 +1,55 @@
+"""Fits and tests every word that is frequent enough. A change of terms does not repeat this."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.describing.prose import without_prose
+from wordtide.files import arrow
+from wordtide.files.names import find_name
+from wordtide.files.output import as_arrow, write_json
+from wordtide.phrasing import plural
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job
+from wordtide.stats.scan.correlation import reference_words
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.scanner import scan
+
+CELLS_AT_ONCE = 40_000_000
+
+
+def column_named(name: str, counts: Counts) -> str:
+    return find_name(name, counts.documents.metadata, "Among the documents' metadata")
+
+
+def design_of(job: Job, counts: Counts, reference: sparse.csc_array | None = None) -> Design:
+    corpus, trends = job.corpus, job.config.trends
+    cluster = corpus.cluster and column_named(corpus.cluster, counts)
+    adjust = [column_named(name, counts) for name in corpus.adjust]
+    by = {column_named(name, counts): values for name, values in (trends.by or {}).items()}
+    return Design.of(
+        without_prose(counts.documents, keep=[cluster, *adjust, *by]),
+        cluster=cluster,
+        adjust=adjust,
+        by=next(iter(by.items()), None),
+        permutations=trends.permutations,
+        seed=job.config.seed,
+        reference=reference,
+    )
+
+
+def run(job: Job) -> None:
+    counts = Counts(job.output / layout.COUNTS)
+    design = design_of(job, counts, counts.by_document(reference_words(counts.totals)))
+    write_json(job.new(layout.CORRELATION), design.correlation)
+    frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
+    job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
+    slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE
+    scanned = [
+        scan([counts.tokens[number] for number in numbers], counts.by_document(numbers), design, job.threads)
+        for numbers in np.split(frequent, np.flatnonzero(np.diff(slices)) + 1)
+    ]
+    for name in scanned[0]:
+        frame = pd.concat([part[name] for part in scanned], ignore_index=True)
+        arrow.save_table(job.new(f"{layout.SCAN}/{name}.arrow"), as_arrow(frame))

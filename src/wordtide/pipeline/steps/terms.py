@@ -1,0 +1,76 @@
+"""Counts the user's terms and concepts in each document."""
+
+import numpy as np
+
+from wordtide.corpus.counts.documents import period_tokens
+from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.counts.terms import Terms
+from wordtide.corpus.queries.concordance import sample
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.syntax import Choice, plain_word
+from wordtide.errors import UserError
+from wordtide.files import arrow
+from wordtide.files.output import write_json
+from wordtide.phrasing import quoted
+from wordtide.pipeline import layout
+from wordtide.pipeline.steps.job import Job, open_streams
+
+LINES_A_TERM = 12
+
+
+def run(job: Job) -> None:
+    settings, streams, counts = job.config.trends, open_streams(job.plan), Counts(job.output / layout.COUNTS)
+    token_of_type = arrow.load_arrays(job.output / layout.TOKEN_OF_TYPE)["token"]
+    counted = counts.all_documents.tokens > 0
+    terms, lines = Terms(counts), {}
+
+    def by_document(hits: Hits) -> np.ndarray:
+        return np.bincount(hits.document, hits.weight, len(counted)).astype(np.int64)[counted]
+
+    def add(name: str, queries: list[str]) -> Hits:
+        hits = streams.find([[query] for query in queries])
+        hits = hits.take(counted[hits.document])
+        terms.add(name, by_document(hits))
+        by_period = np.bincount(counts.documents.period, by_document(hits))
+        if (excess := by_period > period_tokens(counts.documents)).any():
+            raise UserError(
+                f"trends: {quoted(name)} has more hits in {counts.documents.periods.label[excess.argmax()]} than there "
+                "are tokens that pass the filters, so it has no rate. Drop it, or loosen the filters under `tokens`."
+            )
+        lines[name] = sample(
+            streams, counts.all_documents, hits._replace(group=hits.group * 0), LINES_A_TERM
+        ).get(0, [])
+        for at in np.setdiff1d(np.arange(len(queries)), hits.group):
+            job.note(f"{quoted(queries[at])} has no hits.{streams.why_no_hits([queries[at]])}")
+        return hits
+
+    for term in settings.terms:
+        word = plain_word(term, streams.lexicon.tokenizer)
+        token = word and _counted_token(word, streams, counts, token_of_type)
+        if token and token != streams.lexicon.typed(term):
+            job.note(f"The term {quoted(term)} is counted as {quoted(token)}.")
+        if not token and len(add(term, [term]).start) and word:
+            job.note(
+                f"The filters leave {quoted(term)} out of the totals. As a term it is counted all the same."
+            )
+        terms.terms.append(token or term)
+    for name, members in settings.concepts.items():
+        hits = add(name, members)
+        terms.concepts[name] = [f"{name}: {member}" for member in members]
+        for at, label in enumerate(terms.concepts[name]):
+            terms.add(label, by_document(hits.take(hits.group == at)))
+    terms.terms = list(
+        dict.fromkeys(terms.label(term) if term in terms.concepts else term for term in terms.terms)
+    )
+    write_json(job.new(layout.TERMS), terms.as_json())
+    write_json(job.new(layout.lines(job.task.id)), lines)
+
+
+def _counted_token(word: str, streams: Streams, counts: Counts, token_of_type: np.ndarray) -> str | None:
+    """The token that this word is counted as: itself, or else the commonest that it is reduced to."""
+    own = counts.number.get(streams.lexicon.fold(word))
+    numbers = token_of_type[streams.lexicon.matching((Choice(word),))]
+    numbers = numbers[numbers < len(counts.tokens)]
+    if len(numbers) and own not in numbers.tolist():
+        return counts.tokens[numbers[counts.totals[numbers].argmax()]]
+    return None if own is None else counts.tokens[own]

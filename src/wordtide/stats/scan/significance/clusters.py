@@ -1,0 +1,32 @@
+"""Do the authors agree?"""
+
+import numpy as np
+
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import cross_table
+from wordtide.stats.scan.rows import for_products, ratio, weighted
+from wordtide.stats.scan.tally import Tally
+
+
+class ClusterTest:
+    """Each cluster's excess of the word, weighted by date, is one vote. z is their sum over its spread."""
+
+    def __init__(self, design: Design) -> None:
+        self.time, documents = design.time_in_stratum, np.arange(len(design.clusters))
+        alone = np.array_equal(design.clusters, documents)
+        self.clusters = None if alone else cross_table(np.ones(len(documents)), documents, design.clusters)
+        dated_tokens = cross_table(self.time * design.documents.tokens, design.clusters, design.strata)
+        self.dated_tokens = for_products(dated_tokens)
+        self.overlap = for_products(dated_tokens.T @ dated_tokens)
+
+    def z(self, tally: Tally, rates: np.ndarray) -> np.ndarray:
+        # A vote is observed - expected. The square is multiplied out, so that `observed` stays sparse.
+        observed = weighted(tally.by_document, self.time)
+        if self.clusters is not None:
+            observed = observed @ self.clusters
+        mixed = observed @ self.dated_tokens
+        total = observed.sum(axis=1)
+        observed.data **= 2
+        squares = observed.sum(axis=1)
+        spread = squares + (rates * (rates @ self.overlap - 2 * mixed)).sum(axis=1)
+        return ratio(total, np.sqrt(np.where(spread > 1e-13 * squares, spread, 0)))

@@ -1,0 +1,75 @@
+"""95% intervals for the logistic lines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, stdtrit
+
+from wordtide.stats.scan.correlation import Inflation
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grid import Grid
+from wordtide.stats.scan.grouping import group_means, time_blocks
+from wordtide.stats.scan.rows import weighted
+from wordtide.stats.scan.slopes.jackknife import Fit, Jackknife
+from wordtide.stats.scan.slopes.logistic import Lines
+from wordtide.stats.scan.standardise import Exposure
+from wordtide.stats.scan.tally import Tally
+
+TIME_BLOCKS = 12
+CLUSTER_FOLDS = 40
+FEWEST_FOLDS = 3
+CELLS_AT_ONCE = 80_000  # words x pieces of the corpus
+
+
+@dataclass(frozen=True)
+class Margins:
+    """Half-widths of 95% intervals, on the fits' time scale. NaN where nothing can be left out."""
+
+    level: np.ndarray  # of the log odds at the line's centre
+    slope: np.ndarray
+    slope_se: np.ndarray
+    slope_df: np.ndarray
+
+
+class Intervals:
+    """The wider of two jackknives: over groups of clusters, and over blocks of time if there are enough."""
+
+    def __init__(self, design: Design) -> None:
+        documents = design.documents
+        self.grids, self.document_time = design.grids, design.time[documents.period]
+        self.jackknives = []
+        nested = design.cluster is None and design.tests_periods  # each document lies in one block of time
+        if design.cluster_count >= FEWEST_FOLDS and not nested:
+            order = group_means(self.document_time, documents.tokens, design.clusters).argsort(kind="stable")
+            self.jackknives.append(Jackknife(design, order.argsort()[design.clusters] % CLUSTER_FOLDS))
+        if design.tests_periods:
+            block = time_blocks(design.tokens, TIME_BLOCKS)[documents.period]
+            widening = float(Inflation(len(design.time), TIME_BLOCKS).at(design.correlation))
+            self.jackknives.append(Jackknife(design, block, widening))
+        pieces = max((jackknife.pieces.size for jackknife in self.jackknives), default=1)
+        self.words_at_once = max(16, CELLS_AT_ONCE // pieces)
+
+    def margins(self, tally: Tally, exposure: Exposure, lines: Lines) -> Margins:
+        count = len(lines.slope)
+        if not self.jackknives:
+            return Margins(*np.full((4, count), np.nan))
+        errors = np.empty((len(self.jackknives), 2, count))
+        for grid, words in self.grids.suiting(lines.slope, self.words_at_once):
+            counts = tally.by_document if len(words) == count else tally.by_document[words]
+            totals, levels = (values[words].T.copy() for values in (tally.by_stratum, exposure.levels))
+            dated, terms = weighted(counts, self.document_time), _terms(lines, words, grid)
+            fit = Fit(counts, dated, totals, levels, lines.centre[words], grid, terms)
+            errors[:, :, words] = [jackknife.errors(fit) for jackknife in self.jackknives]
+        df = np.array([jackknife.folds - 1.0 for jackknife in self.jackknives])
+        margins = errors * stdtrit(df, 0.975)[:, None, None]
+        widest = margins[:, 1].argmax(axis=0)
+        level, slope = margins.max(axis=0)
+        slope_df = np.where(np.isnan(slope), np.nan, df[widest])
+        return Margins(level, slope, errors[widest, 1, np.arange(count)], slope_df)
+
+
+def _terms(lines: Lines, words: np.ndarray, grid: Grid) -> list[np.ndarray]:
+    time = grid.time[:, None]
+    p, t = expit(lines.intercept[words] + lines.slope[words] * time), time - lines.centre[words]
+    w = p * (1 - p)
+    return [p, p * t, w, w * t, w * t * t]

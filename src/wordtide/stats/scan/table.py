@@ -1,0 +1,100 @@
+"""The figures that compare a word with all the others: q, rank, and whether it is new or has vanished."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc, ndtri
+
+from wordtide.stats.fdr import benjamini_hochberg
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.shapes.naming import FLAT
+from wordtide.stats.scan.status import SEPARATED
+
+LEVEL = 0.05
+ONE_DOCUMENT = 0.5  # a word with more than this share in one document comes mostly from it
+FEWEST_IN_GROUP = 20
+LEAST_ABSENCE = 0.1  # of the time span
+ABSENCE_LEVEL = 0.001  # strict, as documents on one topic are not independent
+LEADING_COLUMNS = [
+    *("token", "count", "documents", "status", "p", "q", "test", "slope", "slope_low", "slope_high"),
+    *("shape", "shape_year", "shape_detail", "trend", "rank", "supported_change"),
+    *("start_per_million", "end_per_million", "fold_change", "early_per_million", "late_per_million", "mix"),
+]
+
+
+def stacked(parts: dict[str, pd.DataFrame], key: str) -> pd.DataFrame:
+    """One frame, whose first column names the part that each row is from."""
+    return pd.concat(parts, names=[key]).reset_index(key).reset_index(drop=True)
+
+
+def trend_table(table: pd.DataFrame) -> pd.DataFrame:
+    """The scanned rows with q and ranks: the trends by rank, then the other words by count."""
+    q = benjamini_hochberg(table["p"])
+    found, direction = q < LEVEL, np.sign(table["slope"].fillna(0).to_numpy())
+    trend = np.where(found, np.where(direction > 0, "rise", "fall"), "")
+    # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
+    change = np.cbrt(table["late_per_million"]) - np.cbrt(table["early_per_million"])
+    support = 1 - ndtri(LEVEL / 2) / ndtri(table["p"].where(found, LEVEL) / 2)
+    shapeless = found & (table["shape"] == FLAT)
+    table = table.assign(
+        q=q,
+        trend=trend,
+        supported_change=direction * np.maximum(direction * change, 0) * support + 0.0,
+        shape=table["shape"].mask(shapeless, trend),
+        shape_year=table["shape_year"].mask(shapeless, table["centre_year"].round(1)),
+        mix=table["mix"].where(found, ""),
+    )
+    order = np.lexsort((-table["count"], -table["supported_change"].abs(), ~found))
+    table = table.iloc[order].reset_index(drop=True)
+    table["rank"] = pd.Series(np.arange(1, len(table) + 1), dtype="Int64").where(found[order])
+    return table[LEADING_COLUMNS + [name for name in table if name not in LEADING_COLUMNS]]
+
+
+def group_table(scanned: pd.DataFrame) -> pd.DataFrame:
+    """`trend_table` for each group, with q and ranks within the group."""
+    parts = [trend_table(rows) for _, rows in scanned.groupby("group", sort=False)]
+    table = pd.concat(parts or [trend_table(scanned)], ignore_index=True)
+    return table[["group", *table.columns.drop("group")]]
+
+
+def leaders(table: pd.DataFrame, most: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The top risers and fallers of a `trend_table`, but for words that come mostly from one document."""
+    spread = table[table["top_document_share"] <= ONE_DOCUMENT]
+    return spread[spread["trend"] == "rise"].head(most), spread[spread["trend"] == "fall"].head(most)
+
+
+def group_differences(by_group: pd.DataFrame) -> pd.DataFrame:
+    """Welch's test of equal slopes, over the groups in which a word is frequent enough to have one."""
+    usable = (by_group["count"] >= FEWEST_IN_GROUP) & (by_group["slope_se"] > 0)
+    rows = by_group[usable & ~by_group["status"].str.contains(SEPARATED)]
+    rows = rows[rows.duplicated("token", keep=False)].sort_values(["token", "slope"])
+    word, tokens = pd.factorize(rows["token"])
+    slope, weight = rows["slope"].to_numpy(), rows["slope_se"].to_numpy() ** -2.0
+    k, share = np.bincount(word), weight / np.bincount(word, weight)[word]
+    between = np.bincount(word, weight * (slope - np.bincount(word, share * slope)[word]) ** 2) / (k - 1)
+    doubt = np.bincount(word, (1 - share) ** 2 / rows["slope_df"].to_numpy()) / (k**2 - 1)
+    p = fdtrc(k - 1, 1 / (3 * doubt), between / (1 + 2 * (k - 2) * doubt))
+    columns = {"token": tokens, "groups": k, "p": p, "q": benjamini_hochberg(p)}
+    for name, row in (("lowest", k.cumsum() - k), ("highest", k.cumsum() - 1)):
+        columns |= {f"{name}_group": rows["group"].array[row], f"{name}_slope": slope[row]}
+    return pd.DataFrame(columns).sort_values("p", kind="stable", ignore_index=True)
+
+
+def arrivals(table: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """New and vanished words: absent from so much of the start, or the end, that chance hardly explains it.
+
+    The chance is that of all the word's documents missing that share of the tokens. It must be under 0.001
+    for the whole table together. The least likely come first.
+    """
+    seen, labels = table[table["count"] > 0], pd.Index(design.documents.periods.label)
+    share = design.tokens / design.tokens.sum()
+
+    def absent(column: str, since: np.ndarray, time: np.ndarray) -> pd.DataFrame:
+        period = labels.get_indexer(seen[column])
+        surprise = -seen["documents"] * np.log(since[period])
+        rows = seen.assign(surprise=surprise, per_million_while_used=seen["per_million"] / since[period])
+        rows = rows[(surprise > np.log(max(1, len(table)) / ABSENCE_LEVEL)) & (time[period] >= LEAST_ABSENCE)]
+        rows = rows.sort_values("surprise", ascending=False, kind="stable")
+        return rows[["token", column, "count", "documents", "per_million_while_used"]].reset_index(drop=True)
+
+    new = absent("first_period", share[::-1].cumsum()[::-1], design.time)
+    return new, absent("last_period", share.cumsum(), 1 - design.time)
