@@ -33,7 +33,7 @@ from python_calamine import CalamineWorkbook
 from wordtide.config.corpus import CorpusSettings
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.finding.sources import find_sources
-from wordtide.corpus.model import Sheaf
+from wordtide.corpus.model import DocumentColumns
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.streams.writer import ShardWriter
 from wordtide.corpus.tokens.tokenizers import Tokenizer
@@ -224,7 +224,7 @@ def measure(folder, make, parse):
     inventory = find_sources(settings, lambda path: False)
     options = ReadOptions.of(settings, inventory.format)
     documents = list(read_sources(inventory.sources, options))
-    assert documents and all(isinstance(document, Sheaf) for document in documents)
+    assert documents and all(isinstance(document, DocumentColumns) for document in documents)
 
     def count():
         with tempfile.TemporaryDirectory() as cache:

@@ -7,7 +7,7 @@ from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.catalogue import catalogue
 from wordtide.corpus.checks import check_settings
 from wordtide.corpus.finding.sources import find_sources
-from wordtide.corpus.model import Records, Sheaf, Skipped
+from wordtide.corpus.model import DocumentColumns, Records, Skipped
 from wordtide.corpus.read import ReadOptions, read_sources
 
 
@@ -36,9 +36,9 @@ def load(write):
         inventory = find_sources(corpus, lambda path: False)
         found = list(read_sources(inventory.sources, ReadOptions.of(corpus, inventory.format)))
         records, read = Records(), []
-        for sheaf in (item for item in found if isinstance(item, Sheaf)):
-            records.extend(sheaf.records)
-            read += sheaf.contents
+        for columns in (item for item in found if isinstance(item, DocumentColumns)):
+            records.extend(columns.records)
+            read += columns.contents
         skipped = inventory.skipped + [item for item in found if isinstance(item, Skipped)]
         result = catalogue(records, np.ones(len(read)), skipped, corpus, time)
         documents, contents = result.documents, [read[row] for row in result.rows]

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.corpus.counts.tally import Tally
+from wordtide.corpus.counts.tally import RunningCounts
 from wordtide.corpus.model import Documents, Periods
 from wordtide.corpus.streams.index import Part
 from wordtide.corpus.streams.shard import Shard
@@ -19,7 +19,7 @@ def test_counts_equal_a_plain_counter_s(shards):
     kept = [(types, period) for shard in shards for types, period, keep in shard if keep]
     periods = Periods(["0", "1", "2"], np.arange(PERIODS), np.arange(PERIODS))
     blank, period = [""] * len(kept), np.array([period for _, period in kept], int)
-    tally = Tally(Documents(blank, blank, period, period, {}, periods), TOKEN_OF_TYPE, TOKENS)
+    tally = RunningCounts(Documents(blank, blank, period, period, {}, periods), TOKEN_OF_TYPE, TOKENS)
     found, numbers = Counter(), iter(range(len(kept)))
     for documents in shards:
         stream = np.array([0, *(type_ for types, *_ in documents for type_ in [*types, 0])], np.uint16)

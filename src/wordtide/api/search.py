@@ -28,7 +28,7 @@ class Searcher:
         self._documents = load_documents(plan.output / layout.COUNTS / DOCUMENTS)
         self._tokens = period_tokens(with_tokens(self._documents))
 
-    def search(self, query: str, lines: int) -> Found:
+    def search(self, query: str, lines: int) -> SearchResult:
         documents, hits = self._documents, self._streams.find([[query]])
         hits = hits.take(documents.period[hits.document] >= 0)
         counts = np.bincount(documents.period[hits.document], hits.weight, len(self._tokens)).astype(np.int64)
@@ -39,11 +39,13 @@ class Searcher:
         else:
             summary = f"no hits.{self._streams.why_no_hits([query])}"
         shown = sample(self._streams, documents, hits, lines).get(0, []) if lines else []
-        return Found(f"{quoted(query)}: {summary}", documents.periods.label, counts, self._tokens, shown)
+        return SearchResult(
+            f"{quoted(query)}: {summary}", documents.periods.label, counts, self._tokens, shown
+        )
 
 
 @dataclass(frozen=True, repr=False)
-class Found:
+class SearchResult:
     """Printed, it is what `wordtide search` shows."""
 
     summary: str

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wordtide.api.search import Found, Searcher
+from wordtide.api.search import Searcher, SearchResult
 from wordtide.config.load import load_config
 from wordtide.errors import UserError, suggest
 from wordtide.files import arrow
@@ -95,7 +95,7 @@ class Study:
             for name, figure in section.figures().items()
         }
 
-    def search(self, query: str, lines: int = 20) -> Found:
+    def search(self, query: str, lines: int = 20) -> SearchResult:
         """A query's `counts` by period, and concordance `lines` spread over the periods."""
         return self._searcher.search(query, lines)
 

@@ -97,7 +97,7 @@ class Records:
         return taken
 
 
-class Sheaf(NamedTuple):
+class DocumentColumns(NamedTuple):
     """Documents a column at a time, since a table may have millions, and an object for each is slow."""
 
     records: Records
@@ -105,7 +105,7 @@ class Sheaf(NamedTuple):
     utf8: Sequence[bytes]
 
     @classmethod
-    def of(cls, document: Document) -> Sheaf:
+    def of(cls, document: Document) -> DocumentColumns:
         record, content, utf8 = document
         metadata = {name: [value] for name, value in record.metadata.items()}
         return cls(

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged, entries
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix, why_not_read
-from wordtide.corpus.model import Document, Sheaf, Skipped, Source
+from wordtide.corpus.model import Document, DocumentColumns, Skipped, Source
 from wordtide.phrasing import plural
 
 if TYPE_CHECKING:
     from wordtide.config.corpus import CorpusSettings
 
-Read = Iterator[Document | Sheaf | Skipped]
+Read = Iterator[Document | DocumentColumns | Skipped]
 
 
 class ReadOptions(NamedTuple):
@@ -31,7 +31,7 @@ class ReadOptions(NamedTuple):
         return cls(format, settings.encoding, list(settings.text), list(settings.columns), settings.tags)
 
 
-def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Sheaf | Skipped]:
+def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[DocumentColumns | Skipped]:
     """A reader has `read(entry, options)`, or `read_together` where files refer to one another."""
     reader = import_module(f"wordtide.corpus.readers.{options.format}")
     if hasattr(reader, "read_together"):
@@ -44,7 +44,7 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Sheaf 
         count = 0
         try:
             for found in map(_in_columns, reader.read(entry, options)):
-                count += len(found.contents) if isinstance(found, Sheaf) else 0
+                count += len(found.contents) if isinstance(found, DocumentColumns) else 0
                 yield found
         except DAMAGE as error:
             reason = damaged(entry.id, error).reason
@@ -52,8 +52,8 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Sheaf 
             yield Skipped(entry.id, reason + rest if count else reason)
 
 
-def _in_columns(found: Document | Sheaf | Skipped) -> Sheaf | Skipped:
-    return Sheaf.of(found) if isinstance(found, Document) else found
+def _in_columns(found: Document | DocumentColumns | Skipped) -> DocumentColumns | Skipped:
+    return DocumentColumns.of(found) if isinstance(found, Document) else found
 
 
 def files_in(sources: list[Source], format: str) -> Iterator[Entry | Skipped]:

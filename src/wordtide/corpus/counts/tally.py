@@ -13,7 +13,7 @@ from wordtide.corpus.streams.index import Part
 from wordtide.corpus.streams.shard import Shard
 
 
-class Tally:
+class RunningCounts:
     """Running totals over the shards that pass through `add`."""
 
     def __init__(self, documents: Documents, token_of_type: np.ndarray, tokens: int) -> None:
@@ -61,4 +61,4 @@ def load_loops() -> None:
     for array in (zero, stream, starts):
         array.flags.writeable = False  # like a shard's own, for which numba compiles apart
     documents = Documents([""], [""], zero, zero, {}, Periods([""], zero, zero))
-    Tally(documents, np.zeros(1, np.int32), 0).add(Part(Shard(stream, stream, starts), 0, zero, zero))
+    RunningCounts(documents, np.zeros(1, np.int32), 0).add(Part(Shard(stream, stream, starts), 0, zero, zero))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.queries.syntax import Choice, Slot, as_regex, has_wildcard
+from wordtide.corpus.queries.syntax import Slot, TokenPattern, as_regex, has_wildcard
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
 
@@ -20,7 +20,7 @@ class Lexicon:
         if "\t" in "".join(types):
             rows = [[*type_.split("\t"), "", ""] for type_ in types]
             self.forms, self._own_lemmas, self.tags = ([row[at] for row in rows] for at in range(3))
-        self._matches: dict[Choice, np.ndarray] = {}
+        self._matches: dict[TokenPattern, np.ndarray] = {}
 
     def fold(self, word: str) -> str:
         return word.lower() if self.settings.lowercase else word
@@ -81,7 +81,7 @@ class Lexicon:
         alike = {form for form in self.folded if abs(len(form) - len(word)) <= 2 and form != word}
         return get_close_matches(word, sorted(alike), n=3, cutoff=0.75)
 
-    def _matching(self, choice: Choice) -> np.ndarray:
+    def _matching(self, choice: TokenPattern) -> np.ndarray:
         mask = np.ones(len(self.forms), bool)
         if choice.form and choice.exact_case:
             mask &= _like(self.forms, choice.form)

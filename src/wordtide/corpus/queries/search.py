@@ -13,7 +13,7 @@ import numpy as np
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.queries.lexicon import Lexicon
-from wordtide.corpus.queries.syntax import Choice, Sequence, Slot, has_wildcard, parse, parse_context
+from wordtide.corpus.queries.syntax import Sequence, Slot, TokenPattern, has_wildcard, parse, parse_context
 from wordtide.corpus.streams.index import Index, Part
 from wordtide.errors import UserError
 from wordtide.files import arrow
@@ -159,7 +159,7 @@ def _as_ngram(sequence: Sequence) -> Sequence:
     if any(choice.lemma or choice.tag for slot in sequence for choice in slot):
         raise UserError("A phrase in n-gram counts cannot ask for lemmas or tags.")
     phrases = [
-        Choice(" ".join(word.form for word in words), exact_case=any(word.exact_case for word in words))
+        TokenPattern(" ".join(word.form for word in words), exact_case=any(word.exact_case for word in words))
         for words in product(*sequence)
     ]
     return (tuple(phrases),)

@@ -22,7 +22,7 @@ _CHOICE = re.compile(
 )
 
 
-class Choice(NamedTuple):
+class TokenPattern(NamedTuple):
     """What one token must be. An empty pattern asks for nothing."""
 
     form: str = ""
@@ -31,7 +31,7 @@ class Choice(NamedTuple):
     exact_case: bool = False
 
 
-Slot = tuple[Choice, ...]
+Slot = tuple[TokenPattern, ...]
 Sequence = tuple[Slot, ...]
 
 
@@ -68,7 +68,7 @@ def parse_context(pattern: str, tokenizer: Tokenizer) -> Context:
 def plain_word(query: str, tokenizer: Tokenizer) -> str | None:
     """The word, if the query is one token with no choice, wildcard, lemma, tag or exact case."""
     match parse(query, tokenizer):
-        case [((Choice(form=form, lemma="", tag="", exact_case=False),),)] if not has_wildcard(form):
+        case [((TokenPattern(form=form, lemma="", tag="", exact_case=False),),)] if not has_wildcard(form):
             return form
     return None
 
@@ -129,7 +129,7 @@ def _ways(element: str, query: str, tokenizer: Tokenizer) -> list[Sequence]:
     return ways
 
 
-def _choice(text: str, query: str, tokenizer: Tokenizer) -> Choice:
+def _choice(text: str, query: str, tokenizer: Tokenizer) -> TokenPattern:
     if not (parts := _CHOICE.fullmatch(text)):
         raise _mistake(
             query, f"'{text}' is not a word, a {{lemma}} or a word_TAG. Put \\ before a plain {{, }} or _"
@@ -137,7 +137,7 @@ def _choice(text: str, query: str, tokenizer: Tokenizer) -> Choice:
     form, lemma, tag = (tokenizer.clean(_pattern(parts[name] or "")) for name in ("form", "lemma", "tag"))
     if (form + lemma + tag).count(ANY_RUN) > MOST_WILDCARDS:
         raise _mistake(query, f"a token has over {MOST_WILDCARDS} stars, the limit")
-    return Choice(form, lemma, tag, bool(parts["exact"]))
+    return TokenPattern(form, lemma, tag, bool(parts["exact"]))
 
 
 def _pattern(written: str) -> str:

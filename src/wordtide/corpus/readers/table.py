@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 from wordtide.corpus import limits
 from wordtide.corpus.finding.archives import Entry, open_zip
 from wordtide.corpus.finding.filenames import suffix
-from wordtide.corpus.model import TEXT_FROM, Records, Sheaf, Skipped
+from wordtide.corpus.model import TEXT_FROM, DocumentColumns, Records, Skipped
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.json_rows import json_rows
 from wordtide.errors import suggest
@@ -123,7 +123,9 @@ def _documents(parts: Iterator[_Rows], place: str, file: str, encoding: str, opt
         ids = [
             own or f"{place}#{number}" for own, number in zip(columns.get(id, blank), numbers, strict=True)
         ]
-        yield Sheaf(Records(ids, [file] * count, blank, [encoding] * count, columns), contents, [b""] * count)
+        yield DocumentColumns(
+            Records(ids, [file] * count, blank, [encoding] * count, columns), contents, [b""] * count
+        )
 
 
 def _likely_text(columns: Columns) -> str | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
-from wordtide.corpus.model import Counted, Records, Sheaf, Skipped, Tagged
+from wordtide.corpus.model import Counted, DocumentColumns, Records, Skipped, Tagged
 from wordtide.corpus.streams.batches import MEGABYTE, cut
 from wordtide.corpus.streams.encoder import Encoder
 from wordtide.corpus.streams.listing import Listing
@@ -38,7 +38,7 @@ class ShardWriter:
         self._plain = Encoder(tokenizer.split)
         self._pretokenised = Encoder(self._own_tokens)
 
-    def write(self, found: Iterable[Sheaf | Skipped]) -> Listing:
+    def write(self, found: Iterable[DocumentColumns | Skipped]) -> Listing:
         shards, records, skipped = listing = Listing([], Records(), [])
         reasons: dict[int, str] = {}
         for group in cut(self._prepared(found, listing, reasons), _identity_and_size, SHARD_BYTES):
@@ -51,17 +51,17 @@ class ShardWriter:
         return Listing(shards, records, skipped)
 
     def _prepared(
-        self, found: Iterable[Sheaf | Skipped], listing: Listing, reasons: dict[int, str]
+        self, found: Iterable[DocumentColumns | Skipped], listing: Listing, reasons: dict[int, str]
     ) -> Iterator[Pending]:
         """Adds every record to the listing, and to `reasons` the rows of those that no shard can hold."""
         rejoin = self._tokenizer.rejoin
-        for sheaf in found:
-            if isinstance(sheaf, Skipped):
-                listing.skipped.append(sheaf)
+        for columns in found:
+            if isinstance(columns, Skipped):
+                listing.skipped.append(columns)
                 continue
             rows = count(len(listing.records))
-            listing.records.extend(sheaf.records)
-            for row, content, utf8 in zip(rows, sheaf.contents, sheaf.utf8, strict=False):
+            listing.records.extend(columns.records)
+            for row, content, utf8 in zip(rows, columns.contents, columns.utf8, strict=False):
                 counted = content if isinstance(content, Counted) else None
                 text = rejoin(content) if isinstance(content, str) else _as_lines(content)
                 data = utf8 if utf8 and text is content else text.encode(errors="replace")

@@ -36,13 +36,13 @@ def warm() -> None:
 
 
 def run(job: Job) -> None:
-    from wordtide.corpus.counts.tally import Tally
+    from wordtide.corpus.counts.tally import RunningCounts
 
     streams, catalogued = open_streams(job.plan), load_documents(job.output / layout.CATALOGUE)
     tokens, token_of_type = count_as(streams.lexicon, streams.types_in_use())
     if not tokens:
         raise UserError("No token passes the filters. Loosen tokens.letters_only, min_length or stopwords.")
-    tally = Tally(catalogued, token_of_type, len(tokens))
+    tally = RunningCounts(catalogued, token_of_type, len(tokens))
     blocks = threaded_map(tally.add, streams.parts(), min(job.threads, MOST_THREADS))
     store.save_by_document(job.new(f"counts/{store.BY_DOCUMENT}"), blocks, catalogued)
     with ThreadPoolExecutor(2) as beside:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from importlib import import_module
 
-from wordtide.corpus.model import Sheaf, Skipped, Source
+from wordtide.corpus.model import DocumentColumns, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.files.output import read_json
@@ -45,16 +45,16 @@ def run(job: Job) -> None:
             job.say(f"  {done}{share}")
             last_said = time.monotonic()
 
-    def sheaves(name: str) -> Iterator[Sheaf | Skipped]:
+    def documents_of(name: str) -> Iterator[DocumentColumns | Skipped]:
         batch, count = [Source(*source) for source in batches[name]], 0
         for found in read_sources(batch, options):
             yield found
-            if len(batch) == 1 and isinstance(found, Sheaf):
+            if len(batch) == 1 and isinstance(found, DocumentColumns):
                 count += len(found.records)
                 progress(f"{plural(count, 'document')} read from {batch[0].id}")
 
     def read_batch(name: str) -> None:
-        writer.write(sheaves(name)).save(layout.batch_listing(job.output, name))
+        writer.write(documents_of(name)).save(layout.batch_listing(job.output, name))
 
     for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
         progress(f"{count / len(unread):.0%} read")

@@ -7,7 +7,7 @@ from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.queries.concordance import sample
 from wordtide.corpus.queries.search import Hits, Streams
-from wordtide.corpus.queries.syntax import Choice, plain_word
+from wordtide.corpus.queries.syntax import TokenPattern, plain_word
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import write_json
@@ -69,7 +69,7 @@ def run(job: Job) -> None:
 def _counted_token(word: str, streams: Streams, counts: Counts, token_of_type: np.ndarray) -> str | None:
     """The token that this word is counted as: itself, or else the commonest that it is reduced to."""
     own = counts.number.get(streams.lexicon.fold(word))
-    numbers = token_of_type[streams.lexicon.matching((Choice(word),))]
+    numbers = token_of_type[streams.lexicon.matching((TokenPattern(word),))]
     numbers = numbers[numbers < len(counts.tokens)]
     if len(numbers) and own not in numbers.tolist():
         return counts.tokens[numbers[counts.totals[numbers].argmax()]]

@@ -15,13 +15,13 @@ from wordtide.files.tables import read_table
 from wordtide.phrasing import listing, plural, quoted
 
 
-class Found(NamedTuple):
+class FormHits(NamedTuple):
     hits: Hits  # a hit's group is its form
     items: np.ndarray  # text, empty where the set has no items
     notes: list[str]
 
 
-def find_forms(streams: Streams, settings: VariantSettings) -> Found:
+def find_forms(streams: Streams, settings: VariantSettings) -> FormHits:
     forms = list(settings.forms)
     if settings.items in (None, "stems"):
         names = [""]
@@ -47,7 +47,7 @@ def find_forms(streams: Streams, settings: VariantSettings) -> Found:
         if unpaired := int(hits.weight[items == ""].sum()):
             notes.append(f"Left out {plural(unpaired, 'hit')} whose stem is not found in every form.")
         hits, items = hits.take(items != ""), items[items != ""]
-    return Found(hits, items, notes)
+    return FormHits(hits, items, notes)
 
 
 def _listed_items(path: str, forms: list[str]) -> tuple[list[str], list[list[str]]]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import xxhash
 
 from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
-from wordtide.analyses.variants.sources.forms import Found
+from wordtide.analyses.variants.sources.forms import FormHits
 from wordtide.analyses.variants.sources.spellings import recoding
 from wordtide.config.corpus import CorpusSettings
 from wordtide.config.variants import VariantSettings
@@ -30,7 +30,7 @@ OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "
 
 
 def hit_frame(
-    streams: Streams, documents: Documents, found: Found, settings: VariantSettings
+    streams: Streams, documents: Documents, found: FormHits, settings: VariantSettings
 ) -> pd.DataFrame:
     """A row a hit, with no running text."""
     hits = found.hits
