@@ -4,12 +4,30 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from wordtide.config.base import AnyCase, Settings
+from wordtide.config.base import AnyCase, OneOrMore, Settings
+from wordtide.errors import suggest
+
+# What is left out of the text unless `tokens.keep` names it, and what a note calls it.
+KINDS = {
+    "addresses": "web and e-mail addresses",
+    "markup": "tags and entities",
+    "markdown": "Markdown's apparatus",
+    "subtitles": "subtitles' timings and repeats",
+    "gutenberg": "Project Gutenberg's wrapper",
+    "placeholders": "placeholders for missing text",
+    "copyright": "copyright notices",
+    "running_heads": "running heads",
+    "document_symbols": "document symbols",
+    "mojibake": "garbled letters, which were mended",
+    "speakers": "speakers' names",
+    "stage_directions": "stage directions",
+}
 
 
 class TokenSettings(Settings):
     tokenizer: AnyCase[Literal["words", "wordpunct", "whitespace"]] = "words"
     language: str = "en"
+    keep: OneOrMore[AnyCase[str]] = []
     lowercase: bool = True
     letters_only: bool = False
     min_length: int = Field(1, ge=1)
@@ -24,6 +42,14 @@ class TokenSettings(Settings):
         if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
             raise ValueError(f"'{given}' is not a language code such as en, de, is or zh")
         return code
+
+    @field_validator("keep")
+    @classmethod
+    def _known_kinds(cls, given: list[str]) -> list[str]:
+        for kind in given:
+            if kind not in ("all", *KINDS):
+                raise ValueError(f"'{kind}' is not a kind that is left out. {suggest(kind, ['all', *KINDS])}")
+        return [kind for kind in KINDS if kind in given or "all" in given]
 
     @field_validator("stopwords", mode="before")
     @classmethod

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged, entries
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix, why_not_read
 from wordtide.corpus.model import Document, DocumentColumns, Skipped, Source
@@ -25,10 +26,15 @@ class ReadOptions(NamedTuple):
     text: Sequence[str] = ()
     columns: Sequence[str] = ()
     tags: str = "upos"
+    sieve: Sieve = Sieve()  # what to leave out. The step that reads gives its own, and saves the tally
 
     @classmethod
     def of(cls, settings: CorpusSettings, format: str) -> ReadOptions:
         return cls(format, settings.encoding, list(settings.text), list(settings.columns), settings.tags)
+
+    def key(self) -> dict[str, object]:
+        """The settings as JSON values, for the names of cache entries."""
+        return {name: value for name, value in self._asdict().items() if name != "sieve"}
 
 
 def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[DocumentColumns | Skipped]:

@@ -57,7 +57,7 @@ def survey(config: Config, config_file: str = "") -> Survey:
     check_settings(config.corpus, config.time)
     _check_queries(config, tokenizer)
     inventory = find_sources(config.corpus, OwnFiles(config.output, [config_file, *named]))
-    options = ReadOptions.of(config.corpus, inventory.format)
+    options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep
     jobs = [
         {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
         for job in jobs_of_batches(inventory)

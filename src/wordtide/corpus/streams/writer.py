@@ -39,7 +39,7 @@ class ShardWriter:
         self._pretokenised = Encoder(self._own_tokens)
 
     def write(self, found: Iterable[DocumentColumns | Skipped]) -> Listing:
-        shards, records, skipped = listing = Listing([], Records(), [])
+        shards, records, skipped, _ = listing = Listing([], Records(), [])
         reasons: dict[int, str] = {}
         for group in cut(self._prepared(found, listing, reasons), _identity_and_size, SHARD_BYTES):
             for _, alike in groupby(group, itemgetter(2)):

@@ -1,10 +1,14 @@
 """Dates and selects the documents, and joins their shards into one corpus."""
 
+import numpy as np
+
 from wordtide.corpus.catalogue import catalogue
+from wordtide.corpus.cleaning.sieve import Amount, described
 from wordtide.corpus.counts.documents import save_documents
 from wordtide.corpus.model import Skipped
 from wordtide.corpus.streams.index import Index
 from wordtide.corpus.streams.listing import Listing
+from wordtide.files import arrow
 from wordtide.files.output import read_json, write_json
 from wordtide.pipeline import layout
 from wordtide.pipeline.steps.job import Job
@@ -19,6 +23,7 @@ def run(job: Job) -> None:
     dated = catalogue(listing.records, lengths, skipped, job.corpus, job.config.time)
     for note in dated.notes:
         job.note(note)
+    _list_left_out(job, list(listing.left_out))
     index.keeping(dated.rows).save(job.new(layout.INDEX))
     save_documents(job.new(layout.CATALOGUE), dated.documents)
     write_json(job.new(layout.CATALOGUE_SKIPPED), dated.skipped)
@@ -29,3 +34,11 @@ def run(job: Job) -> None:
         for cached in (job.output / layout.SHARDS).glob(pattern):
             if cached.name not in in_use:
                 cached.unlink()
+
+
+def _list_left_out(job: Job, amounts: list[Amount]) -> None:
+    times, words = np.array([amount[1:] for amount in amounts], np.int64).reshape(-1, 2).T.copy()
+    table = arrow.table({"kind": [amount.kind for amount in amounts], "times": times, "words": words})
+    job.save_table("corpus/left_out.csv", table)
+    if amounts:
+        job.note(described(amounts))

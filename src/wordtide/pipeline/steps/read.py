@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from importlib import import_module
 
+from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.model import DocumentColumns, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.tokens.tokenizers import Tokenizer
@@ -45,16 +46,18 @@ def run(job: Job) -> None:
             job.say(f"  {done}{share}")
             last_said = time.monotonic()
 
-    def documents_of(name: str) -> Iterator[DocumentColumns | Skipped]:
+    def documents_of(name: str, sieve: Sieve) -> Iterator[DocumentColumns | Skipped]:
         batch, count = [Source(*source) for source in batches[name]], 0
-        for found in read_sources(batch, options):
+        for found in read_sources(batch, options._replace(sieve=sieve)):
             yield found
             if len(batch) == 1 and isinstance(found, DocumentColumns):
                 count += len(found.records)
                 progress(f"{plural(count, 'document')} read from {batch[0].id}")
 
     def read_batch(name: str) -> None:
-        writer.write(documents_of(name)).save(layout.batch_listing(job.output, name))
+        sieve = Sieve(job.config.tokens.keep)
+        listing = writer.write(documents_of(name, sieve))
+        listing._replace(left_out=sieve.amounts()).save(layout.batch_listing(job.output, name))
 
     for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
         progress(f"{count / len(unread):.0%} read")
