@@ -94,11 +94,12 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _search(options: argparse.Namespace) -> None:
-    from wordtide.api.search import Searcher
+    from wordtide.api.search import search
+    from wordtide.corpus.corpus import Corpus
     from wordtide.pipeline.launch import brought_up_to_date
 
-    searcher = Searcher(brought_up_to_date(options.study, "counts").plan)
-    print(searcher.search(" ".join(options.query), max(options.lines, 0)))
+    corpus = Corpus(brought_up_to_date(options.study, "counts").plan.output)
+    print(search(corpus, " ".join(options.query), max(options.lines, 0)))
 
 
 def _archive(options: argparse.Namespace) -> None:

@@ -25,7 +25,9 @@ def test_counts_equal_a_plain_counter_s(shards):
         stream = np.array([0, *(type_ for types, *_ in documents for type_ in [*types, 0])], np.uint16)
         starts = np.cumsum([1, *(len(types) + 1 for types, *_ in documents)])
         rows = np.array([next(numbers) if keep else -1 for *_, keep in documents])
-        block = tally.add(Part(Shard(stream, stream, starts), 0, np.arange(len(TOKEN_OF_TYPE)), rows))
+        block = tally.add(
+            Part(Shard(stream, stream, starts), 0, {"form": np.arange(len(TOKEN_OF_TYPE))}, rows)
+        )
         cells = zip(np.repeat(range(TOKENS), np.diff(block.starts)), block.documents, strict=True)
         found.update(dict(zip(cells, block.counts, strict=True)))
 

@@ -23,7 +23,7 @@ TEXTS = st.lists(st.lists(PIECES, max_size=30).map("".join) | st.text(max_size=3
 
 
 def decoded(shard):
-    types = shard.types
+    types = arrow.unpack_lines(shard.packed_types)
     return [
         [types[t] for t in shard.stream[a : b - 1]]
         for a, b in zip(shard.starts, shard.starts[1:], strict=False)
@@ -134,14 +134,13 @@ def test_a_column_that_only_a_skipped_row_had_hides_no_dates(workspace):
     assert study.periods.period.tolist() == ["1900", "1901"]
 
 
-def test_results_whose_shards_also_hold_counts_can_be_searched(workspace):
+def test_results_with_the_index_of_0_2_give_tables_and_ask_to_be_rerun_for_a_search(workspace):
     workspace.count("war and peace")
-    for path in workspace.results.rglob("*.shard"):
-        arrays = {name: array.copy() for name, array in arrow.load_arrays(path).items()}
-        arrow.save_arrays(
-            path, arrays | dict.fromkeys(["cell_types", "cell_counts", "cell_starts"], np.ones(3))
-        )
-    assert wordtide.load("results").search("and peace").counts["count"].tolist() == [1]
+    arrow.save_arrays(workspace.results / ".wordtide/index.arrow", {"packed_types": np.zeros(1, np.uint8)})
+    study = wordtide.load("results")
+    assert study.frequencies["count"].sum() == 3
+    with pytest.raises(UserError, match="Run the study again"):
+        study.search("and peace")
 
 
 @given(TEXTS)

@@ -9,12 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordtide.corpus.counts.documents import DOCUMENTS, load_documents, period_tokens, with_tokens
-from wordtide.corpus.queries.concordance import sample
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.documents import period_tokens
 from wordtide.phrasing import plural, quoted
-from wordtide.pipeline import layout
-from wordtide.pipeline.plan import Plan
-from wordtide.pipeline.steps.job import open_streams
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,26 +19,19 @@ if TYPE_CHECKING:
 BAR, SIDE = 30, 42  # widths on the terminal
 
 
-class Searcher:
-    def __init__(self, plan: Plan) -> None:
-        self._streams = open_streams(plan)
-        self._documents = load_documents(plan.output / layout.COUNTS / DOCUMENTS)
-        self._tokens = period_tokens(with_tokens(self._documents))
-
-    def search(self, query: str, lines: int) -> SearchResult:
-        documents, hits = self._documents, self._streams.find([[query]])
-        hits = hits.take(documents.period[hits.document] >= 0)
-        counts = np.bincount(documents.period[hits.document], hits.weight, len(self._tokens)).astype(np.int64)
-        if len(hits.start):
-            summary = (
-                f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
-            )
-        else:
-            summary = f"no hits.{self._streams.why_no_hits([query])}"
-        shown = sample(self._streams, documents, hits, lines).get(0, []) if lines else []
-        return SearchResult(
-            f"{quoted(query)}: {summary}", documents.periods.label, counts, self._tokens, shown
+def search(corpus: Corpus, query: str, lines: int) -> SearchResult:
+    """The query's counts by period, and so many lines of text, spread over the periods."""
+    hits, documents = corpus.streams.find([[query]]), corpus.counts.all_documents
+    hits, tokens = hits.take(documents.period[hits.document] >= 0), period_tokens(corpus.counts.documents)
+    counts = np.bincount(documents.period[hits.document], hits.weight, len(tokens)).astype(np.int64)
+    if len(hits.start):
+        summary = (
+            f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
         )
+    else:
+        summary = f"no hits.{corpus.streams.why_no_hits([query])}"
+    shown = corpus.lines(hits, lines).get(0, [])
+    return SearchResult(f"{quoted(query)}: {summary}", documents.periods.label, counts, tokens, shown)
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wordtide.api.search import Searcher, SearchResult
+from wordtide.api.search import SearchResult, search
 from wordtide.config.load import load_config
+from wordtide.corpus.corpus import Corpus
 from wordtide.errors import UserError, suggest
 from wordtide.files import arrow
 from wordtide.pipeline import layout
@@ -97,7 +98,7 @@ class Study:
 
     def search(self, query: str, lines: int = 20) -> SearchResult:
         """A query's `counts` by period, and concordance `lines` spread over the periods."""
-        return self._searcher.search(query, lines)
+        return search(self._corpus, query, lines)
 
     def conditional_freq_dist(self) -> ConditionalFreqDist:
         """NLTK's counts of tokens, with the periods' labels as conditions."""
@@ -113,9 +114,9 @@ class Study:
         return distribution
 
     @cached_property
-    def _searcher(self) -> Searcher:
+    def _corpus(self) -> Corpus:
         self._require("counts")
-        return Searcher(self._plan)
+        return Corpus(self._plan.output, self._plan.config.tokens)
 
     def _require(self, task: str) -> None:
         if task not in self._plan.tasks or not self._plan.is_done(task):

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import numpy as np
 
 TEXT_FROM = "text_from"  # the metadata column in which a reader that had to choose a text says what it chose
+# The layers: what can be known of the token at each position.
+FORM, LEMMA, TAG, SENTENCE = "form", "lemma", "tag", "sentence"
 
 
 class Source(NamedTuple):
@@ -23,12 +25,19 @@ class Source(NamedTuple):
     suffixes: str = ""  # an archive's: the extensions of the members to read, with | between them
 
 
-class Tagged(NamedTuple):
-    """A corpus's own tokens. A missing lemma or tag is an empty string."""
+@dataclass(slots=True)
+class Tagged:
+    """A corpus's own tokens, a column at a time. A missing lemma or tag is an empty string."""
 
-    forms: list[str]
-    lemmas: list[str]
-    tags: list[str]
+    forms: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    # The token at which each sentence starts, and its id, if it has one.
+    sentences: dict[int, str] = field(default_factory=dict, compare=False)
+
+    def start_sentence(self, id: str = "") -> None:
+        """Says that the next token starts a sentence."""
+        self.sentences[len(self.forms)] = id
 
 
 class Counted(NamedTuple):

@@ -66,10 +66,7 @@ def lists(offsets: np.ndarray, values: np.ndarray) -> pa.Array:
 
 def numbers(array: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """A read-only view of a numeric column without nulls."""
-    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-    kind = "f" if pa.types.is_floating(array.type) else "i" if pa.types.is_signed_integer(array.type) else "u"
-    dtype = np.dtype(f"{kind}{array.type.byte_width}")
-    return np.frombuffer(array.buffers()[1] or b"", dtype, len(array), array.offset * dtype.itemsize)
+    return np.from_dlpack(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
 
 
 def ranked(words: Sequence[str]) -> tuple[Texts, np.ndarray]:
@@ -116,11 +113,18 @@ def load_table(path: Path) -> pa.Table:
         return pa.ipc.open_file(source).read_all()
 
 
-def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    """Arrays of different lengths, as the one row of an Arrow file."""
-    save_table(path, table({name: lists(np.array([0, len(array)]), array) for name, array in arrays.items()}))
+def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """Saves arrays of different lengths, and dicts of them, as the one row of an Arrow file."""
+    flat = {}
+    for name, held in arrays.items():
+        flat |= {f"{name}.{key}": held[key] for key in held} if isinstance(held, dict) else {name: held}
+    save_table(path, table({name: lists(np.array([0, len(array)]), array) for name, array in flat.items()}))
 
 
-def load_arrays(path: Path) -> dict[str, np.ndarray]:
-    row = load_table(path)
-    return {name: numbers(row[name].chunk(0).values) for name in row.column_names}
+def load_arrays(path: Path) -> dict[str, Any]:
+    """What `save_arrays` saved, but for empty dicts, mapped into memory."""
+    row, arrays = load_table(path), dict[str, Any]()
+    for name in row.column_names:
+        group, _, key = name.rpartition(".")
+        (arrays.setdefault(group, {}) if group else arrays)[key] = numbers(row[name].chunk(0).values)
+    return arrays

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wordtide.corpus import layout as corpus
 from wordtide.files.output import fingerprint, safe_name
 
 FORMAT = 1  # of results and archives
@@ -10,20 +11,19 @@ PRIVATE = ".wordtide"
 ANALYSES = ("overview", "trends", "variants", "grammars")  # the steps that save sections
 
 # Paths under `output` that more than one step uses.
-CATALOGUE = f"{PRIVATE}/catalogue.parquet"
+CATALOGUE = corpus.CATALOGUE
 CATALOGUE_SKIPPED = f"{PRIVATE}/skipped.json"
 CHECKSUMS = f"{PRIVATE}/checksums.json"
 CORRELATION = f"{PRIVATE}/correlation.json"
 EXPLORER = f"{PRIVATE}/explorer.json"
-INDEX = f"{PRIVATE}/index.arrow"
+INDEX = corpus.INDEX
 OWNER = f"{PRIVATE}/owner.json"
 PLAN = f"{PRIVATE}/plan.json"
 SCAN = f"{PRIVATE}/scan"
-SHARDS = f"{PRIVATE}/shards"
+SHARDS = corpus.SHARDS
 JOBS = f"{PRIVATE}/jobs.json"  # the files of each batch, and the batches of each job
 BATCHES = f"{PRIVATE}/batches.json"  # the batches in order, and the files that are in none
-TOKEN_OF_TYPE = f"{PRIVATE}/token_of_type.arrow"
-COUNTS = "counts"
+COUNTS = corpus.COUNTS
 TERMS = "counts/terms.json"
 PROVENANCE = "provenance.json"
 REPORT = "report.html"

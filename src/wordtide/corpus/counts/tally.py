@@ -8,7 +8,7 @@ from scipy import sparse
 
 from wordtide.corpus.counts.kernels import count_by_document, pool_columns
 from wordtide.corpus.counts.store import Block
-from wordtide.corpus.model import Documents, Periods
+from wordtide.corpus.model import FORM, Documents, Periods
 from wordtide.corpus.streams.index import Part
 from wordtide.corpus.streams.shard import Shard
 
@@ -61,4 +61,6 @@ def load_loops() -> None:
     for array in (zero, stream, starts):
         array.flags.writeable = False  # like a shard's own, for which numba compiles apart
     documents = Documents([""], [""], zero, zero, {}, Periods([""], zero, zero))
-    RunningCounts(documents, np.zeros(1, np.int32), 0).add(Part(Shard(stream, stream, starts), 0, zero, zero))
+    RunningCounts(documents, np.zeros(1, np.int32), 0).add(
+        Part(Shard(stream, stream, starts), 0, {FORM: zero}, zero)
+    )

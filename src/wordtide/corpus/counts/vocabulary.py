@@ -1,13 +1,18 @@
 """Which token each type counts as. Filters and reductions run on the vocabulary, never on the text."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from wordtide.corpus.model import FORM, LEMMA
 from wordtide.corpus.queries.lexicon import Lexicon
+from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.streams.index import Part
 from wordtide.corpus.tokens import languages
 from wordtide.corpus.tokens.tokenizers import IDEOGRAPHS
 from wordtide.errors import UserError
@@ -19,22 +24,69 @@ IDEOGRAPH = regex.compile(f"[{IDEOGRAPHS}]")
 CLASSICAL_CHINESE = "lzh"  # where a character is a fair unit
 
 
-def count_as(lexicon: Lexicon, in_use: np.ndarray) -> tuple[Sequence[str], np.ndarray]:
-    """The sorted tokens, and the number of the token for each type: one past the last, if it is not counted."""
-    settings = lexicon.settings
-    passes = in_use & lexicon.is_word if settings.tokenizer == "words" else in_use.copy()
+class TokenNumbers(NamedTuple):
+    """What each position is counted as. For a part from `parts`, that is `of_type[part.types][part.shard.stream]`."""
+
+    of_type: np.ndarray  # the token's row in the vocabulary, or one past the last, if it is not counted
+    passes: np.ndarray  # whether each form passes the filters: not 0
+
+    def parts(self, streams: Streams) -> Iterator[Part]:
+        """The shards as they are counted."""
+        return _as_counted(streams, self.passes > 0)
+
+    def of_forms(self, streams: Streams, forms: np.ndarray) -> np.ndarray:
+        """The numbers of the tokens that the types in this mask are counted as."""
+        forms = forms & (self.passes > 0)
+        return self.of_type[_in_use(streams, forms) if _counts_own_lemmas(streams.lexicon) else forms]
+
+
+def _counts_own_lemmas(lexicon: Lexicon) -> bool:
+    return lexicon.settings.reduce == "lemma" and lexicon.has(LEMMA)
+
+
+def _as_counted(streams: Streams, passes: np.ndarray) -> Iterator[Part]:
+    """Where a corpus's own lemmas are counted, they take their forms' places, as types after the last form."""
+    for part in streams.parts():
+        if _counts_own_lemmas(streams.lexicon):
+            forms, lemmas = part.shard.stream, part.shard.layer(LEMMA).astype(np.uint32)
+            stream = np.where(lemmas, lemmas + len(part.types), forms) * passes[part.types][forms]
+            types = np.append(part.types, part.numbers[LEMMA] + len(passes))
+            part = part._replace(shard=replace(part.shard, stream=stream), numbers={FORM: types})
+        yield part
+
+
+def _in_use(streams: Streams, passes: np.ndarray) -> np.ndarray:
+    """The counted types that occur in a document of the study, among those whose forms pass."""
+    by_lemma = _counts_own_lemmas(streams.lexicon)
+    used = np.zeros(len(passes) + by_lemma * len(streams.lexicon.labels.get(LEMMA, ())), bool)
+    for part in _as_counted(streams, passes):
+        kept, types = part.documents >= 0, part.types
+        if by_lemma or not kept.all():
+            types = types[part.shard.stream[1:][np.repeat(kept, np.diff(part.shard.starts))]]
+        used[types] = True
+    used[: len(passes)] &= passes
+    return used
+
+
+def count_as(streams: Streams) -> tuple[Sequence[str], TokenNumbers]:
+    """The sorted tokens of the study, and which of them each type is counted as."""
+    lexicon, settings = streams.lexicon, streams.lexicon.settings
+    passes = lexicon.is_word.copy() if settings.tokenizer == "words" else np.ones(len(lexicon.forms), bool)
     for test in [bool, *_filters(lexicon)]:
         passes &= np.fromiter(map(test, lexicon.regular), bool, len(passes))
     source = lexicon.lemmas if settings.reduce == "lemma" else lexicon.regular
-    words = list(compress(source, passes.tolist()))
+    if _counts_own_lemmas(lexicon):
+        source = [*source, *map(lexicon.fold, lexicon.labels[LEMMA])]
+    counted = _in_use(streams, passes)
+    words = list(compress(source, counted.tolist()))
     if make := {"stem": languages.stemmer, "wordnet": languages.wordnet_lemmatizer}.get(settings.reduce):
         reduce = make(settings.language)
         reduced = {word: reduce(word) or word for word in set(words)}
         words = [reduced[word] for word in words]
     tokens, numbers = arrow.ranked(words)
-    token_of_type = np.full(len(passes), len(tokens), np.int32)
-    token_of_type[passes] = numbers
-    return tokens, token_of_type
+    token_of_type = np.full(len(counted), len(tokens), np.int32)
+    token_of_type[counted] = numbers
+    return tokens, TokenNumbers(token_of_type, passes.view(np.uint8))
 
 
 def check_segmented(lexicon: Lexicon, tokens: Sequence[str], totals: np.ndarray) -> None:

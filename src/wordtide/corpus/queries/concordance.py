@@ -9,6 +9,8 @@ from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.tokens.tokenizers import IDEOGRAPHS
 from wordtide.files import arrow
 
+Lines = dict[int, list[dict[str, str]]]  # by group: each line's id, date, left, match and right
+
 CONTEXT_TOKENS = 10
 # The streams keep no spaces, so lines are spaced by the usual conventions.
 _UNSPACED = rf"[{IDEOGRAPHS}\u3000-\u303f\uff00-\uffef]"
@@ -59,20 +61,14 @@ def spread(group: np.ndarray, period: np.ndarray, most: int) -> np.ndarray:
     return np.concatenate(chosen)
 
 
-def as_lines(streams: Streams, documents: Documents, hits: Hits) -> dict[int, list[dict[str, str]]]:
+def as_lines(streams: Streams, documents: Documents, hits: Hits) -> Lines:
     """Each group's hits, with their sources."""
     columns = {
         "id": arrow.take(documents.id, hits.document),
         "date": arrow.take(documents.date, hits.document),
     }
     columns |= {side: arrow.Texts(as_text(streams, types)) for side, types in sides(streams, hits).items()}
-    lines: dict[int, list[dict[str, str]]] = {}
+    lines: Lines = {}
     for row, group in enumerate(hits.group.tolist()):
         lines.setdefault(group, []).append({name: cells[row] for name, cells in columns.items()})
     return lines
-
-
-def sample(streams: Streams, documents: Documents, hits: Hits, most: int) -> dict[int, list[dict[str, str]]]:
-    if not streams.is_running_text:
-        return {}
-    return as_lines(streams, documents, hits.take(spread(hits.group, documents.period[hits.document], most)))

@@ -6,21 +6,26 @@ from functools import cached_property
 import numpy as np
 
 from wordtide.config.tokens import TokenSettings
+from wordtide.corpus.model import FORM, LEMMA, TAG
 from wordtide.corpus.queries.syntax import Slot, TokenPattern, as_regex, has_wildcard
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
 
+# For some layers, whether each of its labels will do. A token meets the condition if it does in all of them.
+Condition = dict[str, np.ndarray]
+
 
 class Lexicon:
-    """Each list has an entry for each type. Type 0, the edge of a document, matches nothing."""
+    """The labels of each layer. The other lists are by type. Type 0, the edge of a document, matches nothing."""
 
-    def __init__(self, types: list[str], settings: TokenSettings) -> None:
+    def __init__(self, labels: dict[str, list[str]], settings: TokenSettings) -> None:
         self.settings, self.tokenizer = settings, Tokenizer.of(settings)
-        self.forms, self._own_lemmas, self.tags = types, [""] * len(types), [""] * len(types)
-        if "\t" in "".join(types):
-            rows = [[*type_.split("\t"), "", ""] for type_ in types]
-            self.forms, self._own_lemmas, self.tags = ([row[at] for row in rows] for at in range(3))
-        self._matches: dict[TokenPattern, np.ndarray] = {}
+        self.labels, self.forms = labels, labels[FORM]
+        self._matches: dict[tuple[str, bool], np.ndarray] = {}
+
+    def has(self, layer: str) -> bool:
+        """Whether any token is annotated in this layer."""
+        return len(self.labels.get(layer, ())) > 1
 
     def fold(self, word: str) -> str:
         return word.lower() if self.settings.lowercase else word
@@ -45,11 +50,9 @@ class Lexicon:
 
     @cached_property
     def lemmas(self) -> list[str]:
-        """The corpus's own lemmas, or a dictionary's where it has none."""
-        if any(self._own_lemmas):
-            return [
-                self.fold(lemma) or form for lemma, form in zip(self._own_lemmas, self.regular, strict=True)
-            ]
+        """Each type's lemma where a token has none of its own: a dictionary's, if the whole corpus has none."""
+        if self.has(LEMMA):
+            return self.regular
         from wordtide.corpus.tokens.languages import lemmatizer
 
         lemma = lemmatizer(self.settings.language)
@@ -65,13 +68,25 @@ class Lexicon:
         is_word[others] = [bool(has_word(self.forms[at])) for at in others]
         return is_word
 
-    def matching(self, slot: Slot) -> np.ndarray:
-        """Whether each type is one of the slot's choices."""
+    def conditions(self, slot: Slot) -> list[Condition]:
+        """A token fits the slot if it meets any of these. Each names FORM, and none is beyond meeting."""
+        plain, annotated = np.zeros(len(self.forms), bool), []
+        for condition in (each for pattern in slot for each in self._conditions(pattern)):
+            if len(condition) == 1:
+                plain |= condition[FORM]
+            else:
+                annotated.append(condition)
+        return [each for each in [{FORM: plain}, *annotated] if all(mask.any() for mask in each.values())]
+
+    def written_as(self, form: str, exact_case: bool = False) -> np.ndarray:
+        """Whether each type is this form, which may have wildcards. Every type is the empty form."""
+        if form and (form, exact_case) not in self._matches:
+            mask = _like(self.forms, form) if exact_case else _like(self.folded, self.fold(form))
+            if self.settings.spellings and not exact_case:
+                mask |= _like(self.regular, self.fold(form))
+            self._matches[form, exact_case] = np.flatnonzero(mask)
         mask = np.zeros(len(self.forms), bool)
-        for choice in slot:
-            if choice not in self._matches:
-                self._matches[choice] = np.flatnonzero(self._matching(choice))
-            mask[self._matches[choice]] = True
+        mask[self._matches[form, exact_case] if form else slice(None)] = True
         mask[0] = False
         return mask
 
@@ -81,26 +96,24 @@ class Lexicon:
         alike = {form for form in self.folded if abs(len(form) - len(word)) <= 2 and form != word}
         return get_close_matches(word, sorted(alike), n=3, cutoff=0.75)
 
-    def _matching(self, choice: TokenPattern) -> np.ndarray:
-        mask = np.ones(len(self.forms), bool)
-        if choice.form and choice.exact_case:
-            mask &= _like(self.forms, choice.form)
-        elif choice.form:
-            mask &= _like(self.folded, self.fold(choice.form))
-            if self.settings.spellings:
-                mask |= _like(self.regular, self.fold(choice.form))
-        if choice.lemma:
-            mask &= _like(self.lemmas, self.fold(choice.lemma))
-        if choice.tag:
-            if not any(self.tags):
+    def _conditions(self, pattern: TokenPattern) -> list[Condition]:
+        condition = {FORM: self.written_as(pattern.form, pattern.exact_case)}
+        if has_wildcard(pattern.form + pattern.lemma):
+            condition[FORM] &= self.is_word
+        if pattern.tag:
+            if not self.has(TAG):
                 raise UserError(
-                    f"A query asks for the tag {choice.tag}, but this corpus has no tags. "
+                    f"A query asks for the tag {pattern.tag}, but this corpus has no tags. "
                     r"Write \_ for an underscore in a word."
                 )
-            mask &= _like([tag.lower() for tag in self.tags], choice.tag.lower())
-        if has_wildcard(choice.form + choice.lemma):
-            mask &= self.is_word
-        return mask
+            condition[TAG] = _like([tag.lower() for tag in self.labels[TAG]], pattern.tag.lower())
+        if not (lemma := self.fold(pattern.lemma)):
+            return [condition]
+        by_type = condition | {FORM: condition[FORM] & _like(self.lemmas, lemma)}
+        if not self.has(LEMMA):
+            return [by_type]
+        own = _like(list(map(self.fold, self.labels[LEMMA])), lemma)
+        return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}]
 
 
 def _like(words: list[str], pattern: str) -> np.ndarray:

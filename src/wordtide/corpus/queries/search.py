@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial, reduce
 from itertools import product
+from operator import and_, or_
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.queries.lexicon import Lexicon
+from wordtide.corpus.model import FORM, SENTENCE
+from wordtide.corpus.queries.lexicon import Condition, Lexicon
 from wordtide.corpus.queries.syntax import Sequence, Slot, TokenPattern, has_wildcard, parse, parse_context
 from wordtide.corpus.streams.index import Index, Part
 from wordtide.errors import UserError
@@ -37,11 +39,16 @@ class Hits(NamedTuple):
 
 
 class Streams:
+    """A study's text, in which every token has a position."""
+
     def __init__(self, index: Index, folder: Path, settings: TokenSettings) -> None:
         self.index, self._folder = index, folder
-        self.lexicon = Lexicon(arrow.unpack_lines(index.packed_types), settings)
+        self.lexicon = Lexicon(
+            {name: arrow.unpack_lines(pack) for name, pack in index.labels.items()}, settings
+        )
 
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
+        """The shards, or those with these numbers, one in memory at a time."""
         return self.index.parts(self._folder, among)
 
     @cached_property
@@ -49,15 +56,10 @@ class Streams:
         """False for n-gram counts."""
         return not len(next(self.parts()).shard.totals)
 
-    def types_in_use(self) -> np.ndarray:
-        """Whether each type occurs in a document of the study."""
-        used = np.zeros(len(self.lexicon.forms), bool)
-        for part in self.parts():
-            kept, types = part.documents >= 0, part.types
-            if not kept.all():
-                types = types[part.shard.stream[1:][np.repeat(kept, np.diff(part.shard.starts))]]
-            used[types] = True
-        return used
+    @property
+    def has_own_tokens(self) -> bool:
+        """Whether the corpus came divided into tokens."""
+        return len(self.lexicon.labels) > 1 or not self.is_running_text
 
     def find(self, groups: list[list[str]]) -> Hits:
         """The hits of each list of queries. Where hits overlap, the longest counts, then the first."""
@@ -68,31 +70,16 @@ class Streams:
             for sequence in parse(query, self.lexicon.tokenizer)
         ]
         slots = {slot for _, sequence in sought for slot in sequence}
-        masks = {slot: self.lexicon.matching(slot) for slot in slots}
-        sought = [
-            (group, sequence) for group, sequence in sought if all(masks[slot].any() for slot in sequence)
-        ]
+        conditions = {slot: self.lexicon.conditions(slot) for slot in slots}
+        sought = [(group, sequence) for group, sequence in sought if all(map(conditions.get, sequence))]
         found = [Hits(*np.zeros((5, 0), np.int64))]
         for part in self.parts() if sought else ():
-            found.append(_find_in(part, sought, masks))
+            found.append(_find_in(part, sought, conditions))
             if sum(len(hits.start) for hits in found) > MOST_HITS:
                 raise UserError(
                     f"The query '{groups[0][0]}' and those beside it have over {MOST_HITS:,} hits, the limit."
                 )
         return Hits(*map(np.concatenate, zip(*found, strict=True)))
-
-    def locate(self, documents: np.ndarray, tokens: np.ndarray, token_of_type: np.ndarray) -> Hits:
-        """A hit of each token in its document, which must have it. A hit's group is its token."""
-        starts = np.zeros(len(documents), np.int64)
-        for part in self.parts():
-            for row in np.flatnonzero(np.isin(documents, part.documents)):
-                at = np.argmax(part.documents == documents[row])
-                first, end = part.shard.starts[at : at + 2]
-                places = np.flatnonzero(
-                    token_of_type[part.types[part.shard.stream[first:end]]] == tokens[row]
-                )
-                starts[row] = part.first_position + first + places[len(places) // 2]
-        return Hits(starts, np.ones_like(starts), tokens, documents, np.ones_like(starts))
 
     def fits(self, hits: Hits, patterns: list[str]) -> np.ndarray:
         """Whether each hit stands in one of these contexts."""
@@ -109,17 +96,26 @@ class Streams:
             )
         return fitting
 
-    def window(self, positions: np.ndarray, width: int, step: int = 1) -> np.ndarray:
-        """The `width` types from each position on (or back, with step -1), and 0 past its document's edge."""
-        types = np.zeros((len(positions), width), np.uint32)
-        order = np.argsort(positions, kind="stable")
-        bounds = np.searchsorted(positions[order], self.index.position_starts)
-        for at in np.flatnonzero(np.diff(bounds)):
-            rows = order[bounds[at] : bounds[at + 1]]
-            for part in self.parts(np.array([at])):
-                places = (positions[rows] - part.first_position)[:, None] + step * np.arange(width)
-                types[rows] = part.types[part.shard.stream.take(places, mode="clip")]
-        return types * np.logical_and.accumulate(types > 0, axis=1)
+    def window(self, positions: np.ndarray, width: int, step: int = 1, layer: str = FORM) -> np.ndarray:
+        """The `width` types from each position on (or back, with step -1), and 0 past its document's edge.
+
+        With a `layer`, the numbers of those tokens' labels in `lexicon.labels[layer]`.
+        """
+        numbers = np.zeros((len(positions), width), np.uint32)
+        for part, rows in self._by_part(positions):
+            places = (positions[rows] - part.first_position)[:, None] + step * np.arange(width)
+            inside = np.logical_and.accumulate(part.shard.stream.take(places, mode="clip") > 0, axis=1)
+            numbers[rows] = part.numbers[layer][part.shard.layer(layer)[places * inside]]
+        return numbers
+
+    def sentence_ids(self, positions: np.ndarray) -> list[str]:
+        """The id of the sentence at each position. It is empty where the corpus has no sentences."""
+        ids = np.full(len(positions), "", object)
+        for part, rows in self._by_part(positions):
+            if SENTENCE in part.shard.labels:
+                labels = np.array(arrow.unpack_lines(part.shard.labels[SENTENCE]), object)
+                ids[rows] = labels[part.shard.layer(SENTENCE)[positions[rows] - part.first_position]]
+        return ids.tolist()
 
     def matched(self, hits: Hits) -> np.ndarray:
         """The types of each hit, then zeros."""
@@ -133,7 +129,7 @@ class Streams:
         plain = [
             c for c in choices if len(self.lexicon.tokenizer.split(c.form)) == 1 and not has_wildcard(c.form)
         ]
-        return [choice.form for choice in plain if not self.lexicon.matching((choice,)).any()]
+        return [choice.form for choice in plain if not self._occurs(choice)]
 
     def why_no_hits(self, queries: list[str]) -> str:
         """A sentence of advice, or nothing."""
@@ -143,13 +139,34 @@ class Streams:
         near = dict.fromkeys(spelling for word in absent for spelling in self.lexicon.near(word))
         return f" Near spellings in the corpus: {', '.join(near)}." if near else ""
 
+    def _occurs(self, pattern: TokenPattern) -> bool:
+        conditions = self.lexicon.conditions(slot := (pattern,))
+        if not conditions or len(conditions[0]) == 1:
+            return bool(conditions)
+        return any(len(_find_in(part, [(0, (slot,))], {slot: conditions}).start) for part in self.parts())
+
+    def _by_part(self, positions: np.ndarray) -> Iterator[tuple[Part, np.ndarray]]:
+        """The shards in which these positions lie, and which of them are in each."""
+        order = np.argsort(positions, kind="stable")
+        bounds = np.searchsorted(positions[order], self.index.position_starts)
+        for at in np.flatnonzero(np.diff(bounds)):
+            yield from ((part, order[bounds[at] : bounds[at + 1]]) for part in self.parts(np.array([at])))
+
     def _followed(self, positions: np.ndarray, sequences: list[Sequence], step: int) -> np.ndarray:
-        types = self.window(positions, max(map(len, sequences)), step)
+        window = cache(partial(self.window, positions, max(map(len, sequences)), step))
         followed = np.zeros(len(positions), bool)
         for sequence in sequences:
-            matches = [self.lexicon.matching(slot)[types[:, at]] for at, slot in enumerate(sequence)]
-            followed |= np.logical_and.reduce(matches)
+            fits = [
+                _meet(self.lexicon.conditions(slot), window, np.s_[:, at]) for at, slot in enumerate(sequence)
+            ]
+            followed |= reduce(and_, fits, True)
         return followed
+
+
+def _meet(conditions: list[Condition], layer: Callable[[str], np.ndarray], where: Any) -> Any:
+    """Whether each of the tokens `layer(name)[where]` meets one of the conditions."""
+    met = (reduce(and_, (mask[layer(name)[where]] for name, mask in each.items())) for each in conditions)
+    return reduce(or_, met, False)
 
 
 def _as_ngram(sequence: Sequence) -> Sequence:
@@ -165,28 +182,31 @@ def _as_ngram(sequence: Sequence) -> Sequence:
     return (tuple(phrases),)
 
 
-def _find_in(part: Part, sought: list[tuple[int, Sequence]], masks: dict[Slot, np.ndarray]) -> Hits:
+def _find_in(part: Part, sought: list[tuple[int, Sequence]], conditions: dict[Slot, list[Condition]]) -> Hits:
     """One pass finds an anchor for every sequence; the other slots are checked only there."""
-    stream = part.shard.stream
-    local = {slot: mask[part.types] for slot, mask in masks.items()}
-    # Types are numbered as they appear, so low numbers are frequent: this guesses a slot's hits.
-    frequency = {slot: (1 / np.flatnonzero(mask)).sum() for slot, mask in local.items()}
-    anchors = [min(range(len(sequence)), key=lambda at: frequency[sequence[at]]) for _, sequence in sought]
-    wanted = np.logical_or.reduce(
-        [local[sequence[at]] for (_, sequence), at in zip(sought, anchors, strict=True)]
-    )
-    if 0 < len(types := np.flatnonzero(wanted).tolist()) <= FEW_TYPES:
-        positions = np.sort(np.concatenate([np.flatnonzero(stream == type_) for type_ in types]))
-    else:
-        positions = np.flatnonzero(wanted.take(stream))
-    anchor_types = stream[positions]
+    shard = part.shard
+    local = {
+        slot: [{layer: mask[part.numbers[layer]] for layer, mask in each.items()} for each in ways]
+        for slot, ways in conditions.items()
+    }
+    rarest = {
+        slot: [min((_guess(each[name]), name) for name in each) for each in local[slot]] for slot in local
+    }
+    frequency = {slot: sum(guess for guess, _ in rarest[slot]) for slot in local}
+    anchors = [min(sequence, key=frequency.__getitem__) for _, sequence in sought]
+    wanted: Condition = {}
+    for slot in set(anchors):
+        for each, (_, layer) in zip(local[slot], rarest[slot], strict=True):
+            wanted[layer] = wanted.get(layer, False) | each[layer]
+    positions = reduce(np.union1d, (_positions(shard.layer(layer), mask) for layer, mask in wanted.items()))
+    at_positions = cache(lambda layer: shard.layer(layer)[positions])
 
     starts = []
     for (_, sequence), anchor in zip(sought, anchors, strict=True):
-        start = positions[local[sequence[anchor]][anchor_types]] - anchor
+        start = positions[_meet(local[anchor], at_positions, ...)] - (first := sequence.index(anchor))
         for at, slot in enumerate(sequence):
-            if at != anchor:
-                start = start[local[slot][stream.take(start + at, mode="clip")]]
+            if at != first:
+                start = start[_meet(local[slot], shard.layer, (start + at).clip(0, len(shard.stream) - 1))]
         starts.append(start)
     sizes = list(map(len, starts))
     start = np.concatenate(starts)
@@ -194,15 +214,26 @@ def _find_in(part: Part, sought: list[tuple[int, Sequence]], masks: dict[Slot, n
     group = np.repeat([group for group, _ in sought], sizes)
     kept = _longest(start, length)
     start = start[kept]
-    weight = part.shard.weights[start] if len(part.shard.weights) else np.ones(len(start), np.int64)
+    weight = shard.weights[start] if len(shard.weights) else np.ones(len(start), np.int64)
     hits = Hits(
         start + part.first_position,
         length[kept],
         group[kept],
-        part.documents[part.shard.document_at(start)],
+        part.documents[shard.document_at(start)],
         weight,
     )
     return hits.take(hits.document >= 0)
+
+
+def _guess(wanted: np.ndarray) -> float:
+    """How frequent these labels are, by Zipf's law: they are numbered as they appear, so the frequent come first."""
+    return (1 / (1 + np.flatnonzero(wanted))).sum()
+
+
+def _positions(layer: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    if 0 < len(labels := np.flatnonzero(wanted).tolist()) <= FEW_TYPES:
+        return np.sort(np.concatenate([np.flatnonzero(layer == label) for label in labels]))
+    return np.flatnonzero(wanted.take(layer))
 
 
 def _longest(start: np.ndarray, length: np.ndarray) -> np.ndarray:

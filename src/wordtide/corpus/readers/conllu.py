@@ -27,29 +27,29 @@ def read(entry: Entry, options: ReadOptions) -> Read:
 def _documents(lines: Iterable[str], tag: int) -> Iterator[tuple[dict[str, str], Tagged]]:
     metadata: dict[str, str] = {}
     comments: dict[str, str] = {}  # since the last token
-    forms, lemmas, tags = tagged = Tagged([], [], [])
+    tagged = Tagged()
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
         if len(cells) >= 10 and cells[0].isdigit():
             if comments:
                 new = "newdoc" in comments or "newdoc id" in comments
                 if (
-                    not forms
+                    not tagged.forms
                     or new
                     or any(comments[name] != metadata.get(name) for name in date_columns(comments))
                 ):
-                    if forms:
+                    if tagged.forms:
                         yield metadata, tagged
-                        forms, lemmas, tags = tagged = Tagged([], [], [])
+                        tagged = Tagged()
                     metadata = comments if new else metadata | comments
                 else:  # what sentences repeat is not about the document
                     metadata = {
                         name: value for name, value in metadata.items() if comments.get(name, value) == value
                     }
                 comments = {}
-            forms.append(cells[1])
-            lemmas.append(cells[2] if cells[2] != "_" else "")
-            tags.append(cells[tag] if cells[tag] != "_" else cells[7 - tag].strip("_"))
+            tagged.forms.append(cells[1])
+            tagged.lemmas.append(cells[2] if cells[2] != "_" else "")
+            tagged.tags.append(cells[tag] if cells[tag] != "_" else cells[7 - tag].strip("_"))
         elif line[0] == "#":
             key, equals, value = line.lstrip("# ").removeprefix("meta::").partition("=")
             key = key.strip().replace("newdoc_id", "newdoc id")

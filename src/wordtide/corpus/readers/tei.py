@@ -126,8 +126,8 @@ def _joined(text: str) -> str:
 
 def _tagged(text: Element) -> Tagged:
     """The <w> and <pc> tokens, and any words that stand between them unmarked."""
-    tagged = Tagged([], [], [])
-    forms, lemmas, tags = tagged
+    tagged = Tagged()
+    forms, lemmas, tags = tagged.forms, tagged.lemmas, tagged.tags
     namespace = str(text.tag).removesuffix("text")
     tokens = {namespace + name for name in ("w", "pc", "c")}
     walk = etree.iterwalk(text, events=("start", "end"))
@@ -146,6 +146,8 @@ def _tagged(text: Element) -> Tagged:
                 tags.append(get("pos") or _other_tag(element))
         else:
             loose = element.text
+            if element.tag == namespace + "s":
+                tagged.start_sentence(element.get(f"{XML}id", ""))
         if loose and not loose.isspace():
             for form in re.findall(r"\w+|\S", loose.replace(JOIN, "")):
                 forms.append(form)

@@ -90,7 +90,7 @@ def _documents(
 ) -> Iterator[tuple[dict[str, str], Tagged]]:
     edge = re.compile(rf"(\n</?{re.escape(element)}(?:[ \t][^\n]*)?>[ \t]*)(?![^\n])")
     around: Open = {}
-    tagged = Tagged([], [], [])
+    tagged = Tagged()
 
     def metadata() -> dict[str, str]:
         return {name: value for attributes in around.values() for name, value in attributes.items()}
@@ -99,7 +99,7 @@ def _documents(
         for place, piece in enumerate(edge.split(block) if element else [block]):
             if place % 2 and (tagged.forms or (element in around and piece[2] == "/")):
                 yield metadata(), tagged
-                tagged = Tagged([], [], [])
+                tagged = Tagged()
             if place % 2 or (element and element not in around):
                 for tag in _TAG.finditer(piece):
                     _follow(tag, around)
@@ -119,9 +119,9 @@ def _add_tokens(tagged: Tagged, lines: str, columns: tuple[int, int, int]) -> No
     cells = lines.replace("\n", "\t\n\t").split("\t")
     even = len(cells) + 1 == count * (width + 1) and cells[width :: width + 1].count("\n") == count - 1
     if even and width > max(columns) and "\n\n" not in lines:  # one split is far quicker than one a line
-        for values, column in zip(tagged, columns, strict=True):
+        for values, column in zip((tagged.forms, tagged.lemmas, tagged.tags), columns, strict=True):
             values += cells[column :: width + 1] if column >= 0 else [""] * count
         return
     rows = [line.split("\t") for line in lines.split("\n") if line.strip()]
-    for values, column in zip(tagged, columns, strict=True):
+    for values, column in zip((tagged.forms, tagged.lemmas, tagged.tags), columns, strict=True):
         values += [row[column] if 0 <= column < len(row) else "" for row in rows]

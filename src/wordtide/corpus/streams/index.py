@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from wordtide.corpus.model import FORM, SENTENCE
 from wordtide.corpus.streams.shard import Shard
+from wordtide.errors import UserError
 from wordtide.files import arrow
 
 
@@ -18,45 +20,54 @@ class Part(NamedTuple):
 
     shard: Shard
     first_position: int
-    types: np.ndarray  # the corpus's number for each of the shard's types
+    numbers: dict[str, np.ndarray]  # by layer: the corpus's number for each of the shard's labels
     documents: np.ndarray  # the study's number for each of the shard's documents, or -1 if it is left out
+
+    @property
+    def types(self) -> np.ndarray:
+        """The corpus's number for each of the shard's types."""
+        return self.numbers[FORM]
 
 
 @dataclass(frozen=True)
 class Index:
+    """Where each shard lies in the corpus. The dicts are by layer, and the types are the labels of FORM."""
+
     packed_shards: np.ndarray
-    packed_types: np.ndarray
-    type_numbers: np.ndarray  # Part.types of all shards, end to end
+    labels: dict[str, np.ndarray]  # the distinct ones of all shards, packed
+    label_numbers: dict[str, np.ndarray]  # Part.numbers of all shards, end to end
+    label_starts: dict[str, np.ndarray]
     document_numbers: np.ndarray  # likewise Part.documents
-    type_starts: np.ndarray
     document_starts: np.ndarray
     position_starts: np.ndarray
 
     @classmethod
     def build(cls, folder: Path, shards: list[str]) -> tuple[Index, np.ndarray]:
-        """An index of every document, and each one's length in tokens."""
-        packs, lengths, positions = [arrow.pack_lines([""])], [np.zeros(0, np.int64)], [0]
+        """An index of every document in these shards, and each one's length in tokens."""
+        empty = arrow.pack_lines([""])
+        packs, lengths, positions = [{FORM: empty}], [np.zeros(0, np.int64)], [0]
         for name in shards:
             shard = Shard.load(folder / name)
-            packs.append(shard.packed_types.copy())  # a view would keep the whole shard mapped
+            # Copies, since a view would keep the whole shard mapped. Sentences are not shared between shards.
+            own = shard.labels | {FORM: shard.packed_types}
+            packs.append({layer: own[layer].copy() for layer in own if layer != SENTENCE})
             lengths.append(shard.totals.copy() if len(shard.totals) else np.diff(shard.starts) - 1)
             positions.append(len(shard.stream))
-        (packed_types, types), tokens = arrow.distinct_lines(packs), np.concatenate(lengths)
+        tokens, starts = np.concatenate(lengths), np.cumsum(list(map(len, lengths)))
         index = cls(
-            packed_shards=arrow.pack_lines(shards),
-            packed_types=packed_types,
-            type_numbers=np.concatenate(types),
-            document_numbers=np.arange(len(tokens)),
-            type_starts=np.cumsum(list(map(len, types))),
-            document_starts=np.cumsum(list(map(len, lengths))),
-            position_starts=np.cumsum(positions),
+            arrow.pack_lines(shards), {}, {}, {}, np.arange(len(tokens)), starts, np.cumsum(positions)
         )
+        for layer in sorted(set().union(*packs)):
+            index.labels[layer], numbers = arrow.distinct_lines(pack.get(layer, empty) for pack in packs)
+            index.label_numbers[layer] = np.concatenate(numbers)
+            index.label_starts[layer] = np.cumsum(list(map(len, numbers)))
         return index, tokens
 
     def keeping(self, rows: np.ndarray) -> Index:
+        """The index of a study that has only these documents, in this order."""
         numbers = np.full(len(self.document_numbers), -1)
         numbers[rows] = np.arange(len(rows))
-        return Index(**{**vars(self), "document_numbers": numbers})
+        return replace(self, document_numbers=numbers)
 
     def parts(self, folder: Path, among: np.ndarray | None = None) -> Iterator[Part]:
         """The shards that hold documents of the study, one in memory at a time."""
@@ -64,12 +75,15 @@ class Index:
         for at in range(len(names)) if among is None else among:
             documents = self.document_numbers[self.document_starts[at] : self.document_starts[at + 1]]
             if (documents >= 0).any():
-                types = self.type_numbers[self.type_starts[at] : self.type_starts[at + 1]]
-                yield Part(Shard.load(folder / names[at]), int(self.position_starts[at]), types, documents)
+                spans = self.label_starts.items()
+                numbers = {layer: self.label_numbers[layer][s[at] : s[at + 1]] for layer, s in spans}
+                yield Part(Shard.load(folder / names[at]), int(self.position_starts[at]), numbers, documents)
 
     def save(self, path: Path) -> None:
         arrow.save_arrays(path, vars(self))
 
     @classmethod
     def load(cls, path: Path) -> Index:
-        return cls(**arrow.load_arrays(path))
+        if "labels" not in (arrays := arrow.load_arrays(path)):
+            raise UserError("An earlier wordtide stored this study's text. Run the study again to search it.")
+        return cls(**arrays)

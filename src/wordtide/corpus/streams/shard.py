@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from wordtide.corpus.model import FORM
 from wordtide.files import arrow
 from wordtide.files.output import atomic
 
 
 @dataclass(frozen=True)
 class Shard:
-    """A type is a form, or `form TAB lemma TAB tag`. Type 0 is empty, and stands around each document."""
+    """Some documents' tokens. A type is a form as written. Type 0 is empty, and stands around each document.
+
+    Annotation lies beside the stream in `layers`, arrays of the same length that are 0 where nothing is known.
+    A layer with `labels` holds numbers of those: of lemmas, tags, or sentences, whose labels are their ids.
+    """
 
     packed_types: np.ndarray
     stream: np.ndarray
@@ -21,12 +26,15 @@ class Shard:
     # Only for n-grams: how often each entry of `stream` occurred, and each document's own denominator.
     weights: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     totals: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    layers: dict[str, np.ndarray] = field(default_factory=dict)
+    labels: dict[str, np.ndarray] = field(default_factory=dict)  # packed like the types; the first is empty
 
-    @property
-    def types(self) -> list[str]:
-        return arrow.unpack_lines(self.packed_types)
+    def layer(self, name: str) -> np.ndarray:
+        """A number for each position: all 0, if this shard lacks the layer."""
+        return self.stream if name == FORM else self.layers.get(name, np.broadcast_to(0, len(self.stream)))
 
     def document_at(self, positions: np.ndarray) -> np.ndarray:
+        """The shard's own number for the document at each of its positions."""
         return np.searchsorted(self.starts, positions, side="right") - 1
 
     def save(self, path: Path) -> None:
@@ -35,5 +43,4 @@ class Shard:
 
     @classmethod
     def load(cls, path: Path) -> Shard:
-        arrays = arrow.load_arrays(path)  # those of version 0.1 also hold counts
-        return cls(**{field.name: arrays[field.name] for field in fields(cls)})
+        return cls(**arrow.load_arrays(path))

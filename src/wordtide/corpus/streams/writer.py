@@ -1,8 +1,6 @@
 """Turns documents into shards in the cache."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
@@ -10,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
-from wordtide.corpus.model import Counted, DocumentColumns, Records, Skipped, Tagged
+from wordtide.corpus.model import Counted, DocumentColumns, Records, Skipped
 from wordtide.corpus.streams.batches import MEGABYTE, cut
 from wordtide.corpus.streams.encoder import Encoder
+from wordtide.corpus.streams.layers import as_columns, encode_columns
 from wordtide.corpus.streams.listing import Listing
 from wordtide.corpus.streams.shard import Shard
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
@@ -21,9 +20,6 @@ SHARD_BYTES = 24 * MEGABYTE
 LONGEST_TOKEN = 10_000  # bytes
 LONGEST_RUN = 4 * MEGABYTE  # a run of twice this length is always caught
 OVERLONG = f"a token is over the limit of {LONGEST_TOKEN:,} bytes"
-# The encoder breaks at spaces, so those inside a corpus's own tokens travel as another character.
-INNER_SPACE = "\x1f"
-WHOLE_LINES = re.compile(r"[^\n]+|\n")
 
 
 # A document on its way: its row among the batch's records, its text, the type of its content, and any counts.
@@ -36,7 +32,6 @@ class ShardWriter:
     def __init__(self, folder: Path, tokenizer: Tokenizer, version: str) -> None:
         self._folder, self._tokenizer, self._version = folder, tokenizer, version
         self._plain = Encoder(tokenizer.split)
-        self._pretokenised = Encoder(self._own_tokens)
 
     def write(self, found: Iterable[DocumentColumns | Skipped]) -> Listing:
         shards, records, skipped, _ = listing = Listing([], Records(), [])
@@ -63,9 +58,9 @@ class ShardWriter:
             listing.records.extend(columns.records)
             for row, content, utf8 in zip(rows, columns.contents, columns.utf8, strict=False):
                 counted = content if isinstance(content, Counted) else None
-                text = rejoin(content) if isinstance(content, str) else _as_lines(content)
+                text = rejoin(content) if isinstance(content, str) else as_columns(content)
                 data = utf8 if utf8 and text is content else text.encode(errors="replace")
-                if not (counted or has_word(text)):
+                if not (counted or has_word(text if isinstance(content, str) else text.partition("\t")[0])):
                     reasons[row] = "no text"
                 elif len(data) > LONGEST_RUN and _has_endless_run(data):
                     reasons[row] = f"over {LONGEST_RUN // MEGABYTE} MB without a space or line end"
@@ -84,36 +79,20 @@ class ShardWriter:
         digest.update(b"".join(map(xxhash.xxh3_128_digest, texts)))
         path = self._folder / f"{digest.hexdigest()}.shard"
         if not path.exists():
-            shard = self._plain.encode(texts) if kind is str else _respaced(self._pretokenised.encode(texts))
+            shard = (
+                self._plain.encode(texts)
+                if kind is str
+                else encode_columns(texts, self._tokenizer.clean, counted)
+            )
             if overlong := _documents_with_overlong_tokens(shard):
                 reasons.update((rows[at], OVERLONG) for at in sorted(overlong))
                 return self._write_shard([pending for pending in group if pending[0] not in reasons], reasons)
-            (_weighted(shard, counted) if counted else shard).save(path)
+            shard.save(path)
         return [path.name]
-
-    def _own_tokens(self, lines: str) -> list[str]:
-        return WHOLE_LINES.findall(self._tokenizer.clean(lines))
 
 
 def _identity_and_size(pending: Pending) -> tuple[bytes, int]:
     return pending[1][:200], len(pending[1])
-
-
-def _as_lines(content: Tagged | Counted) -> str:
-    """A line for each token, never an empty one."""
-    blank = [""] * len(content.forms)
-    columns = content if isinstance(content, Tagged) else (content.forms, blank, blank)
-    text = "\n".join(map("\t".join, zip(*columns, strict=True)))
-    if text.count("\n") >= len(blank) or text.count("\t") > 2 * len(blank):
-        text = "\n".join(
-            "\t".join(" ".join(cell.split()) for cell in row) for row in zip(*columns, strict=True)
-        )
-    return text.replace(" ", INNER_SPACE)
-
-
-def _respaced(shard: Shard) -> Shard:
-    types = shard.packed_types.tobytes().replace(INNER_SPACE.encode(), b" ")
-    return replace(shard, packed_types=np.frombuffer(types, np.uint8))
 
 
 def _has_endless_run(data: bytes) -> bool:
@@ -126,9 +105,3 @@ def _documents_with_overlong_tokens(shard: Shard) -> set[int]:
     if not overlong.any():
         return set()
     return set(shard.document_at(np.flatnonzero(overlong[shard.stream])).tolist())
-
-
-def _weighted(shard: Shard, documents: list[Counted]) -> Shard:
-    """A shard of n-grams, where each entry stands for many tokens."""
-    weights = np.concatenate([[0], *([*document.counts, 0] for document in documents)]).astype(np.int64)
-    return replace(shard, weights=weights, totals=np.array([each.total for each in documents], np.int64))

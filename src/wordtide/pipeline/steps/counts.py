@@ -7,24 +7,25 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy import sparse
 
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts import store
 from wordtide.corpus.counts.documents import (
     DOCUMENTS,
     document_table,
-    load_documents,
     period_table,
     save_documents,
     with_tokens,
 )
 from wordtide.corpus.counts.vocabulary import check_segmented, count_as
+from wordtide.corpus.layout import TOKEN_NUMBERS, TOKEN_SETTINGS
 from wordtide.corpus.model import Documents, Skipped
 from wordtide.errors import UserError
 from wordtide.files import arrow
-from wordtide.files.output import read_json
+from wordtide.files.output import read_json, write_json
 from wordtide.parallel import threaded_map
 from wordtide.phrasing import listing, plural
 from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job, open_streams
+from wordtide.pipeline.steps.job import Job
 
 MOST_THREADS = 4  # each holds a shard's counts in memory
 
@@ -38,12 +39,13 @@ def warm() -> None:
 def run(job: Job) -> None:
     from wordtide.corpus.counts.tally import RunningCounts
 
-    streams, catalogued = open_streams(job.plan), load_documents(job.output / layout.CATALOGUE)
-    tokens, token_of_type = count_as(streams.lexicon, streams.types_in_use())
+    corpus = Corpus(job.output, job.config.tokens)
+    streams, catalogued = corpus.streams, corpus.documents
+    tokens, numbers = count_as(streams)
     if not tokens:
         raise UserError("No token passes the filters. Loosen tokens.letters_only, min_length or stopwords.")
-    tally = RunningCounts(catalogued, token_of_type, len(tokens))
-    blocks = threaded_map(tally.add, streams.parts(), min(job.threads, MOST_THREADS))
+    tally = RunningCounts(catalogued, numbers.of_type, len(tokens))
+    blocks = threaded_map(tally.add, numbers.parts(streams), min(job.threads, MOST_THREADS))
     store.save_by_document(job.new(f"counts/{store.BY_DOCUMENT}"), blocks, catalogued)
     with ThreadPoolExecutor(2) as beside:
         job.finished(f"counts/{store.BY_DOCUMENT}", beside)
@@ -51,7 +53,8 @@ def run(job: Job) -> None:
         counted = with_tokens(documents)
         saved = beside.submit(save_by_period, job, tokens, counted, by_period)
         check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
-        arrow.save_arrays(job.new(layout.TOKEN_OF_TYPE), {"token": token_of_type})
+        arrow.save_arrays(job.new(TOKEN_NUMBERS), numbers._asdict())
+        write_json(job.new(TOKEN_SETTINGS), job.config.tokens.model_dump())
         store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
         save_documents(job.new(f"counts/{DOCUMENTS}"), documents)
         job.save_table("corpus/documents.csv", document_table(counted))

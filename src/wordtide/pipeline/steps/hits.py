@@ -3,12 +3,11 @@
 from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
 from wordtide.analyses.variants.sources.forms import find_forms
 from wordtide.analyses.variants.sources.hits import for_export, hit_frame, observe
-from wordtide.corpus.counts.documents import load_documents
-from wordtide.corpus.queries.concordance import sample
+from wordtide.corpus.corpus import Corpus
 from wordtide.files.output import write_json
 from wordtide.phrasing import quoted
 from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job, open_streams
+from wordtide.pipeline.steps.job import Job
 
 LINES_A_FORM = 10
 
@@ -16,7 +15,8 @@ LINES_A_FORM = 10
 def run(job: Job) -> None:
     name = job.task.name
     settings = job.config.variants[name]
-    streams, documents = open_streams(job.plan), load_documents(job.output / layout.CATALOGUE)
+    corpus = Corpus(job.output, job.config.tokens)
+    streams, documents = corpus.streams, corpus.documents
     found = find_forms(streams, settings)
     frame, notes = hit_frame(streams, documents, found, settings), found.notes
     if settings.coded:
@@ -31,5 +31,5 @@ def run(job: Job) -> None:
     observations.to_parquet(job.new(layout.observations(name)))
     counted = found.hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(observed)
     forms = list(settings.forms)
-    lines = {forms[form]: lines for form, lines in sample(streams, documents, counted, LINES_A_FORM).items()}
+    lines = {forms[form]: lines for form, lines in corpus.lines(counted, LINES_A_FORM).items()}
     write_json(job.new(layout.lines(job.task.id)), lines)

@@ -12,8 +12,6 @@ import pyarrow as pa
 
 from wordtide.config.corpus import CorpusSettings
 from wordtide.config.study import Config
-from wordtide.corpus.queries.search import Streams
-from wordtide.corpus.streams.index import Index
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import write_csv
@@ -79,10 +77,6 @@ class Job:
         """Something that the user must see, now and in the report."""
         self.notes.append(caution)
         self.say(caution)
-
-
-def open_streams(plan: Plan) -> Streams:
-    return Streams(Index.load(plan.output / layout.INDEX), plan.output / layout.SHARDS, plan.config.tokens)
 
 
 def perform(plan: Plan, task: Task, threads: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.describing.prose import bare_reasons
 from wordtide.files import arrow
@@ -11,13 +11,13 @@ from wordtide.phrasing import plural
 from wordtide.pipeline import layout
 from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
-from wordtide.pipeline.steps.job import Job, open_streams
+from wordtide.pipeline.steps.job import Job
 from wordtide.pipeline.versions import installed_versions
 from wordtide.report import methods
-from wordtide.report.examples import token_lines
 from wordtide.report.page import Contents, Saved, render
 
 LEADERS_WITH_LINES = 8  # risers, and fallers
+LINES_A_TOKEN = 10
 SKIPPED_SHOWN = 200
 LEADERS = ("trends/risers.csv", "trends/fallers.csv")
 
@@ -86,20 +86,19 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
     first, last = periods["period"][0], periods["period"][-1]
     size = f"{plural(sum(periods['documents']), 'document')} and {plural(sum(periods['tokens']), 'counted token')}"
     contents.summary = size = f"{size}, from {first}" + (f" to {last}" if last != first else "")
+    corpus = Corpus(plan.output, plan.config.tokens)
     if concordances:
-        _add_lines(contents, plan)
-    types = arrow.load_arrays(plan.output / layout.INDEX)["packed_types"]
-    return size, ord("\t") in types
+        _add_lines(contents, plan, corpus)
+    return size, corpus.streams.has_own_tokens
 
 
-def _add_lines(contents: Contents, plan: Plan) -> None:
+def _add_lines(contents: Contents, plan: Plan, corpus: Corpus) -> None:
     assert contents.trends
-    terms = Terms(Counts(plan.output / layout.COUNTS), **read_json(plan.output / layout.TERMS))
+    terms = Terms(corpus.counts, **read_json(plan.output / layout.TERMS))
     tables = [table for table in contents.trends["tables"] if table["file"] in LEADERS]
     leaders = [token for table in tables for token in table["columns"]["token"][:LEADERS_WITH_LINES]]
     numbers = {word: terms.token_number[word] for word in [*leaders, *terms.names] if word not in terms.own}
-    token_of_type = arrow.load_arrays(plan.output / layout.TOKEN_OF_TYPE)["token"]
-    found = token_lines(open_streams(plan), terms.vocabulary, token_of_type, list(numbers.values()))
+    found = corpus.examples(list(numbers.values()), LINES_A_TOKEN)
     lines = {word: found.get(number, []) for word, number in numbers.items()}
     lines |= read_json(plan.output / layout.lines("terms"))
     contents.trends["lines"] = {word: lines[word] for word in leaders if lines[word]}

@@ -2,25 +2,23 @@
 
 import numpy as np
 
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.documents import period_tokens
-from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.terms import Terms
-from wordtide.corpus.queries.concordance import sample
-from wordtide.corpus.queries.search import Hits, Streams
-from wordtide.corpus.queries.syntax import TokenPattern, plain_word
+from wordtide.corpus.queries.search import Hits
+from wordtide.corpus.queries.syntax import plain_word
 from wordtide.errors import UserError
-from wordtide.files import arrow
 from wordtide.files.output import write_json
 from wordtide.phrasing import quoted
 from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job, open_streams
+from wordtide.pipeline.steps.job import Job
 
 LINES_A_TERM = 12
 
 
 def run(job: Job) -> None:
-    settings, streams, counts = job.config.trends, open_streams(job.plan), Counts(job.output / layout.COUNTS)
-    token_of_type = arrow.load_arrays(job.output / layout.TOKEN_OF_TYPE)["token"]
+    corpus = Corpus(job.output, job.config.tokens)
+    settings, streams, counts = job.config.trends, corpus.streams, corpus.counts
     counted = counts.all_documents.tokens > 0
     terms, lines = Terms(counts), {}
 
@@ -37,16 +35,14 @@ def run(job: Job) -> None:
                 f"trends: {quoted(name)} has more hits in {counts.documents.periods.label[excess.argmax()]} than there "
                 "are tokens that pass the filters, so it has no rate. Drop it, or loosen the filters under `tokens`."
             )
-        lines[name] = sample(
-            streams, counts.all_documents, hits._replace(group=hits.group * 0), LINES_A_TERM
-        ).get(0, [])
+        lines[name] = corpus.lines(hits._replace(group=hits.group * 0), LINES_A_TERM).get(0, [])
         for at in np.setdiff1d(np.arange(len(queries)), hits.group):
             job.note(f"{quoted(queries[at])} has no hits.{streams.why_no_hits([queries[at]])}")
         return hits
 
     for term in settings.terms:
         word = plain_word(term, streams.lexicon.tokenizer)
-        token = word and _counted_token(word, streams, counts, token_of_type)
+        token = word and corpus.token_for(word)
         if token and token != streams.lexicon.typed(term):
             job.note(f"The term {quoted(term)} is counted as {quoted(token)}.")
         if not token and len(add(term, [term]).start) and word:
@@ -64,13 +60,3 @@ def run(job: Job) -> None:
     )
     write_json(job.new(layout.TERMS), terms.as_json())
     write_json(job.new(layout.lines(job.task.id)), lines)
-
-
-def _counted_token(word: str, streams: Streams, counts: Counts, token_of_type: np.ndarray) -> str | None:
-    """The token that this word is counted as: itself, or else the commonest that it is reduced to."""
-    own = counts.number.get(streams.lexicon.fold(word))
-    numbers = token_of_type[streams.lexicon.matching((TokenPattern(word),))]
-    numbers = numbers[numbers < len(counts.tokens)]
-    if len(numbers) and own not in numbers.tolist():
-        return counts.tokens[numbers[counts.totals[numbers].argmax()]]
-    return None if own is None else counts.tokens[own]

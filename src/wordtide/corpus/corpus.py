@@ -1,0 +1,87 @@
+"""A corpus that has been read, as its results folder holds it."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.config.tokens import TokenSettings
+from wordtide.corpus import layout
+from wordtide.corpus.counts.documents import load_documents
+from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.counts.vocabulary import TokenNumbers
+from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.concordance import Lines, as_lines, spread
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.streams.index import Index
+from wordtide.files import arrow
+from wordtide.files.output import read_json
+
+
+class Corpus:
+    """The text, documents and counts in a results folder. Each is loaded when it is first used.
+
+    `settings` say how queries are read. They are by default those with which the corpus was counted.
+    """
+
+    def __init__(self, folder: Path, settings: TokenSettings | None = None) -> None:
+        self._folder, self._settings = folder, settings
+
+    @cached_property
+    def streams(self) -> Streams:
+        """The text, and queries on it."""
+        index = Index.load(self._folder / layout.INDEX)
+        settings = self._settings or TokenSettings(**read_json(self._folder / layout.TOKEN_SETTINGS))
+        return Streams(index, self._folder / layout.SHARDS, settings)
+
+    @cached_property
+    def documents(self) -> Documents:
+        """The documents that hits refer to, before any filter: `tokens` are their lengths in the streams."""
+        return load_documents(self._folder / layout.CATALOGUE)
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The counts, which need no text: an archive has them too."""
+        return Counts(self._folder / layout.COUNTS)
+
+    @cached_property
+    def token_numbers(self) -> TokenNumbers:
+        """Which token of `counts` each position of `streams` is counted as."""
+        return TokenNumbers(**arrow.load_arrays(self._folder / layout.TOKEN_NUMBERS))
+
+    def token_for(self, word: str) -> str | None:
+        """The token that this word is counted as: itself, or else the commonest that it is reduced to."""
+        counts, lexicon = self.counts, self.streams.lexicon
+        own = counts.number.get(lexicon.fold(word))
+        numbers = self.token_numbers.of_forms(self.streams, lexicon.written_as(word))
+        numbers = numbers[numbers < len(counts.tokens)]
+        if len(numbers) and own not in numbers.tolist():
+            return counts.tokens[numbers[counts.totals[numbers].argmax()]]
+        return None if own is None else counts.tokens[own]
+
+    def lines(self, hits: Hits, most: int) -> Lines:
+        """Up to `most` lines of text for each group of hits, spread over the periods."""
+        if not (most and self.streams.is_running_text):
+            return {}
+        chosen = spread(hits.group, self.documents.period[hits.document], most)
+        return as_lines(self.streams, self.documents, hits.take(chosen))
+
+    def examples(self, tokens: list[int], most: int) -> Lines:
+        """Up to `most` lines for each of these counted tokens, by its number, spread over the periods.
+
+        The counts say which documents to look in, so that a frequent word costs no more than a rare one.
+        """
+        if not (tokens and self.streams.is_running_text):
+            return {}
+        cells = self.counts.by_document(np.array(tokens)).tocoo()
+        chosen = spread(cells.col, self.counts.documents.period[cells.row], most)
+        documents = np.flatnonzero(self.counts.all_documents.tokens)[cells.row[chosen]]
+        sought, starts = np.array(tokens)[cells.col[chosen]], np.zeros_like(documents)
+        for part in self.token_numbers.parts(self.streams):
+            for row in np.flatnonzero(np.isin(documents, part.documents)):
+                first, end = part.shard.starts[np.argmax(part.documents == documents[row]) :][:2]
+                counted = self.token_numbers.of_type[part.types[part.shard.stream[first:end]]]
+                places = np.flatnonzero(counted == sought[row])
+                starts[row] = part.first_position + first + places[len(places) // 2]
+        ones = np.ones_like(starts)
+        return as_lines(self.streams, self.documents, Hits(starts, ones, sought, documents, ones))
