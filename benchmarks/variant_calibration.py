@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from wordtide.stats.curves import LOGISTIC
-from wordtide.stats.fitting import fit_curve
-from wordtide.stats.rates import compare_rates
-from wordtide.stats.sample import Sample
-from wordtide.stats.shapes import find_shape, logistic_slope
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.fitting import fit_curve
+from wordtide.stats.curves.models import LOGISTIC
+from wordtide.stats.curves.rates import compare_rates
+from wordtide.stats.curves.shapes import find_shape, logistic_slope
 
 U = np.linspace(0, 1, 20)
 PARTIAL = {"exponential", "part of an S-curve"}
@@ -39,7 +39,7 @@ def sample_of(period, share, tokens, rng, context=None, cluster=None):
     new = rng.binomial(tokens, share)
     none = np.zeros_like(period)
     context, clusterings = none if context is None else context, () if cluster is None else (cluster,)
-    return Sample(
+    return FormCounts(
         1800.0 + 10 * period, period, context, none, clusterings, np.column_stack([tokens - new, new])
     )
 

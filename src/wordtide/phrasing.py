@@ -14,6 +14,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def signed(value: float, digits: int = 3) -> str:
+    """A number with a true minus sign."""
+    return "−" * bool(value < 0) + number(abs(value), digits)
+
+
 def percent(share: float) -> str:
     return (
         f"{100 * share:.0f}%"

@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit, logit
 
 from wordtide.analyses.grammars.section import read_dataset
-from wordtide.analyses.grammars.theories.inference import uncertainty
+from wordtide.analyses.grammars.theories.inference import weight_errors
 from wordtide.analyses.grammars.theories.maxent import fit_maxent
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError
@@ -151,7 +151,7 @@ def test_clustered_intervals_cover_where_plain_ones_do_not(write):
             GrammarSettings(table=str(write(frame)), outcome="y", baseline="sex", cluster="speaker")
         )
         fit = fit_maxent(data.tableaux, signed=True)
-        margins = [uncertainty(data.tableaux, fit, c).margins(np.eye(2))[1] for c in (None, data.clusters)]
+        margins = [weight_errors(data.tableaux, fit, c).margins(np.eye(2))[1] for c in (None, data.clusters)]
         covered.append(abs(fit.weights[1]) < margins)
     independent, clustered = np.mean(covered, axis=0)
     assert independent < 0.8

@@ -13,12 +13,12 @@ from statsmodels.discrete.discrete_model import MNLogit
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from wordtide.stats.curves import LOGISTIC, fit_rivals
-from wordtide.stats.fitting import ShareModel, fit_curve
-from wordtide.stats.intervals import wilson
-from wordtide.stats.sample import Sample
-from wordtide.stats.shares import observed_shares
-from wordtide.stats.uncertainty import uncertainty
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.errors import curve_errors
+from wordtide.stats.curves.fitting import ShareModel, fit_curve
+from wordtide.stats.curves.models import LOGISTIC, fit_rivals
+from wordtide.stats.curves.shares import observed_shares
+from wordtide.stats.inference import wilson
 
 SEEDS = st.integers(0, 10_000)
 
@@ -30,11 +30,11 @@ def simulated(seed, periods=12, each=1, strata=1, forms=2, spread=0.4):
     scores = (period / periods - 0.5 + 0.2 * stratum)[:, None] * np.arange(forms)
     odds = np.exp(scores + rng.normal(0, spread, scores.shape))
     counts = rng.multinomial(rng.integers(50, 150, len(period)), odds / odds.sum(axis=1, keepdims=True))
-    return Sample(period * 10.0, period, 0 * period, stratum, (), counts)
+    return FormCounts(period * 10.0, period, 0 * period, stratum, (), counts)
 
 
 def slope_of(sample):
-    return uncertainty(fit_curve(sample, LOGISTIC)).estimate(lambda theta: theta[1] / sample.span)
+    return curve_errors(fit_curve(sample, LOGISTIC)).estimate(lambda theta: theta[1] / sample.span)
 
 
 @settings(max_examples=20)
@@ -53,7 +53,7 @@ def test_strata_equal_a_column_for_each(seed, forms):
     design = np.column_stack([sample.scaled(sample.time), np.eye(5)[sample.stratum]])
     row, form = np.divmod(np.arange(sample.counts.size).repeat(sample.counts.ravel()), forms)
     oracle = MNLogit(form, design[row]).fit(disp=False, tol=1e-12)
-    fitted = uncertainty(fit_curve(sample, LOGISTIC))
+    fitted = curve_errors(fit_curve(sample, LOGISTIC))
     assert fitted.fit.theta[1::2] == pytest.approx(oracle.params[0], abs=1e-7)
     assert fitted.independent[1::2, 1::2] == pytest.approx(oracle.cov_params()[::6, ::6], rel=1e-5)
     assert (fitted.fit.loglik, fitted.fit.parameters) == pytest.approx((oracle.llf, oracle.params.size))
@@ -64,7 +64,7 @@ def test_strata_equal_a_column_for_each(seed, forms):
 def test_the_jackknife_is_close_to_refitting_without_each_cluster(seed):
     sample = simulated(seed, periods=6, each=4)
     sample = replace(sample, clusterings=(np.arange(24),))
-    fitted = uncertainty(fit_curve(sample, LOGISTIC))
+    fitted = curve_errors(fit_curve(sample, LOGISTIC))
     shifts = [
         fit_curve(sample.rows(np.arange(24) != out), LOGISTIC).theta - fitted.fit.theta for out in range(24)
     ]
@@ -78,7 +78,7 @@ def test_the_jackknife_is_close_to_refitting_without_each_cluster(seed):
 )
 def test_scipy_finds_no_better_rival_curve(share):
     new, period = np.random.default_rng(0).binomial(300, share), np.arange(12)
-    sample = Sample(period * 1.0, period, 0 * period, 0 * period, (), np.column_stack([300 - new, new]))
+    sample = FormCounts(period * 1.0, period, 0 * period, 0 * period, (), np.column_stack([300 - new, new]))
     for fit in fit_rivals(fit_curve(sample, LOGISTIC)).values():
         if isinstance(fit.model, ShareModel):
 
@@ -105,7 +105,7 @@ def test_intervals_for_shares_cover_the_average_of_unlike_documents(each):
         tokens = rng.integers(10, 400, len(period))
         new = rng.binomial(tokens, rng.beta(3, 7, len(period)))
         counts = np.column_stack([tokens - new, new])
-        sample = Sample(period * 1.0, period, 0 * period, 0 * period, (np.arange(len(period)),), counts)
+        sample = FormCounts(period * 1.0, period, 0 * period, 0 * period, (np.arange(len(period)),), counts)
         low, high = observed_shares(sample, period).interval()
         covered.append((low[:, 1] < 0.3) & (high[:, 1] > 0.3))
     assert 0.92 < np.mean(covered) < 0.995

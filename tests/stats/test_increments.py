@@ -1,18 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
-from wordtide.stats.increments import increment_test, increment_tests
-from wordtide.stats.normality import shapiro_wilk
-from wordtide.stats.sample import Sample
-
-
-@given(st.integers(3, 60), st.integers(0, 10_000))
-def test_shapiro_wilk_equals_scipy(size, seed):
-    values = np.random.default_rng(seed).gamma(4, size=size)
-    assert shapiro_wilk(values) == pytest.approx(stats.shapiro(values).pvalue, abs=1e-5)
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.increments import increment_test, increment_tests
 
 
 def test_the_test_is_a_t_test_of_rescaled_steps():
@@ -38,7 +29,7 @@ def test_wright_fisher_drift_passes_and_selection_does_not(selection, least, mos
 def test_the_usual_binning_comes_first_and_counts_of_zero_are_clipped():
     period, new = np.arange(40), np.clip(np.arange(40) - 10, 0, 20)
     tests = increment_tests(
-        Sample(period * 1.0, period, 0 * period, 0 * period, (), np.column_stack([20 - new, new]))
+        FormCounts(period * 1.0, period, 0 * period, 0 * period, (), np.column_stack([20 - new, new]))
     )
     assert [test.bins for test in tests] == [7, 4, 5, 6, *range(8, 15)]
     assert all(0 < test.p < 1 for test in tests)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.stats.fitting import LogitModel, fit_curve
-from wordtide.stats.logit import fit_firth, log_probabilities
-from wordtide.stats.sample import Sample
-from wordtide.stats.uncertainty import uncertainty
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.errors import curve_errors
+from wordtide.stats.curves.firth import fit_firth, log_probabilities
+from wordtide.stats.curves.fitting import LogitModel, fit_curve
 
 
 def line(x):
@@ -17,7 +17,7 @@ def line(x):
 def fitted(design, counts):
     """The general fitter, given each row of a design as a context."""
     rows = np.arange(len(design))
-    sample = Sample(1.0 * rows, rows, rows, 0 * rows, (), np.array(counts, float))
+    sample = FormCounts(1.0 * rows, rows, rows, 0 * rows, (), np.array(counts, float))
     return fit_curve(sample, LogitModel(lambda _, context: design[context]))
 
 
@@ -36,7 +36,7 @@ def test_binary_fit_equals_statsmodels(seed):
     oracle = GLM(np.column_stack([new, 40 - new]), design, Binomial()).fit(tol=1e-13)
     assert not fit.separated
     assert fit.theta == pytest.approx(oracle.params, rel=1e-5, abs=1e-7)
-    assert uncertainty(fit).independent == pytest.approx(oracle.cov_params(), rel=1e-5, abs=1e-10)
+    assert curve_errors(fit).independent == pytest.approx(oracle.cov_params(), rel=1e-5, abs=1e-10)
 
 
 def test_multinomial_fit_equals_nnet(real_table):

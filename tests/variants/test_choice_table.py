@@ -1,7 +1,7 @@
 import pytest
 
-from wordtide.analyses.variants.sources.choice_table import read_choices
 from wordtide.config.choices import ChoiceTableSettings
+from wordtide.corpus.choices.table import read_choices
 from wordtide.errors import UserError
 
 

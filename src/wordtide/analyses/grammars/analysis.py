@@ -14,11 +14,11 @@ from wordtide.analyses.grammars.tableaux import TooLargeError
 from wordtide.analyses.grammars.theories.inference import (
     Dependence,
     Test,
-    Uncertainty,
+    WeightErrors,
     joint_test,
     loss_without,
     scatter,
-    uncertainty,
+    weight_errors,
 )
 from wordtide.analyses.grammars.theories.maxent import MaxEnt, Prior, fit_maxent
 from wordtide.analyses.grammars.theories.rivals import (
@@ -82,7 +82,7 @@ class Analysis:
     rivals: dict[str, Rival]  # those not too large to fit
     scatter: Test
     dependence: Dependence
-    spread: Uncertainty
+    spread: WeightErrors
     tests: Tests | None  # None for bare proportions
     speakers: SpeakerModel | None
 
@@ -98,7 +98,7 @@ def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> A
     shuffled = replace(data, tableaux=replace(tableaux, counts=random_outcomes(data, seed)))
     control = fit_maxent(shuffled.tableaux, data.signed, prior)
     misfit, dependence = _dependence(data, unpenalised)
-    spread = uncertainty(tableaux, unpenalised, dependence)
+    spread = weight_errors(tableaux, unpenalised, dependence)
     mixed = data.speakers and data.counted and len(data.forms) == 2 and unpenalised.loglik < 0
     return Analysis(
         data=data,
@@ -109,7 +109,7 @@ def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> A
         rivals=rivals,
         scatter=misfit,
         dependence=dependence,
-        spread=uncertainty(tableaux, fit, dependence, prior) if prior else spread,
+        spread=weight_errors(tableaux, fit, dependence, prior) if prior else spread,
         tests=_tests(data, unpenalised, spread, real.series, dependence) if data.counted else None,
         speakers=_speaker_model(data, unpenalised) if mixed else None,
     )
@@ -122,7 +122,7 @@ def _dependence(data: Dataset, fit: MaxEnt) -> tuple[Test, Dependence]:
     if data.clusters or not (data.rows and data.counted and by_row.p < MISFIT):
         return misfit, data.clusters
     enough = (
-        len(data.rows.names) >= LEAST_ROWS and not uncertainty(data.tableaux, fit, data.rows).unknown.any()
+        len(data.rows.names) >= LEAST_ROWS and not weight_errors(data.tableaux, fit, data.rows).unknown.any()
     )
     return misfit, data.rows if enough else misfit
 
@@ -190,7 +190,7 @@ def _columns(data: Dataset) -> dict[str, np.ndarray]:
 
 
 def _tests(
-    data: Dataset, fit: MaxEnt, spread: Uncertainty, series: pd.DataFrame, dependence: Dependence
+    data: Dataset, fit: MaxEnt, spread: WeightErrors, series: pd.DataFrame, dependence: Dependence
 ) -> Tests:
     tableaux, constraints = data.tableaux, []
     tied = {column for group in fit.tied for column in group if not fit.runaway[column]}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.grammars.tableaux import Groups, Tableaux
+from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
 from wordtide.errors import UserError
 
 INTERCEPT = "(Intercept)"
@@ -35,9 +35,9 @@ class Dataset:
     notes: list[str]
     forms: list[str] = field(default_factory=list)  # of a table
     predictors: list[Predictor] = field(default_factory=list)  # with a value for each type
-    clusters: Groups | None = None
-    speakers: Groups | None = None
-    rows: Groups | None = None  # of a table of counts, or the tableaux of a file
+    clusters: Clusters | None = None
+    speakers: Clusters | None = None
+    rows: Clusters | None = None  # of a table of counts, or the tableaux of a file
     listing: pd.DataFrame | None = None  # a tableaux file's own candidates, and the `row` of each one's type
 
     @property

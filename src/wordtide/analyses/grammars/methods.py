@@ -1,7 +1,7 @@
 """What was done for a grammar, in sentences for a paper."""
 
 from wordtide.analyses.grammars.analysis import Analysis
-from wordtide.analyses.grammars.tableaux import Groups
+from wordtide.analyses.grammars.tableaux import Clusters
 
 
 def methods(analysis: Analysis) -> list[str]:
@@ -17,7 +17,7 @@ def methods(analysis: Analysis) -> list[str]:
             "Intervals are 95% Wald intervals, and each constraint was tested by the likelihood ratio"
             + (", without the prior." if analysis.prior else ".")
         )
-    if data.counted and isinstance(analysis.dependence, Groups):
+    if data.counted and isinstance(analysis.dependence, Clusters):
         sentences.append(
             f"Variances came from a one-step jackknife over {analysis.dependence.noun} where that gave "
             f"larger ones, with t quantiles on {analysis.spread.df:.0f} df, and likelihood ratios were "

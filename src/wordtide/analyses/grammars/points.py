@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.dataset import Dataset
-from wordtide.analyses.grammars.theories.inference import Dependence, Test, uncertainty
+from wordtide.analyses.grammars.theories.inference import Dependence, Test, weight_errors
 from wordtide.analyses.grammars.theories.maxent import MaxEnt, fit_maxent
 from wordtide.phrasing import listing
 
@@ -139,4 +139,4 @@ def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Depen
     one, several = (fit_maxent(t, signed=True) for t in (replace(tableaux, violations=shared), wide))
     chi2, df = max(0.0, 2 * (several.loglik - one.loglik)), several.parameters - one.parameters
     slopes = np.arange(shared.shape[1], len(several.free))
-    return uncertainty(wide, several, clusters).test(chi2, df, slopes[several.free[slopes]])
+    return weight_errors(wide, several, clusters).test(chi2, df, slopes[several.free[slopes]])

@@ -82,7 +82,7 @@ class Tableaux:
 
 
 @dataclass(frozen=True)
-class Groups:
+class Clusters:
     """How the tokens of some tableaux divide among speakers or other clusters. The arrays run in step."""
 
     rows: np.ndarray

@@ -14,7 +14,7 @@ from wordtide.analyses.grammars.theories.maxent import MaxEnt
 from wordtide.analyses.grammars.theories.rivals import RivalFit
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import ResultTable
-from wordtide.stats.intervals import Z
+from wordtide.stats.inference import Z
 
 WEIGHT_COLUMNS = ["model", "constraint", "weight", "low", "high", "chi2", "p", "role", "form", "status"]
 MODEL_COLUMNS = ["model", "parameters", "loglik", "aic", "status", "bic", "r", "r_weighted"]

@@ -5,10 +5,9 @@ import pandas as pd
 
 from wordtide.analyses.grammars.analysis import MISFIT, THEORIES, Analysis
 from wordtide.analyses.grammars.points import correlation
-from wordtide.analyses.grammars.tableaux import Groups
+from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, SIMULATED, UNBOUNDED
-from wordtide.analyses.variants.wording import signed
-from wordtide.phrasing import evidence, listing, number, plural, quoted
+from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Verdict
 
 CLEAR, CLOSE_AIC, TOKENS_A_WEIGHT, MOST_EFFECTS = 0.05, 4, 10, 6
@@ -124,7 +123,7 @@ def _slopes(analysis: Analysis) -> str:
 
 def _allowance(analysis: Analysis) -> str:
     clusters = analysis.dependence
-    return f"differences between {clusters.noun}" if isinstance(clusters, Groups) else "the extra scatter"
+    return f"differences between {clusters.noun}" if isinstance(clusters, Clusters) else "the extra scatter"
 
 
 def _speakers(analysis: Analysis) -> str:

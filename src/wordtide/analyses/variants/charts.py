@@ -13,10 +13,9 @@ from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.analyses.variants.wording import CURVE_NAMES
 from wordtide.figures.style import short
 from wordtide.section import Chart
-from wordtide.stats.bins import bin_numbers, bins_for, round_width
-from wordtide.stats.fitting import Fit
-from wordtide.stats.sample import Sample
-from wordtide.stats.shares import observed_shares
+from wordtide.stats.curves.counts import FormCounts, bin_numbers, bins_for, round_width
+from wordtide.stats.curves.fitting import Curve
+from wordtide.stats.curves.shares import observed_shares
 
 UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
@@ -38,7 +37,7 @@ def series_charts(data: VariantSet, series: Series, name: str = "curve") -> list
     ]
 
 
-def form_charts(data: VariantSet, multinomial: Fit | None) -> list[Chart]:
+def form_charts(data: VariantSet, multinomial: Curve | None) -> list[Chart]:
     """Three or more forms, each as a share of the whole."""
     sample = data.samples[WHOLE]
     parts = [_observed(sample, dict(enumerate(data.forms)))]
@@ -90,7 +89,9 @@ def tree_charts(data: VariantSet, nodes: list[Series]) -> list[Chart]:
     return [_panels("tree", caption, frame, draw.Labels(data.clock.label, "Share within the choice"))]
 
 
-def item_charts(data: VariantSet, curves: dict[str, tuple[Sample, Fit | None]], label: str) -> list[Chart]:
+def item_charts(
+    data: VariantSet, curves: dict[str, tuple[FormCounts, Curve | None]], label: str
+) -> list[Chart]:
     attested = [(item, sample, fit) for item, (sample, fit) in curves.items() if len(sample.time)]
     shown = ([entry for entry in attested if entry[1].counts.sum() >= POOLED_FROM] or attested)[:MOST_PANELS]
     parts = []
@@ -129,7 +130,7 @@ def _series_frame(series: Series, label: str) -> pd.DataFrame:
     return pd.concat([_observed(shape.logistic.fit.sample, {1: label}), *curves], ignore_index=True)
 
 
-def _observed(sample: Sample, labels: dict[int, str], most: int = 25) -> pd.DataFrame:
+def _observed(sample: FormCounts, labels: dict[int, str], most: int = 25) -> pd.DataFrame:
     """Shares by period or, where there are too many periods to read, in round bins."""
     sample = sample.unadjusted() if sample.obstacle() else sample.varying()
     bins, most = sample.period, min(most, bins_for(sample.counts.sum()) if sample.counted else most)
@@ -151,7 +152,7 @@ def _observed(sample: Sample, labels: dict[int, str], most: int = 25) -> pd.Data
     )
 
 
-def _fitted(fit: Fit, label: str, curve: str, form: int = 1) -> pd.DataFrame:
+def _fitted(fit: Curve, label: str, curve: str, form: int = 1) -> pd.DataFrame:
     time = np.linspace(fit.sample.times[0], fit.sample.times[-1], 101)
     return pd.DataFrame({"series": label, "curve": curve, "time": time, "share": fit.shares(time)[:, form]})
 

@@ -1,10 +1,10 @@
 """What was done to a variant set, as sentences for a paper."""
 
-from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
 
 
-def methods(data: VariantSet, results: Results) -> list[str]:
+def methods(data: VariantSet, results: SectionDraft) -> list[str]:
     sample, statuses = data.sample, {row["status"] for row in results.rows["models"]}
     fitted, clustered = any("loglik" in row for row in results.rows["models"]), bool(sample.clusters)
     sentences = {

@@ -78,7 +78,7 @@ TABLES = {
 
 
 @dataclass
-class Results:
+class SectionDraft:
     findings: list[Finding] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     rows: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))

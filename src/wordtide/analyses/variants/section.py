@@ -14,20 +14,20 @@ from wordtide.analyses.variants.fits.multiway import add_multinomial, against_th
 from wordtide.analyses.variants.fits.series import Series, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_turn
 from wordtide.analyses.variants.methods import methods
-from wordtide.analyses.variants.results import Results
-from wordtide.analyses.variants.variant_set import WHOLE, Choice, VariantSet, variant_set
+from wordtide.analyses.variants.results import SectionDraft
+from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet, variant_set
 from wordtide.analyses.variants.wording import verdict_on
 from wordtide.config.variants import VariantSettings
 from wordtide.phrasing import percent, quoted
 from wordtide.section import Finding, Section
-from wordtide.stats.sample import sum_by
-from wordtide.stats.trees import splits
+from wordtide.stats.curves.counts import sum_by
+from wordtide.stats.curves.nesting import splits
 
 FEW_CLUSTERS = 12
 
 
 def variant_section(name: str, observations: pd.DataFrame, settings: VariantSettings) -> Section:
-    data, results = variant_set(name, observations, settings), Results()
+    data, results = variant_set(name, observations, settings), SectionDraft()
     add_shares(results, data)
     choices = _two_forms(results, data) if len(data.forms) == 2 else _more_forms(results, data, settings)
     if len(data.sample.time):
@@ -44,14 +44,14 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     return Section(name, findings, results.tables(), figures, sentences)
 
 
-def _record(results: Results, data: VariantSet, series: Series) -> Series:
+def _record(results: SectionDraft, data: VariantSet, series: Series) -> Series:
     add_series(results, data, series)
     add_turn(results, data, series)
     return series
 
 
-def _two_forms(results: Results, data: VariantSet) -> list[Series]:
-    series = _record(results, data, follow(data.samples[WHOLE], Choice((0,), (1,))))
+def _two_forms(results: SectionDraft, data: VariantSet) -> list[Series]:
+    series = _record(results, data, follow(data.samples[WHOLE], BinaryChoice((0,), (1,))))
     opening = f"counting every {data.token} alike, " if data.items and series.shape else ""
     results.findings.append(verdict_on(data, series, opening, headline=True))
     if len(data.sample.time):
@@ -59,16 +59,16 @@ def _two_forms(results: Results, data: VariantSet) -> list[Series]:
     return [series]
 
 
-def _more_forms(results: Results, data: VariantSet, settings: VariantSettings) -> list[Series]:
+def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettings) -> list[Series]:
     """Returns the binary choices: the tree's or, to compare contexts without one, each form with the oldest."""
     tree = as_tree(settings.tree, data.forms) if settings.tree else None
     each = against_the_whole(data)
     results.findings += overview(data, each)
     if tree:
-        choices = [Choice(*split, prefix="tree_") for split in splits(tree)]
+        choices = [BinaryChoice(*split, prefix="tree_") for split in splits(tree)]
     else:
         oldest, *newer = np.flatnonzero(data.sample.counts.any(axis=0)).tolist() or [0]
-        choices = [Choice((oldest,), (form,), "pair_") for form in newer if data.contexts]
+        choices = [BinaryChoice((oldest,), (form,), "pair_") for form in newer if data.contexts]
     binary = [follow(data.samples[WHOLE], choice) for choice in choices]
     results.findings += [verdict_on(data, series) for series in binary]
     multinomial = add_multinomial(results, data, tree)
@@ -81,16 +81,16 @@ def _more_forms(results: Results, data: VariantSet, settings: VariantSettings) -
     return binary
 
 
-def _contexts(results: Results, data: VariantSet, whole: Series, chart: str) -> None:
+def _contexts(results: SectionDraft, data: VariantSet, whole: Series, chart: str) -> None:
     parts = [_record(results, data, follow(data.samples[name], whole.choice, name)) for name in data.contexts]
     add_rates(results, data, whole, parts)
     results.findings += [verdict_on(data, part, f"in the context {quoted(part.context)}, ") for part in parts]
     results.charts += charts.context_charts(data, parts, chart)
 
 
-def _items(results: Results, data: VariantSet) -> None:
+def _items(results: SectionDraft, data: VariantSet) -> None:
     """The pooled curve takes the headline, which one frequent word could otherwise decide."""
-    choice = Choice((0,), tuple(range(1, len(data.forms))))
+    choice = BinaryChoice((0,), tuple(range(1, len(data.forms))))
     if pooled := pooled_series(data, choice):
         results.findings[:] = [replace(finding, headline=False) for finding in results.findings]
         finding = verdict_on(data, _record(results, data, pooled), "in a typical item, ", headline=True)

@@ -11,7 +11,7 @@ import pandas as pd
 from wordtide.config.variants import VariantSettings
 from wordtide.errors import UserError
 from wordtide.phrasing import number, plural, quoted
-from wordtide.stats.sample import Sample, combine, sum_by
+from wordtide.stats.curves.counts import FormCounts, combine, sum_by
 
 WHOLE = "all"  # the context that is the whole set
 MOST_FORMS = 20
@@ -50,7 +50,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class Choice:
+class BinaryChoice:
     """Some newer forms against some older ones. Its models are named with `prefix`."""
 
     older: tuple[int, ...]
@@ -61,7 +61,7 @@ class Choice:
 @dataclass(frozen=True)
 class VariantSet:
     name: str
-    sample: Sample
+    sample: FormCounts
     item: np.ndarray  # a code for each row of the sample
     forms: list[str]
     contexts: list[str]  # hits in no context have the next code
@@ -71,7 +71,7 @@ class VariantSet:
     token: str  # what is counted: a hit or a token
 
     @cached_property
-    def samples(self) -> dict[str, Sample]:
+    def samples(self) -> dict[str, FormCounts]:
         """The whole set, then each context."""
         parts = {name: self.sample.rows(self.sample.context == at) for at, name in enumerate(self.contexts)}
         return {name: sample.pooled() for name, sample in {WHOLE: self.sample, **parts}.items()}
@@ -91,7 +91,7 @@ class VariantSet:
     def said(self, forms: tuple[int, ...]) -> str:
         return " + ".join(quoted(self.forms[form]) for form in forms)
 
-    def amount(self, sample: Sample) -> str:
+    def amount(self, sample: FormCounts) -> str:
         """How much evidence a sample holds."""
         if not sample.counted:
             return plural(sample.periods, "period")
@@ -121,7 +121,7 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
     counts = np.bincount(
         merged * len(forms) + rows["form"].cat.codes.to_numpy(), count, len(row) * len(forms)
     )
-    sample = Sample(
+    sample = FormCounts(
         time[row],
         period[row],
         context[row],
@@ -149,7 +149,7 @@ def _in_order_of_time(labels: pd.Series, time: np.ndarray) -> tuple[np.ndarray, 
     return np.argsort(order)[codes], [str(name) for name in names[order].tolist()]
 
 
-def _clock(sample: Sample, settings: VariantSettings) -> Clock:
+def _clock(sample: FormCounts, settings: VariantSettings) -> Clock:
     span = sample.span if len(sample.time) else 0
     decimals = int(np.clip(np.ceil(np.log10(30 / span)), 0, 12)) if span else 0
     years = not settings.table or bool(((sample.times >= 500) & (sample.times <= 2200)).all())

@@ -9,11 +9,11 @@ from scipy.special import expit
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import Series
 from wordtide.analyses.variants.variant_set import VariantSet
-from wordtide.phrasing import evidence, number, percent, plural
+from wordtide.phrasing import evidence, percent, plural, signed
 from wordtide.section import Finding, Verdict
-from wordtide.stats.sample import sum_by
-from wordtide.stats.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, TURNING, Shape
-from wordtide.stats.uncertainty import Estimate
+from wordtide.stats.curves.counts import sum_by
+from wordtide.stats.curves.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, TURNING, Shape
+from wordtide.stats.inference import Estimate
 
 FEW_PERIODS = 8
 WIDE = 0.5  # data that cannot rule out a change in share as large as this show nothing
@@ -44,10 +44,6 @@ def from_to(before: float, start: str, after: float, end: str) -> str:
     rare = max(before, after) < 0.005
     first, last = (f"about {percent(before)}", percent(after)) if rare else (about(before), share(after))
     return f"{'rises' if after > before else 'falls'} from {f'{first} {start}'.strip()} to {last} {end}"
-
-
-def signed(value: float, digits: int = 3) -> str:
-    return "−" * bool(value < 0) + number(abs(value), digits)
 
 
 def points(change: float) -> str:

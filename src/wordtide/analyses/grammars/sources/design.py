@@ -7,7 +7,7 @@ import pandas as pd
 
 from wordtide.analyses.grammars.dataset import INTERCEPT, Dataset, NoChoiceError, Predictor, check_size
 from wordtide.analyses.grammars.sources.tokens import Tokens
-from wordtide.analyses.grammars.tableaux import Drift, Groups, Tableaux
+from wordtide.analyses.grammars.tableaux import Clusters, Drift, Tableaux
 from wordtide.errors import UserError
 from wordtide.phrasing import listing, quoted
 
@@ -37,11 +37,11 @@ def as_dataset(tokens: Tokens) -> Dataset:
     later, uncentring = np.eye(len(forms))[:, 1:], np.eye(len(centres))
     uncentring[0] -= centres
 
-    def groups(column: str, noun: str) -> Groups | None:
+    def groups(column: str, noun: str) -> Clusters | None:
         if column not in frame or frame[column].nunique() < 2:
             return None
         group, names = pd.factorize(frame[column])
-        return Groups(rows, frame["count"].to_numpy(float), group, list(map(str, names)), noun)
+        return Clusters(rows, frame["count"].to_numpy(float), group, list(map(str, names)), noun)
 
     speakers = groups("speaker", "speakers")
     if "speaker" in frame and not speakers:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.dataset import Dataset, check_size, percentage_note
-from wordtide.analyses.grammars.tableaux import Groups, Tableaux
+from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
 from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError, suggest
 from wordtide.files.grids import HEADER_ROWS
@@ -63,7 +63,7 @@ def read_tableaux(settings: GrammarSettings) -> Dataset:
         counted=bool((whole.counts == whole.counts.round()).all()),
         uncentring=np.eye(len(used)),
         notes=notes,
-        rows=Groups(listed.row.to_numpy(), whole.counts, whole.owner, inputs, "inputs"),
+        rows=Clusters(listed.row.to_numpy(), whole.counts, whole.owner, inputs, "inputs"),
         listing=listed.reset_index(drop=True),
     )
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc, stdtrit
 
-from wordtide.analyses.grammars.tableaux import Groups, Tableaux
+from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
 from wordtide.analyses.grammars.theories.identifiability import dependencies
-from wordtide.analyses.grammars.theories.jackknife import inverse_root, leave_out
 from wordtide.analyses.grammars.theories.maxent import (
     MaxEnt,
     Prior,
-    ascend,
+    best_weights,
     log_probabilities,
     score_and_information,
 )
-from wordtide.stats.sample import effective_number
-from wordtide.stats.uncertainty import Dispersion
+from wordtide.stats.inference import effective_number, scaled_tail
+from wordtide.stats.jackknife import leave_out
+from wordtide.stats.newton import inverse_root
 
 MOST_GROUPS = 200
 LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
@@ -30,7 +30,7 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Uncertainty:
+class WeightErrors:
     plain: np.ndarray  # the weights' covariance, for independent tokens
     clustered: np.ndarray
     unknown: np.ndarray  # true where leaving out one cluster leaves nothing to estimate the weight from
@@ -53,16 +53,16 @@ class Uncertainty:
         block = np.ix_(*[own if len(own) else known] * 2)  # an infinite weight borrows the others' effect
         effects = np.linalg.solve(self.plain[block], self.clustered[block]).diagonal()
         effect = max(1.0, effects.sum() / max(1, len(effects)))
-        return Test(chi2, df, Dispersion([(effect, self.df)]).tail(chi2, df))
+        return Test(chi2, df, scaled_tail(chi2, df, effect, self.df))
 
 
 # Why tokens may not be independent: they come in clusters, or a test finds that their counts scatter.
-Dependence = Groups | Test | None
+Dependence = Clusters | Test | None
 
 
-def uncertainty(
+def weight_errors(
     tableaux: Tableaux, fit: MaxEnt, clusters: Dependence = None, prior: Prior | None = None
-) -> Uncertainty:
+) -> WeightErrors:
     """From the likelihood's curvature, and a jackknife that takes one Newton step without each cluster."""
     free = np.flatnonzero(fit.free)
     fitted = tableaux.with_constraints(free)
@@ -71,10 +71,10 @@ def uncertainty(
     root[free] = inverse_root(information + (np.diag(prior.sigma**-2.0) if prior else 0))
     plain, unknown = root @ root.T, np.zeros(len(fit.free), bool)
     if clusters is None:
-        return Uncertainty(plain, plain, unknown, np.inf)
+        return WeightErrors(plain, plain, unknown, np.inf)
     if isinstance(clusters, Test):
         sampling = plain[:, free] @ information @ plain[free]  # all of `plain`, unless there is a prior
-        return Uncertainty(plain, plain + (clusters.chi2 / clusters.df - 1) * sampling, unknown, clusters.df)
+        return WeightErrors(plain, plain + (clusters.chi2 / clusters.df - 1) * sampling, unknown, clusters.df)
 
     count = min(MOST_GROUPS, len(clusters.names))
     group, parts = clusters.group * count // len(clusters.names), []
@@ -83,11 +83,12 @@ def uncertainty(
         own = replace(fitted, counts=counts)
         parts.append(score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0]))
     shifts = np.zeros((count, len(fit.free)))
-    shifts[:, free], leverage, unknown[free] = leave_out(root[free], *map(np.array, zip(*parts, strict=True)))
+    scores, informations = map(np.array, zip(*parts, strict=True))
+    shifts[:, free], leverage, unknown[free] = leave_out(fit.finite[free], root[free], scores, informations)
     centred = shifts - shifts.mean(axis=0)
     # Unequal clusters measure their own variation less well than as many equal ones.
     df = max(1.0, effective_number(np.clip(leverage, 1e-12, None)) - 1)
-    return Uncertainty(plain, centred.T @ centred * (count - 1) / count, unknown, df)
+    return WeightErrors(plain, centred.T @ centred * (count - 1) / count, unknown, df)
 
 
 def loss_without(tableaux: Tableaux, fit: MaxEnt, columns: np.ndarray, signed: bool) -> float:
@@ -96,18 +97,20 @@ def loss_without(tableaux: Tableaux, fit: MaxEnt, columns: np.ndarray, signed: b
     fewer = tableaux.with_constraints(kept).only(tableaux.totals > 0)
     lower = np.full(len(kept), -np.inf if signed else 0.0)
     starts = np.zeros(len(kept)), np.maximum(lower, fit.stand_in(30)[kept])
-    weights, _ = ascend(fewer, max(starts, key=lambda w: fewer.counts @ log_probabilities(fewer, w)), lower)
+    weights, _ = best_weights(
+        fewer, max(starts, key=lambda w: fewer.counts @ log_probabilities(fewer, w)), lower
+    )
     return max(0.0, 2 * (fit.loglik - fewer.counts @ log_probabilities(fewer, weights)))
 
 
-def joint_test(tableaux: Tableaux, fit: MaxEnt, spread: Uncertainty, columns: np.ndarray) -> Test:
+def joint_test(tableaux: Tableaux, fit: MaxEnt, spread: WeightErrors, columns: np.ndarray) -> Test:
     """Whether some signed weights are all zero."""
     rest = np.delete(tableaux.gaps[tableaux.totals > 0], columns, axis=1)
     df = fit.parameters - rest.shape[1] + len(dependencies(rest))
     return spread.test(loss_without(tableaux, fit, columns, signed=True), df, columns)
 
 
-def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Groups | None = None) -> Test:
+def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None) -> Test:
     """Pearson's test of fit, over the types (or the `rows` within them) that are large enough for it."""
     owner, candidate, counts = tableaux.owner, np.arange(len(tableaux.counts)), tableaux.counts
     if rows is not None:

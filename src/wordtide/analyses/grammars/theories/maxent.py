@@ -15,8 +15,7 @@ from wordtide.analyses.grammars.theories.identifiability import (
     independent_weights,
     runaway_direction,
 )
-
-MOST_STEPS = 300
+from wordtide.stats.newton import ascend, bounded_step
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,14 @@ def fit_maxent(tableaux: Tableaux, signed: bool = False, prior: Prior | None = N
     """Weights are at least 0 unless `signed`."""
     seen = tableaux.only(tableaux.totals > 0)
     lower = np.full(seen.gaps.shape[1], -np.inf if signed else 0.0)
-    weights, converged = ascend(seen, np.zeros_like(lower), lower, prior)
+    weights, converged = best_weights(seen, np.zeros_like(lower), lower, prior)
     runaway, free = np.zeros_like(lower), np.ones(len(lower), bool)
     if prior is None:
         runaway = runaway_direction(seen, np.exp(log_probabilities(seen, weights)), signed)
     remaining = seen
     if runaway.any():
         remaining, lower = seen.only(_possible(seen, runaway)), np.where(runaway == 0, lower, -np.inf)
-        weights, converged = ascend(remaining, np.zeros_like(lower), lower)
+        weights, converged = best_weights(remaining, np.zeros_like(lower), lower)
     dependent = dependencies(remaining.gaps)
     if dependent and prior is None:
         weights, free = independent_weights(remaining.gaps, weights, lower)
@@ -102,50 +101,25 @@ def score_and_information(tableaux: Tableaux, probabilities: np.ndarray) -> tupl
     return score, centred.T @ centred
 
 
-def ascend(
+def best_weights(
     tableaux: Tableaux, start: np.ndarray, lower: np.ndarray, prior: Prior | None = None
 ) -> tuple[np.ndarray, bool]:
-    """Newton's method within bounds: the best weights, and whether the search came to rest."""
+    """The weights of at least `lower` that fit best, and whether the search came to rest."""
     mu, precision = (prior.mu, prior.sigma**-2.0) if prior else (np.zeros_like(start), np.zeros_like(start))
     spread = tableaux.totals @ tableaux.gaps**2
     ridge = np.diag(precision + np.where(spread + precision > 0, 1e-13 * spread, 1))
-    flat = 1e-9 + 1e-13 * tableaux.counts.sum()
 
     def evaluate(weights: np.ndarray) -> tuple[float, np.ndarray]:
         log_p = log_probabilities(tableaux, weights)
         return tableaux.counts @ log_p - precision @ (weights - mu) ** 2 / 2, log_p
 
-    weights = start
-    value, log_p = evaluate(weights)
-    for _ in range(MOST_STEPS):
+    def propose(weights: np.ndarray, log_p: np.ndarray) -> np.ndarray:
         score, information = score_and_information(tableaux, np.exp(log_p))
-        score -= precision * (weights - mu)
-        step = _bounded_step(score, information + ridge, lower - weights)
-        at_rest = score @ step < flat
+        step = bounded_step(score - precision * (weights - mu), information + ridge, lower - weights)
         # Where the likelihood is nearly a plane, Newton's step is far too long.
-        step /= max(1, np.abs(tableaux.gaps @ step).max(initial=0) / (10 - log_p.min()))
-        while (trial := evaluate(weights + step))[0] < value - flat:
-            step /= 2
-        weights, (value, log_p) = np.where(weights + step - lower < 1e-13, lower, weights + step), trial
-        if at_rest:
-            return weights, True
-    return weights, False
+        return step / max(1, np.abs(tableaux.gaps @ step).max(initial=0) / (10 - log_p.min()))
 
-
-def _bounded_step(score: np.ndarray, information: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """Climbs the quadratic approximation, and holds each weight that meets its bound on the way."""
-    step, moving = np.zeros_like(score), (room < 0) | (score > 0)
-    while moving.any():
-        move = np.zeros_like(step)
-        move[moving] = np.linalg.solve(information[moving][:, moving], (score - information @ step)[moving])
-        blocked = np.flatnonzero(moving & (step + move < room))
-        if not len(blocked):
-            return step + move
-        reach = (room - step)[blocked] / move[blocked]
-        step += reach.min() * move
-        stop = blocked[reach.argmin()]
-        step[stop], moving[stop] = room[stop], False
-    return step
+    return ascend(evaluate, propose, start, 5e-10 + 5e-14 * tableaux.counts.sum(), lower)[::2]
 
 
 def _possible(tableaux: Tableaux, runaway: np.ndarray) -> np.ndarray:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from wordtide.analyses.grammars.tableaux import Groups, Tableaux
-from wordtide.analyses.grammars.theories.jackknife import inverse_root
+from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
 from wordtide.analyses.grammars.theories.maxent import MaxEnt
+from wordtide.stats.newton import inverse_root
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class _Cells:
         return np.bincount(self.speaker, values, self.speakers)
 
 
-def fit_speakers(tableaux: Tableaux, fit: MaxEnt, speakers: Groups) -> SpeakerFit:
+def fit_speakers(tableaux: Tableaux, fit: MaxEnt, speakers: Clusters) -> SpeakerFit:
     """For tableaux of two forms. `fit`, the model without speakers, says which types vary at all."""
     types, form = np.divmod(speakers.rows, 2)
     varying = tableaux.summed(1 * fit.possible(tableaux))[speakers.rows] == 2

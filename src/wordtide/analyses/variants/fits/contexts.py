@@ -15,21 +15,21 @@ from wordtide.analyses.variants.fits.estimates import (
     sigmoid_parameters,
 )
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
-from wordtide.analyses.variants.wording import interval, signed
-from wordtide.phrasing import evidence, listing, number, quoted
+from wordtide.analyses.variants.wording import interval
+from wordtide.phrasing import evidence, listing, number, quoted, signed
 from wordtide.section import Finding
-from wordtide.stats.curves import FLAT
-from wordtide.stats.fitting import fit_curve, r_squared
-from wordtide.stats.rates import LONGEST_LAG, Rates, compare_rates
-from wordtide.stats.shapes import CLEAR, Shape
-from wordtide.stats.uncertainty import Estimate
+from wordtide.stats.curves.fitting import fit_curve, r_squared
+from wordtide.stats.curves.models import FLAT
+from wordtide.stats.curves.rates import LONGEST_LAG, Rates, compare_rates
+from wordtide.stats.curves.shapes import CLEAR, Shape
+from wordtide.stats.inference import Estimate
 
 MISFIT = "no verdict: the logistic does not fit"
 
 
-def add_rates(results: Results, data: VariantSet, whole: Series, parts: list[Series]) -> None:
+def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: list[Series]) -> None:
     """`parts` has a series for each of the set's contexts."""
     key, choice = whole.key(data), whole.choice
     shapes = {
@@ -103,7 +103,9 @@ def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]
     return slopes, rates.constant.estimate(lambda t: span * (t[first] - t[second]) / t[-1])
 
 
-def _add_models(results: Results, data: VariantSet, whole: Series, rates: Rates, names: list[str]) -> None:
+def _add_models(
+    results: SectionDraft, data: VariantSet, whole: Series, rates: Rates, names: list[str]
+) -> None:
     flat = fit_curve(rates.constant.fit.sample, FLAT)
     fitted = {"constant_rate": rates.constant, "variable_rate": rates.variable, "production_bias": rates.bias}
     keys = {model: {**whole.key(data), "model": whole.choice.prefix + model} for model in fitted}

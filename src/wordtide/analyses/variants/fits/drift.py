@@ -1,14 +1,14 @@
 """Selection against drift, and how far the answer depends on the binning."""
 
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
 from wordtide.phrasing import evidence
 from wordtide.section import Finding
-from wordtide.stats.increments import increment_tests
+from wordtide.stats.curves.increments import increment_tests
 
 
-def add_drift(results: Results, data: VariantSet, series: Series) -> None:
+def add_drift(results: SectionDraft, data: VariantSet, series: Series) -> None:
     if not (series.shape and series.sample.counted) or data.clock.column:  # drift happens in time
         return
     key, tests = series.key(data), increment_tests(series.sample)

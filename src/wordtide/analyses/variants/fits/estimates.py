@@ -8,11 +8,12 @@ import numpy as np
 from scipy.special import expit, xlogy
 
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
-from wordtide.stats.fitting import Fit, r_squared
-from wordtide.stats.shapes import SIGMOIDS, Shape
-from wordtide.stats.uncertainty import Dispersion, Estimate, Uncertainty, uncertainty
+from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors
+from wordtide.stats.curves.fitting import Curve, r_squared
+from wordtide.stats.curves.shapes import SIGMOIDS, Shape
+from wordtide.stats.inference import Estimate
 
 SEPARATED = "separated: Firth's estimates"
 EXTRAPOLATED = "extrapolated"
@@ -25,7 +26,7 @@ class Parameter(NamedTuple):
     status: str = "ok"
 
 
-def sigmoid_parameters(fitted: Uncertainty, intercept: int = 0, slope: int = 1) -> dict[str, Parameter]:
+def sigmoid_parameters(fitted: CurveErrors, intercept: int = 0, slope: int = 1) -> dict[str, Parameter]:
     """Of the log odds theta[intercept] + theta[slope] * u."""
     sample = fitted.fit.sample
     start, span = sample.times[0], sample.span
@@ -50,13 +51,13 @@ def sigmoid_parameters(fitted: Uncertainty, intercept: int = 0, slope: int = 1) 
     return parameters
 
 
-def measured(fitted: Uncertainty, estimate: Estimate) -> Parameter:
+def measured(fitted: CurveErrors, estimate: Estimate) -> Parameter:
     return Parameter(
         estimate, SEPARATED if fitted.fit.separated else NO_INTERVAL if np.isnan(estimate.low) else "ok"
     )
 
 
-def dated(fitted: Uncertainty, date: Estimate, divisor: Estimate) -> Parameter:
+def dated(fitted: CurveErrors, date: Estimate, divisor: Estimate) -> Parameter:
     """A date found by dividing by a slope. If that slope may be 0, its interval is the whole of time."""
     first, last = fitted.fit.sample.times[[0, -1]]
     outside = not first <= date.value <= last
@@ -65,7 +66,7 @@ def dated(fitted: Uncertainty, date: Estimate, divisor: Estimate) -> Parameter:
     return Parameter(date, EXTRAPOLATED) if outside else measured(fitted, date)
 
 
-def bounded(fitted: Uncertainty, quantity: Callable[[np.ndarray], float], least: float = 0) -> Parameter:
+def bounded(fitted: CurveErrors, quantity: Callable[[np.ndarray], float], least: float = 0) -> Parameter:
     estimate = fitted.estimate(quantity)
     return measured(fitted, Estimate(*np.clip(estimate[:3], least, 1)))
 
@@ -75,7 +76,7 @@ def curve_parameters(shape: Shape, model: str) -> dict[str, Parameter]:
         return sigmoid_parameters(shape.logistic)
     if model == "spline" or shape.fits[model].separated:
         return {}
-    fitted = uncertainty(shape.fits[model])
+    fitted = curve_errors(shape.fits[model])
     start, span = fitted.fit.sample.times[0], fitted.fit.sample.span
     if model in SIGMOIDS:
         parameters = sigmoid_parameters(fitted)
@@ -96,18 +97,18 @@ def curve_parameters(shape: Shape, model: str) -> dict[str, Parameter]:
     return {"share_per_unit" if model == "linear" else "growth_rate": change}
 
 
-def add_estimates(results: Results, key: dict[str, str], parameters: dict[str, Parameter]) -> None:
+def add_estimates(results: SectionDraft, key: dict[str, str], parameters: dict[str, Parameter]) -> None:
     for name, (estimate, status) in parameters.items():
         values = dict(zip(("estimate", "low", "high"), estimate, strict=False))
         results.add("estimates", {**key, "parameter": name, **values, "status": status})
 
 
-def add_unfitted(results: Results, key: dict[str, str], status: str) -> None:
+def add_unfitted(results: SectionDraft, key: dict[str, str], status: str) -> None:
     results.add("models", {**key, "status": status})
     add_estimates(results, key, dict.fromkeys(("slope", "midpoint"), Parameter(Estimate(np.nan), status)))
 
 
-def model_row(fit: Fit, dispersion: Dispersion, flat: Fit) -> dict[str, Any]:
+def model_row(fit: Curve, dispersion: Dispersion, flat: Curve) -> dict[str, Any]:
     cells = fit.sample.cells
     saturated = xlogy(cells.counts, cells.counts / cells.totals[:, None]).sum()
     return {
@@ -121,7 +122,7 @@ def model_row(fit: Fit, dispersion: Dispersion, flat: Fit) -> dict[str, Any]:
     }
 
 
-def add_series(results: Results, data: VariantSet, series: Series) -> None:
+def add_series(results: SectionDraft, data: VariantSet, series: Series) -> None:
     key, prefix, shape = series.key(data), series.choice.prefix, series.shape
     verdict = {**key, "count": round(series.sample.counts.sum()), "status": series.status}
     if shape is None:

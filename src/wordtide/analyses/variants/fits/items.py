@@ -7,26 +7,28 @@ import pandas as pd
 
 from wordtide.analyses.variants.fits.estimates import sigmoid_parameters
 from wordtide.analyses.variants.fits.series import Series, follow
-from wordtide.analyses.variants.results import Results
-from wordtide.analyses.variants.variant_set import Choice, VariantSet
+from wordtide.analyses.variants.results import SectionDraft
+from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import Finding
+from wordtide.stats.curves.counts import FormCounts, combine, sum_by
+from wordtide.stats.curves.fitting import Curve
+from wordtide.stats.curves.shapes import logistic_slope
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.stats.fitting import Fit
-from wordtide.stats.sample import Sample, combine, sum_by
-from wordtide.stats.shapes import logistic_slope
 
 POOLED_FROM = 10  # tokens: a rarer item's own level is too uncertain to measure change against
 ITEMS_AS_CLUSTERS_FROM = 6
 
 
-def add_items(results: Results, data: VariantSet, choice: Choice) -> dict[str, tuple[Sample, Fit | None]]:
+def add_items(
+    results: SectionDraft, data: VariantSet, choice: BinaryChoice
+) -> dict[str, tuple[FormCounts, Curve | None]]:
     """Returns each item's tokens and curve, the most frequent first."""
     whole = data.sample.pooled()
     order = np.argsort(data.item, kind="stable")
     parts = np.split(order, np.searchsorted(data.item[order], np.arange(1, len(data.items))))
     samples = [whole.rows(rows).choice(choice.older, choice.newer) for rows in parts]
-    curves: dict[str, tuple[Sample, Fit | None]] = {}
+    curves: dict[str, tuple[FormCounts, Curve | None]] = {}
     rows = []
     for name, sample in sorted(
         zip(data.items, samples, strict=False), key=lambda pair: -pair[1].counts.sum()
@@ -51,7 +53,7 @@ def add_items(results: Results, data: VariantSet, choice: Choice) -> dict[str, t
     return curves
 
 
-def pooled_series(data: VariantSet, choice: Choice) -> Series | None:
+def pooled_series(data: VariantSet, choice: BinaryChoice) -> Series | None:
     """Change within items, where no item weighs more than the median one. None if no item can be pooled."""
     sample = data.sample.pooled()
     totals = sum_by(data.item, sample.counts)
@@ -71,7 +73,7 @@ def pooled_series(data: VariantSet, choice: Choice) -> Series | None:
     return replace(series, sample=sample.rows(usable[data.item]).choice(choice.older, choice.newer))
 
 
-def _summary(data: VariantSet, choice: Choice, table: pd.DataFrame) -> Finding:
+def _summary(data: VariantSet, choice: BinaryChoice, table: pd.DataFrame) -> Finding:
     tested, changed = table[table["p"].notna()], table[table["q"] < 0.05]
     enough = f"{len(tested):,}" if len(tested) else "none"
     text = f"Of {plural(len(table), 'item')}, {enough} had enough variation for a curve."

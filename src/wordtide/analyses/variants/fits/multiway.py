@@ -12,17 +12,17 @@ from wordtide.analyses.variants.fits.estimates import (
     sigmoid_parameters,
 )
 from wordtide.analyses.variants.fits.series import Series, follow
-from wordtide.analyses.variants.results import Results
-from wordtide.analyses.variants.variant_set import WHOLE, Choice, VariantSet
+from wordtide.analyses.variants.results import SectionDraft
+from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.analyses.variants.wording import course, verdict_on
 from wordtide.phrasing import listing, number
 from wordtide.section import Finding
-from wordtide.stats.curves import FLAT, LOGISTIC
-from wordtide.stats.fitting import Fit, fit_curve, fit_finite
-from wordtide.stats.sample import Sample
-from wordtide.stats.shapes import CLEAR
-from wordtide.stats.trees import Tree, all_trees, fit_trees, splits
-from wordtide.stats.uncertainty import Dispersion, uncertainty
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.errors import Dispersion, curve_errors
+from wordtide.stats.curves.fitting import Curve, fit_curve, fit_finite
+from wordtide.stats.curves.models import FLAT, LOGISTIC
+from wordtide.stats.curves.nesting import Tree, all_trees, fit_trees, splits
+from wordtide.stats.curves.shapes import CLEAR
 
 MOST_FORMS_IN_TREES = 5
 NO_TREE = "no tree: multinomial logit"
@@ -37,7 +37,7 @@ def as_tree(branches: Any, forms: list[str]) -> Tree:
 
 def against_the_whole(data: VariantSet) -> list[Series]:
     forms = range(len(data.forms))
-    choices = [Choice(tuple(other for other in forms if other != form), (form,)) for form in forms]
+    choices = [BinaryChoice(tuple(other for other in forms if other != form), (form,)) for form in forms]
     # Each form is another chance of a false alarm, until one of them shows that something changes.
     strict = []
     for choice in choices:
@@ -78,7 +78,7 @@ def _unfitted(series: Series) -> str:
     return "has no curve" if series.sample.counts[:, 1].any() else "never occurs"
 
 
-def add_multinomial(results: Results, data: VariantSet, tree: Tree | None) -> Fit | None:
+def add_multinomial(results: SectionDraft, data: VariantSet, tree: Tree | None) -> Curve | None:
     """Fits the attested forms in each context, and returns the fit to the whole set."""
     whole = None
     for context, sample in data.samples.items():
@@ -89,7 +89,7 @@ def add_multinomial(results: Results, data: VariantSet, tree: Tree | None) -> Fi
         sample = sample.varying()
         attested = np.flatnonzero(sample.counts.any(axis=0)).tolist()
         narrowed = replace(sample, counts=sample.counts[:, attested])
-        fitted = uncertainty(fit_finite(narrowed, LOGISTIC))
+        fitted = curve_errors(fit_finite(narrowed, LOGISTIC))
         dispersion = fitted.dispersion(np.eye(len(fitted.fit.theta))[1::2])
         flat = fit_curve(narrowed, FLAT)
         results.add("models", key | model_row(fitted.fit, dispersion, flat))
@@ -105,7 +105,11 @@ def add_multinomial(results: Results, data: VariantSet, tree: Tree | None) -> Fi
 
 
 def _add_trees(
-    results: Results, data: VariantSet, sample: Sample, own: Tree | None, multinomial: tuple[Fit, Dispersion]
+    results: SectionDraft,
+    data: VariantSet,
+    sample: FormCounts,
+    own: Tree | None,
+    multinomial: tuple[Curve, Dispersion],
 ) -> None:
     attested = tuple(np.flatnonzero(sample.counts.any(axis=0)).tolist())
     others = list(all_trees(attested)) if len(attested) <= MOST_FORMS_IN_TREES else []
@@ -117,7 +121,7 @@ def _add_trees(
         results.findings.append(Finding("result", text))
         return
 
-    def row(name: str, fits: list[Fit]) -> dict[str, Any]:
+    def row(name: str, fits: list[Curve]) -> dict[str, Any]:
         parameters, loglik = sum(fit.parameters for fit in fits), sum(fit.loglik for fit in fits)
         qaic = sum(map(multinomial[1].qaic, fits))
         return {

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from wordtide.analyses.variants.variant_set import WHOLE, Choice, VariantSet
-from wordtide.stats.sample import Sample
-from wordtide.stats.shapes import Shape, find_shape
+from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.shapes import Shape, find_shape
 
 
 @dataclass(frozen=True)
 class Series:
-    choice: Choice
+    choice: BinaryChoice
     context: str
-    sample: Sample  # of the two sides of the choice
+    sample: FormCounts  # of the two sides of the choice
     status: str  # "ok", or why nothing was fitted
     shape: Shape | None
 
@@ -25,7 +25,7 @@ class Series:
         }
 
 
-def follow(sample: Sample, choice: Choice, context: str = WHOLE, tests: int = 1) -> Series:
+def follow(sample: FormCounts, choice: BinaryChoice, context: str = WHOLE, tests: int = 1) -> Series:
     """`tests` is how many series share the 5% risk of a false change."""
     binary = sample.choice(choice.older, choice.newer)
     if obstacle := binary.obstacle():

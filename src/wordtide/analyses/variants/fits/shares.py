@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.results import Results
+from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
-from wordtide.stats.sample import Sample
-from wordtide.stats.shares import Shares, observed_shares
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.shares import Shares, observed_shares
 
 
-def add_shares(results: Results, data: VariantSet) -> None:
+def add_shares(results: SectionDraft, data: VariantSet) -> None:
     for context, sample in data.samples.items():
         if not len(sample.time):
             continue
@@ -27,7 +27,7 @@ def add_shares(results: Results, data: VariantSet) -> None:
             results.frames["differences"].append(_difference_frame(data, compared).assign(context=context))
 
 
-def add_turn(results: Results, data: VariantSet, series: Series) -> None:
+def add_turn(results: SectionDraft, data: VariantSet, series: Series) -> None:
     """The two legs of a rise and fall."""
     if not (series.shape and series.shape.turn):
         return
@@ -37,7 +37,7 @@ def add_turn(results: Results, data: VariantSet, series: Series) -> None:
     results.frames["differences"].insert(0, legs.assign(**series.key(data), compared=series.shape.name))
 
 
-def _share_frame(data: VariantSet, sample: Sample, shares: Shares) -> pd.DataFrame:
+def _share_frame(data: VariantSet, sample: FormCounts, shares: Shares) -> pd.DataFrame:
     forms = len(data.forms)
     count = shares.counts.ravel().astype(np.int64 if sample.counted else float)
     total = count.reshape(-1, forms).sum(axis=1).repeat(forms)

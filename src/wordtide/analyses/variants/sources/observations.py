@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.choice_table import ChoiceTable, read_choices
-from wordtide.analyses.variants.sources.times import read_times
 from wordtide.config.variants import VariantSettings
-from wordtide.stats.bins import bin_numbers, bins_for, round_width
+from wordtide.corpus.choices.table import ChoiceTable, read_choices
+from wordtide.corpus.choices.times import read_times
+from wordtide.stats.curves.counts import bin_numbers, bins_for, round_width
 
 ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period, however few their tokens
 MOST_PERIODS = 500

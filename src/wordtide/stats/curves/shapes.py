@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc, expit
 
-from wordtide.stats.curves import FLAT, LOGISTIC, fit_rivals
-from wordtide.stats.fitting import Fit, fit_curve, fit_finite
-from wordtide.stats.sample import Sample, sum_by
-from wordtide.stats.shares import Shares, observed_shares
-from wordtide.stats.uncertainty import Dispersion, Estimate, Uncertainty, scatter, uncertainty
+from wordtide.stats.curves.counts import FormCounts, sum_by
+from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors, scatter
+from wordtide.stats.curves.fitting import Curve, fit_curve, fit_finite
+from wordtide.stats.curves.models import FLAT, LOGISTIC, fit_rivals
+from wordtide.stats.curves.shares import Shares, observed_shares
+from wordtide.stats.inference import Estimate
 
 Name = Literal[
     "S-curve",
@@ -44,10 +45,10 @@ class Turn:
 class Shape:
     name: Name
     model: str  # the curve that the verdict rests on
-    fits: dict[str, Fit]
+    fits: dict[str, Curve]
     dispersion: Dispersion
     level: float  # of the test of the slope
-    logistic: Uncertainty
+    logistic: CurveErrors
     slope: Estimate
     p: float  # of the change that is named
     misfit: bool  # the data depart from the plain logistic, beyond chance and by enough to matter
@@ -75,16 +76,16 @@ class Shape:
         )
 
 
-def logistic_slope(sample: Sample) -> tuple[Uncertainty, Estimate]:
+def logistic_slope(sample: FormCounts) -> tuple[CurveErrors, Estimate]:
     """The logistic, and its slope per unit of time."""
-    logistic = uncertainty(fit_finite(sample, LOGISTIC))
+    logistic = curve_errors(fit_finite(sample, LOGISTIC))
     slope = logistic.estimate(lambda theta: theta[1] / sample.span)
     if logistic.fit.separated and sample.counted:
         slope = slope._replace(p=_utmost_dispersion(sample).p(fit_curve(sample, FLAT), logistic.fit))
     return logistic, slope
 
 
-def find_shape(sample: Sample, level: float = 0.05) -> Shape:
+def find_shape(sample: FormCounts, level: float = 0.05) -> Shape:
     """For a sample of two forms, with no obstacle."""
     sample = sample.varying()
     logistic, slope = logistic_slope(sample)
@@ -98,12 +99,12 @@ def find_shape(sample: Sample, level: float = 0.05) -> Shape:
     return _turning(shape) or _one_way(shape)
 
 
-def _dispersion(logistic: Uncertainty, spline: Fit | None) -> Dispersion:
+def _dispersion(logistic: CurveErrors, spline: Curve | None) -> Dispersion:
     """Measured about the spline, so that a poor curve's misfit does not pass for noise."""
     sample = logistic.fit.sample
     if logistic.fit.separated and sample.counted:
         return _utmost_dispersion(sample)
-    yardsticks = [uncertainty(spline), logistic] if spline else [logistic]
+    yardsticks = [curve_errors(spline), logistic] if spline else [logistic]
     measured = [fitted.dispersion(np.eye(len(fitted.fit.theta))[1:]) for fitted in yardsticks]
     # In sparse data a spline swings wildly when a cluster is left out, more than clustering can explain.
     if sample.clusters and sample.counted and measured[0].factor > _utmost_dispersion(sample).factor:
@@ -111,7 +112,7 @@ def _dispersion(logistic: Uncertainty, spline: Fit | None) -> Dispersion:
     return measured[0]
 
 
-def _utmost_dispersion(sample: Sample) -> Dispersion:
+def _utmost_dispersion(sample: FormCounts) -> Dispersion:
     """As if each cluster made one choice for all its tokens. Separated data leave no residuals to do better with."""
     if not sample.clusters:
         return Dispersion([(1.0, np.inf)])
@@ -146,7 +147,7 @@ def _smaller_leg(curve: np.ndarray) -> np.ndarray:
     return curve - np.maximum(np.minimum.accumulate(curve), np.minimum.accumulate(curve[::-1])[::-1])
 
 
-def _turn(sample: Sample, curve: np.ndarray) -> Turn:
+def _turn(sample: FormCounts, curve: np.ndarray) -> Turn:
     """Pools the dates near the peak, and those near the lowest point on either side of it."""
     peak = int(_smaller_leg(curve).argmax())
     near = _smaller_leg(curve)[peak] / 4

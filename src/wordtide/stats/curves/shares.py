@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordtide.stats.curves import spline
-from wordtide.stats.fitting import Fit, fit_curve
-from wordtide.stats.intervals import newcombe_wilson, wilson
-from wordtide.stats.sample import Sample, combine, sum_by
+from wordtide.stats.curves.counts import FormCounts, combine, sum_by
+from wordtide.stats.curves.fitting import Curve, fit_curve
+from wordtide.stats.curves.models import spline
+from wordtide.stats.inference import wilson
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,17 @@ class Shares:
         return wilson(self.share, self.effective)
 
     def difference(self, before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Between rows: the change in share, and its interval."""
-        p, n = self.share, self.effective
-        return p[after] - p[before], *newcombe_wilson(p[before], n[before], p[after], n[after])
+        """Between rows: the change in share, and its 95% interval (Newcombe 1998, method 10)."""
+        (low, high), change = self.interval(), self.share[after] - self.share[before]
+        below, above = self.share - low, high - self.share
+        return (
+            change,
+            change - np.hypot(below[after], above[before]),
+            change + np.hypot(above[after], below[before]),
+        )
 
 
-def observed_shares(sample: Sample, bins: np.ndarray) -> Shares:
+def observed_shares(sample: FormCounts, bins: np.ndarray) -> Shares:
     """`bins` has a code for each row of the sample."""
     code, example = combine(bins)
     counts = sum_by(code, sample.counts)
@@ -48,7 +53,7 @@ def observed_shares(sample: Sample, bins: np.ndarray) -> Shares:
     return Shares(bins[example], time, counts, share, effective, lone)
 
 
-def _in_typical_stratum(smooth: Fit, code: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _in_typical_stratum(smooth: Curve, code: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The shares that, moved by each stratum's odds, give the bin's counts; and each row's moved shares."""
     sample = smooth.sample
     stratum = sample.cells.stratum[sample.cells.of_row]
@@ -68,7 +73,7 @@ def _in_typical_stratum(smooth: Fit, code: np.ndarray, counts: np.ndarray) -> tu
     return share, moved[pair]
 
 
-def _design_effects(sample: Sample, code: np.ndarray, expected: np.ndarray) -> np.ndarray:
+def _design_effects(sample: FormCounts, code: np.ndarray, expected: np.ndarray) -> np.ndarray:
     """The larger of two: what a jackknife over the bin's own clusters shows, and what their sizes imply.
 
     The second borrows from all bins how alike one cluster's tokens are, so it also serves a bin that
@@ -90,7 +95,7 @@ def _design_effects(sample: Sample, code: np.ndarray, expected: np.ndarray) -> n
     return np.maximum(np.minimum(variance / (binomial + 1e-30), typical_size), implied).clip(min=1)
 
 
-def _correlation(sample: Sample, piece: np.ndarray, sizes: np.ndarray, supple: int) -> np.ndarray:
+def _correlation(sample: FormCounts, piece: np.ndarray, sizes: np.ndarray, supple: int) -> np.ndarray:
     """For each form, the correlation of tokens within a cluster, about a smooth curve (Williams 1982)."""
     # A verbose cluster must not pull the curve to itself, and so hide how far off it lies.
     damped = replace(sample, counts=sample.counts / (1 + 0.05 * sizes[piece]))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from wordtide.stats.curves import LOGISTIC
-from wordtide.stats.fitting import Fit, fit_curve
-from wordtide.stats.sample import Sample
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.fitting import Curve, fit_curve
+from wordtide.stats.curves.models import LOGISTIC
 
 Tree = int | tuple["Tree", "Tree"]  # a leaf is a form's position
 Split = tuple[tuple[int, ...], tuple[int, ...]]
@@ -32,10 +32,10 @@ def all_trees(forms: tuple[int, ...]) -> Iterator[Tree]:
             yield from ((left, right) for left in all_trees(older) for right in all_trees(newer))
 
 
-def fit_trees(sample: Sample, trees: list[Tree]) -> list[list[Fit]]:
+def fit_trees(sample: FormCounts, trees: list[Tree]) -> list[list[Curve]]:
     """A logistic for each choice of each tree. A tree's log-likelihood, their sum, is a multinomial one."""
     cells = sample.cells
-    pooled = Sample(cells.time, cells.period, cells.context, cells.stratum, (), cells.counts)
+    pooled = FormCounts(cells.time, cells.period, cells.context, cells.stratum, (), cells.counts)
     choices = {split: pooled.choice(*split) for split in {split for tree in trees for split in splits(tree)}}
     fits = {split: fit_curve(choice, LOGISTIC) for split, choice in choices.items() if len(choice.time)}
     return [[fits[split] for split in splits(tree) if split in fits] for tree in trees]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from wordtide.stats.curves import STEEPEST
-from wordtide.stats.fitting import Fit, LogitModel, ShareModel, fit_curve, fit_finite
-from wordtide.stats.sample import Sample
-from wordtide.stats.uncertainty import Dispersion, Uncertainty, uncertainty
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors
+from wordtide.stats.curves.fitting import Curve, LogitModel, ShareModel, fit_curve, fit_finite
+from wordtide.stats.curves.models import STEEPEST
 
 LONGEST_LAG = 2 * np.log(1 + np.sqrt(2))  # times 1 / |slope|, under production bias
 
@@ -17,9 +17,9 @@ LONGEST_LAG = 2 * np.log(1 + np.sqrt(2))  # times 1 / |slope|, under production 
 class Rates:
     """Parameters are in scaled time, and contexts are in the order of their codes."""
 
-    constant: Uncertainty  # an intercept for each context, then the slope
-    variable: Uncertainty  # an intercept for each context, then a slope for each
-    bias: Uncertainty  # intercept and slope, then a bias for each context
+    constant: CurveErrors  # an intercept for each context, then the slope
+    variable: CurveErrors  # an intercept for each context, then a slope for each
+    bias: CurveErrors  # intercept and slope, then a bias for each context
     dispersion: Dispersion  # of the differences in slope
 
     @property
@@ -27,20 +27,20 @@ class Rates:
         return self.dispersion.p(self.constant.fit, self.variable.fit)
 
 
-def compare_rates(sample: Sample) -> Rates:
+def compare_rates(sample: FormCounts) -> Rates:
     """For a sample of two forms whose contexts are numbered without gaps."""
     contexts = int(sample.context.max()) + 1
     each = np.eye(contexts)
     constant = fit_finite(sample, LogitModel(lambda u, c: np.column_stack([each[c], u])))
-    variable = uncertainty(
+    variable = curve_errors(
         fit_finite(sample, LogitModel(lambda u, c: np.hstack([each[c], each[c] * u[:, None]])))
     )
     differences = np.pad(np.diff(each, axis=0), ((0, 0), (contexts, 0)))
-    bias = uncertainty(_production_bias(constant))
-    return Rates(uncertainty(constant), variable, bias, variable.dispersion(differences))
+    bias = curve_errors(_production_bias(constant))
+    return Rates(curve_errors(constant), variable, bias, variable.dispersion(differences))
 
 
-def _production_bias(constant: Fit) -> Fit:
+def _production_bias(constant: Curve) -> Curve:
     """Kauhanen and Walkden (2018): one logistic P for the grammar, and P + b P (1 - P) in each context."""
 
     def share(theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:

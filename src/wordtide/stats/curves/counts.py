@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordtide.stats.inference import effective_number
+
 MOST_GROUPS = 500  # more clusters than this are left out several at a time
 PERIODS_AS_GROUPS = 10  # fewer periods are too rough a measure of error to set beside the clusters
 
@@ -18,11 +20,6 @@ def sum_by(groups: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
     columns = values.reshape(len(values), int(np.prod(values.shape[1:]))).T
     sums = np.stack([np.bincount(groups, column, size) for column in columns], axis=-1)
     return sums.reshape(len(sums), *values.shape[1:])
-
-
-def effective_number(sizes: np.ndarray) -> float:
-    """How many equal parts would be as evenly spread as these."""
-    return float(sizes.sum() ** 2 / ((sizes**2).sum() + 1e-300))
 
 
 def combine(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -39,6 +36,23 @@ def combine(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     example = np.empty(size, np.int64)
     example[key] = np.arange(len(key))
     return key, example
+
+
+def round_width(span: float, most: int) -> float:
+    """The least of 1, 2, 2.5 or 5 times a power of ten that cuts `span` into `most` bins or fewer."""
+    power = 10.0 ** np.floor(np.log10(span / most))
+    widths = [power * step for step in (1, 2, 2.5, 5, 10) if power * step != 2.5]
+    return float(next(width for width in widths if width * most >= span * (1 - 1e-9)))
+
+
+def bin_numbers(values: np.ndarray, width: float) -> np.ndarray:
+    """Bins start at multiples of their width."""
+    return np.floor(values / width + 1e-9).astype(np.int64)
+
+
+def bins_for(tokens: float) -> int:
+    """As many bins as leave each a share worth looking at."""
+    return int(np.clip(tokens / 15, 6, 25))
 
 
 @dataclass(frozen=True)
@@ -68,7 +82,7 @@ class Grouping(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class FormCounts:
     """No row is empty. Period, context, stratum and each way of clustering are integer codes."""
 
     time: np.ndarray
@@ -79,8 +93,8 @@ class Sample:
     counts: np.ndarray  # (rows, forms)
     counted: bool = True  # False for bare proportions, whose totals say nothing of their precision
 
-    def rows(self, chosen: np.ndarray) -> Sample:
-        return Sample(
+    def rows(self, chosen: np.ndarray) -> FormCounts:
+        return FormCounts(
             self.time[chosen],
             self.period[chosen],
             self.context[chosen],
@@ -90,18 +104,18 @@ class Sample:
             self.counted,
         )
 
-    def choice(self, older: Sequence[int], newer: Sequence[int]) -> Sample:
+    def choice(self, older: Sequence[int], newer: Sequence[int]) -> FormCounts:
         """A binary choice within its own envelope of variation: all other forms are left out."""
         counts = np.column_stack([self.counts[:, list(side)].sum(axis=1) for side in (older, newer)])
         return replace(self, counts=counts).rows(counts.sum(axis=1) > 0)
 
-    def pooled(self) -> Sample:
+    def pooled(self) -> FormCounts:
         return replace(self, context=np.zeros_like(self.context))
 
-    def unadjusted(self) -> Sample:
+    def unadjusted(self) -> FormCounts:
         return replace(self, stratum=np.zeros_like(self.stratum))
 
-    def varying(self) -> Sample:
+    def varying(self) -> FormCounts:
         """Without the strata that use one form only, and so say nothing of change within a stratum."""
         if not self.stratified:
             return self

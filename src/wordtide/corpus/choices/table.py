@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.variants.sources.spellings import recoding, shared, unified
-from wordtide.analyses.variants.sources.times import read_times
 from wordtide.config.choices import ChoiceTableSettings
+from wordtide.corpus.choices.times import read_times
 from wordtide.errors import UserError, suggest
 from wordtide.files.names import match_name, normal
 from wordtide.files.numbers import MISSING, read_number

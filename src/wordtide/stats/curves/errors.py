@@ -9,22 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
-from wordtide.stats.fitting import Fit, information
-from wordtide.stats.sample import Grouping, combine, effective_number, sum_by
-
-RIDGE = 1e-7
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float = np.nan
-    high: float = np.nan
-    p: float = np.nan  # against a value of 0
+from wordtide.stats.curves.counts import Grouping, combine, sum_by
+from wordtide.stats.curves.fitting import Curve, information
+from wordtide.stats.inference import Estimate, effective_number, scaled_tail
+from wordtide.stats.jackknife import leave_out
+from wordtide.stats.newton import inverse_root
 
 
 @dataclass(frozen=True)
@@ -37,25 +30,18 @@ class Dispersion:
     def factor(self) -> float:
         return max((factor for factor, _ in self.measures), default=1.0)
 
-    def qaic(self, fit: Fit) -> float:
+    def qaic(self, fit: Curve) -> float:
         return -2 * fit.loglik / self.factor + 2 * fit.parameters
 
-    def p(self, simple: Fit, rich: Fit) -> float:
+    def p(self, simple: Curve, rich: Curve) -> float:
         """The likelihood ratio test of nested fits."""
-        return self.tail(max(0, 2 * (rich.loglik - simple.loglik)), rich.parameters - simple.parameters)
-
-    def tail(self, gain: float, extra: int) -> float:
-        """The p of a chi-squared on `extra` degrees of freedom, scaled as an F test (Rao and Scott 1984)."""
-        tails = [
-            chdtrc(extra, gain / factor) if np.isinf(df) else fdtrc(extra, df, gain / extra / factor)
-            for factor, df in self.measures
-        ]
-        return float(max(tails, default=np.nan))
+        chi2, extra = max(0, 2 * (rich.loglik - simple.loglik)), rich.parameters - simple.parameters
+        return max((scaled_tail(chi2, extra, *measure) for measure in self.measures), default=np.nan)
 
 
 @dataclass(frozen=True)
-class Uncertainty:
-    fit: Fit
+class CurveErrors:
+    fit: Curve
     independent: np.ndarray  # the covariance of the parameters if tokens were independent
     covariances: list[tuple[np.ndarray, float]]  # each with its degrees of freedom
 
@@ -82,7 +68,7 @@ class Uncertainty:
         return Dispersion([(max(float(effect), 1e-9), df) for effect, df in effects])
 
 
-def uncertainty(fit: Fit) -> Uncertainty:
+def curve_errors(fit: Curve) -> CurveErrors:
     sample = fit.sample
     _, weights, jacobian = fit.linearised()
     jacobian = jacobian * fit.free
@@ -92,10 +78,10 @@ def uncertainty(fit: Fit) -> Uncertainty:
     covariances += [_jackknife(fit, grouping, weights, jacobian, matrix) for grouping in sample.groupings]
     if not sample.clusters and not (fit.separated and sample.counted):
         covariances += [(independent * factor, df) for factor, df in scatter(fit)]
-    return Uncertainty(fit, independent, covariances)
+    return CurveErrors(fit, independent, covariances)
 
 
-def scatter(fit: Fit) -> list[tuple[float, float]]:
+def scatter(fit: Curve) -> list[tuple[float, float]]:
     """Pearson's dispersion of the periods (in each context) and its degrees of freedom, if there are any.
 
     A period that is expected to have next to none of a form counts for less. In full, one stray token
@@ -114,7 +100,7 @@ def scatter(fit: Fit) -> list[tuple[float, float]]:
 
 
 def _jackknife(
-    fit: Fit, grouping: Grouping, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
+    fit: Curve, grouping: Grouping, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """Leaves out each group in turn, and takes one Newton step from the full fit."""
     group, cell, counts, alike = grouping
@@ -125,12 +111,10 @@ def _jackknife(
     edges = (slopes.shape[1] * np.searchsorted(group, np.arange(len(scores) + 1))).tolist()
     slopes, weighted = slopes.reshape(-1, len(matrix)), weighted.reshape(-1, len(matrix))
     own = np.array([slopes[a:b].T.dot(weighted[a:b]) for a, b in pairwise(edges)])
-    # What rests on one group alone falls to 0 without it, and so cannot be significant (Hansen 2022).
-    ridge = RIDGE * matrix
-    shifts = np.linalg.solve(matrix + ridge - own, (scores + ridge @ fit.theta)[:, :, None])[:, :, 0]
+    shifts, leverage, _ = leave_out(fit.theta, inverse_root(matrix), scores, own)
     covariance = (1 - 1 / len(shifts)) * shifts.T @ shifts
     # The fewer groups that supply most of the variance, the less well it is known.
-    leverage, sizes = np.einsum("gpq,pq->g", own, np.linalg.inv(matrix)), sum_by(group, totals)
+    sizes = sum_by(group, totals)
     excess = max(0.0, np.vdot(covariance, matrix) / len(matrix) - 1) if alike else 0.0
     expected = leverage * (1 + excess * sizes * sizes.sum() / (sizes @ sizes))
     return covariance, float(np.clip(effective_number(expected), 1, len(shifts) - 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-MOST_STEPS = 200
+from wordtide.stats.newton import ascend
 
 
 def log_probabilities(log_odds: np.ndarray) -> np.ndarray:
@@ -22,26 +22,18 @@ def fit_firth(design: np.ndarray, counts: np.ndarray) -> np.ndarray:
     basis = _whitening(design, totals)
     x = design @ basis
 
-    def evaluate(beta: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    def evaluate(beta: np.ndarray) -> tuple[float, tuple[np.ndarray, np.ndarray]]:
         log_p = log_probabilities(x @ beta.T)
-        information = _information(x, totals, np.exp(log_p[:, 1:]))
-        penalty = np.linalg.slogdet(information)[1] / 2
-        return float(np.vdot(counts, log_p) + penalty), log_p, information
+        information = _information(x, totals, p := np.exp(log_p[:, 1:]))
+        return np.vdot(counts, log_p) + np.linalg.slogdet(information)[1] / 2, (p, information)
 
-    beta = np.zeros((counts.shape[1] - 1, x.shape[1]))
-    objective, log_p, information = evaluate(beta)
-    for _ in range(MOST_STEPS):
-        inverse = np.linalg.pinv(information, rcond=1e-16, hermitian=True)
-        p = np.exp(log_p[:, 1:])
-        residuals = counts[:, 1:] - totals[:, None] * p
-        score = (residuals + _firth_term(x, totals, p, inverse)).T @ x
-        step = (inverse @ score.ravel()).reshape(beta.shape)
-        if np.abs(x[totals > 0] @ step.T).max(initial=0) < 1e-8:
-            break
-        while not (trial := evaluate(beta + step))[0] >= objective - 1e-11 * abs(objective):
-            step = step / 2
-        beta, (objective, log_p, information) = beta + step, trial
-    return beta @ basis.T
+    def propose(beta: np.ndarray, state: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        p, inverse = state[0], np.linalg.pinv(state[1], rcond=1e-16, hermitian=True)
+        score = (counts[:, 1:] - totals[:, None] * p + _firth_term(x, totals, p, inverse)).T @ x
+        return (inverse @ score.ravel()).reshape(beta.shape)
+
+    start = np.zeros((counts.shape[1] - 1, x.shape[1]))
+    return ascend(evaluate, propose, start, 1e-15 * (10 + totals.sum()))[0] @ basis.T
 
 
 def _whitening(design: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -54,13 +46,8 @@ def _whitening(design: np.ndarray, totals: np.ndarray) -> np.ndarray:
 
 
 def _information(x: np.ndarray, totals: np.ndarray, p: np.ndarray) -> np.ndarray:
-    later, columns = p.shape[1], x.shape[1]
-    blocks = np.empty((later, columns, later, columns))
-    for j in range(later):
-        for k in range(j + 1):
-            weights = totals * p[:, j] * ((j == k) - p[:, k])
-            blocks[j, :, k] = blocks[k, :, j] = (x.T * weights) @ x
-    return blocks.reshape(later * columns, later * columns)
+    weights = (totals[:, None] * p)[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
+    return np.block([[(x.T * pair) @ x for pair in row] for row in weights.T])
 
 
 def _firth_term(x: np.ndarray, totals: np.ndarray, p: np.ndarray, inverse: np.ndarray) -> np.ndarray:

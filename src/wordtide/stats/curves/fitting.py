@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from wordtide.stats.logit import fit_firth, log_probabilities
-from wordtide.stats.sample import Cells, Sample, combine, sum_by
+from wordtide.stats.curves.counts import Cells, FormCounts, combine, sum_by
+from wordtide.stats.curves.firth import fit_firth, log_probabilities
+from wordtide.stats.newton import ascend, bounded_step
 
-MOST_STEPS = 100
-HALVINGS = [0.5**times for times in range(30)]
 EDGE = 1e-9  # how near to 0 and 1 a curve of the share may come
 Design = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -22,6 +21,8 @@ class LogitModel:
     """Each later form's log odds are linear in the columns of `design(scaled time, context)`."""
 
     design: Design
+    low = -np.inf
+    high = np.inf
 
     def log_odds(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
         design = self.design(u, context)
@@ -52,8 +53,8 @@ class ShareModel:
 
 
 @dataclass(frozen=True)
-class Fit:
-    sample: Sample
+class Curve:
+    sample: FormCounts
     model: LogitModel | ShareModel
     theta: np.ndarray
     offsets: np.ndarray  # (strata, forms - 1): log odds above those of the typical stratum
@@ -68,8 +69,7 @@ class Fit:
     @property
     def free(self) -> np.ndarray:
         """Which parameters are not at a bound."""
-        low, high = _bounds(self.model)
-        return (self.theta > low) & (self.theta < high)
+        return (self.theta > self.model.low) & (self.theta < self.model.high)
 
     def shares(self, time: np.ndarray, context: int = 0) -> np.ndarray:
         """(times, forms), in the typical stratum."""
@@ -96,32 +96,32 @@ def information(totals: np.ndarray, weights: np.ndarray, jacobian: np.ndarray) -
     return matrix + np.diag(1e-12 * (1 + matrix.diagonal()))
 
 
-def fit_curve(sample: Sample, model: LogitModel | ShareModel, start: np.ndarray | None = None) -> Fit:
-    """Fisher scoring with step halving. A logit model needs no `start`."""
+def fit_curve(sample: FormCounts, model: LogitModel | ShareModel, start: np.ndarray | None = None) -> Curve:
+    """Maximum likelihood, by Fisher scoring. A logit model needs no `start`."""
     cells, later = sample.cells, sample.counts.shape[1] - 1
     if start is None:
         assert isinstance(model, LogitModel)
         start = np.zeros(later * model.design(cells.u[:1], cells.context[:1]).shape[1])
-    low, high = _bounds(model)
     # Other models converge slowly, but their likelihood is only needed to a few decimals.
     flat = (1e-10 if isinstance(model, LogitModel) else 1e-5) + 1e-14 * cells.totals.sum()
-    fit = _at(sample, model, start.clip(low, high), np.zeros((cells.stratum.max() + 1, later)))
-    for _ in range(MOST_STEPS):
-        step, shift, move = _scoring_step(fit)
-        for length in HALVINGS:
-            theta = (fit.theta + length * step).clip(low, high)
-            trial = _at(sample, model, theta, fit.offsets + length * shift)
-            if trial.loglik >= fit.loglik - flat:
-                break
-        else:
-            return fit
-        fit, gain = trial, trial.loglik - fit.loglik
-        if gain < flat:
-            return replace(fit, separated=isinstance(model, LogitModel) and move > 0.25)
-    return fit
+    size, offsets, moves = len(start), np.zeros((cells.stratum.max() + 1) * later), list[float]()
+
+    def evaluate(both: np.ndarray) -> tuple[float, Curve]:
+        fit = _at(sample, model, both[:size], both[size:].reshape(-1, later))
+        return fit.loglik, fit
+
+    low, high = (
+        np.append(np.resize(bound, size), offsets + far)
+        for bound, far in ((model.low, -np.inf), (model.high, np.inf))
+    )
+    _, fit, rested = ascend(
+        evaluate, lambda _, fit: _scoring_step(fit, moves), np.append(start, offsets), flat, low, high
+    )
+    # Log odds that still move when the likelihood no longer does are on their way to infinity.
+    return replace(fit, separated=isinstance(model, LogitModel) and rested and moves[-1] > 0.25)
 
 
-def fit_finite(sample: Sample, model: LogitModel) -> Fit:
+def fit_finite(sample: FormCounts, model: LogitModel) -> Curve:
     """Maximum likelihood where it exists, and Firth's estimates where the forms are separated."""
     fit = fit_curve(sample, model)
     if not fit.separated:
@@ -135,55 +135,40 @@ def fit_finite(sample: Sample, model: LogitModel) -> Fit:
     return replace(_at(sample, model, theta.ravel(), coding @ effects.T), separated=True)
 
 
-def r_squared(fit: Fit, flat: Fit) -> float:
+def r_squared(fit: Curve, flat: Curve) -> float:
     """How much of the variation in share between periods a curve explains, weighting by count."""
     cells = fit.sample.cells
     unit = combine(cells.period, cells.context)[0]
 
-    def squares(fit: Fit) -> float:
+    def squares(fit: Curve) -> float:
         residuals = sum_by(unit, cells.counts - cells.totals[:, None] * np.exp(fit.log_p))
         return float((residuals**2 / sum_by(unit, cells.totals)[:, None]).sum())
 
     return 1 - squares(fit) / squares(flat) if squares(flat) > 1e-12 else 0.0
 
 
-def _bounds(model: LogitModel | ShareModel) -> tuple[np.ndarray, np.ndarray]:
-    low, high = (model.low, model.high) if isinstance(model, ShareModel) else (-np.inf, np.inf)
-    return np.asarray(low), np.asarray(high)
-
-
-def _at(sample: Sample, model: LogitModel | ShareModel, theta: np.ndarray, offsets: np.ndarray) -> Fit:
+def _at(sample: FormCounts, model: LogitModel | ShareModel, theta: np.ndarray, offsets: np.ndarray) -> Curve:
     cells = sample.cells
     log_odds = model.log_odds(theta, cells.u, cells.context) + offsets[cells.stratum]
     log_p = log_probabilities(log_odds)
-    return Fit(sample, model, theta, offsets, log_p, float(np.vdot(cells.counts, log_p)))
+    return Curve(sample, model, theta, offsets, log_p, float(np.vdot(cells.counts, log_p)))
 
 
-def _scoring_step(fit: Fit) -> tuple[np.ndarray, np.ndarray, float]:
-    """The steps in the parameters and in the offsets, and how far the first moves the log odds."""
+def _scoring_step(fit: Curve, moves: list[float]) -> np.ndarray:
+    """The step in the parameters and then the offsets. `moves` records how far it takes the log odds."""
     cells = fit.sample.cells
     residuals, weights, jacobian = fit.linearised()
     score = np.einsum("nj,njp->p", residuals, jacobian)
     matrix = information(cells.totals, weights, jacobian)
-    low, high = _bounds(fit.model)
-    step, moving = np.zeros_like(score), np.ones(len(score), bool)
-    for _ in range(len(score) + 1):
-        # A parameter at a bound stays there if the score or the step would take it further.
-        outward = score if moving.all() and not step.any() else step
-        blocked = np.where(outward > 0, fit.theta >= high, fit.theta <= low) & moving
-        if step.any() and not blocked.any():
-            break
-        moving &= ~blocked
-        step = np.zeros_like(score)
-        step[moving] = np.linalg.solve(matrix[np.ix_(moving, moving)], score[moving])
+    step = bounded_step(score, matrix, fit.model.low - fit.theta, fit.model.high - fit.theta)
+    moves.append(float(np.abs(jacobian @ step).max()))
     shift = np.zeros_like(fit.offsets)
     if fit.sample.stratified:
         direct = fit.model.jacobian(fit.theta, cells.u, cells.context) @ step
         left = residuals[:, :, None] - cells.totals[:, None, None] * weights @ direct[:, :, None]
         shift = _absorbed(cells, weights, left)[:, :, 0]
     # A long step can land where the likelihood is too flat to find the way back.
-    scale = 5 / max(5, np.abs(shift).max())
-    return scale * step, scale * shift, float(np.abs(jacobian @ step).max())
+    return np.append(step, shift) * 5 / max(5, np.abs(shift).max())
 
 
 def _mix(cells: Cells) -> np.ndarray:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
+from scipy.stats import shapiro
 
-from wordtide.stats.normality import shapiro_wilk
-from wordtide.stats.sample import Sample, combine, sum_by
+from wordtide.stats.curves.counts import FormCounts, combine, sum_by
 
 FEWEST_BINS = 4
 
@@ -26,10 +26,10 @@ def increment_test(time: np.ndarray, share: np.ndarray) -> IncrementTest:
         return IncrementTest(len(share), float(steps.mean()), np.nan, np.nan, np.nan)
     t = float(steps.mean() / steps.std(ddof=1) * np.sqrt(len(steps)))
     p = float(2 * stdtr(len(steps) - 1, -abs(t)))
-    return IncrementTest(len(share), float(steps.mean()), t, p, shapiro_wilk(steps))
+    return IncrementTest(len(share), float(steps.mean()), t, p, float(shapiro(steps).pvalue))
 
 
-def increment_tests(sample: Sample) -> list[IncrementTest]:
+def increment_tests(sample: FormCounts) -> list[IncrementTest]:
     """First with Newberry's ceil(ln n) bins of equal count, then with from half to twice as many.
 
     A date is never split, so there may be fewer bins than were asked for.

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from wordtide.stats.fitting import Fit, LogitModel, ShareModel, fit_curve
-from wordtide.stats.sample import Sample
+from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.fitting import Curve, LogitModel, ShareModel, fit_curve
 
 NEAR = 1e-6
 STEEPEST = 200.0  # in log odds over the whole span: a step, for any practical purpose
@@ -36,7 +36,7 @@ CEILING_AND_FLOOR = ShareModel(
 )
 
 
-def spline(sample: Sample, most: int = 6) -> LogitModel:
+def spline(sample: FormCounts, most: int = 6) -> LogitModel:
     """A natural cubic spline, as supple as the data allow: the yardstick for every other curve."""
     if sample.clusters:
         pieces = min(len(sample.times) - 1, *(max(2, (g.group[-1] + 1) // 3) for g in sample.groupings), most)
@@ -56,7 +56,7 @@ def spline(sample: Sample, most: int = 6) -> LogitModel:
     return LogitModel(design)
 
 
-def fit_rivals(logistic: Fit) -> dict[str, Fit]:
+def fit_rivals(logistic: Curve) -> dict[str, Curve]:
     """The curves for a binary choice that the number of dates can support, by name."""
     sample, times = logistic.sample, len(logistic.sample.times)
     ends = logistic.shares(sample.times[[0, -1]]).clip(0.01, 0.99)
@@ -86,11 +86,11 @@ def fit_rivals(logistic: Fit) -> dict[str, Fit]:
     return fits
 
 
-def _best(sample: Sample, model: ShareModel, *starts: np.ndarray) -> Fit:
+def _best(sample: FormCounts, model: ShareModel, *starts: np.ndarray) -> Curve:
     return max((fit_curve(sample, model, start) for start in starts), key=lambda fit: fit.loglik)
 
 
-def _sigmoid_through(smooth: Fit) -> np.ndarray:
+def _sigmoid_through(smooth: Curve) -> np.ndarray:
     """Starting values for an S that runs between the smooth curve's lowest and highest shares."""
     u = np.linspace(0, 1, 51)
     shares = smooth.shares(smooth.sample.times[0] + smooth.sample.span * u)[:, 1]

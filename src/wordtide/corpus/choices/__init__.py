@@ -1,0 +1,1 @@
+"""Tables of choices between forms, which variant sets and grammars both read."""
