@@ -14,10 +14,10 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from wordtide.analyses.grammars.analysis import fit_rivals
+from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
 from wordtide.analyses.grammars.tableaux import Tableaux
 from wordtide.analyses.grammars.theories.maxent import fit_maxent
-from wordtide.config.grammars import GrammarSettings
 
 
 def scipy_maxent(tableaux):

@@ -12,8 +12,8 @@ import statsmodels.api as sm
 from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
 
+from wordtide import layout
 from wordtide.corpus.counts.store import Counts
-from wordtide.pipeline import layout
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.slopes.logistic import fit_lines
 from wordtide.stats.scan.textbook.ols import ols

@@ -13,9 +13,9 @@ from hypothesis import settings
 
 import wordtide
 from wordtide.config.load import load_config
-from wordtide.pipeline.steps.job import perform
-from wordtide.pipeline.survey import survey
-from wordtide.pipeline.territory import sweep
+from wordtide.pipeline.output_folder import sweep
+from wordtide.pipeline.perform import perform
+from wordtide.pipeline.planning import make_plan
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("WORDTIDE_DATA", ROOT.parent / "shared" / "data"))
@@ -68,17 +68,10 @@ class Workspace:
     def perform(self, config, *steps):
         """Runs these steps (by default, all) and those they need in this process, without Snakemake."""
         self.write({"study.yaml": config if isinstance(config, str) else json.dumps(config)})
-        surveyed = survey(load_config("study.yaml"), "study.yaml")
-        sweep(surveyed.plan)
-        surveyed.save()
-        plan = surveyed.plan
-        wanted = {task.id for task in plan.tasks.values() if not steps or task.step in steps}
-        for task in reversed(plan.tasks.values()):
-            wanted.update(task.needs if task.id in wanted else ())
-        self.notes = []
-        for task in plan.tasks.values():
-            if task.id in wanted and not plan.is_done(task.id):
-                self.notes += perform(plan, task, 1)
+        plan = make_plan(load_config("study.yaml"), "study.yaml")
+        sweep(plan)
+        plan.save()
+        self.notes = [note for task in plan.pending(steps or ["all"]) for note in perform(plan, task, 1)]
         return wordtide.load(plan.output)
 
     def count(self, texts, **settings):

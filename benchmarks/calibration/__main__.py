@@ -23,9 +23,9 @@ from benchmarks.calibration.scenarios import (
     runs_shuffled,
     simulated,
 )
+from wordtide import layout
 from wordtide.corpus.counts.store import Counts
 from wordtide.parallel import forked_map
-from wordtide.pipeline import layout
 
 SIMULATIONS = {
     "3 periods": {"periods": 3},

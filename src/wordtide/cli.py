@@ -98,7 +98,7 @@ def _search(options: argparse.Namespace) -> None:
     from wordtide.corpus.corpus import Corpus
     from wordtide.pipeline.launch import brought_up_to_date
 
-    corpus = Corpus(brought_up_to_date(options.study, "counts").plan.output)
+    corpus = Corpus(brought_up_to_date(options.study, "counts").output)
     print(search(corpus, " ".join(options.query), max(options.lines, 0)))
 
 

@@ -25,6 +25,15 @@ def reported() -> Iterator[None]:
         sys.exit(130)
 
 
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Opens the message of any UserError with the place in the config that it concerns, if there is one."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}" if place else error) from None
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or lists the names."""
     by_folded = {option.casefold(): option for option in known}

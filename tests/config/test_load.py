@@ -4,7 +4,7 @@ import pytest
 
 from wordtide import UserError
 from wordtide.config.load import load_config
-from wordtide.pipeline.survey import guessed_encodings
+from wordtide.pipeline.planning import guessed_encodings
 
 CORPUS = "corpus:\n  path: texts\n"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from wordtide.analyses.grammars.section import grammar_section
-from wordtide.config.grammars import GrammarSettings
+from wordtide.analyses.grammars.settings import GrammarSettings
 
 
 @pytest.fixture(scope="session")

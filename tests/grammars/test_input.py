@@ -5,7 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from wordtide.analyses.grammars.section import read_dataset
-from wordtide.config.grammars import GrammarSettings
+from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.errors import UserError
 from wordtide.figures.render import as_figure
 

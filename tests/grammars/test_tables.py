@@ -7,9 +7,9 @@ import statsmodels.formula.api as smf
 from scipy.special import expit, logit
 
 from wordtide.analyses.grammars.section import read_dataset
+from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.grammars.theories.inference import weight_errors
 from wordtide.analyses.grammars.theories.maxent import fit_maxent
-from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError
 from wordtide.figures.render import as_bytes, as_figure
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from wordtide.pipeline import survey
+from wordtide.pipeline import plan, planning
 from wordtide.pipeline.ledger import Ledger
 
 ALWAYS = {"report", "provenance"}
@@ -75,7 +75,8 @@ def test_each_change_reruns_what_depends_on_it_and_matches_a_clean_run(
 def test_a_new_version_of_the_code_redoes_everything(workspace, small_study, monkeypatch):
     workspace.perform(small_study)
     before = stamp_times(workspace)
-    monkeypatch.setattr(survey, "code_fingerprint", lambda: "later")
+    for module in (plan, planning):
+        monkeypatch.setattr(module, "code_fingerprint", lambda: "later")
     workspace.perform(small_study)
     assert all(time != before[task] for task, time in stamp_times(workspace).items())
 

@@ -11,7 +11,7 @@ import pytest
 
 from wordtide import UserError, load
 from wordtide.archive.pack import pack
-from wordtide.pipeline.steps import publish
+from wordtide.pipeline import publish
 
 ROOT = Path(__file__).parents[2]
 

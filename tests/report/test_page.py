@@ -10,8 +10,9 @@ import pytest
 from lxml import etree, html
 from playwright.sync_api import expect, sync_playwright
 
+from wordtide.analyses.trends import explorer
 from wordtide.figures.render import as_bytes, as_figure, undrawable
-from wordtide.report import explorer, page
+from wordtide.report import page
 from wordtide.section import Chart
 
 HOSTILE = ["</script><img src=x onerror=alert(1)>", "$x^$", "../x", "=1+1"]

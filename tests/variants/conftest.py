@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from wordtide.analyses.variants.section import variant_section
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.observations import from_table
-from wordtide.config.variants import VariantSettings
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from wordtide.analyses.variants.results import TABLES
-from wordtide.config.variants import VariantSettings
+from wordtide.analyses.variants.settings import VariantSettings
 
 DOCS = Path(__file__).parents[2] / "docs"
 

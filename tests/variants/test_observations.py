@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.observations import from_table
-from wordtide.config.variants import VariantSettings
 from wordtide.errors import UserError
 
 

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from wordtide.config.variants import VariantSettings
+from wordtide.analyses.variants.settings import VariantSettings
 
 TABLE = {"table": "t.csv", "time": "year", "counts": ["a", "b"]}
 CORPUS = {"forms": ["a", "b", "c"]}

@@ -5,21 +5,22 @@ from __future__ import annotations
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from wordtide import layout
 from wordtide.api.search import SearchResult, search
 from wordtide.config.load import load_config
 from wordtide.corpus.corpus import Corpus
 from wordtide.errors import UserError, suggest
 from wordtide.files import arrow
-from wordtide.pipeline import layout
+from wordtide.job import Job
 from wordtide.pipeline.launch import brought_up_to_date
 from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
-from wordtide.pipeline.steps.job import Job
-from wordtide.pipeline.survey import survey
+from wordtide.pipeline.planning import make_plan
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,13 +29,13 @@ if TYPE_CHECKING:
 
 def run(config: str | Path) -> Study:
     """Runs whatever is out of date in the study with this config file, and loads it."""
-    return Study(brought_up_to_date(str(config), "report").plan)
+    return Study(brought_up_to_date(str(config), "report"))
 
 
 def load(study: str | Path) -> Study:
     """Loads a study by its config file, or by its output folder, which is taken as it is."""
     if not Path(study).is_dir():
-        return Study(survey(load_config(study), str(study)).plan)
+        return Study(make_plan(load_config(study), str(study)))
     if not Path(study, layout.PLAN).exists():
         raise UserError(f"{study} is not a folder that wordtide has written results to.")
     return Study(Plan.load(Path(study)))
@@ -83,12 +84,13 @@ class Study:
 
     def figures(self, analysis: str) -> dict[str, Figure]:
         """The figures of "overview", "trends", "variants/NAME" or "grammars/NAME", by their files' names."""
-        drawn = {id_: task for id_, task in self._plan.tasks.items() if task.step in layout.ANALYSES}
+        drawn = {id_: task for id_, task in self._plan.tasks.items() if task.chapter}
         if analysis not in drawn:
             raise UserError(f"The study has no analysis '{analysis}'. {suggest(analysis, drawn)}")
         self._require(analysis)
-        step = import_module(f"wordtide.pipeline.steps.{drawn[analysis].step}")
-        sections = step.analyse(Job(self._plan, drawn[analysis]))
+        with TemporaryDirectory() as unwanted:
+            job = Job(self._plan.config, drawn[analysis], Path(unwanted), is_quiet=True)
+            sections = import_module(job.task.module).run(job)
         top = next(iter(sections))
         return {
             f"{folder.removeprefix(top)}/{name}".lstrip("/"): figure

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import yaml
 
+from wordtide import layout
+from wordtide.analyses.variants.declaration import hits_file, observations_file
 from wordtide.archive import crate
 from wordtide.archive.textless import Textless, is_hits
 from wordtide.corpus.describing.metadata import naming_column
@@ -18,11 +20,10 @@ from wordtide.files import arrow
 from wordtide.files.output import atomic, read_json, safe_name, sha256
 from wordtide.files.tables import read_table
 from wordtide.phrasing import number, plural
-from wordtide.pipeline import layout
 from wordtide.pipeline.launch import brought_up_to_date
+from wordtide.pipeline.output_folder import is_archive
+from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.steps.report import page
-from wordtide.pipeline.survey import Survey
-from wordtide.pipeline.territory import is_archive
 
 Members = dict[str, Path | bytes]
 
@@ -31,15 +32,15 @@ def pack(study: str, target: Path, include_corpus: bool) -> str:
     """Brings the study up to date, writes its archive, and says what that holds."""
     if target.exists() and not is_archive(target):
         raise UserError(f"{target} exists and is not a wordtide archive. Choose another name.")
-    surveyed = brought_up_to_date(study, "report")
-    config = surveyed.plan.config
+    plan = brought_up_to_date(study, "report")
+    config = plan.config
     has_corpus = include_corpus and config.corpus is not None
     textless = Textless(config) if config.corpus and not has_corpus else None
-    moves, members = _inputs(surveyed, textless)
+    moves, members = _inputs(plan, textless)
     portable = config.with_paths(moves.__getitem__).model_copy(update={"output": crate.RESULTS})
 
-    provenance = read_json(surveyed.plan.output / layout.PROVENANCE)
-    members |= _results(surveyed, list(provenance["results"]), textless, moves)
+    provenance = read_json(plan.output / layout.PROVENANCE)
+    members |= _results(plan, list(provenance["results"]), textless, moves)
     checksums = {name: _checksum(content) for name, content in members.items()}
     provenance["config"] = portable.model_dump(mode="json")
     provenance["inputs"]["files"] = {
@@ -77,18 +78,19 @@ def pack(study: str, target: Path, include_corpus: bool) -> str:
     )
 
 
-def _inputs(surveyed: Survey, textless: Textless | None) -> tuple[dict[str, str], Members]:
+def _inputs(plan: Plan, textless: Textless | None) -> tuple[dict[str, str], Members]:
     """Each input path's place in the archive, and the files to put there."""
-    config = surveyed.plan.config
+    config = plan.config
     moves: dict[str, str] = {}
     members: Members = {}
-    for path in dict.fromkeys(path for paths in config.files().values() for path in paths):
-        pruned = textless and _pruned_input(surveyed, textless, path)
+    for path in dict.fromkeys(config.files()):
+        pruned = textless and _pruned_input(plan, textless, path)
         name = safe_name(Path(path).stem) + (".csv" if pruned else "".join(Path(path).suffixes[-1:]))
         moves[path] = f"inputs/{name}" if f"inputs/{name}" not in members else f"inputs/{len(members)}/{name}"
         members[moves[path]] = pruned or Path(path)
     if config.corpus:
-        files = [source.path for source in surveyed.inventory.sources]
+        assert plan.files
+        files = [source.path for source in plan.files.inventory.sources]
         roots = [os.path.abspath(path) for path in config.corpus.path]
         base = os.path.commonpath([os.path.dirname(path) for path in roots + files])
         for path in config.corpus.path:
@@ -98,11 +100,11 @@ def _inputs(surveyed: Survey, textless: Textless | None) -> tuple[dict[str, str]
     return moves, members
 
 
-def _pruned_input(surveyed: Survey, textless: Textless, path: str) -> bytes | None:
-    config = surveyed.plan.config
+def _pruned_input(plan: Plan, textless: Textless, path: str) -> bytes | None:
+    config = plan.config
     if config.corpus and path == config.corpus.metadata:
         table = read_table(path, [key for key in (config.corpus.id, *config.corpus.join) if key])
-        ids = arrow.load_table(surveyed.plan.output / layout.exact("corpus/documents.csv"))["id"].to_pylist()
+        ids = arrow.load_table(plan.output / layout.exact("corpus/documents.csv"))["id"].to_pylist()
         return textless.input_table(table, keep=naming_column(table, ids))
     for choice in [*config.variants.values(), *config.grammars.values()]:
         if path == getattr(choice, "coded", None):
@@ -112,14 +114,13 @@ def _pruned_input(surveyed: Survey, textless: Textless, path: str) -> bytes | No
     return None
 
 
-def _results(surveyed: Survey, names: list[str], textless: Textless | None, moves: dict[str, str]) -> Members:
-    plan = surveyed.plan
+def _results(plan: Plan, names: list[str], textless: Textless | None, moves: dict[str, str]) -> Members:
     members: Members = {name: plan.output / name for name in names}
     if textless:
         sets = [task.name for task in plan.tasks.values() if task.step == "hits"]
-        for name in ["corpus/documents.csv", "corpus/skipped.csv", *map(layout.hits, sets)]:
+        for name in ["corpus/documents.csv", "corpus/skipped.csv", *map(hits_file, sets)]:
             members[name] = textless.result_csv(plan.output / layout.exact(name))
-        for name in ["counts/documents.parquet", *map(layout.observations, sets)]:
+        for name in ["counts/documents.parquet", *map(observations_file, sets)]:
             members[name] = textless.result_parquet(plan.output / name)
     members[layout.REPORT] = _moved(
         page(plan, concordances=plan.config.report.concordances and not textless), moves

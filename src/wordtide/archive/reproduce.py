@@ -8,20 +8,23 @@ from pathlib import Path
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from wordtide import layout
+from wordtide.analyses.variants.declaration import observations_file
 from wordtide.archive import compare, crate
 from wordtide.archive.unpack import archived_config, unpack
+from wordtide.config.declarations import Task
 from wordtide.config.study import Config
 from wordtide.corpus.counts.documents import DOCUMENTS
 from wordtide.corpus.counts.store import BY_DOCUMENT, VOCABULARY, Counts, save_vocabulary
 from wordtide.errors import UserError
 from wordtide.files.output import read_json, sha256
+from wordtide.job import Job
 from wordtide.phrasing import listing, plural
-from wordtide.pipeline import layout
-from wordtide.pipeline.plan import Plan, Task
+from wordtide.pipeline.perform import perform
+from wordtide.pipeline.plan import Plan
+from wordtide.pipeline.planning import make_plan
 from wordtide.pipeline.steps.counts import save_by_period
-from wordtide.pipeline.steps.job import Job, perform
-from wordtide.pipeline.survey import Survey, survey
-from wordtide.pipeline.versions import LIBRARIES, code_fingerprint, installed_versions
+from wordtide.pipeline.versions import LIBRARIES, installed_versions
 
 ARCHIVED, REPRODUCED = Path("archived"), Path("reproduced")
 
@@ -64,15 +67,15 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     provenance = read_json(ARCHIVED / crate.RESULTS / layout.PROVENANCE)
     from_text = bool(config.corpus and (corpus or corpus_included))
     if from_text:
-        surveyed, given = _survey_corpus(config, corpus), []
+        plan, given = _plan_with_corpus(config, corpus), []
     else:
-        surveyed = Survey(Plan.of(config, code_fingerprint(), None))
-        given = _start_from_counts(surveyed.plan)
-    surveyed.save()
+        plan = Plan.of(config, None)
+        given = _start_from_counts(plan)
+    plan.save()
     with threadpool_limits(1):
-        for task in surveyed.plan.tasks.values():
+        for task in plan.tasks.values():
             if task.step not in ("report", "provenance"):
-                perform(surveyed.plan, task, os.cpu_count() or 1)
+                perform(plan, task, os.cpu_count() or 1)
 
     if from_text:
         then, now = provenance["inputs"]["corpus"], read_json(REPRODUCED / layout.CHECKSUMS)["corpus"]
@@ -82,7 +85,10 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
         name for name in provenance["results"] if name.endswith((".csv", ".parquet")) and name not in given
     ]
     # Files that are not documents are not packed, so the list of those skipped cannot recur.
-    passed_over = ("corpus/skipped.csv", *(() if from_text else ("corpus/documents.csv", "/hits.csv")))
+    passed_over = (
+        "corpus/skipped.csv",
+        *(() if from_text else ("corpus/documents.csv", "corpus/left_out.csv", "/hits.csv")),
+    )
     tables = [name for name in tables if not name.endswith(passed_over)]
     for name in tables:
         old, new = ARCHIVED / crate.RESULTS / name, REPRODUCED / name
@@ -93,16 +99,17 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     outcome.remarks += _remarks(config, provenance["versions"], len(tables), from_text)
 
 
-def _survey_corpus(config: Config, given: list[str] | None) -> Survey:
+def _plan_with_corpus(config: Config, given: list[str] | None) -> Plan:
     assert config.corpus
     if given:
         config = config.model_copy(update={"corpus": config.corpus.model_copy(update={"path": given})})
-    surveyed = survey(config)
+    plan = make_plan(config)
+    assert plan.files
     if not given:
-        for path in (source.path for source in surveyed.inventory.sources):
+        for path in (source.path for source in plan.files.inventory.sources):
             if not Path(path).resolve().is_relative_to(ARCHIVED.resolve()):
                 raise UserError(f"The archive's corpus points to '{path}', which is outside the archive.")
-    return surveyed
+    return plan
 
 
 def _start_from_counts(plan: Plan) -> list[str]:
@@ -110,16 +117,14 @@ def _start_from_counts(plan: Plan) -> list[str]:
     if not plan.config.corpus:
         return []
     sets = [name for name, variant in plan.config.variants.items() if not variant.table]
-    given = [f"counts/{BY_DOCUMENT}", f"counts/{DOCUMENTS}", layout.TERMS, *map(layout.observations, sets)]
+    given = [f"counts/{BY_DOCUMENT}", f"counts/{DOCUMENTS}", layout.TERMS, *map(observations_file, sets)]
     for name in [*given, f"counts/{VOCABULARY}"]:
         (REPRODUCED / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ARCHIVED / crate.RESULTS / name, REPRODUCED / name)
-    counts, job = Counts(REPRODUCED / layout.COUNTS), Job(plan, Task("counts", "", "pooling", []))
+    counts, job = Counts(REPRODUCED / layout.COUNTS), Job(plan.config, Task("counts", ""), REPRODUCED)
     by_period = counts.pooled_again()
     save_by_period(job, counts.tokens, counts.documents, by_period)
     save_vocabulary(job.new(f"counts/{VOCABULARY}"), counts.tokens, by_period)
-    (REPRODUCED / layout.COUNTS / VOCABULARY).unlink()
-    job.commit()
     return given
 
 

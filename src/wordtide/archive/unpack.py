@@ -8,11 +8,11 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from wordtide import layout
 from wordtide.archive import crate
 from wordtide.config.load import checked, read_settings
 from wordtide.config.study import Config
 from wordtide.errors import UserError
-from wordtide.pipeline import layout
 
 MOST_MEMBERS = 2_000_000
 MOST_EXPANSION = 200  # times the archive's own size, once past SMALL

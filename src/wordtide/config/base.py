@@ -43,6 +43,14 @@ class Settings(BaseModel):
                 raise ValueError(f"unknown key '{key}'. {suggest(str(key), known)}")
         return {key: value for key, value in given.items() if value not in UNSET}
 
+    def files(self) -> list[str]:
+        """The user's files that these settings name, besides the corpus itself."""
+        return []
+
+    def named_columns(self) -> list[str | None]:
+        """The columns of metadata, or of coded hits, that these settings name."""
+        return []
+
 
 class Condition(Settings):
     """One entry of `where`. A bare value or list is `is`."""

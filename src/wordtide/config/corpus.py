@@ -32,6 +32,9 @@ class CorpusSettings(Settings):
         """Files that the settings name, besides the corpus itself."""
         return [path for path in (self.metadata, self.totals) if path]
 
+    def named_columns(self) -> list[str | None]:
+        return [self.id, *self.join, self.date, self.cluster, *self.adjust, *self.where]
+
 
 class TimeSettings(Settings):
     bin: Literal["day", "month", "quarter"] | int = 1  # a number is so many years

@@ -69,11 +69,11 @@ def read_settings(path: str | Path) -> dict[str, Any]:
 def checked(settings: Mapping[str, Any], origin: str, locate: Callable[[str], str] | None = None) -> Config:
     """The settings with their types, once every key, value and named file has been found in order."""
     try:
-        config = Config.model_validate(dict(settings)).with_paths(locate or _located)
+        config = Config.of(dict(settings)).with_paths(locate or _located)
     except ValidationError as error:
         problems = dict.fromkeys(_value_message(details) for details in error.errors())
         raise UserError("\n".join(f"{origin}: {problem}" for problem in problems)) from None
-    for place, paths in config.files().items():
+    for place, paths in config.files_by_place().items():
         for path in map(Path, paths):
             if not path.is_file():
                 neighbours = sorted(os.listdir(path.parent)) if path.parent.is_dir() else []

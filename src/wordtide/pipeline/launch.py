@@ -10,11 +10,12 @@ from contextlib import redirect_stderr
 from itertools import takewhile
 from pathlib import Path
 
+from wordtide.config.declarations import analyses
 from wordtide.config.load import load_config
 from wordtide.errors import UserError, suggest
 from wordtide.pipeline.plan import Plan
+from wordtide.pipeline.planning import make_plan
 from wordtide.pipeline.steps import standby
-from wordtide.pipeline.survey import Survey, survey
 
 STUDY_KEY = "wordtide_study"  # names a config to the Snakefile without Snakemake's own parser reading it
 WANTS_SNAKEMAKE_OUTPUT = {
@@ -28,11 +29,10 @@ WANTS_SNAKEMAKE_OUTPUT = {
     "--quiet",
 }
 WANTS_SNAKEMAKE_OUTPUT |= {"-e", "--executor", "--profile", "--lint"}
-TARGETS = ("all", "counts", "trends", "variants", "grammars", "report")
-COUNTING = ("read", "catalogue", "counts")
+TARGETS = ("all", "counts", *analyses(), "report")
 UP_TO_DATE = "Nothing to be done: the results are up to date."
 
-surveyed: Survey | None = None  # handed to the Snakefile, which runs in this process
+planned: Plan | None = None  # handed to the Snakefile, which runs in this process
 
 
 def shipped(name: str) -> Path:
@@ -49,7 +49,7 @@ def snakefile() -> str:
 
 def run_here(study: str, arguments: list[str]) -> int:
     """Runs Snakemake in this process, and returns its exit status."""
-    global surveyed
+    global planned
     flags = {argument.partition("=")[0] for argument in arguments if argument.startswith("-")}
     for word in takewhile(str.isalpha, arguments):
         if word not in TARGETS:
@@ -60,13 +60,12 @@ def run_here(study: str, arguments: list[str]) -> int:
         study = os.path.abspath(study)
     if flags <= {"-c", "--cores"}:
         # With the plan known early, the standby warms up while Snakemake starts, or neither is needed.
-        surveyed = survey(load_config(study), study)
-        pending = surveyed.plan.pending_steps()
-        only_counts = set(arguments).intersection(TARGETS) == {"counts"}
-        standby.start([step for step in pending if step in COUNTING or not only_counts])
+        planned = make_plan(load_config(study), study)
+        pending = planned.pending([word for word in arguments if word in TARGETS] or ["all"])
+        standby.start(pending)
         is_plain = all(word in TARGETS or word.isdigit() or word in flags for word in arguments)
-        if is_plain and not pending and Plan.load(surveyed.plan.output).tasks == surveyed.plan.tasks:
-            print(UP_TO_DATE, surveyed.plan.summary(repeat_notes=True), sep="\n", file=sys.stderr)
+        if is_plain and not planned.pending() and Plan.load(planned.output).keys == planned.keys:
+            print(UP_TO_DATE, planned.summary(repeat_notes=True), sep="\n", file=sys.stderr)
             return 0
     from snakemake import cli
 
@@ -105,18 +104,14 @@ def run_apart(study: str, *arguments: str) -> None:
         raise UserError(f"The study {study} did not run to its end, for the reason above.")
 
 
-def brought_up_to_date(study: str, target: str) -> Survey:
-    """Surveys a study, after running it if `counts` or `report`, whichever is the target, is out of date."""
-    found = survey(load_config(study), study)
-    if target not in found.plan.tasks:
+def brought_up_to_date(study: str, target: str) -> Plan:
+    """The plan of the study with this config file, after running what the target lacks."""
+    plan = make_plan(load_config(study), study)
+    if target not in plan.tasks:
         raise UserError(f"{study} has no corpus.")
-    if not all(
-        found.plan.is_done(t.id)
-        for t in found.plan.tasks.values()
-        if target != "counts" or t.step in COUNTING
-    ):
-        run_apart(study, "counts" if target == "counts" else "all")
-    return found
+    if plan.pending([target]):
+        run_apart(study, target)
+    return plan
 
 
 def _is_news(record: logging.LogRecord) -> bool:

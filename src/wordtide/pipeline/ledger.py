@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from wordtide import layout
 from wordtide.errors import UserError
 from wordtide.files.output import read_json, sha256, write_json
-from wordtide.pipeline import layout
 
 Version = tuple[str, int, int]  # a file's checksum, size and time of writing
 
@@ -115,9 +115,9 @@ class Ledger:
         write_json(output / layout.ledger(self.task), asdict(self))
 
 
-def version_of(path: Path) -> Version:
+def version_of(path: Path, checksum: str) -> Version:
     status = path.stat()
-    return sha256(path), status.st_size, status.st_mtime_ns
+    return checksum, status.st_size, status.st_mtime_ns
 
 
 def _remove(output: Path, name: str) -> None:

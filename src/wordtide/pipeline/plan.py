@@ -1,155 +1,191 @@
-"""The tasks that a config calls for, and what each depends on.
+"""The tasks that a config calls for, in an order that they can run in, and which of them are done.
 
 Snakemake misses many kinds of change, such as an edited module or an edited file with an old time. So each task
-has a key, made from the code, its settings, its input files and the keys of the tasks that it needs, and the
-key is in the name of a stamp file that the task leaves. Any change then asks for a stamp that is not there.
+has a key, made from its code, its settings, its input files and the keys of the tasks that it needs. A task is
+done if the ledger has its files under that key.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wordtide import layout
+from wordtide.config.declarations import Task, analyses
 from wordtide.config.study import Config
+from wordtide.errors import suggest
 from wordtide.files.output import fingerprint, read_json, sha256, write_json
-from wordtide.pipeline import layout
 from wordtide.pipeline.ledger import Ledger
+from wordtide.pipeline.versions import code_fingerprint
 
-QUERY_SETTINGS = {"forms", "exclude", "coded", "contexts", "context", "items", "where", "recode", "cluster"}
-
-
-class Task(NamedTuple):
-    step: str  # a module of wordtide.pipeline.steps
-    name: str  # which set, grammar or share of the corpus
-    key: str
-    needs: list[str]
-
-    @property
-    def id(self) -> str:
-        return f"{self.step}/{self.name}" if self.name else self.step
-
-    @property
-    def stamp(self) -> str:
-        # Deleting the cache of shards must undo the reading.
-        folder = layout.SHARDS if self.step == "read" else f"{layout.PRIVATE}/done"
-        return f"{folder}/{self.step}.{self.key}"
+STEPS = "wordtide.pipeline.steps"
 
 
-class Reading(NamedTuple):
-    """What the plan needs to know of a corpus's files."""
+class CorpusFiles(NamedTuple):
+    """A corpus's files, in batches that are named by all that bears on reading them."""
 
-    jobs: list[list[str]]  # the names of each job's batches
-    listing: str  # a fingerprint of all files found, skipped ones included
+    inventory: Any  # as corpus.finding.sources.find_sources gives it
+    shares: Sequence[dict[str, Any]]  # for each reading task, its batches' sources
+    order: Sequence[str]  # the batches, in the order of their files
 
 
 @dataclass
 class Plan:
+    """`tasks` and `keys` are by the tasks' ids. A plan that was loaded has no `files`."""
+
     config: Config
-    code: str
-    tasks: dict[str, Task] = field(default_factory=dict)
+    tasks: dict[str, Task]
+    keys: dict[str, str] = field(default_factory=dict)
+    files: CorpusFiles | None = None
 
     @classmethod
-    def of(cls, config: Config, code: str, reading: Reading | None) -> Plan:
-        """Without `reading`, only the tasks that need no running text."""
-        plan = cls(config, code)
-        if reading:
-            plan._add_text_tasks(reading)
-        plan._add_analyses()
-        analyses = [task.id for task in plan.tasks.values() if task.step != "read"]
-        plan._add("report", analyses, config.model_dump(mode="json", exclude={"output"}))
-        named = [path for paths in config.files().values() for path in paths]
-        # Checksums wait for the reading, which can use every core.
-        reads = [task.id for task in plan.tasks.values() if task.step == "read"]
-        plan._add("checksums", reads, reading and reading.listing, named, _contents(named))
-        plan._add("provenance", ["report", "checksums"])
+    def of(cls, config: Config, files: CorpusFiles | None) -> Plan:
+        """The plan for these settings. Without `files`, it has only the tasks that read no text."""
+        shares = [list(share) for share in files.shares] if files else []
+        tasks = _tasks(config, shares, files and fingerprint(files.order, files.inventory.skipped))
+        kept = {id_: task for id_, task in tasks.items() if files or not task.reads_text}
+        plan, checksum = cls(config, {}, {}, files), cache(sha256)
+        for id_, task in kept.items():
+            plan.tasks[id_] = task = replace(task, needs=[need for need in task.needs if need in kept])
+            # How the reading is dealt to tasks has no bearing on what is read.
+            upstream = [plan.keys[need] for need in task.needs if kept[need].step != "read"]
+            drawing = task.chapter and (
+                config.report.formats,
+                config.tokens.language,
+            )  # that chooses the font
+            inputs = task.settings, [checksum(path) for path in task.files], upstream
+            plan.keys[id_] = fingerprint(id_, code_fingerprint(), inputs, drawing)
         return plan
+
+    @classmethod
+    def load(cls, output: Path) -> Plan:
+        """The plan that was last run in this folder."""
+        saved = read_json(output / layout.PLAN)
+        config = Config.of(saved["config"] | {"output": str(output)})
+        keys = saved.get("keys") or {
+            id_: task[2] for id_, task in saved["tasks"].items()
+        }  # as 0.2.0 saved them
+        tasks = _tasks(config, [[] for id_ in keys if id_.startswith("read/")], None)
+        return cls(config, {id_: task for id_, task in tasks.items() if id_ in keys}, keys)
+
+    def save(self) -> None:
+        """Writes what the steps need to know."""
+        config = self.config.model_dump(mode="json", exclude_none=True)
+        write_json(self.output / layout.PLAN, {"config": config, "keys": self.keys})
+        if self.files:
+            inventory, shares, order = self.files
+            write_json(self.output / layout.JOBS, {"format": inventory.format, "jobs": shares})
+            write_json(self.output / layout.BATCHES, {"order": order, "skipped": inventory.skipped})
 
     @property
     def output(self) -> Path:
         return Path(self.config.output)
 
+    def stamp(self, task: str) -> str:
+        step = self.tasks[task].step
+        # Deleting the cache of shards must undo the reading.
+        folder = layout.SHARDS if step == "read" else f"{layout.PRIVATE}/done"
+        return f"{folder}/{step}.{self.keys[task]}"
+
     def is_done(self, task: str) -> bool:
-        return (self.output / self.tasks[task].stamp).exists() and Ledger.of(self.output, task).is_intact(
+        """Whether the task's results are there, whole and up to date."""
+        return (self.output / self.stamp(task)).exists() and Ledger.of(self.output, task).is_intact(
             self.output
         )
 
-    def pending_steps(self) -> list[str]:
-        return list(dict.fromkeys(task.step for task in self.tasks.values() if not self.is_done(task.id)))
+    def pending(self, targets: Iterable[str] = ("all",)) -> list[Task]:
+        """The tasks that are not done, among those that the targets call for."""
+        return [task for task in self.called_for(targets) if not self.is_done(task.id)]
 
-    def summary(self, repeat_notes: bool) -> str:
-        """Where the results are, after what the steps had to say if they have not just said it."""
-        notes = [note for task in self.tasks if repeat_notes for note in Ledger.of(self.output, task).notes]
-        if (self.output / self.tasks["report"].stamp).exists():
-            return "\n".join([*notes, f"The report is {(self.output / layout.REPORT).resolve()}"])
-        return "\n".join([*notes, f"The results are in {self.output.resolve()}"])
+    def called_for(self, targets: Iterable[str]) -> list[Task]:
+        """The tasks of these targets, with all that they need. A target may also be a step."""
+        wanted: set[str] = set()
+        for target in targets:
+            if target in analyses():
+                wanted.update(task.id for task in analyses()[target].tasks(self.config))
+            else:
+                step = "provenance" if target in ("all", "report") else target
+                wanted.update(id_ for id_, task in self.tasks.items() if task.step == step)
+        for task in reversed(self.tasks.values()):
+            wanted.update(task.needs if task.id in wanted else ())
+        return [task for task in self.tasks.values() if task.id in wanted]
 
     def downstream(self, task: str) -> list[Task]:
+        """The tasks that need this one, directly or not."""
         reached = {task}
         for other in self.tasks.values():
             if reached.intersection(other.needs):
                 reached.add(other.id)
-        return [other for other in self.tasks.values() if other.id in reached - {task}]
+        return [other for other in self.tasks.values() if other.id in reached and other.id != task]
 
-    def save(self) -> None:
-        config = self.config.model_dump(mode="json", exclude_none=True)
-        write_json(self.output / layout.PLAN, {"config": config, "code": self.code, "tasks": self.tasks})
-
-    @classmethod
-    def load(cls, output: Path) -> Plan:
-        saved = read_json(output / layout.PLAN)
-        config = Config.model_validate(saved["config"] | {"output": str(output)})
-        return cls(config, saved["code"], {id_: Task(*task) for id_, task in saved["tasks"].items()})
-
-    def _add(self, id_: str, needs: list[str], *settings: Any) -> None:
-        step, _, name = id_.partition("/")
-        needs = [need for need in needs if need in self.tasks]
-        # How the reading is dealt to jobs has no bearing on what is read.
-        upstream = [self.tasks[need].key for need in needs if self.tasks[need].step != "read"]
-        self.tasks[id_] = Task(step, name, fingerprint(self.code, id_, upstream, settings), needs)
-
-    def _add_text_tasks(self, reading: Reading) -> None:
-        config, corpus, tokens = self.config, self.config.corpus, self.config.tokens
-        assert corpus
-        for number, batches in enumerate(reading.jobs):
-            self._add(f"read/{number}", [], batches)
-        dating = corpus.model_dump(exclude={"cluster", "adjust", "credit"}), config.time.model_dump()
-        self._add("catalogue", list(self.tasks), reading, dating, _contents(corpus.files()))
-        self._add("counts", ["catalogue"], tokens.model_dump(), _contents(tokens.files()))
-        self._add("terms", ["counts"], config.trends.terms, config.trends.concepts)
-        spelling = (
-            tokens.language,
-            tokens.lowercase,
-            _contents([tokens.spellings] if tokens.spellings else []),
-        )
-        for name, variant in config.variants.items():
-            if not variant.table:
-                queries = variant.model_dump(include=QUERY_SETTINGS), _contents(variant.files())
-                self._add(f"hits/{name}", ["catalogue"], queries, spelling, corpus.cluster, corpus.adjust)
-
-    def _add_analyses(self) -> None:
-        config = self.config
-        drawing = config.report.formats, config.tokens.language  # the language chooses the font
-        if corpus := config.corpus:
-            tests = config.trends.model_dump(exclude={"terms", "concepts"}), corpus.cluster, corpus.adjust
-            self._add("scan", ["counts"], tests, config.seed)
-            self._add("overview", ["counts"], corpus.adjust, drawing)
-            self._add("trends", ["scan", "terms"], drawing)
-        for name, variant in config.variants.items():
-            settings = variant.model_dump(), _contents(variant.files())
-            self._add(f"variants/{name}", [f"hits/{name}"], settings, drawing)
-        for name, grammar in config.grammars.items():
-            source = config.variants[grammar.variants] if grammar.variants else None
-            inputs = _contents(grammar.files()), source and (source.model_dump(), _contents(source.files()))
-            self._add(
-                f"grammars/{name}",
-                [f"hits/{grammar.variants}"],
-                grammar.model_dump(),
-                inputs,
-                config.seed,
-                drawing,
-            )
+    def summary(self, repeat_notes: bool) -> str:
+        """Where the results are, after what the steps had to say if they have not just said it."""
+        notes = [note for task in self.tasks if repeat_notes for note in Ledger.of(self.output, task).notes]
+        if self.is_done("report"):
+            return "\n".join([*notes, f"The report is {(self.output / layout.REPORT).resolve()}"])
+        return "\n".join([*notes, f"The results are in {self.output.resolve()}"])
 
 
-def _contents(paths: list[str]) -> list[str]:
-    return [sha256(path) for path in paths]
+def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict[str, Task]:
+    """Every task, each after those that it needs. `listing` is a fingerprint of all the corpus's files."""
+    reads = [
+        Task(f"read/{at}", f"{STEPS}.read", [], share, reads_text=True) for at, share in enumerate(shares)
+    ]
+    read_ids = [task.id for task in reads]
+    work = [*_counting_tasks(config, read_ids, (shares, listing))]
+    work += [task for analysis in analyses().values() for task in analysis.tasks(config)]
+    settings = config.model_dump(mode="json", exclude={"output"})
+    closing = [
+        Task("report", f"{STEPS}.report", [task.id for task in work], settings),
+        # Checksums wait for the reading, which can use every core.
+        Task("checksums", f"{STEPS}.checksums", read_ids, (listing, config.files()), config.files()),
+        Task("provenance", f"{STEPS}.provenance", ["report", "checksums"]),
+    ]
+    declared = {task.id: task for task in [*reads, *work, *closing]}
+    ordered: dict[str, Task] = {}
+
+    def place(task: Task) -> None:
+        for need in task.needs:
+            if need not in declared:
+                raise LookupError(
+                    f"The task '{task.id}' needs '{need}', which is no task. {suggest(need, declared)}"
+                )
+            if need not in ordered:
+                place(declared[need])
+        ordered[task.id] = task
+
+    for task in declared.values():
+        place(task)
+    return ordered
+
+
+def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Task]:
+    if not (corpus := config.corpus):
+        return
+    yield Task(
+        "catalogue",
+        f"{STEPS}.catalogue",
+        needs=reads,
+        settings=(
+            files,
+            corpus.model_dump(exclude={"cluster", "adjust", "credit"}),
+            config.time.model_dump(),
+        ),
+        files=corpus.files(),
+        reads_text=True,
+        free_of_text=["corpus/left_out.csv"],
+    )
+    yield Task(
+        "counts",
+        f"{STEPS}.counts",
+        needs=["catalogue"],
+        settings=config.tokens.model_dump(),
+        files=config.tokens.files(),
+        reads_text=True,
+        free_of_text=[
+            f"counts/{name}" for name in ("by_document.*", "vocabulary.*", "frequencies.*", "periods.*")
+        ],
+    )

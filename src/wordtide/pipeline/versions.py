@@ -3,6 +3,7 @@
 import hashlib
 import platform
 import re
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -22,6 +23,7 @@ LIBRARIES = [
 LIBRARIES += ["regex", "rjieba", "fugashi", "scipy", "simplemma", "stopwordsiso"]
 
 
+@cache
 def code_fingerprint() -> str:
     """Changes with any edit to wordtide, and any upgrade of the libraries that compute its results."""
     digest = hashlib.sha256()

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from wordtide import layout
 from wordtide.config.load import checked, merged, read_settings
 from wordtide.errors import UserError, reported
-from wordtide.pipeline import launch, layout, territory
+from wordtide.pipeline import launch
+from wordtide.pipeline import output_folder as output_folder
 from wordtide.pipeline.ledger import Ledger
-from wordtide.pipeline.plan import Task
+from wordtide.pipeline.planning import guessed_encodings, make_plan
 from wordtide.pipeline.steps import standby
-from wordtide.pipeline.survey import guessed_encodings, survey
 
 # Snakemake reads the Snakefile before it tells it whether anything is to be run.
 ONLY_LOOKS = re.compile(
@@ -44,22 +45,18 @@ class Study:
         with reported():
             settings, config_file, is_example = _settings(workflow, config)
             checked_config = checked(settings, config_file or "config")
-            launched = launch.surveyed
-            surveyed = (
-                launched
-                if launched and launched.plan.config == checked_config
-                else survey(checked_config, config_file)
-            )
-            self.plan = surveyed.plan
+            launched = launch.planned
+            is_planned = launched and launched.config == checked_config
+            self.plan = launched if launched and is_planned else make_plan(checked_config, config_file)
             if not workflow.is_main_process:
                 os.environ.pop(standby.ADDRESS, None)  # a cluster's job does its own work
                 return
             self._check_declared_results()
             if not (workflow.output_settings.dryrun or any(map(ONLY_LOOKS.match, sys.argv))):
-                territory.claim(self.plan, config_file, disposable=is_example)
-                territory.sweep(self.plan)
-                standby.start(pending := self.plan.pending_steps())
-                surveyed.save()
+                output_folder.claim(self.plan, config_file, disposable=is_example)
+                output_folder.sweep(self.plan)
+                standby.start(pending := self.plan.pending())
+                self.plan.save()
                 for caution in guessed_encodings(checked_config, config_file):
                     print(caution, file=sys.stderr)
                 if not pending:
@@ -68,21 +65,26 @@ class Study:
     def stamps(self, *steps: str) -> list[str]:
         """The stamps of all tasks of these steps, or of every step."""
         tasks = self.plan.tasks.values()
-        return [str(self.plan.output / task.stamp) for task in tasks if not steps or task.step in steps]
+        return [
+            str(self.plan.output / self.plan.stamp(task.id))
+            for task in tasks
+            if not steps or task.step in steps
+        ]
 
     def stamp(self, step: str) -> str:
         """A rule's own stamp. A step with several tasks, or none, has the key as a wildcard."""
-        return str(self.plan.output / self.plan.tasks.get(step, Task(step, "", "{key}", [])).stamp)
+        pattern = (layout.SHARDS if step == "read" else f"{layout.PRIVATE}/done") + f"/{step}.{{key}}"
+        return str(self.plan.output / (self.plan.stamp(step) if step in self.plan.tasks else pattern))
 
     def results(self, step: str) -> list[str]:
         return [str(self.plan.output / name) for name in DECLARED[step] if step in self.plan.tasks]
 
     def needs(self, step: str) -> Callable[[Any], list[str]]:
-        by_key = {task.key: task for task in self.plan.tasks.values() if task.step == step}
+        by_key = {self.plan.keys[task.id]: task for task in self.plan.tasks.values() if task.step == step}
 
         def stamps(wildcards: Any) -> list[str]:
             task = self.plan.tasks.get(step) or by_key[wildcards.key]
-            return [str(self.plan.output / self.plan.tasks[need].stamp) for need in task.needs]
+            return [str(self.plan.output / self.plan.stamp(need)) for need in task.needs]
 
         return stamps
 

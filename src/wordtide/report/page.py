@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 FIGURE_BYTES = 9_000_000  # past this, the figures of least weight are only named
 DATES = re.compile("year$|time|midpoint|peak|turn")  # in the name of a column or parameter
 
-Saved = dict[str, Any]  # a section, as steps/publish.py saves it
+Saved = dict[str, Any]  # a section, as pipeline/publish.py saves it
 
 
 @dataclass
@@ -29,22 +30,23 @@ class Contents:
     corpus: Saved | None = None
     trends: Saved | None = None
     explorer: dict[str, Any] | None = None
-    terms: list[Saved] = field(default_factory=list)
-    variants: list[Saved] = field(default_factory=list)
-    grammars: list[Saved] = field(default_factory=list)
+    chapters: dict[str, list[Saved]] = field(default_factory=dict)  # the other sections, by title
     methods: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
 
     @property
     def sections(self) -> list[Saved]:
         """In the order in which their findings open the report."""
-        return list(filter(None, [self.trends, *self.terms, *self.variants, *self.grammars, self.corpus]))
+        return list(filter(None, [self.trends, *chain(*self.chapters.values()), self.corpus]))
 
 
 def render(contents: Contents) -> str:
-    titles = {"terms": "Your terms", "variants": "Variant sets", "grammars": "Grammars"}
-    chapters = [
-        {"anchor": key, "title": title, "sections": getattr(contents, key)} for key, title in titles.items()
+    """The whole page, as HTML."""
+    chapters: list[dict[str, Any]] = [
+        # A chapter is known by its first section's folder, such as variants/NAME or trends/terms/NAME.
+        {"anchor": sections[0]["folder"].rsplit("/", 2)[-2:][0], "title": title, "sections": sections}
+        for title, sections in contents.chapters.items()
+        if sections
     ]
     for chapter in chapters:
         for place, section in enumerate(chapter["sections"], 1):
@@ -67,7 +69,7 @@ def render(contents: Contents) -> str:
     return environment.get_template("report.html").render(
         vars(contents),
         headlines=headlines.values(),
-        chapters=[chapter for chapter in chapters if chapter["sections"]],
+        chapters=chapters,
         asset=lambda name: Markup((TEMPLATES / name).read_text("utf-8")),
     )
 

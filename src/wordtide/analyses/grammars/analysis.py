@@ -9,6 +9,7 @@ from scipy.special import chdtrc
 
 from wordtide.analyses.grammars.dataset import Dataset
 from wordtide.analyses.grammars.points import compare, in_series, series_names, slope_test
+from wordtide.analyses.grammars.settings import PriorSettings
 from wordtide.analyses.grammars.sources.design import Constraints, as_constraints
 from wordtide.analyses.grammars.tableaux import TooLargeError
 from wordtide.analyses.grammars.theories.inference import (
@@ -28,7 +29,6 @@ from wordtide.analyses.grammars.theories.rivals import (
     fit_stochastic_ot,
 )
 from wordtide.analyses.grammars.theories.speakers import SpeakerFit, fit_speakers
-from wordtide.config.grammars import PriorSettings
 from wordtide.errors import UserError
 from wordtide.phrasing import listing
 

@@ -6,12 +6,12 @@ from wordtide.analyses.grammars.analysis import analyse
 from wordtide.analyses.grammars.charts import charts
 from wordtide.analyses.grammars.dataset import Dataset, NoChoiceError
 from wordtide.analyses.grammars.methods import methods
+from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.grammars.sources.design import as_dataset
 from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
 from wordtide.analyses.grammars.sources.tokens import table_tokens, variant_tokens
 from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
 from wordtide.analyses.grammars.wording import findings
-from wordtide.config.grammars import GrammarSettings
 from wordtide.phrasing import quoted
 from wordtide.section import Finding, Section
 

@@ -15,9 +15,9 @@ from wordtide.analyses.variants.fits.series import Series, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_turn
 from wordtide.analyses.variants.methods import methods
 from wordtide.analyses.variants.results import SectionDraft
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet, variant_set
 from wordtide.analyses.variants.wording import verdict_on
-from wordtide.config.variants import VariantSettings
 from wordtide.phrasing import percent, quoted
 from wordtide.section import Finding, Section
 from wordtide.stats.curves.counts import sum_by

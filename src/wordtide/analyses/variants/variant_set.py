@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from wordtide.config.variants import VariantSettings
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.errors import UserError
 from wordtide.phrasing import number, plural, quoted
 from wordtide.stats.curves.counts import FormCounts, combine, sum_by

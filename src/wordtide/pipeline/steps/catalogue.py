@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordtide import layout
 from wordtide.corpus.catalogue import catalogue
 from wordtide.corpus.cleaning.sieve import Amount, described
 from wordtide.corpus.counts.documents import save_documents
@@ -10,8 +11,7 @@ from wordtide.corpus.streams.index import Index
 from wordtide.corpus.streams.listing import Listing
 from wordtide.files import arrow
 from wordtide.files.output import read_json, write_json
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
+from wordtide.job import Job
 
 
 def run(job: Job) -> None:

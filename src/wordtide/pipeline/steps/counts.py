@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy import sparse
 
-from wordtide.corpus.corpus import Corpus
+from wordtide import layout
 from wordtide.corpus.counts import store
 from wordtide.corpus.counts.documents import (
     DOCUMENTS,
@@ -22,10 +22,9 @@ from wordtide.corpus.model import Documents, Skipped
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import read_json, write_json
+from wordtide.job import Job
 from wordtide.parallel import threaded_map
 from wordtide.phrasing import listing, plural
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
 
 MOST_THREADS = 4  # each holds a shard's counts in memory
 
@@ -39,7 +38,7 @@ def warm() -> None:
 def run(job: Job) -> None:
     from wordtide.corpus.counts.tally import RunningCounts
 
-    corpus = Corpus(job.output, job.config.tokens)
+    corpus = job.open_corpus()
     streams, catalogued = corpus.streams, corpus.documents
     tokens, numbers = count_as(streams)
     if not tokens:

@@ -1,15 +1,16 @@
 """Records what went into the results, and what they were."""
 
+from wordtide import layout
 from wordtide.files.output import read_json, write_json
-from wordtide.pipeline import layout
+from wordtide.job import Job
 from wordtide.pipeline.ledger import Ledger
-from wordtide.pipeline.steps.job import Job
+from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.versions import installed_versions
 
 
 def run(job: Job) -> None:
     checksums = read_json(job.output / layout.CHECKSUMS)
-    ledgers = [Ledger.of(job.output, task) for task in job.plan.tasks if task != job.task.id]
+    ledgers = [Ledger.of(job.output, task) for task in Plan.load(job.output).tasks if task != job.task.id]
     results = {name: version[0] for ledger in ledgers for name, version in ledger.files.items()}
     provenance = {
         "format": layout.FORMAT,

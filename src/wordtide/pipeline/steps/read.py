@@ -4,15 +4,16 @@ import time
 from collections.abc import Iterator
 from importlib import import_module
 
+from wordtide import layout
 from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.model import DocumentColumns, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.files.output import read_json
+from wordtide.job import Job
 from wordtide.parallel import forked_map
 from wordtide.phrasing import plural
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
+from wordtide.pipeline.versions import code_fingerprint
 
 PROGRESS_SECONDS = 5
 
@@ -37,7 +38,7 @@ def run(job: Job) -> None:
     share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
     job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
     options = ReadOptions.of(job.corpus, sources["format"])
-    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), job.plan.code)
+    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), code_fingerprint())
     last_said = time.monotonic()
 
     def progress(done: str) -> None:

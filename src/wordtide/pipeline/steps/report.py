@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
+from wordtide import layout
+from wordtide.config.declarations import analyses
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.describing.prose import bare_reasons
 from wordtide.files import arrow
 from wordtide.files.output import read_json
+from wordtide.job import Job
 from wordtide.phrasing import plural
-from wordtide.pipeline import layout
 from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
-from wordtide.pipeline.steps.job import Job
 from wordtide.pipeline.versions import installed_versions
 from wordtide.report import methods
 from wordtide.report.page import Contents, Saved, render
@@ -19,32 +20,38 @@ from wordtide.report.page import Contents, Saved, render
 LEADERS_WITH_LINES = 8  # risers, and fallers
 LINES_A_TOKEN = 10
 SKIPPED_SHOWN = 200
+TERMS = "Your terms"
 LEADERS = ("trends/risers.csv", "trends/fallers.csv")
 
 
 def run(job: Job) -> None:
     job.say("Writing the report ...")
     job.new(layout.REPORT).write_bytes(
-        page(job.plan, job.config.report.concordances).encode(errors="replace")
+        page(Plan.load(job.output), job.config.report.concordances).encode(errors="replace")
     )
 
 
 def page(plan: Plan, concordances: bool) -> str:
+    """The report's HTML, from the sections that the tasks saved, with or without lines of text."""
     config = plan.config
     contents = Contents(config.report.title)
-    for name in config.variants:
-        section = _saved(plan, f"variants/{name}", f"hits/{name}")[0]
-        if concordances and f"hits/{name}" in plan.tasks:
-            section["lines"] = read_json(plan.output / layout.lines(f"hits/{name}"))
-        contents.variants.append(section)
-    contents.grammars = [_saved(plan, f"grammars/{name}")[0] for name in config.grammars]
     size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
+    for key, analysis in analyses().items():
+        tasks = {
+            task.id: task for task in analysis.tasks(config) if key != "trends" and task.id in plan.tasks
+        }
+        for task in (task for task in tasks.values() if task.chapter):
+            sources = [need for need in task.needs if need in tasks and not tasks[need].chapter]
+            sections = _saved(plan, task.id, sources)
+            for lines in (plan.output / layout.lines(each) for each in (*sources, task.id)):
+                if concordances and lines.exists():
+                    sections[0]["lines"] |= read_json(lines)
+            contents.chapters.setdefault(task.chapter, []).extend(sections)
 
     paragraph = methods.opening(config, installed_versions(), size, own_tokens)
     groups: list[Sequence[Saved | None]] = [
-        [contents.corpus, contents.trends, *contents.terms],
-        contents.variants,
-        contents.grammars,
+        [contents.corpus, contents.trends, *contents.chapters.get(TERMS, [])],
+        *(sections for title, sections in contents.chapters.items() if title != TERMS),
     ]
     sentences = [
         [sentence for section in group if section for sentence in section["methods"]] for group in groups
@@ -54,7 +61,7 @@ def page(plan: Plan, concordances: bool) -> str:
     return render(contents)
 
 
-def _saved(plan: Plan, task: str, *sources: str) -> list[Saved]:
+def _saved(plan: Plan, task: str, sources: list[str]) -> list[Saved]:
     """A task's sections. The first carries its notes, and those of the tasks that gave it its data."""
     sections = [
         section | {"notes": [], "lines": {}} for section in read_json(plan.output / layout.sections(task))
@@ -66,8 +73,8 @@ def _saved(plan: Plan, task: str, *sources: str) -> list[Saved]:
 def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str, bool]:
     """Returns the corpus's size in words, and whether it came with its own tokens."""
     assert plan.config.corpus
-    contents.corpus = _saved(plan, "overview", "catalogue")[0]
-    contents.trends, *contents.terms = _saved(plan, "trends", "terms")
+    contents.corpus = _saved(plan, "overview", ["catalogue"])[0]
+    contents.trends, *contents.chapters[TERMS] = _saved(plan, "trends", ["terms"])
     contents.explorer = read_json(plan.output / layout.EXPLORER)
     contents.credit = plan.config.corpus.credit or ""
     contents.skipped_note = " ".join(Ledger.of(plan.output, "counts").notes)
@@ -102,5 +109,5 @@ def _add_lines(contents: Contents, plan: Plan, corpus: Corpus) -> None:
     lines = {word: found.get(number, []) for word, number in numbers.items()}
     lines |= read_json(plan.output / layout.lines("terms"))
     contents.trends["lines"] = {word: lines[word] for word in leaders if lines[word]}
-    for name, section in zip(terms.names, contents.terms, strict=True):
+    for name, section in zip(terms.names, contents.chapters[TERMS], strict=True):
         section["lines"] = {name: lines[name]}

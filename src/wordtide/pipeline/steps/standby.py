@@ -19,11 +19,12 @@ ONE_THREAD = dict.fromkeys(
 _started: list[object] = []
 
 
-def start(steps: list[str]) -> None:
+def start(tasks: list) -> None:
     """Starts a standby for these steps, in the order that they will run. It ends when this process does."""
     import subprocess
     import tempfile
 
+    steps = list(dict.fromkeys(f"{task.step}={task.module}" for task in tasks))
     if _started or not steps:
         return
     address = os.path.join(tempfile.mkdtemp(prefix="wordtide-"), "standby")
@@ -59,7 +60,7 @@ def _prepare() -> None:
 
 def _perform(arguments: list[str]) -> int:
     from wordtide.errors import reported
-    from wordtide.pipeline.steps.job import perform_stamped
+    from wordtide.pipeline.perform import perform_stamped
 
     try:
         with reported():
@@ -82,9 +83,8 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     exit_after(lambda: _tidy_after_the_run(address))
     _prepare()
-    from wordtide.config.study import Config
-
-    Config.model_rebuild()
+    modules = dict(step.split("=") for step in steps)
+    steps, modules["publish"] = list(modules), "wordtide.pipeline.publish"
     # Reading keeps every core busy, so what follows counting is not imported until counting starts.
     early = steps.index("counts") + 1 if "counts" in steps else len(steps)
     ahead, later = steps[:early], steps[early:]
@@ -92,7 +92,7 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
         (later or ahead).append("publish")
     while True:
         if ahead and not select.select([listener], [], [], 0)[0]:
-            _warm(ahead.pop(0))
+            _warm(modules[ahead.pop(0)])
             continue
         connection, _ = listener.accept()
         message, (errors,), *_ = socket.recv_fds(connection, 1 << 16, 1)
@@ -102,7 +102,7 @@ def _serve(listener: socket.socket, steps: list[str]) -> None:
             ahead, later = ahead + later, []
         if step in ahead:
             ahead.remove(step)
-            _warm(step)
+            _warm(modules[step])
         gc.freeze()
         if os.fork() == 0:
             listener.close()
@@ -124,7 +124,7 @@ def _warm(step: str) -> None:
     from importlib import import_module
 
     with suppress(Exception):  # the task itself will meet the same error, and report it
-        getattr(import_module(f"wordtide.pipeline.steps.{step}"), "warm", lambda: None)()
+        getattr(import_module(step), "warm", lambda: None)()
 
 
 def _answer(connection: socket.socket, arguments: list[str]) -> None:

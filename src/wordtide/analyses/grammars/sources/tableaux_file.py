@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.dataset import Dataset, check_size, percentage_note
+from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
-from wordtide.config.grammars import GrammarSettings
 from wordtide.errors import UserError, suggest
 from wordtide.files.grids import HEADER_ROWS
 from wordtide.files.names import normal

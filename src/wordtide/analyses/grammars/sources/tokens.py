@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.dataset import NoChoiceError, Predictor, percentage_note
+from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.variants.sources.spellings import recoding
-from wordtide.config.grammars import GrammarSettings
 from wordtide.corpus.choices.table import read_choices
 from wordtide.errors import UserError, suggest
 from wordtide.files.names import find_name, fold

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.config.variants import VariantSettings
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.queries.syntax import ANY_RUN, as_regex, parse
 from wordtide.errors import UserError

@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import xxhash
 
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
 from wordtide.analyses.variants.sources.spellings import recoding
 from wordtide.config.corpus import CorpusSettings
-from wordtide.config.variants import VariantSettings
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.concordance import as_text, sides

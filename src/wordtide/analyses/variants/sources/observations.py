@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.config.variants import VariantSettings
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.corpus.choices.table import ChoiceTable, read_choices
 from wordtide.corpus.choices.times import read_times
 from wordtide.stats.curves.counts import bin_numbers, bins_for, round_width

@@ -11,14 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from wordtide import layout
 from wordtide.config.study import Config
 from wordtide.errors import UserError
 from wordtide.files.output import read_json, write_json
-from wordtide.pipeline import layout
 from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
-
-STAGING = f"{layout.PRIVATE}/staging"
 
 # The system frees these locks when the process ends, however it ends.
 _held: list[IO[str]] = []
@@ -92,7 +90,7 @@ def sweep(plan: Plan) -> None:
         elif not ledger.is_intact(output):
             ledger.set_edits_aside(output)
             (output / ledger.stamp).unlink(missing_ok=True)
-    shutil.rmtree(output / STAGING, ignore_errors=True)
+    shutil.rmtree(output / layout.STAGING, ignore_errors=True)
     for scratch in (output / layout.SHARDS).glob(".*.part"):
         scratch.unlink()
 

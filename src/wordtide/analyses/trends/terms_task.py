@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from wordtide.corpus.corpus import Corpus
+from wordtide import layout
 from wordtide.corpus.counts.documents import period_tokens
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.queries.search import Hits
 from wordtide.corpus.queries.syntax import plain_word
 from wordtide.errors import UserError
 from wordtide.files.output import write_json
+from wordtide.job import Job
 from wordtide.phrasing import quoted
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
 
 LINES_A_TERM = 12
 
 
 def run(job: Job) -> None:
-    corpus = Corpus(job.output, job.config.tokens)
+    corpus = job.open_corpus()
     settings, streams, counts = job.config.trends, corpus.streams, corpus.counts
     counted = counts.all_documents.tokens > 0
     terms, lines = Terms(counts), {}
@@ -59,4 +58,4 @@ def run(job: Job) -> None:
         dict.fromkeys(terms.label(term) if term in terms.concepts else term for term in terms.terms)
     )
     write_json(job.new(layout.TERMS), terms.as_json())
-    write_json(job.new(layout.lines(job.task.id)), lines)
+    job.save_lines(lines)

@@ -8,18 +8,16 @@ from wordtide.files.output import fingerprint, safe_name
 FORMAT = 1  # of results and archives
 ARCHIVE_MARK = b"A wordtide archive"  # the zip's comment
 PRIVATE = ".wordtide"
-ANALYSES = ("overview", "trends", "variants", "grammars")  # the steps that save sections
 
 # Paths under `output` that more than one step uses.
 CATALOGUE = corpus.CATALOGUE
 CATALOGUE_SKIPPED = f"{PRIVATE}/skipped.json"
 CHECKSUMS = f"{PRIVATE}/checksums.json"
-CORRELATION = f"{PRIVATE}/correlation.json"
 EXPLORER = f"{PRIVATE}/explorer.json"
 INDEX = corpus.INDEX
 OWNER = f"{PRIVATE}/owner.json"
 PLAN = f"{PRIVATE}/plan.json"
-SCAN = f"{PRIVATE}/scan"
+STAGING = f"{PRIVATE}/staging"
 SHARDS = corpus.SHARDS
 JOBS = f"{PRIVATE}/jobs.json"  # the files of each batch, and the batches of each job
 BATCHES = f"{PRIVATE}/batches.json"  # the batches in order, and the files that are in none
@@ -46,17 +44,9 @@ def exact(csv: str) -> str:
 
 
 def folder(kind: str, name: str) -> str:
-    """The folder of a variant set or grammar."""
+    """The folder of one named set, grammar or the like, within its analysis's."""
     return f"{kind}/{safe_name(name)}"
-
-
-def observations(name: str) -> str:
-    return f"{folder('variants', name)}/observations.parquet"
 
 
 def batch_listing(output: Path, batch: str) -> Path:
     return output / SHARDS / f"{batch}.batch"
-
-
-def hits(name: str) -> str:
-    return f"{folder('variants', name)}/hits.csv"

@@ -1,13 +1,11 @@
 """Finds the hits of one variant set in the corpus."""
 
+from wordtide.analyses.variants.declaration import hits_file, observations_file
 from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
 from wordtide.analyses.variants.sources.forms import find_forms
 from wordtide.analyses.variants.sources.hits import for_export, hit_frame, observe
-from wordtide.corpus.corpus import Corpus
-from wordtide.files.output import write_json
+from wordtide.job import Job
 from wordtide.phrasing import quoted
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
 
 LINES_A_FORM = 10
 
@@ -15,7 +13,7 @@ LINES_A_FORM = 10
 def run(job: Job) -> None:
     name = job.task.name
     settings = job.config.variants[name]
-    corpus = Corpus(job.output, job.config.tokens)
+    corpus = job.open_corpus()
     streams, documents = corpus.streams, corpus.documents
     found = find_forms(streams, settings)
     frame, notes = hit_frame(streams, documents, found, settings), found.notes
@@ -26,10 +24,10 @@ def run(job: Job) -> None:
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
 
-    job.save_table(layout.hits(name), for_export(streams, documents, found.hits, frame))
+    job.save_table(hits_file(name), for_export(streams, documents, found.hits, frame))
     observations.attrs = {column: list(observations[column].cat.categories) for column in ("form", "context")}
-    observations.to_parquet(job.new(layout.observations(name)))
+    observations.to_parquet(job.new(observations_file(name)))
     counted = found.hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(observed)
     forms = list(settings.forms)
     lines = {forms[form]: lines for form, lines in corpus.lines(counted, LINES_A_FORM).items()}
-    write_json(job.new(layout.lines(job.task.id)), lines)
+    job.save_lines(lines)

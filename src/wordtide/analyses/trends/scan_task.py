@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from wordtide import layout
+from wordtide.analyses.trends.declaration import CORRELATION, SCAN
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.prose import without_prose
 from wordtide.files import arrow
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow, write_json
+from wordtide.job import Job
 from wordtide.phrasing import plural
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
 from wordtide.stats.scan.correlation import reference_words
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
@@ -42,7 +43,7 @@ def design_of(job: Job, counts: Counts, reference: sparse.csc_array | None = Non
 def run(job: Job) -> None:
     counts = Counts(job.output / layout.COUNTS)
     design = design_of(job, counts, counts.by_document(reference_words(counts.totals)))
-    write_json(job.new(layout.CORRELATION), design.correlation)
+    write_json(job.new(CORRELATION), design.correlation)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
     slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE
@@ -52,4 +53,4 @@ def run(job: Job) -> None:
     ]
     for name in scanned[0]:
         frame = pd.concat([part[name] for part in scanned], ignore_index=True)
-        arrow.save_table(job.new(f"{layout.SCAN}/{name}.arrow"), as_arrow(frame))
+        arrow.save_table(job.new(f"{SCAN}/{name}.arrow"), as_arrow(frame))

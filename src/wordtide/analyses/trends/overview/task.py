@@ -1,16 +1,15 @@
 """Describes the corpus: its size and mix over time, its periods, and what may mislead."""
 
+from wordtide import layout
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.prose import without_prose
 from wordtide.files.names import find_name
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
-from wordtide.pipeline.steps.publish import publish
+from wordtide.job import Job
 from wordtide.section import Section
 
 
-def analyse(job: Job) -> dict[str, Section]:
+def run(job: Job) -> dict[str, Section]:
     counts = Counts(job.output / layout.COUNTS)
     adjust = [find_name(name, counts.documents.metadata) for name in job.corpus.adjust]
     return {
@@ -22,7 +21,3 @@ def analyse(job: Job) -> dict[str, Section]:
             adjust,
         )
     }
-
-
-def run(job: Job) -> None:
-    publish(job, analyse(job))

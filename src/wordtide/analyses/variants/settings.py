@@ -116,6 +116,9 @@ class VariantSettings(ChoiceTableSettings):
         items = None if self.table or self.items == "stems" else self.items
         return [path for path in (self.table, self.coded, items) if path]
 
+    def named_columns(self) -> list[str | None]:
+        return [self.cluster, self.context, *self.where, *self.recode]
+
 
 def _leaves(tree: Any) -> list[str]:
     return [leaf for side in tree for leaf in _leaves(side)] if isinstance(tree, list) else [tree]

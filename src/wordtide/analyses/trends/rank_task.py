@@ -4,6 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from wordtide import layout
+from wordtide.analyses.trends.declaration import CORRELATION, SCAN
+from wordtide.analyses.trends.explorer import explorer_data
+from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.terms import term_sections
 from wordtide.analyses.trends.sections.vocabulary import trends_section
@@ -11,40 +15,31 @@ from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.terms import Terms
 from wordtide.files import arrow
 from wordtide.files.output import read_json, safe_names, write_json
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
-from wordtide.pipeline.steps.publish import publish
-from wordtide.pipeline.steps.scan import design_of
-from wordtide.report.explorer import explorer_data
+from wordtide.job import Job
 from wordtide.section import Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
 
 
-def analyse(job: Job) -> dict[str, Section]:
-    return _sections(job, *_inputs(job))
-
-
-def run(job: Job) -> None:
+def run(job: Job) -> dict[str, Section]:
     job.say("Drawing the trends ...")
     terms, design = _inputs(job)
     sections = _sections(job, terms, design)
     table = sections["trends"].table("trends")
     explorer = explorer_data(table, terms.names, terms.by_period, terms.by_document, design)
     write_json(job.new(layout.EXPLORER), explorer if len(table) else None)
-    publish(job, sections)
+    return sections
 
 
 def _inputs(job: Job) -> tuple[Terms, Design]:
     counts = Counts(job.output / layout.COUNTS)
-    design = replace(design_of(job, counts), correlation=read_json(job.output / layout.CORRELATION))
+    design = replace(design_of(job, counts), correlation=read_json(job.output / CORRELATION))
     return Terms(counts, **read_json(job.output / layout.TERMS)), design
 
 
 def _sections(job: Job, terms: Terms, design: Design) -> dict[str, Section]:
     scanned = {
-        path.stem: arrow.load_table(path).to_pandas()
-        for path in sorted((job.output / layout.SCAN).glob("*.arrow"))
+        path.stem: arrow.load_table(path).to_pandas() for path in sorted((job.output / SCAN).glob("*.arrow"))
     }
     for frame in scanned.values():
         frame["token"] = frame["token"].replace({name: terms.label(name) for name in terms.own})

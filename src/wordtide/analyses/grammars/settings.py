@@ -75,3 +75,6 @@ class GrammarSettings(ChoiceTableSettings):
     def files(self) -> list[str]:
         """Files that the settings name."""
         return [path for path in (self.table, self.tableaux) if path]
+
+    def named_columns(self) -> list[str | None]:
+        return [self.cluster, self.speaker, *self.where, *self.recode, *self.baseline, *self.perturbers]

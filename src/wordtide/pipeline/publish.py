@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from wordtide import layout
 from wordtide.figures.render import as_bytes, as_figure, undrawable
 from wordtide.files.output import as_arrow, safe_name, write_csv, write_json
+from wordtide.job import Job
 from wordtide.parallel import forked_map
-from wordtide.pipeline import layout
-from wordtide.pipeline.steps.job import Job
 from wordtide.section import Chart, ResultTable, Section
 
 ROWS_SHOWN = 60

@@ -1,0 +1,34 @@
+"""Settings of the trends."""
+
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from wordtide.config.base import OneOrMore, Settings
+
+
+class TrendSettings(Settings):
+    min_count: int = Field(20, ge=1)
+    terms: OneOrMore[str] = []
+    concepts: dict[str, OneOrMore[str]] = {}
+    by: dict[str, OneOrMore[str]] | None = None
+    permutations: int = Field(9999, ge=1, le=1_000_000)
+
+    @field_validator("by", mode="before")
+    @classmethod
+    def _one_column(cls, given: Any) -> Any:
+        if isinstance(given, list | dict) and len(given) != 1:
+            raise ValueError("name one column, as in `by: party` or `by: {party: [Whig, Democratic]}`")
+        return given if isinstance(given, dict) else {given[0] if isinstance(given, list) else given: []}
+
+    @model_validator(mode="after")
+    def _distinct_names(self) -> Self:
+        for name, members in self.concepts.items():
+            if name in self.terms:
+                raise ValueError(f"'{name}' is both a term and a concept. Give the concept another name")
+            if not members:
+                raise ValueError(f"the concept '{name}' lists no queries")
+        return self
+
+    def named_columns(self) -> list[str | None]:
+        return list(self.by or ())

@@ -1,0 +1,78 @@
+"""What variant sets add to a study: for each, a search of the corpus unless it has a table, and a fit."""
+
+from collections.abc import Iterator
+
+from wordtide.analyses.variants.settings import VariantSettings
+from wordtide.config.declarations import Analysis, Task
+from wordtide.config.study import Config
+from wordtide.errors import placed
+from wordtide.layout import folder
+
+QUERY_SETTINGS = {"forms", "exclude", "coded", "contexts", "context", "items", "where", "recode", "cluster"}
+
+
+def hits_file(name: str) -> str:
+    """Where a set's hits are listed, under `output`."""
+    return f"{folder('variants', name)}/hits.csv"
+
+
+def observations_file(name: str) -> str:
+    """Where a set's hits are kept without their text, under `output`."""
+    return f"{folder('variants', name)}/observations.parquet"
+
+
+def _tasks(config: Config) -> Iterator[Task]:
+    for name, variant in config.variants.items():
+        if not variant.table:
+            assert config.corpus
+            tokens = config.tokens
+            yield Task(
+                f"hits/{name}",
+                f"{__package__}.find_task",
+                needs=["catalogue"],
+                settings=(
+                    variant.model_dump(include=QUERY_SETTINGS),
+                    tokens.model_dump(include={"language", "lowercase"}),
+                    config.corpus.model_dump(include={"cluster", "adjust"}),
+                ),
+                files=[*variant.files(), *filter(None, [tokens.spellings])],
+                reads_text=True,
+                free_of_text=["*/observations.parquet"],
+                place=f"variants.{name}",
+            )
+        yield Task(
+            f"variants/{name}",
+            f"{__package__}.fit_task",
+            needs=[] if variant.table else [f"hits/{name}"],
+            settings=variant.model_dump(),
+            files=variant.files(),
+            free_of_text=["*"],
+            chapter="Variant sets",
+            place=f"variants.{name}",
+        )
+
+
+def _validate(config: Config) -> None:
+    for name, variant in config.variants.items():
+        if not (config.corpus or variant.table):
+            raise ValueError(f"variants.{name} needs a table, or corpus.path to search")
+
+
+def _check(config: Config) -> None:
+    from wordtide.corpus.queries.syntax import parse, parse_context
+    from wordtide.corpus.tokens.tokenizers import Tokenizer
+
+    for name, variant in config.variants.items():
+        forms = variant.forms if isinstance(variant.forms, dict) else {}
+        queries = {f"forms.{form}": ways for form, ways in forms.items()}
+        patterns = {f"contexts.{context}": ways for context, ways in variant.contexts.items()}
+        for parser, places in ((parse, queries), (parse_context, patterns | {"exclude": variant.exclude})):
+            for place, texts in places.items():
+                with placed(f"variants.{name}.{place}"):
+                    for text in texts:
+                        parser(text, Tokenizer.of(config.tokens))
+
+
+ANALYSIS = Analysis(
+    order=50, settings=dict[str, VariantSettings], tasks=_tasks, validate=_validate, check=_check
+)

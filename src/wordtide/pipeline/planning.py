@@ -1,0 +1,63 @@
+"""From a config to its plan: a look at the input files, and the checks that come before any work."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wordtide.config.declarations import analyses
+from wordtide.config.study import Config
+from wordtide.corpus.checks import check_settings
+from wordtide.corpus.finding.sources import find_sources
+from wordtide.corpus.read import ReadOptions
+from wordtide.corpus.streams.batches import jobs_of_batches
+from wordtide.corpus.tokens.tokenizers import Tokenizer
+from wordtide.errors import UserError
+from wordtide.files.names import WORKBOOKS
+from wordtide.files.output import fingerprint
+from wordtide.files.text import decode
+from wordtide.phrasing import listing, quoted
+from wordtide.pipeline.output_folder import OwnFiles, results_in
+from wordtide.pipeline.plan import CorpusFiles, Plan
+from wordtide.pipeline.versions import code_fingerprint
+
+SMALL_FILE = 1 << 20
+ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
+
+
+def make_plan(config: Config, config_file: str = "") -> Plan:
+    """Checks what can be checked before any work, finds the corpus's files, and plans the tasks."""
+    code = code_fingerprint()
+    named = config.files()
+    for path in results_in(config.output).intersection(map(os.path.abspath, named)):
+        raise UserError(
+            f"The config names {os.path.relpath(path)}, which each run writes anew. Name a copy of it."
+        )
+    tokenizer = Tokenizer.of(config.tokens)
+    if config.corpus:
+        tokenizer.check_installed()
+    for analysis in analyses().values():
+        analysis.check(config)
+    if not config.corpus:
+        return Plan.of(config, None)
+    check_settings(config.corpus, config.time)
+    inventory = find_sources(config.corpus, OwnFiles(config.output, [config_file, *named]))
+    options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep
+    jobs = [
+        {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
+        for job in jobs_of_batches(inventory)
+    ]
+    batches = {name: batch for job in jobs for name, batch in job.items()}
+    order = sorted(batches, key=lambda name: batches[name][0].id)
+    return Plan.of(config, CorpusFiles(inventory, jobs, order))
+
+
+def guessed_encodings(config: Config, config_file: str) -> Iterator[str]:
+    """A few accented letters can be misread in any old encoding, so the user is shown how they were read."""
+    named = config.files()
+    for path in filter(None, dict.fromkeys([config_file, *named])):
+        if not path.lower().endswith((*WORKBOOKS, ".parquet", ".gz")) and os.path.getsize(path) < SMALL_FILE:
+            text, encoding = decode(Path(path).read_bytes())
+            if not encoding.startswith("utf"):
+                words = listing(map(quoted, dict.fromkeys(ACCENTED.findall(text))), 3)
+                yield f"{path} was read as {encoding}, with {words}. If that looks wrong, save it as UTF-8."
