@@ -15,6 +15,7 @@ from wordtide.analyses.grammars.section import grammar_section
 from wordtide.analyses.variants.section import variant_section
 from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.load import checked
+from wordtide.corpus.describing.groups import for_statistics
 from wordtide.corpus.model import Documents, Periods
 from wordtide.errors import UserError
 from wordtide.section import Finding, Section
@@ -72,7 +73,7 @@ def fit_trends(
         ids, [labels[at] for at in period], period, sizes.astype(np.int64), metadata, periods
     )
     design = Design.of(
-        documents,
+        for_statistics(documents, metadata),
         cluster="cluster" if cluster is not None else None,
         adjust=["adjust"] * (adjust is not None),
         seed=seed,

@@ -64,6 +64,8 @@ def reproduce(path: Path, corpus: list[str] | None) -> Outcome:
 
 def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome) -> None:
     config = archived_config(ARCHIVED).model_copy(update={"output": str(REPRODUCED)})
+    # The study ran with these dates, perhaps under a release that did not look for stray ones.
+    config = config.model_copy(update={"time": config.time.model_copy(update={"keep_strays": True})})
     provenance = read_json(ARCHIVED / crate.RESULTS / layout.PROVENANCE)
     from_text = bool(config.corpus and (corpus or corpus_included))
     if from_text:

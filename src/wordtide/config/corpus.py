@@ -40,6 +40,7 @@ class TimeSettings(Settings):
     bin: Literal["day", "month", "quarter"] | int = 1  # a number is so many years
     from_: str | None = Field(None, alias="from")
     to: str | None = None
+    keep_strays: bool = False
 
     @field_validator("bin", mode="before")
     @classmethod

@@ -9,6 +9,7 @@ import numpy as np
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating import periods
 from wordtide.corpus.dating.placing import Placed, placed, written_dates
+from wordtide.corpus.dating.strays import check_years
 from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped
 from wordtide.errors import UserError
@@ -55,7 +56,7 @@ def catalogue(
         raise _nothing_left(skipped, origin)
 
     rows, place_of = rows[place_of >= 0], place_of[place_of >= 0]
-    dates, ordinals, spread = zip(*places.values(), strict=True)
+    dates, ordinals, spread, years = zip(*places.values(), strict=True)
     distinct, period = np.unique(ordinals, return_inverse=True)
     documents = Documents(
         id=_at(rows, ids),
@@ -66,6 +67,9 @@ def catalogue(
         periods=periods.describe(distinct, time.bin),
     )
     notes = [] if corpus.date else [f"Dates were taken from {origin}."]
+    notes += check_years(
+        np.array(years)[place_of], lambda n: f"{documents.id[n]} ({documents.date[n]})", time, "document"
+    )
     notes += _notes(draft, rows, documents, int(np.array(spread)[place_of].sum()), corpus)
     return Catalogue(documents, rows, skipped, notes)
 

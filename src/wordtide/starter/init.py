@@ -54,7 +54,7 @@ class _Study:
 
     def catalogued(self, **more: str) -> Catalogue | None:
         records, skipped = self.sample.records, self.sample.skipped
-        time = TimeSettings.model_validate({"bin": more.get("bin", "year")})
+        time = TimeSettings.model_validate({"bin": more.get("bin", "year"), "keep_strays": True})
         try:
             return catalogue(records, np.ones(len(records)), skipped, self.settings(**more), time)
         except UnclearOrder:

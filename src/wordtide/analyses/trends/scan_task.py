@@ -7,7 +7,7 @@ from scipy import sparse
 from wordtide import layout
 from wordtide.analyses.trends.declaration import CORRELATION, SCAN
 from wordtide.corpus.counts.store import Counts
-from wordtide.corpus.describing.prose import without_prose
+from wordtide.corpus.describing.groups import as_spelt_in, for_statistics
 from wordtide.files import arrow
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow, write_json
@@ -24,13 +24,17 @@ def column_named(name: str, counts: Counts) -> str:
     return find_name(name, counts.documents.metadata, "Among the documents' metadata")
 
 
-def design_of(job: Job, counts: Counts, reference: sparse.csc_array | None = None) -> Design:
+def design_of(
+    job: Job, counts: Counts, reference: sparse.csc_array | None = None, notes: list[str] | None = None
+) -> Design:
     corpus, trends = job.corpus, job.config.trends
     cluster = corpus.cluster and column_named(corpus.cluster, counts)
     adjust = [column_named(name, counts) for name in corpus.adjust]
     by = {column_named(name, counts): values for name, values in (trends.by or {}).items()}
+    documents = for_statistics(counts.documents, [cluster, *adjust, *by], notes)
+    by = {name: as_spelt_in(documents.metadata[name], values) for name, values in by.items()}
     return Design.of(
-        without_prose(counts.documents, keep=[cluster, *adjust, *by]),
+        documents,
         cluster=cluster,
         adjust=adjust,
         by=next(iter(by.items()), None),
@@ -42,7 +46,10 @@ def design_of(job: Job, counts: Counts, reference: sparse.csc_array | None = Non
 
 def run(job: Job) -> None:
     counts = Counts(job.output / layout.COUNTS)
-    design = design_of(job, counts, counts.by_document(reference_words(counts.totals)))
+    notes: list[str] = []
+    design = design_of(job, counts, counts.by_document(reference_words(counts.totals)), notes)
+    for note in notes:
+        job.note(note)
     write_json(job.new(CORRELATION), design.correlation)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")

@@ -20,7 +20,7 @@ def run(job: Job) -> None:
     if settings.coded:
         frame, coding_notes = apply_coding(frame, read_coding(settings.coded))
         notes += coding_notes
-    observations, observed = observe(frame, documents, settings, job.corpus)
+    observations, observed = observe(frame, documents, settings, job.corpus, notes)
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
 

@@ -6,13 +6,13 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.spellings import recoding, shared, unified
 from wordtide.config.choices import ChoiceTableSettings
 from wordtide.corpus.choices.times import read_times
 from wordtide.errors import UserError, suggest
 from wordtide.files.names import match_name, normal
 from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table, read_table
+from wordtide.files.values import recoding, shared, unified
 from wordtide.phrasing import listing, plural, quoted
 
 

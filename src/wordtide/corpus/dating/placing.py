@@ -30,6 +30,7 @@ class Placed(NamedTuple):
     date: str
     period: int  # an ordinal
     spread: bool  # whether the date spans several periods, and was put at its middle
+    year: int
 
 
 def written_dates(records: Records, columns: Columns, name: str | None) -> tuple[list[str], str]:
@@ -113,7 +114,7 @@ def placed(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> di
         if not start <= span.middle <= end:
             return f"outside time.from and time.to: {span}"
         first, middle, last = (periods.ordinal(day, time.bin) for day in (span.first, span.middle, span.last))
-        return Placed(str(span), middle, first != last)
+        return Placed(str(span), middle, first != last, span.middle.year)
 
     def read(text: str) -> Placed | str:
         if text.startswith(_RIVALS):

@@ -7,12 +7,12 @@ import pandas as pd
 
 from wordtide.analyses.grammars.dataset import NoChoiceError, Predictor, percentage_note
 from wordtide.analyses.grammars.settings import GrammarSettings
-from wordtide.analyses.variants.sources.spellings import recoding
 from wordtide.corpus.choices.table import read_choices
 from wordtide.errors import UserError, suggest
 from wordtide.files.names import find_name, fold
 from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table
+from wordtide.files.values import recoding
 from wordtide.files.where import matching
 from wordtide.phrasing import plural
 

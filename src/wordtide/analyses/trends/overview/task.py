@@ -3,7 +3,7 @@
 from wordtide import layout
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.corpus.counts.store import Counts
-from wordtide.corpus.describing.prose import without_prose
+from wordtide.corpus.describing.groups import for_statistics
 from wordtide.files.names import find_name
 from wordtide.job import Job
 from wordtide.section import Section
@@ -14,7 +14,7 @@ def run(job: Job) -> dict[str, Section]:
     adjust = [find_name(name, counts.documents.metadata) for name in job.corpus.adjust]
     return {
         "corpus": overview_section(
-            without_prose(counts.documents, keep=adjust),
+            for_statistics(counts.documents, adjust),
             counts.by_period(),
             counts.tokens,
             counts.fingerprints(),

@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.spellings import shared, unified
 from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.tables import read_table
+from wordtide.files.values import shared, unified
 from wordtide.phrasing import listing, plural, quoted
 
 OWN_COLUMNS = [

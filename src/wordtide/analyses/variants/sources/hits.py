@@ -11,15 +11,16 @@ import xxhash
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
-from wordtide.analyses.variants.sources.spellings import recoding
 from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.concordance import as_text, sides
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.files import arrow
+from wordtide.files.anonymous import anonymous
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow
+from wordtide.files.values import merged, recoding
 from wordtide.files.where import matching
 
 NEIGHBOURS_IN_ID = 5
@@ -70,9 +71,16 @@ def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.Dat
 
 
 def observe(
-    frame: pd.DataFrame, documents: Documents, settings: VariantSettings, corpus: CorpusSettings
+    frame: pd.DataFrame,
+    documents: Documents,
+    settings: VariantSettings,
+    corpus: CorpusSettings,
+    notes: list[str],
 ) -> tuple[pd.DataFrame, np.ndarray]:
-    """Counts by document, form, context and whatever the user coded; and whether each hit is among them."""
+    """Counts by document, form, context and whatever the user coded; and whether each hit is among them.
+
+    Adds to `notes` the spellings that were merged.
+    """
     coded = [name for name in frame.columns if name not in OWN_COLUMNS]
     keys = frame.groupby(["id", "form", "keep", "set_context", "set_item", *coded], observed=True)
     rows = keys["set_count"].sum().reset_index()
@@ -89,6 +97,13 @@ def observe(
     def column(name: str) -> np.ndarray:
         return columns[find_name(name, columns, COLUMNS)]
 
+    wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
+    for name in filter(
+        None, dict.fromkeys([settings.context, settings.cluster or corpus.cluster, *corpus.adjust])
+    ):
+        name = find_name(name, columns, COLUMNS)
+        columns[name] = np.array(merged(name, columns[name].tolist(), (), notes), object)
+
     period = documents.period[document]
     observations = pd.DataFrame(
         {
@@ -103,7 +118,6 @@ def observe(
             **{METADATA + name if name in OBSERVED else name: values for name, values in columns.items()},
         }
     )
-    wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
     return observations[wanted].reset_index(drop=True), wanted[keys.ngroup().to_numpy()]
 
 
@@ -118,8 +132,11 @@ def _levels(values: np.ndarray) -> pd.Categorical:
 
 
 def _clusters(column: Callable[[str], np.ndarray], name: str | None, ids: np.ndarray) -> np.ndarray:
-    """A document with no value is a cluster by itself."""
-    return np.where(column(name) == "", "document " + ids, column(name)) if name else ids
+    """A document with no value, or an anonymous one, is a cluster by itself."""
+    if not name:
+        return ids
+    values = pd.Series(column(name), dtype=object)
+    return np.where(values.isin(anonymous(values)), "document " + ids, values)
 
 
 def _ids(streams: Streams, documents: Documents, hits: Hits) -> pa.Array:
