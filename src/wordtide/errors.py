@@ -34,6 +34,11 @@ def placed(place: str) -> Iterator[None]:
         raise UserError(f"{place}: {error}" if place else error) from None
 
 
+def changed_meanwhile(path: str) -> UserError:
+    """The error for an input that is no longer the one that the run was planned for."""
+    return UserError(f"{path} changed during the run. Run the same command again.")
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or lists the names."""
     by_folded = {option.casefold(): option for option in known}

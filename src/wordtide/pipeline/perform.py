@@ -6,7 +6,8 @@ from pathlib import Path
 
 from wordtide import layout
 from wordtide.config.declarations import Task
-from wordtide.errors import placed
+from wordtide.errors import changed_meanwhile, placed
+from wordtide.files.output import sha256
 from wordtide.job import Job
 from wordtide.pipeline import output_folder
 from wordtide.pipeline.ledger import Ledger, version_of
@@ -24,6 +25,9 @@ def perform(plan: Plan, task: Task, threads: int) -> list[str]:
             sections = import_module(task.module).run(job)
             if task.chapter:
                 import_module(PUBLISH).publish(job, sections)  # its libraries are slow to load
+        for path in task.files:
+            if sha256(path) != plan.checksums[path]:
+                raise changed_meanwhile(path)
         # New results never stand beside old ones that were computed from what they replace.
         for later in plan.downstream(task.id) if task.step != "read" else ():
             if (ledger := Ledger.of(plan.output, later.id)).stamp not in ("", plan.stamp(later.id)):

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,6 +38,7 @@ class Plan:
     config: Config
     tasks: dict[str, Task]
     keys: dict[str, str] = field(default_factory=dict)
+    checksums: dict[str, str] = field(default_factory=dict)  # of the files that the config names
     files: CorpusFiles | None = None
 
     @classmethod
@@ -47,7 +47,7 @@ class Plan:
         shares = [list(share) for share in files.shares] if files else []
         tasks = _tasks(config, shares, files and fingerprint(files.order, files.inventory.skipped))
         kept = {id_: task for id_, task in tasks.items() if files or not task.reads_text}
-        plan, checksum = cls(config, {}, {}, files), cache(sha256)
+        plan = cls(config, {}, {}, {path: sha256(path) for path in set(config.files())}, files)
         for id_, task in kept.items():
             plan.tasks[id_] = task = replace(task, needs=[need for need in task.needs if need in kept])
             # How the reading is dealt to tasks has no bearing on what is read.
@@ -56,7 +56,7 @@ class Plan:
                 config.report.formats,
                 config.tokens.language,
             )  # that chooses the font
-            inputs = task.settings, [checksum(path) for path in task.files], upstream
+            inputs = task.settings, [plan.checksums[path] for path in task.files], upstream
             plan.keys[id_] = fingerprint(id_, code_fingerprint(), inputs, drawing)
         return plan
 
@@ -69,12 +69,19 @@ class Plan:
             id_: task[2] for id_, task in saved["tasks"].items()
         }  # as 0.2.0 saved them
         tasks = _tasks(config, [[] for id_ in keys if id_.startswith("read/")], None)
-        return cls(config, {id_: task for id_, task in tasks.items() if id_ in keys}, keys)
+        return cls(
+            config,
+            {id_: task for id_, task in tasks.items() if id_ in keys},
+            keys,
+            saved.get("checksums", {}),
+        )
 
     def save(self) -> None:
         """Writes what the steps need to know."""
         config = self.config.model_dump(mode="json", exclude_none=True)
-        write_json(self.output / layout.PLAN, {"config": config, "keys": self.keys})
+        write_json(
+            self.output / layout.PLAN, {"config": config, "keys": self.keys, "checksums": self.checksums}
+        )
         if self.files:
             inventory, shares, order = self.files
             write_json(self.output / layout.JOBS, {"format": inventory.format, "jobs": shares})

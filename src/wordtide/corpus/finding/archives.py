@@ -1,6 +1,7 @@
 """The files in a source, whether it is one file or an archive. Nothing is unpacked to disk."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -52,6 +53,13 @@ class Entry(NamedTuple):
 
 
 def damaged(id: str, error: BaseException) -> Skipped:
+    """Why a file is skipped. The system's own failures may pass, so they are raised again, and never cached."""
+    cause: BaseException | None = error
+    while cause:
+        # Decompressors give no errno, and a damaged zip file can ask for an invalid seek.
+        if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
+            raise OSError(cause.errno, cause.strerror, cause.filename or id) from None
+        cause = cause.__cause__ or cause.__context__
     if isinstance(error, UserError):
         return Skipped(id, str(error))
     if isinstance(error, UnicodeError):

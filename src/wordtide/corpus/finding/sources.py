@@ -109,7 +109,9 @@ class _Walk:
         except OSError as error:
             self.skipped.add(Skipped(id, f"damaged or unreadable file: {error.strerror}"))
             return
-        if stat.S_ISREG(status.st_mode):
+        if not os.access(path, os.R_OK):  # asked anew in each run, so the file returns once it may be read
+            self.skipped.add(Skipped(id, "damaged or unreadable file: Permission denied"))
+        elif stat.S_ISREG(status.st_mode):
             stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
             self.files[path] = Source(id, path, status.st_size, stamp)
         else:

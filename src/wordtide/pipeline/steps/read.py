@@ -1,5 +1,6 @@
 """Reads one share of the corpus into the cache of shards."""
 
+import os
 import time
 from collections.abc import Iterator
 from importlib import import_module
@@ -9,6 +10,7 @@ from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.model import DocumentColumns, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.tokens.tokenizers import Tokenizer
+from wordtide.errors import UserError, changed_meanwhile
 from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.parallel import forked_map
@@ -58,7 +60,17 @@ def run(job: Job) -> None:
     def read_batch(name: str) -> None:
         sieve = Sieve(job.config.tokens.keep)
         listing = writer.write(documents_of(name, sieve))
+        for source in (Source(*source) for source in batches[name]):
+            status = os.stat(source.path)
+            if not source.stamp.startswith(f"{status.st_size}:{status.st_mtime_ns}:"):
+                raise changed_meanwhile(source.path)
         listing._replace(left_out=sieve.amounts()).save(layout.batch_listing(job.output, name))
 
-    for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
-        progress(f"{count / len(unread):.0%} read")
+    try:
+        for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
+            progress(f"{count / len(unread):.0%} read")
+    except OSError as error:
+        raise UserError(
+            f"Reading stopped at {error.filename or job.output}: {error.strerror or error}. "
+            "When that is mended, the same command goes on from there."
+        ) from None
