@@ -1,5 +1,6 @@
 """Where a study's files are."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from wordtide.corpus import layout as corpus
@@ -12,6 +13,8 @@ PRIVATE = ".wordtide"
 # Paths under `output` that more than one step uses.
 CATALOGUE = corpus.CATALOGUE
 CATALOGUE_SKIPPED = f"{PRIVATE}/skipped.json"
+CHANGED = f"{PRIVATE}/changed"
+DONE = f"{PRIVATE}/done"
 CHECKSUMS = f"{PRIVATE}/checksums.json"
 EXPLORER = f"{PRIVATE}/explorer.json"
 INDEX = corpus.INDEX
@@ -29,6 +32,13 @@ REPORT = "report.html"
 
 def ledger(task: str) -> str:
     return f"{PRIVATE}/ledger/{fingerprint(task)}.json"
+
+
+def stamp(task: str, as_file_name: Callable[[str], str] = safe_name) -> str:
+    """The empty file that a task leaves when it is done."""
+    step, _, name = task.partition("/")
+    # Deleting the cache of shards must undo the reading.
+    return f"{SHARDS if step == 'read' else DONE}/{step}{name and '.' + as_file_name(name)}"
 
 
 def sections(task: str) -> str:

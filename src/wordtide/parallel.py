@@ -1,9 +1,9 @@
 """Spreading work over several cores."""
 
+import fcntl
 import multiprocessing
 import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -16,12 +16,15 @@ _inherited: list[Any] = []
 
 
 def forked_map(work: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
-    """`map` in forked processes, which inherit the imports, `work` and `items` instead of loading them."""
-    if min(workers, len(items)) < 2:
+    """`map` in forked processes, which inherit the imports, `work` and `items` instead of loading them.
+
+    A process that has threads cannot be forked safely, and does the work itself.
+    """
+    if min(workers, len(items)) < 2 or _has_threads():
         yield from map(work, items)
         return
     _inherited[:] = work, items
-    pool = ProcessPoolExecutor(min(workers, len(items)), multiprocessing.get_context("fork"), _follow_parent)
+    pool = ProcessPoolExecutor(min(workers, len(items)), multiprocessing.get_context("fork"), end_with_parent)
     try:
         yield from pool.map(_call, range(len(items)))
     finally:
@@ -40,22 +43,20 @@ def threaded_map(work: Callable[[Item], Result], items: Iterable[Item], workers:
             yield running.popleft().result()
 
 
-def exit_after(wait: Callable[[], object]) -> None:
-    """Ends this process, whatever it is doing, when `wait` returns."""
-
-    def watch() -> None:
-        try:
-            wait()
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def end_with_parent() -> None:
+    """Ends this process when the one that asked for it does. It uses a signal, as a thread would forbid forking."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    signal.signal(signal.SIGIO, lambda *_: parent.is_alive() or os._exit(1))
+    fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+    signal.raise_signal(signal.SIGIO)  # it may have ended already
 
 
-def _follow_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if parent := multiprocessing.parent_process():
-        exit_after(parent.join)
+def _has_threads() -> bool:
+    import psutil  # unlike `threading`, it sees those of Arrow and other libraries
+
+    return bool(psutil.Process().num_threads() > 1)
 
 
 def _call(index: int) -> Any:

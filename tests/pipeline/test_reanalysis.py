@@ -76,7 +76,7 @@ def test_a_new_version_of_the_code_redoes_everything(workspace, small_study, mon
     workspace.perform(small_study)
     before = stamp_times(workspace)
     for module in (plan, planning):
-        monkeypatch.setattr(module, "code_fingerprint", lambda: "later")
+        monkeypatch.setattr(module, "code_fingerprint", lambda module: "later")
     workspace.perform(small_study)
     assert all(time != before[task] for task, time in stamp_times(workspace).items())
 

@@ -1,49 +1,49 @@
-rule counts:
-    """Target: counts by document and by period."""
+rule tokenise:
+    """Read one share of the corpus, and cache its texts as streams of tokens."""
     input:
-        study.stamps("read", "counts"),
-
-
-rule read_texts:
-    """Tokenise one share of the corpus into cached shards."""
-    input:
-        study.needs("read"),
+        study.needs("read/{name}"),
     output:
-        stamp=study.stamp("read"),
+        study.makes("read/{name}"),
     log:
-        study.log("read"),
+        study.log("read/{name}"),
     threads: min(study.threads(), 12)
     resources:
         mem_mb=lambda wildcards, threads: 1750 + 250 * threads,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
 rule date_documents:
-    """Date and select the documents, and join their shards."""
+    """Date and select the documents, and join their streams."""
     input:
         study.needs("catalogue"),
     output:
-        stamp=study.stamp("catalogue"),
+        study.makes("catalogue", "corpus/left_out.csv"),
     log:
         study.log("catalogue"),
     resources:
         mem_mb=2000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
-rule count_tokens:
-    """Filter and reduce the vocabulary, and count it."""
+rule normalise_and_count:
+    """Fold, filter and reduce the vocabulary, and count it by document and period."""
     input:
         study.needs("counts"),
     output:
-        results=study.results("counts"),
-        stamp=study.stamp("counts"),
+        study.makes(
+            "counts",
+            "corpus/documents.csv",
+            "corpus/skipped.csv",
+            "counts/vocabulary.parquet",
+            "counts/periods.csv",
+            "counts/frequencies.parquet",
+        ),
     log:
         study.log("counts"),
-    threads: study.threads("counts")
+    threads: study.threads()
     resources:
         mem_mb=3000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)

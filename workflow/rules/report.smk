@@ -1,22 +1,15 @@
-rule report:
-    """Target: the report, and all that it needs."""
-    input:
-        study.stamps("provenance"),
-
-
 rule write_report:
     """Gather every analysis into one HTML file."""
     input:
         study.needs("report"),
     output:
-        results=study.results("report"),
-        stamp=study.stamp("report"),
+        study.makes("report", "report.html"),
     log:
         study.log("report"),
     resources:
         mem_mb=2000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
 rule checksum_inputs:
@@ -24,25 +17,24 @@ rule checksum_inputs:
     input:
         study.needs("checksums"),
     output:
-        stamp=study.stamp("checksums"),
+        study.makes("checksums"),
     log:
         study.log("checksums"),
     resources:
         mem_mb=1000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
 rule record_provenance:
     """Record the config, versions and checksums."""
     input:
-        study.needs("provenance"),
+        study.needs("provenance", "report.html"),
     output:
-        results=study.results("provenance"),
-        stamp=study.stamp("provenance"),
+        study.makes("provenance", "provenance.json"),
     log:
         study.log("provenance"),
     resources:
         mem_mb=1000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)

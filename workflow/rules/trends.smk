@@ -1,63 +1,56 @@
-rule trends:
-    """Target: the trend of every word and term."""
+rule estimate_and_test:
+    """Estimate the rates of every word above min_count, and test them for change."""
     input:
-        study.stamps("trends", "overview"),
-
-
-rule scan_vocabulary:
-    """Fit and test every word above min_count."""
-    input:
-        study.needs("scan"),
+        study.needs("scan", "counts/vocabulary.parquet", "counts/periods.csv"),
     output:
-        stamp=study.stamp("scan"),
+        study.makes("scan"),
     log:
         study.log("scan"),
-    threads: study.threads("scan")
+    threads: study.threads()
     resources:
         mem_mb=3000,
-    shell:
-        STEP
-
-
-rule describe_corpus:
-    """Chart the corpus, find its periods, and point out what may mislead."""
-    input:
-        study.needs("overview"),
-    output:
-        stamp=study.stamp("overview"),
-    log:
-        study.log("overview"),
-    resources:
-        mem_mb=2000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
 rule count_terms:
-    """Count the terms and concepts in each document."""
+    """Count the user's terms and concepts in each document."""
     input:
-        study.needs("terms"),
+        study.needs("terms", "counts/vocabulary.parquet"),
     output:
-        stamp=study.stamp("terms"),
+        study.makes("terms", "counts/terms.json"),
     log:
         study.log("terms"),
     resources:
         mem_mb=1000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
 rule rank_trends:
-    """Test the terms, control false discoveries, and draw the trends."""
+    """Test the terms, control false discoveries, and rank and draw the trends."""
     input:
-        study.needs("trends"),
+        study.needs("trends", "counts/terms.json"),
     output:
-        results=study.results("trends"),
-        stamp=study.stamp("trends"),
+        study.makes("trends", "trends/trends.csv"),
     log:
         study.log("trends"),
-    threads: study.threads("trends")
+    threads: study.threads("trends", "overview")
     resources:
         mem_mb=2000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
+
+
+rule describe_corpus:
+    """Chart the corpus, find its eras, and point out what may mislead."""
+    input:
+        study.needs("overview", "corpus/documents.csv", "counts/periods.csv"),
+    output:
+        study.makes("overview"),
+    log:
+        study.log("overview"),
+    resources:
+        mem_mb=2000,
+    run:
+        study.perform(output, log, threads)

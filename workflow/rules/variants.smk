@@ -1,54 +1,27 @@
-rule variants:
-    """Target: shares and curves for every variant set."""
-    input:
-        study.stamps("variants"),
-
-
-rule grammars:
-    """Target: every grammar."""
-    input:
-        study.stamps("grammars"),
-
-
 rule find_hits:
     """Find one set's forms in the corpus, and apply the user's coding."""
     input:
-        study.needs("hits"),
+        study.needs("hits/{name}"),
     output:
-        stamp=study.stamp("hits"),
+        study.makes("hits/{name}", "variants/{name}/hits.csv", "variants/{name}/observations.parquet"),
     log:
-        study.log("hits"),
+        study.log("hits/{name}"),
     resources:
         mem_mb=2000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)
 
 
 rule fit_curves:
-    """Fit and draw one set's shares and curves."""
+    """Fit and draw the shares of one set, from its hits or from the user's table."""
     input:
-        study.needs("variants"),
+        study.needs("variants/{name}", "variants/{name}/observations.parquet"),
     output:
-        stamp=study.stamp("variants"),
+        study.makes("variants/{name}", "variants/{name}/shares.csv"),
     log:
-        study.log("variants"),
+        study.log("variants/{name}"),
     threads: study.threads("variants", "grammars")
     resources:
         mem_mb=1000,
-    shell:
-        STEP
-
-
-rule fit_grammar:
-    """Fit and draw one grammar under each theory."""
-    input:
-        study.needs("grammars"),
-    output:
-        stamp=study.stamp("grammars"),
-    log:
-        study.log("grammars"),
-    threads: study.threads("variants", "grammars")
-    resources:
-        mem_mb=1000,
-    shell:
-        STEP
+    run:
+        study.perform(output, log, threads)

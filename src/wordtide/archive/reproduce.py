@@ -24,7 +24,7 @@ from wordtide.pipeline.perform import perform
 from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.planning import make_plan
 from wordtide.pipeline.steps.counts import save_by_period
-from wordtide.pipeline.versions import LIBRARIES, installed_versions
+from wordtide.pipeline.versions import installed_versions
 
 ARCHIVED, REPRODUCED = Path("archived"), Path("reproduced")
 
@@ -145,7 +145,7 @@ def _remarks(config: Config, versions: dict[str, str], tables: int, from_text: b
     if config.corpus and not from_text:
         remarks.append("The counting itself was not repeated. That needs the corpus: --corpus PATH.")
     now = installed_versions()
-    shared = [name for name in ["wordtide", *LIBRARIES] if name in versions and name in now]
+    shared = [name for name in versions if name in now]
     if changed := [
         f"{name} {versions[name]} (now {now[name]})" for name in shared if versions[name] != now[name]
     ]:

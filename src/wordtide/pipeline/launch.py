@@ -7,30 +7,21 @@ import re
 import subprocess
 import sys
 from contextlib import redirect_stderr
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
+from typing import Any
 
 from wordtide.config.declarations import analyses
 from wordtide.config.load import load_config
 from wordtide.errors import UserError, suggest
-from wordtide.pipeline.plan import Plan
+from wordtide.pipeline import output_folder, workers
+from wordtide.pipeline.plan import Plan, modules_of
 from wordtide.pipeline.planning import make_plan
-from wordtide.pipeline.steps import standby
 
 STUDY_KEY = "wordtide_study"  # names a config to the Snakefile without Snakemake's own parser reading it
-WANTS_SNAKEMAKE_OUTPUT = {
-    "-n",
-    "--dry-run",
-    "--dryrun",
-    "-p",
-    "--printshellcmds",
-    "--verbose",
-    "-q",
-    "--quiet",
-}
-WANTS_SNAKEMAKE_OUTPUT |= {"-e", "--executor", "--profile", "--lint"}
 TARGETS = ("all", "counts", *analyses(), "report")
 UP_TO_DATE = "Nothing to be done: the results are up to date."
+STEP_FAILED = "A step failed, for the reason above."
 
 planned: Plan | None = None  # handed to the Snakefile, which runs in this process
 
@@ -42,50 +33,65 @@ def shipped(name: str) -> Path:
     return checkout / name if (checkout / "workflow" / "rules" / "corpus.smk").exists() else package / name
 
 
+EXAMPLE = shipped("workflow").resolve().parent / "config" / "config.yaml"
+
+
 def snakefile() -> str:
     """The workflow's path, for Snakemake's `module` directive."""
     return str(shipped("workflow") / "Snakefile")
 
 
 def run_here(study: str, arguments: list[str]) -> int:
-    """Runs Snakemake in this process, and returns its exit status."""
+    """Runs the study with this config file, given targets and Snakemake's flags. Returns an exit status."""
     global planned
-    flags = {argument.partition("=")[0] for argument in arguments if argument.startswith("-")}
     for word in takewhile(str.isalpha, arguments):
         if word not in TARGETS:
             raise UserError(f"There is no target '{word}'. {suggest(word, TARGETS)}")
     if cores := re.search(r"(?:^| )(?:-c|--cores)[ =]?(?![ =]|all|[1-9])(\S+)", " ".join(arguments)):
         raise UserError(f"--cores takes `all` or a number from 1, not '{cores[1]}'.")
-    if flags & {"-d", "--directory"}:
-        study = os.path.abspath(study)
-    if flags <= {"-c", "--cores"}:
-        # With the plan known early, the standby warms up while Snakemake starts, or neither is needed.
+    if all(word in TARGETS or re.fullmatch(r"(-c|--cores=?)?(\d*|all)", word) for word in arguments):
+        # With the plan known early, the workers warm up while Snakemake starts, or neither is needed.
         planned = make_plan(load_config(study), study)
-        pending = planned.pending([word for word in arguments if word in TARGETS] or ["all"])
-        standby.start(pending)
-        is_plain = all(word in TARGETS or word.isdigit() or word in flags for word in arguments)
-        if is_plain and not planned.pending() and Plan.load(planned.output).keys == planned.keys:
+        targets = [
+            word for before, word in pairwise(["", *arguments]) if word in TARGETS and before[:1] != "-"
+        ]
+        if not (pending := planned.pending(targets or ["all"])):
+            if Plan.load(planned.output).keys != planned.keys:
+                output_folder.take_over(planned, study, Path(study).resolve() == EXAMPLE)
             print(UP_TO_DATE, planned.summary(repeat_notes=True), sep="\n", file=sys.stderr)
             return 0
+        workers.start(modules_of(pending))
     from snakemake import cli
 
-    arguments, setting = list(arguments), f"{STUDY_KEY}={study}"
-    for at, argument in enumerate(arguments):
-        if at and arguments[at - 1] == "--profile" and not os.path.exists(argument):
-            arguments[at] = str(bundled if (bundled := shipped("profiles") / argument).is_dir() else argument)
-    if flag := next((flag for flag in ("--config", "-C") if flag in arguments), None):
-        arguments.insert(arguments.index(flag) + 1, setting)
-    else:
-        arguments += ["--config", setting]
-    arguments += ["--snakefile", snakefile()]
+    parser, options = _parsed(study, arguments)
+    options.no_hooks = False  # the workflow's `onstart` guards the user's files
+    is_local = options.executor in (None, "local")
+    if is_local:
+        options.force_use_threads = True  # or each job would start Snakemake anew
+        options.max_jobs_per_timespan = None  # it spares a cluster's queue, and delays the exit by a second
+    if is_local and not (
+        options.dryrun or options.printshellcmds or options.verbose or options.quiet is not None
+    ):
+        logging.getLogger("snakemake.logging").addFilter(_is_news)
+    return 0 if cli.args_to_api(options, parser) else 1
+
+
+def _parsed(study: str, given: list[str]) -> tuple[Any, Any]:
+    """Snakemake's parser and options, for the user's arguments with wordtide's workflow and profiles."""
+    from snakemake import cli
+
+    arguments = [part for word in given for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+    for at, (before, word) in enumerate(pairwise(["", *arguments])):
+        if before == "--profile" and not os.path.exists(word) and (shipped("profiles") / word).is_dir():
+            arguments[at] = str(shipped("profiles") / word)
     if not {"--profile", "--workflow-profile"}.intersection(arguments):
         arguments += ["--workflow-profile", str(shipped("profiles") / "default")]
-    if not WANTS_SNAKEMAKE_OUTPUT & flags:
-        logging.getLogger("snakemake.logging").addFilter(_is_news)
     said = io.StringIO()  # on success, only which profile is in use
     try:
         with redirect_stderr(said):
-            parser, options = cli.parse_args(arguments)
+            parser, options = cli.parse_args([*arguments, "--snakefile", snakefile()])
+        path = os.path.abspath(study) if options.directory else study
+        options.config = [f"{STUDY_KEY}={path}", *(options.config or ())]
         cli.parse_config(options.config)  # later, Snakemake would show a traceback for a bad entry
     except SystemExit as stop:
         if stop.code:
@@ -93,7 +99,7 @@ def run_here(study: str, arguments: list[str]) -> int:
         raise
     except ValueError as error:
         raise UserError(str(error)) from None
-    return 0 if cli.args_to_api(options, parser) else 1
+    return parser, options
 
 
 def run_apart(study: str, *arguments: str) -> None:
@@ -116,5 +122,7 @@ def brought_up_to_date(study: str, target: str) -> Plan:
 
 def _is_news(record: logging.LogRecord) -> bool:
     """Steps report their own progress and errors, so Snakemake's account of them is only noise."""
-    repeat = re.search(r"At least one job did not|Exiting because a job|\bRuleException", str(record.msg))
+    if str(record.msg).startswith("Nothing to be done"):
+        return True
+    repeat = re.search(rf"At least one job did not|Exiting because a job|{STEP_FAILED}", str(record.msg))
     return record.levelno >= logging.ERROR and not repeat and getattr(record, "event", None) != "job_error"

@@ -19,30 +19,40 @@ Version = tuple[str, int, int]  # a file's checksum, size and time of writing
 
 @dataclass
 class Ledger:
+    """The files of one task, by their paths under `output`."""
+
     task: str
     stamp: str = ""  # the file whose presence tells Snakemake that the task is done
     files: dict[str, Version] = field(default_factory=dict)
     earlier: dict[str, list[Version]] = field(default_factory=dict)  # only while files are being replaced
     notes: list[str] = field(default_factory=list)
+    key: str = ""  # of all that the files were made from
+
+    def __post_init__(self) -> None:
+        self.key = self.key or self.stamp.rpartition(".")[2]  # where 0.2.0 kept it
 
     @classmethod
     def of(cls, output: Path, task: str) -> Ledger:
+        """The task's ledger, which is empty if the task has not run."""
         path = output / layout.ledger(task)
         return cls(**read_json(path)) if path.exists() else cls(task)
 
     @classmethod
     def all(cls, output: Path) -> Iterator[Ledger]:
+        """The ledger of every task that has run in this folder."""
         for path in sorted((output / layout.ledger("")).parent.glob("*.json")):
             yield cls(**read_json(path))
 
     def names(self) -> set[str]:
+        """Every file that the task may have left."""
         return {*self.files, *self.earlier}
 
     def is_intact(self, output: Path) -> bool:
+        """Whether all its files are as the task wrote them."""
         return not self.earlier and all(self._is_as_written(output, name) for name in self.files)
 
     def replace_with(
-        self, output: Path, staging: Path, new: dict[str, Version], stamp: str, notes: list[str]
+        self, output: Path, staging: Path, new: dict[str, Version], key: str, notes: list[str]
     ) -> None:
         """Moves finished files into place. Stopped at any point, it leaves a ledger that owns every one."""
         for name in new:
@@ -50,7 +60,7 @@ class Ledger:
         self.set_edits_aside(output)
         self._withdraw_stamp(output)
         self.earlier = {name: self._versions(name) for name in self.names()}
-        self.files, self.stamp, self.notes = new, stamp, notes
+        self.files, self.stamp, self.key, self.notes = new, layout.stamp(self.task), key, notes
         self._save(output)
         for name in self.earlier.keys() - new:
             _remove(output, name)
@@ -59,10 +69,11 @@ class Ledger:
             (staging / name).replace(output / name)
         self.earlier = {}
         self._save(output)
-        (output / stamp).parent.mkdir(parents=True, exist_ok=True)
-        (output / stamp).touch()
+        (output / self.stamp).parent.mkdir(parents=True, exist_ok=True)
+        (output / self.stamp).touch()
 
     def discard(self, output: Path) -> None:
+        """Removes its files, and itself."""
         self._withdraw_stamp(output)
         self.set_edits_aside(output)
         for name in self.names():
@@ -70,6 +81,7 @@ class Ledger:
         (output / layout.ledger(self.task)).unlink(missing_ok=True)
 
     def check_free(self, output: Path, name: str) -> None:
+        """Refuses a name that belongs to a file of someone else's."""
         if name not in self.files and name not in self.earlier and os.path.lexists(output / name):
             raise UserError(
                 f"{output / name} is in the way: wordtide did not write it, and will not overwrite it. "
@@ -116,6 +128,7 @@ class Ledger:
 
 
 def version_of(path: Path, checksum: str) -> Version:
+    """What a ledger records of the file with this checksum."""
     status = path.stat()
     return checksum, status.st_size, status.st_mtime_ns
 

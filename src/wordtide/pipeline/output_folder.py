@@ -30,6 +30,7 @@ def results_in(output: str | Path) -> set[str]:
 
 
 def is_archive(path: str | Path) -> bool:
+    """Whether `wordtide archive` wrote this file."""
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         return archive.comment == layout.ARCHIVE_MARK
     return False
@@ -54,7 +55,14 @@ class OwnFiles:
         return result in self._paths or (path.endswith(".zip") and is_archive(path))
 
 
-def claim(plan: Plan, config_file: str, disposable: bool) -> None:
+def take_over(plan: Plan, config_file: str, disposable: bool) -> None:
+    """Readies the folder for a run of this plan. A `disposable` study's results give way to any other's."""
+    _claim(plan, config_file, disposable)
+    sweep(plan)
+    plan.save()
+
+
+def _claim(plan: Plan, config_file: str, disposable: bool) -> None:
     """Makes sure that the folder is this study's, and that nothing else is writing to it."""
     output = plan.output
     owner = read_json(output / layout.OWNER) if (output / layout.OWNER).exists() else None
@@ -82,14 +90,13 @@ def join(output: Path) -> None:
 
 
 def sweep(plan: Plan) -> None:
-    """Removes results that the config no longer calls for, and withdraws the stamps of damaged ones."""
+    """Removes results that the config no longer calls for, and sets edited ones aside."""
     output = plan.output
     for ledger in Ledger.all(output):
         if ledger.task not in plan.tasks:
             ledger.discard(output)
         elif not ledger.is_intact(output):
             ledger.set_edits_aside(output)
-            (output / ledger.stamp).unlink(missing_ok=True)
     shutil.rmtree(output / layout.STAGING, ignore_errors=True)
     for scratch in (output / layout.SHARDS).glob(".*.part"):
         scratch.unlink()

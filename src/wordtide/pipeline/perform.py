@@ -2,18 +2,14 @@
 
 import shutil
 from importlib import import_module
-from pathlib import Path
 
 from wordtide import layout
 from wordtide.config.declarations import Task
 from wordtide.errors import changed_meanwhile, placed
 from wordtide.files.output import sha256
 from wordtide.job import Job
-from wordtide.pipeline import output_folder
 from wordtide.pipeline.ledger import Ledger, version_of
-from wordtide.pipeline.plan import Plan
-
-PUBLISH = "wordtide.pipeline.publish"
+from wordtide.pipeline.plan import PUBLISH, Plan
 
 
 def perform(plan: Plan, task: Task, threads: int) -> list[str]:
@@ -30,7 +26,7 @@ def perform(plan: Plan, task: Task, threads: int) -> list[str]:
                 raise changed_meanwhile(path)
         # New results never stand beside old ones that were computed from what they replace.
         for later in plan.downstream(task.id) if task.step != "read" else ():
-            if (ledger := Ledger.of(plan.output, later.id)).stamp not in ("", plan.stamp(later.id)):
+            if (ledger := Ledger.of(plan.output, later.id)).key not in ("", plan.keys[later.id]):
                 ledger.discard(plan.output)
         written = {
             path.relative_to(job.staging).as_posix(): version_of(path, job.checksum(path))
@@ -38,16 +34,7 @@ def perform(plan: Plan, task: Task, threads: int) -> list[str]:
             if path.is_file()
         }
         ledger = Ledger.of(plan.output, task.id)
-        ledger.replace_with(plan.output, job.staging, written, plan.stamp(task.id), job.notes)
+        ledger.replace_with(plan.output, job.staging, written, key, job.notes)
     finally:
         shutil.rmtree(job.staging, ignore_errors=True)
     return job.notes
-
-
-def perform_stamped(stamp: str, threads: str, log: str) -> None:
-    """Runs the task that leaves this stamp."""
-    output = Path(stamp).parents[2]
-    output_folder.join(output)
-    plan = Plan.load(output)
-    task = next(task for task in plan.tasks.values() if output / plan.stamp(task.id) == Path(stamp))
-    Path(log).write_text("\n".join(perform(plan, task, int(threads))), errors="replace")

@@ -18,9 +18,15 @@ from wordtide.config.study import Config
 from wordtide.errors import suggest
 from wordtide.files.output import fingerprint, read_json, sha256, write_json
 from wordtide.pipeline.ledger import Ledger
-from wordtide.pipeline.versions import code_fingerprint
+from wordtide.pipeline.versions import code_fingerprint, installed_versions
 
 STEPS = "wordtide.pipeline.steps"
+PUBLISH = "wordtide.pipeline.publish"
+
+
+def modules_of(tasks: Iterable[Task]) -> list[str]:
+    """The modules that these tasks run."""
+    return [module for task in tasks for module in [task.module, *[PUBLISH] * bool(task.chapter)]]
 
 
 class CorpusFiles(NamedTuple):
@@ -56,8 +62,12 @@ class Plan:
                 config.report.formats,
                 config.tokens.language,
             )  # that chooses the font
-            inputs = task.settings, [plan.checksums[path] for path in task.files], upstream
-            plan.keys[id_] = fingerprint(id_, code_fingerprint(), inputs, drawing)
+            inputs: Any = task.settings, [plan.checksums[path] for path in task.files], upstream
+            if id_ == "report":  # it names the versions, as provenance does
+                inputs = inputs, installed_versions()
+            plan.keys[id_] = fingerprint(
+                id_, [code_fingerprint(name) for name in modules_of([task])], inputs, drawing
+            )
         return plan
 
     @classmethod
@@ -91,17 +101,11 @@ class Plan:
     def output(self) -> Path:
         return Path(self.config.output)
 
-    def stamp(self, task: str) -> str:
-        step = self.tasks[task].step
-        # Deleting the cache of shards must undo the reading.
-        folder = layout.SHARDS if step == "read" else f"{layout.PRIVATE}/done"
-        return f"{folder}/{step}.{self.keys[task]}"
-
     def is_done(self, task: str) -> bool:
         """Whether the task's results are there, whole and up to date."""
-        return (self.output / self.stamp(task)).exists() and Ledger.of(self.output, task).is_intact(
-            self.output
-        )
+        ledger = Ledger.of(self.output, task)
+        is_current = ledger.key == self.keys[task] and (self.output / ledger.stamp).exists()
+        return is_current and ledger.is_intact(self.output)
 
     def pending(self, targets: Iterable[str] = ("all",)) -> list[Task]:
         """The tasks that are not done, among those that the targets call for."""
@@ -144,7 +148,7 @@ def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict
     read_ids = [task.id for task in reads]
     work = [*_counting_tasks(config, read_ids, (shares, listing))]
     work += [task for analysis in analyses().values() for task in analysis.tasks(config)]
-    settings = config.model_dump(mode="json", exclude={"output"})
+    settings = config.model_dump(mode="json", exclude={"output"}), [task.chapter for task in work]
     closing = [
         Task("report", f"{STEPS}.report", [task.id for task in work], settings),
         # Checksums wait for the reading, which can use every core.

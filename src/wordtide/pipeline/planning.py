@@ -18,7 +18,7 @@ from wordtide.files.output import fingerprint
 from wordtide.files.text import decode
 from wordtide.phrasing import listing, quoted
 from wordtide.pipeline.output_folder import OwnFiles, results_in
-from wordtide.pipeline.plan import CorpusFiles, Plan
+from wordtide.pipeline.plan import STEPS, CorpusFiles, Plan
 from wordtide.pipeline.versions import code_fingerprint
 
 SMALL_FILE = 1 << 20
@@ -27,7 +27,6 @@ ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
 
 def make_plan(config: Config, config_file: str = "") -> Plan:
     """Checks what can be checked before any work, finds the corpus's files, and plans the tasks."""
-    code = code_fingerprint()
     named = config.files()
     for path in results_in(config.output).intersection(map(os.path.abspath, named)):
         raise UserError(
@@ -43,6 +42,7 @@ def make_plan(config: Config, config_file: str = "") -> Plan:
     check_settings(config.corpus, config.time)
     inventory = find_sources(config.corpus, OwnFiles(config.output, [config_file, *named]))
     options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep
+    code = code_fingerprint(f"{STEPS}.read")
     jobs = [
         {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
         for job in jobs_of_batches(inventory)

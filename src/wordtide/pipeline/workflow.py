@@ -1,139 +1,153 @@
-"""What the Snakefile asks of wordtide: the config, the plan, and the files of each rule."""
+"""What the Snakefile asks of wordtide: the plan, the files of each rule, and the running of a task.
+
+A task is named in a rule by its id, with `{name}` where a step has one for each set. It always makes a stamp, an
+empty file that stands for all its results, and its rule may also name the main ones.
+"""
 
 from __future__ import annotations
 
 import os
-import re
 import sys
-import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from snakemake.exceptions import WorkflowError
+from snakemake.io import ancient
+
 from wordtide import layout
+from wordtide.config.declarations import Task, analyses
 from wordtide.config.load import checked, merged, read_settings
 from wordtide.errors import UserError, reported
-from wordtide.pipeline import launch
-from wordtide.pipeline import output_folder as output_folder
+from wordtide.files.output import safe_name
+from wordtide.pipeline import launch, output_folder, workers
 from wordtide.pipeline.ledger import Ledger
+from wordtide.pipeline.plan import Plan, modules_of
 from wordtide.pipeline.planning import guessed_encodings, make_plan
-from wordtide.pipeline.steps import standby
 
-# Snakemake reads the Snakefile before it tells it whether anything is to be run.
-ONLY_LOOKS = re.compile(
-    r"--(list|lint|dag|d3dag|rulegraph|filegraph|summary|detailed-summary|report)|-[lSD]$"
-)
-# The results that rules declare, so that other workflows can depend on them. Snakemake deletes these unasked.
-DECLARED = {
-    "counts": [
-        "corpus/documents.csv",
-        "corpus/skipped.csv",
-        "counts/periods.csv",
-        "counts/frequencies.parquet",
-    ],
-    "trends": ["trends/trends.csv"],
-    "report": [layout.REPORT],
-    "provenance": [layout.PROVENANCE],
-}
+MOST_THREADS = 64  # where a cluster's cores are unlimited
 
 
-class Study:
-    """Reads and checks the config, plans the tasks and, in a real run, readies the output folder."""
+class PlannedWorkflow:
+    """Reads and checks the config, and plans the tasks. No result is touched before `start`."""
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        self._workflow = workflow
+        self._cores = min(workflow.resource_settings.cores or 1, MOST_THREADS)
+        self._is_module = not workflow.modifier.is_main_snakefile()
+        self._is_one_job = not workflow.is_main_process  # on a cluster, say, where the plan is already made
+        self._may_run = not (self._is_one_job or workflow.output_settings.dryrun)
+        self._has_started = False
         with reported():
-            settings, config_file, is_example = _settings(workflow, config)
-            checked_config = checked(settings, config_file or "config")
-            launched = launch.planned
-            is_planned = launched and launched.config == checked_config
-            self.plan = launched if launched and is_planned else make_plan(checked_config, config_file)
-            if not workflow.is_main_process:
-                os.environ.pop(standby.ADDRESS, None)  # a cluster's job does its own work
-                return
-            self._check_declared_results()
-            if not (workflow.output_settings.dryrun or any(map(ONLY_LOOKS.match, sys.argv))):
-                output_folder.claim(self.plan, config_file, disposable=is_example)
-                output_folder.sweep(self.plan)
-                standby.start(pending := self.plan.pending())
-                self.plan.save()
-                for caution in guessed_encodings(checked_config, config_file):
-                    print(caution, file=sys.stderr)
-                if not pending:
-                    print(self.plan.summary(repeat_notes=True), file=sys.stderr)
+            settings, self._config_file, self._is_example = _settings(workflow, config)
+            study = checked(settings, self._config_file or "config")
+            if self._is_one_job:
+                self.plan = Plan.load(Path(study.output))
+            elif launch.planned and launch.planned.config == study:
+                self.plan = launch.planned
+            else:
+                self.plan = make_plan(study, self._config_file)
+            self._by_stamp = {self.path(layout.stamp(id_)): task for id_, task in self.plan.tasks.items()}
+            self._pending = {} if self._is_one_job else {task.id: task for task in self.plan.pending()}
+            self._changed = self._mark_changes()
+        if self._is_module and self._may_run:
+            self.start()  # Snakemake calls no handler of a module's
 
-    def stamps(self, *steps: str) -> list[str]:
-        """The stamps of all tasks of these steps, or of every step."""
-        tasks = self.plan.tasks.values()
-        return [
-            str(self.plan.output / self.plan.stamp(task.id))
-            for task in tasks
-            if not steps or task.step in steps
-        ]
+    def path(self, name: str) -> str:
+        """A file under `output`."""
+        return str(self.plan.output / name)
 
-    def stamp(self, step: str) -> str:
-        """A rule's own stamp. A step with several tasks, or none, has the key as a wildcard."""
-        pattern = (layout.SHARDS if step == "read" else f"{layout.PRIVATE}/done") + f"/{step}.{{key}}"
-        return str(self.plan.output / (self.plan.stamp(step) if step in self.plan.tasks else pattern))
+    def target(self, name: str) -> list[str]:
+        """The stamps of all that a target calls for."""
+        return [self.path(layout.stamp(task.id)) for task in self.plan.called_for([name])]
 
-    def results(self, step: str) -> list[str]:
-        return [str(self.plan.output / name) for name in DECLARED[step] if step in self.plan.tasks]
+    def needs(self, task: str, *files: str) -> Callable[[Any], list[str]]:
+        """A rule's input: the user's files, the stamps of earlier tasks, and `files` if there are such tasks."""
 
-    def needs(self, step: str) -> Callable[[Any], list[str]]:
-        by_key = {self.plan.keys[task.id]: task for task in self.plan.tasks.values() if task.step == step}
+        def inputs(wildcards: Any) -> list[str]:
+            found = self._task(task, wildcards)
+            earlier = [name.format_map(dict(wildcards.items())) for name in files if found.needs]
+            earlier += map(layout.stamp, found.needs)
+            # The key follows their content, so their times are of no account. Snakemake fails on braces.
+            own = [ancient(path) for path in found.files if not {"{", "}"} & set(path)]
+            changed = [path if found.id in self._pending else ancient(path) for path in self._changed]
+            return [*own, *map(self.path, earlier), *changed]
 
-        def stamps(wildcards: Any) -> list[str]:
-            task = self.plan.tasks.get(step) or by_key[wildcards.key]
-            return [str(self.plan.output / self.plan.stamp(need)) for need in task.needs]
+        return inputs
 
-        return stamps
+    def makes(self, task: str, *files: str) -> list[str]:
+        """A rule's output: these results, which other workflows may then take as input, and the task's stamp."""
+        with reported():  # Snakemake deletes outputs unasked, so a file of the user's must stop the run now
+            for found in (found for found in self._pending.values() if found.step == task.partition("/")[0]):
+                for name in files:
+                    name = name.format(name=safe_name(found.name))
+                    Ledger.of(self.plan.output, found.id).check_free(self.plan.output, name)
+        return [*map(self.path, files), self.path(layout.stamp(task, str))]
 
-    def log(self, step: str) -> str:
-        return str(
-            self.plan.output
-            / layout.PRIVATE
-            / "logs"
-            / (step if step in self.plan.tasks else step + ".{key}")
-        )
+    def log(self, task: str) -> str:
+        """A rule's log, which holds the task's notes."""
+        return self.path(f"{layout.PRIVATE}/logs/{task.replace('/', '.')}.log")
 
     def threads(self, *steps: str) -> int:
         """An even share of the cores for the tasks of these steps, which run side by side; with none, every core."""
-        cores = self._workflow.resource_settings.cores or 1
-        tasks = sum(task.step in steps for task in self.plan.tasks.values())
-        return max(1, min(cores, 64) // max(1, tasks))
+        return max(1, self._cores // max(1, sum(task.step in steps for task in self._pending.values())))
+
+    def start(self) -> None:
+        """Takes charge of the output folder, before the first job of a real run."""
+        if self._has_started or self._is_one_job:
+            return
+        self._has_started = True
+        with reported():
+            output_folder.take_over(self.plan, self._config_file, self._is_example)
+            if not launch.planned:  # each worker loads the script that started the run
+                workers.start(["snakemake.cli", *modules_of(self._pending.values())])
+            for caution in guessed_encodings(self.plan.config, self._config_file):
+                print(caution, file=sys.stderr)
+
+    def perform(self, output: list[str], log: list[str], threads: int) -> None:
+        """Runs the task of the job with this output."""
+        task = self._by_stamp[str(Path(output[-1]))]
+        self.start()
+        if self._is_one_job:
+            workers.start(modules_of([task]))
+        if not workers.run(self.plan.output, task.id, threads, str(log[0])):
+            raise WorkflowError(launch.STEP_FAILED)
 
     def finish(self) -> None:
-        # Snakemake's scheduler leaves a timer running, which would hold the process for a second more.
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer) and "JobScheduler" in thread.function.__qualname__:
-                thread.cancel()
+        """Says where the results are."""
         print(self.plan.summary(repeat_notes=False), file=sys.stderr)
 
-    def _check_declared_results(self) -> None:
-        for step in DECLARED.keys() & self.plan.tasks:
-            ledger = Ledger.of(self.plan.output, step)
-            for name in DECLARED[step]:
-                ledger.check_free(self.plan.output, name)
+    def _task(self, pattern: str, wildcards: Any) -> Task:
+        stamp = self.path(layout.stamp(pattern, str).format_map(dict(wildcards.items())))
+        if stamp not in self._by_stamp:
+            raise WorkflowError(f"The config calls for no task {Path(stamp).name}.")
+        return self._by_stamp[stamp]
+
+    def _mark_changes(self) -> list[str]:
+        """A file that is newer than any result. As an input, it tells Snakemake that a task's key has changed."""
+        mark = self.plan.output / layout.CHANGED
+        if self._pending and (self._may_run or mark.parent.exists()):
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.write_text(str(time.time_ns()))  # Snakemake compares small files by content too
+            for stamp in (self.plan.output / layout.stamp(task) for task in self._pending):
+                if stamp.exists() and stamp.stat().st_mtime >= mark.stat().st_mtime:  # made by another clock
+                    os.utime(stamp, (0, 0))
+        return [str(mark)] if mark.exists() else []
 
 
 def _settings(workflow: Any, config: dict[str, Any]) -> tuple[dict[str, Any], str, bool]:
     """The settings, their file, and whether they are the example's. Files are read again, as text."""
-    if not workflow.modifier.is_main_snakefile():
-        files, given = [], dict(config)
-    else:
-        files, given = (
-            [str(path) for path in workflow.overwrite_configfiles or ()],
-            dict(workflow.config_settings.config),
-        )
+    files, given = [], dict(config)
+    if workflow.modifier.is_main_snakefile():
+        files = [str(path) for path in workflow.overwrite_configfiles or ()]
+        given = dict(workflow.config_settings.config)
     if launch.STUDY_KEY in given:
         files.insert(0, str(given.pop(launch.STUDY_KEY)))
-    example = launch.shipped("workflow").parent / "config" / "config.yaml"
-    if not files and not given.keys() & {"corpus", "variants", "grammars"}:
-        if not example.exists():
+    if not files and not given.keys() & {"corpus", *analyses()}:
+        if not launch.EXAMPLE.exists():
             raise UserError("Name a study, as in: snakemake --configfile study.yaml")
-        files = [str(example)]
-    is_example = [Path(file).resolve() for file in files] == [example.resolve()]
+        files = [str(launch.EXAMPLE)]
     settings: dict[str, Any] = {}
     for layer in [*map(read_settings, files), given]:
         settings = merged(settings, layer)
-    return settings, files[0] if files else "", is_example
+    return settings, files[0] if files else "", [Path(file).resolve() for file in files] == [launch.EXAMPLE]

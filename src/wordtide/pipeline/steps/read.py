@@ -40,7 +40,9 @@ def run(job: Job) -> None:
     share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
     job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
     options = ReadOptions.of(job.corpus, sources["format"])
-    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), code_fingerprint())
+    writer = ShardWriter(
+        job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), code_fingerprint(__name__)
+    )
     last_said = time.monotonic()
 
     def progress(done: str) -> None:
