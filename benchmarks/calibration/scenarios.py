@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy import sparse
 
+from wordtide.corpus.counts.documents import subset
 from wordtide.corpus.model import Documents, Periods
-from wordtide.stats.scan.correlation import reference_words
-from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.grouping import codes
+
+MIN_COUNT = 20
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Corpus:
     cluster: str | None = None
     adjust: list[str] = field(default_factory=list)
     slopes: np.ndarray | float = 0.0  # the truth, in log odds a year
+    originals: np.ndarray | None = None
 
     @classmethod
     def of(cls, documents, counts, **settings):
@@ -28,8 +31,23 @@ class Corpus:
 
     def design(self, **settings):
         return Design.of(
-            self.documents, cluster=self.cluster, adjust=self.adjust, reference=self.reference, **settings
+            self.documents,
+            cluster=self.cluster,
+            adjust=self.adjust,
+            reference=self.reference,
+            originals=self.originals,
+            **settings,
         )
+
+    def part(self, rows):
+        """These documents, with the words that a study of them would analyse."""
+        counts = self.counts[rows]
+        counts = counts[:, counts.sum(axis=0) >= MIN_COUNT]
+        return Corpus.of(subset(self.documents, rows), counts, cluster=self.cluster, adjust=self.adjust)
+
+    def within(self, first, last):
+        years = self.documents.periods.time[self.documents.period]
+        return self.part(np.flatnonzero((first <= years) & (years <= last)))
 
     def redated(self, period):
         return replace(self, documents=replace(self.documents, period=period))
@@ -67,6 +85,21 @@ def documents_dealt(corpus, random):
     return corpus.redated(random.permutation(corpus.documents.period))
 
 
+def years_shuffled(corpus, random, years):
+    """A few neighbouring years, in random order."""
+    first = random.choice(corpus.documents.periods.time[:-years])
+    part = corpus.within(first, first + years - 1)
+    return runs_shuffled(part, random, length=1)
+
+
+def three_times(scenario, random):
+    """Every document has two copies, and no cluster is named."""
+    corpus = scenario(random)
+    rows = np.arange(3 * len(corpus.documents.id)) // 3
+    copied = Corpus.of(subset(corpus.documents, rows), corpus.counts[rows], slopes=corpus.slopes)
+    return replace(copied, originals=3 * rows)
+
+
 def period_noise(random, periods, words, deviation, correlation):
     """Periods x words, on the log scale. A correlation of one is a random walk that ends at `deviation`."""
     noise = random.normal(0, deviation, (periods, words))
@@ -82,11 +115,14 @@ def bursty_counts(random, tokens, rates, shape=0.3):
     return random.poisson(tokens[:, None] * rates * random.gamma(shape, 1 / shape, rates.shape))
 
 
-def simulated(random, periods, *, noise=0.0, correlation=0.0, genres=False, trends=False, words=1000):
+def simulated(
+    random, periods, *, noise=0.0, correlation=0.0, genres=False, trends=False, fivefold=0.0, words=1000
+):
     """At least 600 documents by 60 authors with their own habits, whose careers overlap.
 
     The last period has eight times the documents of the first. With `genres`, one of two genres grows from a
     tenth of the documents to nine tenths. With `trends`, words change by up to tenfold either way.
+    `fivefold` is a share of the words that instead rise or fall exactly fivefold.
     """
     growth = np.geomspace(1, 8, periods)
     period = np.repeat(np.arange(periods), np.ceil(600 * growth / growth.sum()).astype(int))
@@ -95,6 +131,8 @@ def simulated(random, periods, *, noise=0.0, correlation=0.0, genres=False, tren
     genre = random.random(len(period)) < 0.1 + 0.8 * time
     tokens = np.maximum(200, random.lognormal(7.8, 0.6, len(period))).astype(int)
     changes = random.uniform(-1, 1, words) * np.log(10) * trends
+    if fivefold:
+        changes = np.log(5) * random.choice([-1, 1], words) * (random.random(words) < fivefold)
     log_rates = (
         np.log(np.geomspace(2e-3, 1.5e-5, words))
         + random.normal(0, 0.5, (60, words))[author.astype(int)]
@@ -110,10 +148,10 @@ def simulated(random, periods, *, noise=0.0, correlation=0.0, genres=False, tren
     )
 
 
-def planted(corpus, random, courses):
+def planted(corpus, random, courses, noise=0.3):
     """The corpus with new words in place of its own. `courses` is periods x words, per million."""
     documents = corpus.documents
-    noise = period_noise(random, *courses.shape, deviation=0.3, correlation=0.5)
+    noise = period_noise(random, *courses.shape, deviation=noise, correlation=0.5)
     counts = bursty_counts(random, documents.tokens, (courses * np.exp(noise))[documents.period] / 1e6)
     return replace(corpus, counts=sparse.csc_array(counts))
 

@@ -1,7 +1,6 @@
 """Each whole-vocabulary statistic against the library call for one word."""
 
 import itertools
-import math
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,8 @@ from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.rows import as_sparse
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.significance.clusters import ClusterTest
-from wordtide.stats.scan.significance.shuffling import Shuffler
+from wordtide.stats.scan.significance.periods import PeriodTest, Scatter
+from wordtide.stats.scan.significance.steady import SteadyTest
 from wordtide.stats.scan.table import group_differences
 from wordtide.stats.scan.tally import Tally
 from wordtide.stats.scan.textbook.permutation import permutation_p, permuted_slopes
@@ -138,7 +138,7 @@ def test_cluster_test_equals_its_definition():
     corpus = simulated(np.random.default_rng(2), 8, genres=True, words=5)
     design = corpus.design()
     tally = Tally.of(corpus.counts, design)
-    z = ClusterTest(design).z(tally, tally.by_stratum / design.stratum_tokens.sum(axis=1))
+    z = ClusterTest(design).z(tally)
     frame = pd.DataFrame({**corpus.documents.metadata, "n": corpus.documents.tokens})
 
     def mean_in_genre(values):
@@ -163,21 +163,36 @@ def test_interval_is_near_a_jackknife_that_refits():
     )
 
 
-def test_shuffler_finds_exact_tails_of_a_two_valued_word():
-    """With ranks for scores and values of 0 and 1, the exact tail is the Mann-Whitney test's."""
-    shuffler, random = Shuffler(np.arange(20.0), seed=0), np.random.default_rng(0)
-    for tilt in (0, 0.1, 0.2, 0.3, 0.5, 10):
-        high = (tilt * np.arange(20) + random.normal(size=20)).argsort().argsort() >= 10
-        exact = stats.mannwhitneyu(*map(np.flatnonzero, (high, ~high)), alternative="greater", method="exact")
-        assert shuffler.upper_tail(high[None] * 1.0)[0] == pytest.approx(exact.pvalue, rel=0.35)
+def test_without_reference_words_the_period_test_is_a_t_test_of_cube_roots():
+    years, counts = np.array([0, 1, 3, 4, 7]), np.array([100, 160, 150, 260, 300])
+    design = Design.of(dated(years, 10**6))
+    tail = PeriodTest(design).tail(Tally.of(sparse.csc_array(counts[:, None]), design), np.ones(1))
+    assert 2 * tail[0] == pytest.approx(stats.linregress(years, np.cbrt(counts)).pvalue)
 
 
-def test_shuffler_reaches_the_farthest_tail():
-    """Only the sorted order and the 19 that swap two neighbours rise as much as one such swap."""
-    values = np.array([[1.0, 0, *range(2, 20)]])
-    assert Shuffler(np.arange(20.0), seed=0).upper_tail(values)[0] * math.factorial(20) == pytest.approx(
-        20, 0.25
+@pytest.mark.parametrize("prior_df", [3, 8])
+def test_the_prior_of_the_variances_is_recovered(prior_df):
+    random, sampling = np.random.default_rng(0), np.geomspace(1e-4, 1e-1, 20_000)
+    true = (sampling + 0.01) * prior_df / random.chisquare(prior_df, len(sampling))
+    scatter = Scatter(sampling, true * random.chisquare(6, len(sampling)) / 6, df=6)
+    assert scatter.df == pytest.approx(prior_df, rel=0.1)
+    assert scatter.expected(sampling[5000::5000]) == pytest.approx(sampling[5000::5000] + 0.01, rel=0.1)
+
+
+def test_steady_words_are_those_whose_robust_intervals_in_statsmodels_are_narrow():
+    random, years = np.random.default_rng(0), np.repeat(np.arange(5), 50)
+    rates = np.geomspace(5, 100, 40) * random.uniform(0.9, 1.1, (5, 40))[years]
+    counts, design = (
+        random.poisson(rates * random.gamma(4, 1 / 4, rates.shape)),
+        Design.of(dated(years, 1000)),
     )
+    steady = SteadyTest(design).is_steady(Tally.of(sparse.csc_array(counts), design))
+    pairs = [np.eye(5)[j] - np.eye(5)[k] for j in range(5) for k in range(j)]
+    fits = (sm.GLM(word, np.eye(5)[years], sm.families.Poisson()).fit(cov_type="HC0") for word in counts.T)
+    reach = np.array([np.abs(fit.t_test(np.array(pairs)).conf_int()).max() for fit in fits]) / np.log(1.5)
+    assert 5 < steady.sum() < 35
+    assert steady[reach < 0.95].all()
+    assert not steady[reach > 1].any()
 
 
 def test_group_differences_equal_welchs_anova():

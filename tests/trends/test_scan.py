@@ -48,7 +48,9 @@ def test_a_group_is_analysed_as_a_corpus_of_its_own(corpus):
     own = replace(own, id=[documents.id[row] for row in rows])
     assert set(by_group["group"]) == {"True"}
     expected = scanned(counts[rows], Design.of(own))["trends"]
-    pd.testing.assert_frame_equal(by_group.drop(columns=["group", "mix"]), expected.drop(columns="mix"))
+    pd.testing.assert_frame_equal(
+        by_group.drop(columns=["group", "mix", "mix_p"]), expected.drop(columns=["mix", "mix_p"])
+    )
 
 
 def test_unknown_and_too_many_groups_are_refused():

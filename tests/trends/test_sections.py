@@ -122,10 +122,10 @@ def test_the_drawn_permutations_are_those_of_the_p_value(told):
     draw_all(told[0], told[1]["$steady^$"])
 
 
-def test_few_periods_support_a_weaker_claim():
-    year = np.repeat(np.arange(3), 40)
+def test_two_periods_support_a_weaker_claim():
+    year = np.repeat(np.arange(2), 40)
     section, _ = analyse({"w": np.random.default_rng(0).poisson(1 + 5 * year)}, Design.of(dated(year, 1000)))
-    assert section.table("trends")[["test", "trend"]].to_numpy().tolist() == [["documents only", "rise"]]
+    assert section.table("trends")[["test", "verdict"]].to_numpy().tolist() == [["documents only", "changed"]]
     assert "later texts differ from the earlier" in said(section)
 
 

@@ -19,8 +19,7 @@ from wordtide.corpus.describing.groups import for_statistics
 from wordtide.corpus.model import Documents, Periods
 from wordtide.errors import UserError
 from wordtide.section import Finding, Section
-from wordtide.stats.scan.correlation import reference_words
-from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.table import trend_table
 

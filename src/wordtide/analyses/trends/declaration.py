@@ -8,7 +8,6 @@ from wordtide.config.study import Config
 from wordtide.errors import placed
 from wordtide.layout import PRIVATE, TERMS
 
-CORRELATION = f"{PRIVATE}/correlation.json"
 SCAN = f"{PRIVATE}/scan"
 
 

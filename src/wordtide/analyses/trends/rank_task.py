@@ -1,11 +1,9 @@
 """Adds the terms to the scanned vocabulary, and ranks, words and draws the trends of both."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from wordtide import layout
-from wordtide.analyses.trends.declaration import CORRELATION, SCAN
+from wordtide.analyses.trends.declaration import SCAN
 from wordtide.analyses.trends.explorer import explorer_data
 from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.sections.results import Results
@@ -33,7 +31,7 @@ def run(job: Job) -> dict[str, Section]:
 
 def _inputs(job: Job) -> tuple[Terms, Design]:
     counts = Counts(job.output / layout.COUNTS)
-    design = replace(design_of(job, counts), correlation=read_json(job.output / CORRELATION))
+    design = design_of(job, counts)
     return Terms(counts, **read_json(job.output / layout.TERMS)), design
 
 

@@ -2,19 +2,17 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from wordtide import layout
-from wordtide.analyses.trends.declaration import CORRELATION, SCAN
+from wordtide.analyses.trends.declaration import SCAN
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.groups import as_spelt_in, for_statistics
 from wordtide.files import arrow
 from wordtide.files.names import find_name
-from wordtide.files.output import as_arrow, write_json
+from wordtide.files.output import as_arrow
 from wordtide.job import Job
 from wordtide.phrasing import plural
-from wordtide.stats.scan.correlation import reference_words
-from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
 
 CELLS_AT_ONCE = 40_000_000
@@ -24,9 +22,7 @@ def column_named(name: str, counts: Counts) -> str:
     return find_name(name, counts.documents.metadata, "Among the documents' metadata")
 
 
-def design_of(
-    job: Job, counts: Counts, reference: sparse.csc_array | None = None, notes: list[str] | None = None
-) -> Design:
+def design_of(job: Job, counts: Counts, notes: list[str] | None = None) -> Design:
     corpus, trends = job.corpus, job.config.trends
     cluster = corpus.cluster and column_named(corpus.cluster, counts)
     adjust = [column_named(name, counts) for name in corpus.adjust]
@@ -40,17 +36,16 @@ def design_of(
         by=next(iter(by.items()), None),
         permutations=trends.permutations,
         seed=job.config.seed,
-        reference=reference,
+        reference=counts.by_document(reference_words(counts.totals)),
     )
 
 
 def run(job: Job) -> None:
     counts = Counts(job.output / layout.COUNTS)
     notes: list[str] = []
-    design = design_of(job, counts, counts.by_document(reference_words(counts.totals)), notes)
+    design = design_of(job, counts, notes)
     for note in notes:
         job.note(note)
-    write_json(job.new(CORRELATION), design.correlation)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
     slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE

@@ -7,28 +7,42 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtr
 
 from wordtide.corpus.counts.documents import subset
 from wordtide.corpus.model import Documents
 from wordtide.errors import UserError, suggest
-from wordtide.stats.scan.correlation import pooled_correlation
+from wordtide.files.anonymous import anonymous
 from wordtide.stats.scan.grid import Grids
-from wordtide.stats.scan.grouping import Groups, centred, codes, cross_table, crossed
+from wordtide.stats.scan.grouping import Groups, centred, codes, cross_table, crossed, group_means, members
 
-FEWEST_PERIODS = 10  # to put in random order: fewer have too few orders to tell a trend from luck
-MOST_GROUPS = 60
+FEWEST_PERIODS = 3  # a line through two periods fits them exactly, and leaves nothing to judge it by
+MOST_GROUPS = 60  # each is a scan of its own
 NO_VALUE = "(no value)"
+# Enough to estimate how noisy words are at each frequency. Rarer words than this have no rate to speak of.
+REFERENCE_RANKS, LEAST_IN_REFERENCE = 1500, 10
+
+
+def reference_words(totals: np.ndarray) -> np.ndarray:
+    """Given each word's count, a sample of words: all the most frequent, and ever fewer of the rarer ones."""
+    ranked = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= LEAST_IN_REFERENCE)]
+    ranks = np.unique(np.geomspace(1, max(len(ranked), 1), REFERENCE_RANKS).round().astype(int))
+    return ranked[ranks[: len(ranked)] - 1]
 
 
 @dataclass(frozen=True)
 class Design:
+    """The documents of a scan, and how they are grouped. Make one with `Design.of`."""
+
     documents: Documents
     cluster: str | None
     adjust: list[str]
     by: tuple[str, list[str]] | None  # the column, and every value to be analysed
     permutations: int
     seed: int
-    correlation: float = 0.0  # between neighbouring periods, pooled over words
+    reference: sparse.csc_array
+    originals: np.ndarray
+    repeated: np.ndarray
 
     @classmethod
     def of(
@@ -41,23 +55,94 @@ class Design:
         permutations: int = 9999,
         seed: int = 0,
         reference: sparse.csc_array | None = None,
+        originals: np.ndarray | None = None,
+        repeated: np.ndarray | None = None,
     ) -> Design:
-        """`reference` is documents x the most frequent words. Without it, periods count as unrelated."""
-        groups = by and (by[0], _chosen_values(documents, *by))
-        design = cls(documents, cluster, adjust or [], groups, permutations, seed)
-        if reference is None or not design.tests_periods:
+        """`cluster`, `adjust` and `by` name metadata columns.
+
+        `reference` is documents x `reference_words`, less repeated text. Without it, each word's noise is judged
+        from that word alone. `originals` is each document's earliest copy, and `repeated` is how many of its
+        tokens repeat earlier text.
+        """
+        count = len(documents.id)
+        return cls(
+            documents,
+            cluster,
+            adjust or [],
+            by and (by[0], _chosen_values(documents, *by)),
+            permutations,
+            seed,
+            sparse.csc_array((count, 0)) if reference is None else reference,
+            np.arange(count) if originals is None else originals,
+            np.zeros(count, np.int64) if repeated is None else repeated,
+        )
+
+    def part(self, rows: np.ndarray) -> Design:
+        """The design of some of the documents."""
+        copies = np.unique(self.originals[rows], return_inverse=True)[1]
+        return replace(
+            self,
+            documents=subset(self.documents, rows),
+            by=None,
+            reference=self.reference[rows],
+            originals=members(copies)[copies],
+            repeated=self.repeated[rows],
+        )
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[np.ndarray, Design]]:
+        """For each value of `by`, its documents' positions and their own design."""
+        if self.by is None:
+            return {}
+        number, values = codes([value or NO_VALUE for value in self.documents.metadata[self.by[0]]])
+        chosen = {value: np.flatnonzero(number == values.index(value)) for value in self.by[1]}
+        return {value: (rows, self.part(rows)) for value, rows in chosen.items()}
+
+    @cached_property
+    def says_something_new(self) -> np.ndarray:
+        """Whether each document is more than a repeat of earlier text."""
+        is_original = self.originals == np.arange(len(self.originals))
+        new = is_original & (self.repeated < self.documents.tokens)
+        return new if new.any() else is_original
+
+    @cached_property
+    def evidence(self) -> Design:
+        """What the tests see: each text once, however often it is repeated."""
+        new = self.says_something_new
+        design = self if new.all() else self.part(np.flatnonzero(new))
+        if not design.repeated.any():
             return design
-        return replace(design, correlation=pooled_correlation(reference, documents, design.strata))
+        tokens = np.maximum(design.documents.tokens - design.repeated, 1)
+        return replace(design, documents=replace(design.documents, tokens=tokens), repeated=0 * tokens)
 
     @cached_property
     def clusters(self) -> np.ndarray:
-        """Each document's cluster. A document that names none is its own."""
-        alone = np.arange(len(self.documents.id))
-        if self.cluster is None:
-            return alone
-        number, values = codes(self.documents.metadata[self.cluster])
-        unnamed = np.array([not value for value in values])[number]
-        return crossed(number, np.where(unnamed, alone, 0))
+        """Each document's cluster. A document that names nobody is its own, and a copy has its original's."""
+        source = np.arange(len(self.originals))
+        if self.units == "clusters":
+            number, values = self._named_clusters
+            nobody = anonymous(values)
+            unnamed = np.array([value in nobody for value in values])[number]
+            source = crossed(number, np.where(unnamed, source, 0))
+        return np.unique(source[self.originals], return_inverse=True)[1]
+
+    @cached_property
+    def _named_clusters(self) -> tuple[np.ndarray, list[str]]:
+        return codes(self.documents.metadata[self.cluster] if self.cluster else [])
+
+    @property
+    def units(self) -> str:
+        """What casts the votes. Where one author wrote everything, a claim is about that author's documents."""
+        return "clusters" if len(self._named_clusters[1]) > 1 else "documents"
+
+    @cached_property
+    def cluster_count(self) -> int:
+        return int(self.clusters.max()) + 1
+
+    def folds(self, most: int) -> np.ndarray:
+        """Each document's fold. Whole clusters are dealt out in order of date, so each fold spans the corpus."""
+        dates = group_means(self.time[self.documents.period], self.documents.tokens, self.clusters)
+        return dates.argsort(kind="stable").argsort()[self.clusters] % most
 
     @cached_property
     def strata(self) -> np.ndarray:
@@ -68,10 +153,6 @@ class Design:
         return strata
 
     @cached_property
-    def cluster_count(self) -> int:
-        return int(self.clusters.max()) + 1
-
-    @cached_property
     def tokens(self) -> np.ndarray:
         """By period."""
         return np.bincount(self.documents.period, self.documents.tokens)
@@ -80,6 +161,11 @@ class Design:
     def stratum_tokens(self) -> sparse.csr_array:
         """Strata x periods."""
         return cross_table(self.documents.tokens, self.strata, self.documents.period)
+
+    @cached_property
+    def stratum_sizes(self) -> np.ndarray:
+        """Tokens, by stratum."""
+        return np.bincount(self.strata, self.documents.tokens)
 
     @property
     def years(self) -> np.ndarray:
@@ -113,27 +199,19 @@ class Design:
 
     @property
     def tests_periods(self) -> bool:
-        return len(self.years) >= FEWEST_PERIODS
+        """Whether a lasting trend can be told from a mere difference."""
+        return len(self.evidence.years) >= FEWEST_PERIODS
 
-    @property
-    def units(self) -> str:
-        return "documents" if self.cluster is None else "clusters"
+    @cached_property
+    def least_p(self) -> float:
+        """No word's p value can be smaller, as z is at most the root of the number of clusters that vote."""
+        evidence = self.evidence
+        voters = np.count_nonzero(np.bincount(evidence.clusters[evidence.time_in_stratum != 0]))
+        return float(2 * ndtr(-np.sqrt(voters)))
 
     @property
     def test(self) -> str:
         return f"periods and {self.units}" if self.tests_periods else f"{self.units} only"
-
-    @cached_property
-    def groups(self) -> dict[str, tuple[np.ndarray, Design]]:
-        """For each value of `by`, its documents' positions and their own design."""
-        if self.by is None:
-            return {}
-        number, values = codes([value or NO_VALUE for value in self.documents.metadata[self.by[0]]])
-        members = {value: np.flatnonzero(number == values.index(value)) for value in self.by[1]}
-        return {
-            value: (rows, replace(self, documents=subset(self.documents, rows), by=None))
-            for value, rows in members.items()
-        }
 
 
 def _chosen_values(documents: Documents, column: str, picked: list[str]) -> list[str]:

@@ -11,11 +11,10 @@ from scipy.special import expit
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_rates
 from wordtide.stats.scan.grouping import starts
-from wordtide.stats.scan.mix import MixCheck
 from wordtide.stats.scan.rows import as_sparse, first_and_last, largest, ratio
 from wordtide.stats.scan.shapes.naming import Shapes
-from wordtide.stats.scan.significance.verdict import TrendTest
-from wordtide.stats.scan.slopes.intervals import Intervals
+from wordtide.stats.scan.significance.tests import Tests
+from wordtide.stats.scan.slopes.intervals import Intervals, in_step_with_test
 from wordtide.stats.scan.slopes.logistic import Lines, fit_lines
 from wordtide.stats.scan.spans import Spans
 from wordtide.stats.scan.standardise import MILLION, Exposure, exposure
@@ -36,15 +35,24 @@ Columns = dict[str, np.ndarray]
 
 
 def scan(
-    words: list[str], counts: sparse.csc_array, design: Design, threads: int = 1
+    words: list[str],
+    counts: sparse.csc_array,
+    design: Design,
+    threads: int = 1,
+    repeats: sparse.csc_array | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """From documents x words: `trends`, a row a word, and with `by`, `by_group`, a row a group and word."""
+    """From documents x words: `trends`, a row a word, and with `by`, `by_group`, a row a group and word.
+
+    `repeats` is the part of `counts` that lies in repeated text, which the tests leave out.
+    """
+    counts = sparse.csc_array(counts)
+    repeats = sparse.csc_array(counts.shape if repeats is None else repeats)
     with ThreadPoolExecutor(max(1, threads)) as pool:
-        frames = {"trends": Scanner(design).frame(words, sparse.csc_array(counts), pool.map)}
+        frames = {"trends": Scanner(design).frame(words, counts, repeats, pool.map)}
         if design.by:
             by_document = sparse.csr_array(counts)
             parts = {
-                value: Scanner(part).frame(words, by_document[rows].tocsc(), pool.map)
+                value: Scanner(part).frame(words, by_document[rows].tocsc(), repeats[rows], pool.map)
                 for value, (rows, part) in design.groups.items()
             }
             frames["by_group"] = stacked(parts, "group")
@@ -55,17 +63,20 @@ class Scanner:
     """Prepares once what the design decides, then works through the words a block at a time."""
 
     def __init__(self, design: Design) -> None:
-        self.design = design
-        self.test, self.intervals, self.mix = TrendTest(design), Intervals(design), MixCheck(design)
+        self.design, self.tests = design, Tests(design)
+        self.intervals = Intervals(design, self.tests.correlation)
         self.spans = Spans(design)
         self.shapes = Shapes(self.spans)
         self.ids = np.array([*design.documents.id, ""], dtype=object)
         self.labels = np.array(design.documents.periods.label, dtype=object)
         self.dated = np.bincount(design.strata, np.abs(design.time_in_stratum)) > 0
 
-    def frame(self, words: list[str], counts: sparse.csc_array, spread: Callable) -> pd.DataFrame:
+    def frame(
+        self, words: list[str], counts: sparse.csc_array, repeats: sparse.csc_array, spread: Callable
+    ) -> pd.DataFrame:
         design = self.design
-        blocks, rates = zip(*spread(lambda cut: self._block(counts[:, cut]), self._cuts(counts)), strict=True)
+        done = spread(lambda cut: self._block(counts[:, cut], repeats[:, cut]), self._cuts(counts))
+        blocks, rates = zip(*done, strict=True)
         columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
         permuted = permutation_p(sparse.vstack(rates), design.years, design.permutations, design.seed, spread)
         columns["ols_perm_p"] = np.where(np.isnan(columns["ols_slope"]), np.nan, permuted)
@@ -79,23 +90,25 @@ class Scanner:
         edges = [0, *starts(load.astype(int))[1:].tolist(), counts.shape[1]]
         return list(map(slice, edges[:-1], edges[1:]))
 
-    def _block(self, counts: sparse.csc_array) -> tuple[Columns, sparse.csr_array]:
+    def _block(self, counts: sparse.csc_array, repeats: sparse.csc_array) -> tuple[Columns, sparse.csr_array]:
         counts.eliminate_zeros()
         design, tally = self.design, Tally.of(counts, self.design)
         exposed, probabilities = exposure(tally, design), tally.by_period / design.tokens
         in_spans, span_tokens = self.spans.pool(tally.by_period), self.spans.pool(exposed.tokens)
         lines = fit_lines(tally.by_period, exposed.tokens, design.grids)
         comparable = tally.by_stratum @ self.dated > 0
-        trend = self._trend(tally, exposed, lines)
+        tested = self.tests.columns(tally, np.sign(lines.slope), repeats)
+        figures = {name: tested.pop(name) for name in ("p", "mix_p", "change_p", "change_size")}
+        trend = figures | self._trend(tally, exposed, lines, figures["p"])
         columns = {
             **self._occurrences(tally, exposed),
             **{name: np.where(comparable, values, np.nan) for name, values in trend.items()},
             **self.shapes.describe(tally.by_document, in_spans, span_tokens),
             **ols(probabilities, design.years),
             **rank_trends(in_spans / self.spans.tokens, self.spans.years),
-            "mix": self.mix.explained_by(tally),
+            **tested,
         }
-        columns["status"] = status(columns, len(self.labels), comparable, lines.separated | exposed.one_sided)
+        columns["status"] = status(columns, design, comparable, lines.separated | exposed.one_sided)
         return columns, as_sparse(probabilities)
 
     def _occurrences(self, tally: Tally, exposed: Exposure) -> Columns:
@@ -113,15 +126,15 @@ class Scanner:
             "top_document_share": ratio(most, total),
         }
 
-    def _trend(self, tally: Tally, exposed: Exposure, lines: Lines) -> Columns:
+    def _trend(self, tally: Tally, exposed: Exposure, lines: Lines, p: np.ndarray) -> Columns:
         design, span = self.design, self.design.span or 1
         margins = self.intervals.margins(tally, exposed, lines)
         start, end = MILLION * expit(lines.log_odds(np.array([0, 1]))).T
+        low, high = in_step_with_test(lines.slope, margins.slope, p)
         return {
-            "p": self.test.p(tally),
             "slope": lines.slope / span,
-            "slope_low": (lines.slope - margins.slope) / span,
-            "slope_high": (lines.slope + margins.slope) / span,
+            "slope_low": low / span,
+            "slope_high": high / span,
             "slope_se": margins.slope_se / span,
             "slope_df": margins.slope_df,
             "start_per_million": start,

@@ -7,16 +7,17 @@ from scipy.special import fdtrc, ndtri
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.shapes.naming import FLAT
+from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.status import SEPARATED
 
-LEVEL = 0.05
 ONE_DOCUMENT = 0.5  # a word with more than this share in one document comes mostly from it
 FEWEST_IN_GROUP = 20
 LEAST_ABSENCE = 0.1  # of the time span
 ABSENCE_LEVEL = 0.001  # strict, as documents on one topic are not independent
 LEADING_COLUMNS = [
-    *("token", "count", "documents", "status", "p", "q", "test", "slope", "slope_low", "slope_high"),
-    *("shape", "shape_year", "shape_detail", "trend", "rank", "supported_change"),
+    *("token", "count", "documents", "status", "verdict", "p", "q", "change_p", "change_q", "test"),
+    *("slope", "slope_low", "slope_high"),
+    *("shape", "shape_year", "shape_detail", "trend", "rank", "supported_change", "change_size"),
     *("start_per_million", "end_per_million", "fold_change", "early_per_million", "late_per_million", "mix"),
 ]
 
@@ -27,26 +28,51 @@ def stacked(parts: dict[str, pd.DataFrame], key: str) -> pd.DataFrame:
 
 
 def trend_table(table: pd.DataFrame) -> pd.DataFrame:
-    """The scanned rows with q and ranks: the trends by rank, then the other words by count."""
-    q = benjamini_hochberg(table["p"])
+    """The scanned rows with q values, verdicts and ranks.
+
+    Lasting trends come first, then those of the mix, then other changes, each by size; then the rest by count.
+    """
+    q, change_q = benjamini_hochberg(table["p"]), benjamini_hochberg(table["change_p"])
     found, direction = q < LEVEL, np.sign(table["slope"].fillna(0).to_numpy())
     trend = np.where(found, np.where(direction > 0, "rise", "fall"), "")
+    # Words that the mix moves make q lenient to all, so the trends are found again without their help.
+    kinds = [found & _are_discoveries(table["mix_p"]), found, change_q < LEVEL]
+    verdict = np.select(
+        [*kinds, table["steady"] & table["change_p"].notna()], [trend, "mix", "changed", "steady"], "unclear"
+    )
     # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
     change = np.cbrt(table["late_per_million"]) - np.cbrt(table["early_per_million"])
-    support = 1 - ndtri(LEVEL / 2) / ndtri(table["p"].where(found, LEVEL) / 2)
     shapeless = found & (table["shape"] == FLAT)
-    table = table.assign(
+    table = table.drop(columns=["mix_p", "steady"]).assign(
+        verdict=pd.array(verdict, dtype="str"),
         q=q,
+        change_q=change_q,
         trend=trend,
-        supported_change=direction * np.maximum(direction * change, 0) * support + 0.0,
+        supported_change=direction * np.maximum(direction * change, 0) * _support(table["p"], found) + 0.0,
+        change_size=table["change_size"].fillna(0) * _support(table["change_p"], kinds[2]) + 0.0,
         shape=table["shape"].mask(shapeless, trend),
         shape_year=table["shape_year"].mask(shapeless, table["centre_year"].round(1)),
-        mix=table["mix"].where(found, ""),
+        mix=table["mix"].where(verdict == "mix", ""),
     )
-    order = np.lexsort((-table["count"], -table["supported_change"].abs(), ~found))
+    size = table["supported_change"].where(found, table["change_size"]).abs()
+    order = np.lexsort((-table["count"], -size, np.select(kinds, range(len(kinds)), len(kinds))))
     table = table.iloc[order].reset_index(drop=True)
     table["rank"] = pd.Series(np.arange(1, len(table) + 1), dtype="Int64").where(found[order])
     return table[LEADING_COLUMNS + [name for name in table if name not in LEADING_COLUMNS]]
+
+
+def _are_discoveries(p: pd.Series) -> np.ndarray:
+    """Benjamini and Hochberg's test in two stages (Benjamini, Krieger and Yekutieli 2006).
+
+    Where many words change, it is more lenient, so a borderline trend is not lost merely by being tested again.
+    """
+    q = benjamini_hochberg(p)
+    return q * (1 - np.sum(q < LEVEL) / max(p.count(), 1)) < LEVEL
+
+
+def _support(p: pd.Series, found: np.ndarray) -> pd.Series:
+    """The share of a change that is left at the near end of its interval: 0 at p = 0.05, and towards 1."""
+    return 1 - ndtri(LEVEL / 2) / ndtri(p.where(found, LEVEL) / 2)
 
 
 def group_table(scanned: pd.DataFrame) -> pd.DataFrame:
@@ -59,7 +85,7 @@ def group_table(scanned: pd.DataFrame) -> pd.DataFrame:
 def leaders(table: pd.DataFrame, most: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The top risers and fallers of a `trend_table`, but for words that come mostly from one document."""
     spread = table[table["top_document_share"] <= ONE_DOCUMENT]
-    return spread[spread["trend"] == "rise"].head(most), spread[spread["trend"] == "fall"].head(most)
+    return spread[spread["verdict"] == "rise"].head(most), spread[spread["verdict"] == "fall"].head(most)
 
 
 def group_differences(by_group: pd.DataFrame) -> pd.DataFrame:

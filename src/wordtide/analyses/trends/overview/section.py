@@ -16,7 +16,7 @@ from wordtide.phrasing import listing, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import NO_VALUE, Design
 from wordtide.stats.scan.grouping import cross_table, grouping_columns, runs, starts, time_blocks
-from wordtide.stats.scan.mix import LEAST_OVERLAP, overlap
+from wordtide.stats.scan.significance.mix import LEAST_OVERLAP, overlap
 from wordtide.stats.scan.spans import Spans, date_range
 from wordtide.stats.scan.table import stacked
 

@@ -13,7 +13,6 @@ from wordtide.phrasing import listing, number, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
-from wordtide.stats.scan.significance.verdict import least_p
 from wordtide.stats.scan.table import (
     FEWEST_IN_GROUP,
     LEVEL,
@@ -33,7 +32,7 @@ LEADER_COLUMNS = [
 
 def trends_section(results: Results) -> Section:
     table, design = results.table, results.design
-    tested = int(table["p"].notna().sum())
+    tested = int(table["change_p"].notna().sum())
     section = Section("Trends", [_summary(table, design)])
     note = "Slopes are log odds a year. Trends (q < 0.05) come first, by the size of their supported change."
     section.tables.append(ResultTable("trends", "Every word", table, note))
@@ -53,20 +52,20 @@ def trends_section(results: Results) -> Section:
 
 def _shortage(table: pd.DataFrame, design: Design) -> str:
     """Why finding no trend in this table would say little, or ''."""
-    tested = int(table["p"].notna().sum())
+    tested = int(table["change_p"].notna().sum())
     if len(design.years) == 1:
         return "all the documents fall in one period (a shorter time.bin may give more)"
     if not table["count"].any():
         return "no word is frequent enough (see trends.min_count)"
     if not tested:
         return f"no {listing(design.adjust)} has documents from more than one period"
-    if least_p(design) > LEVEL / tested or table["slope_se"].isna().all():
+    if design.least_p > LEVEL / tested or table["slope_se"].isna().all():
         return f"{wording.units(design)} cannot single out a word among {tested:,}"
     return ""
 
 
 def _summary(table: pd.DataFrame, design: Design) -> Finding:
-    words = plural(int(table["p"].notna().sum()), "word")
+    words = plural(int(table["change_p"].notna().sum()), "word")
     rises, falls = (int((table["trend"] == trend).sum()) for trend in ("rise", "fall"))
     lack = _shortage(table, design)
     if rises + falls:

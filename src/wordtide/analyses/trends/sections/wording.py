@@ -9,7 +9,6 @@ from wordtide.stats.scan.design import FEWEST_PERIODS, Design
 from wordtide.stats.scan.ends import end_labels
 from wordtide.stats.scan.shapes.naming import FLAT, TOO_SHORT
 from wordtide.stats.scan.significance.periods import BLOCKS
-from wordtide.stats.scan.significance.verdict import least_p
 from wordtide.stats.scan.slopes.intervals import FEWEST_FOLDS
 from wordtide.stats.scan.status import NOT_SEEN, SEPARATED
 from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT
@@ -78,7 +77,7 @@ def word_finding(row: Any, design: Design, headline: bool = False) -> Finding:
         alone = f"would count if it were the only word tested ({evidence(row.p)}), but not among so many"
         lean = "rise" if row.slope > 0 else "fall"
         return Finding("result", f"{word} shows a {lean} that {alone}. {text}{notes}", headline)
-    if row.documents < FEWEST_DOCUMENTS or least_p(design) >= LEVEL:
+    if row.documents < FEWEST_DOCUMENTS or design.least_p >= LEVEL:
         return Finding(
             "too little data", f"{seen}: too few to tell a trend from chance. {text}{notes}", headline
         )

@@ -19,9 +19,9 @@ class ClusterTest:
         self.dated_tokens = for_products(dated_tokens)
         self.overlap = for_products(dated_tokens.T @ dated_tokens)
 
-    def z(self, tally: Tally, rates: np.ndarray) -> np.ndarray:
+    def z(self, tally: Tally) -> np.ndarray:
         # A vote is observed - expected. The square is multiplied out, so that `observed` stays sparse.
-        observed = weighted(tally.by_document, self.time)
+        observed, rates = weighted(tally.by_document, self.time), tally.rates
         if self.clusters is not None:
             observed = observed @ self.clusters
         mixed = observed @ self.dated_tokens

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, stdtrit
+from scipy.special import expit, ndtri, stdtrit
 
-from wordtide.stats.scan.correlation import Inflation
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grid import Grid
-from wordtide.stats.scan.grouping import group_means, time_blocks
+from wordtide.stats.scan.grouping import time_blocks
 from wordtide.stats.scan.rows import weighted
+from wordtide.stats.scan.significance.correlation import Inflation
+from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.slopes.jackknife import Fit, Jackknife
 from wordtide.stats.scan.slopes.logistic import Lines
 from wordtide.stats.scan.standardise import Exposure
@@ -32,19 +33,22 @@ class Margins:
 
 
 class Intervals:
-    """The wider of two jackknives: over groups of clusters, and over blocks of time if there are enough."""
+    """The wider of two jackknives: over groups of clusters, and over blocks of time if there are enough.
 
-    def __init__(self, design: Design) -> None:
+    The second is widened for the `correlation` between neighbouring periods.
+    """
+
+    def __init__(self, design: Design, correlation: float) -> None:
         documents = design.documents
         self.grids, self.document_time = design.grids, design.time[documents.period]
         self.jackknives = []
-        nested = design.cluster is None and design.tests_periods  # each document lies in one block of time
+        # Lone documents each lie in one block of time, so with enough blocks they need no jackknife of their own.
+        nested = design.cluster_count == len(documents.id) and len(design.time) >= TIME_BLOCKS
         if design.cluster_count >= FEWEST_FOLDS and not nested:
-            order = group_means(self.document_time, documents.tokens, design.clusters).argsort(kind="stable")
-            self.jackknives.append(Jackknife(design, order.argsort()[design.clusters] % CLUSTER_FOLDS))
+            self.jackknives.append(Jackknife(design, design.folds(CLUSTER_FOLDS)))
         if design.tests_periods:
             block = time_blocks(design.tokens, TIME_BLOCKS)[documents.period]
-            widening = float(Inflation(len(design.time), TIME_BLOCKS).at(design.correlation))
+            widening = float(Inflation(len(design.time), TIME_BLOCKS).at(correlation))
             self.jackknives.append(Jackknife(design, block, widening))
         pieces = max((jackknife.pieces.size for jackknife in self.jackknives), default=1)
         self.words_at_once = max(16, CELLS_AT_ONCE // pieces)
@@ -66,6 +70,19 @@ class Intervals:
         level, slope = margins.max(axis=0)
         slope_df = np.where(np.isnan(slope), np.nan, df[widest])
         return Margins(level, slope, errors[widest, 1, np.arange(count)], slope_df)
+
+
+def in_step_with_test(slope: np.ndarray, margin: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ends of each slope's interval, which leaves out zero just where the test finds a trend.
+
+    Where no one slope fits a word's course, the jackknife and the test can disagree. The end nearer to zero is then
+    the one that the test implies (Miettinen 1976).
+    """
+    size = np.abs(slope)
+    implied = size * -ndtri(LEVEL / 2) / np.maximum(-ndtri(p / 2), 1)
+    disagree = ((p < LEVEL) != (margin < size)) & ~np.isnan(p + margin)
+    inner = np.where(disagree, implied, margin)
+    return slope - np.where(slope > 0, inner, margin), slope + np.where(slope > 0, margin, inner)
 
 
 def _terms(lines: Lines, words: np.ndarray, grid: Grid) -> list[np.ndarray]:

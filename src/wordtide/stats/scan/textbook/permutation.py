@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.stats.scan.rows import DENSE, centred_rows, for_products, ratio, unit_rows
-from wordtide.stats.scan.significance.shuffling import TIE
 
+TIE = 1e-6  # correlations this close are equal but for rounding
 CELLS_AT_ONCE = 4_000_000
 PANEL_CELLS = 131_072  # small enough to stay in the processor's cache
 

@@ -1,0 +1,103 @@
+"""Did the rate differ over time at all? The test for peaks, steps and episodes, which gives `change_p`."""
+
+import numpy as np
+from scipy.special import ndtr
+from scipy.stats import hypergeom
+
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import Groups
+from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.significance.correlation import Blocks
+from wordtide.stats.scan.significance.trend import LEVEL, TINY
+from wordtide.stats.scan.significance.votes import Ballot
+from wordtide.stats.scan.standardise import MILLION
+from wordtide.stats.scan.tally import Tally
+
+BLOCKS = 64  # a spike shorter than one of these is diluted, but not lost
+STEPS = 16  # dates at which to try a step; one between two of them loses little
+
+
+class ChangeTest:
+    """Finds the stretch of time in which each word stands out most, and asks whether the sources agree.
+
+    The p value is multiplied by the number of stretches that were tried (Bonferroni), each length having an equal
+    share of the risk. A period's own topics count as change here, which is why this shows no lasting direction.
+    """
+
+    def __init__(self, design: Design) -> None:
+        self.blocks = Blocks(design, BLOCKS)
+        self.by_block = Groups(self.blocks.of_document)
+        stretches, self.tries = _stretches(len(self.blocks.years))
+        self.stretches = stretches.T.astype(float)
+        self.ballot = Ballot(design, stretches[:, self.blocks.of_period])
+        self.size = design.tokens.sum()
+        # A source that writes in and out of a stretch counts on both sides. Long texts are likelier to have a word,
+        # so each side is given as many of the places as its sources, or as its share of the tokens if that is more.
+        sides = self.ballot.inside, self.ballot.tokens - self.ballot.inside
+        sizes = np.stack([side @ self.ballot.by_fold for side in sides])
+        sources, tokens = (sizes > 0).sum(axis=2), sizes.sum(axis=2)
+        self.all_places = sources.sum(axis=0)
+        self.places = np.maximum(sources, np.round(self.all_places * tokens / self.size))
+
+    def columns(self, tally: Tally) -> dict[str, np.ndarray]:
+        """`change_p`, and `change_size`: the gap in the cube root of the rate per million, inside and outside."""
+        total = tally.total
+        observed, expected = (part @ self.stretches for part in self.blocks.observed_and_expected(tally))
+        shares = ratio(expected, total[:, None])
+        best = self._most_striking(tally, observed - expected, shares)
+        observed, expected, share = (
+            part[np.arange(len(best)), best] for part in (observed, expected, shares)
+        )
+
+        excess = self.ballot.excess(tally, best)
+        inside, outside = (side @ self.ballot.by_fold for side in excess)
+        variance = (self.ballot.votes(*excess, best) ** 2).sum(axis=1)
+        # Sources that all lack a rare word seem to agree, by chance. So a lack in the smaller part is also
+        # judged by how much the sources differ in the whole corpus.
+        lacking = (observed - expected) * (0.5 - share) <= 0
+        overall = share * (1 - share) * (inside**2 + outside**2).sum(axis=1)
+        variance = np.maximum(variance, lacking * overall)
+        z = ratio(np.abs(observed - expected), np.sqrt(variance) * (variance > 1e-18 * total**2))
+        # Votes need some twenty sources in a stretch. A few will do, if they alone use the word much (Fisher).
+        p, agreed = ndtr(-z), np.flatnonzero(ndtr(-z) < LEVEL)
+        keen = np.array([(side[agreed] > 0).sum(axis=1) for side in (inside, outside)])
+        higher, stretch = (observed < expected)[agreed] * 1, best[agreed]
+        here, places = keen[higher, np.arange(len(agreed))], self.places[higher, stretch]
+        gathered = hypergeom.sf(here - 1, self.all_places[stretch], places, keen.sum(axis=0))
+        p[agreed] = np.minimum(p[agreed], gathered)
+
+        rates = ratio(observed, expected), ratio(np.maximum(total - observed, 0), total - expected)
+        inner, outer = (np.cbrt(MILLION * total / self.size * rate) for rate in rates)
+        return {
+            "change_p": np.clip(4 * self.tries[best] * p, TINY, 1),  # two tests, each in two directions
+            "change_size": np.abs(inner - outer),
+        }
+
+    def _most_striking(self, tally: Tally, excess: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """Each word's stretch, by a quick estimate of z that takes every document for a source."""
+        squares = self.by_block.pool(tally.squares)
+        inside, whole = squares @ self.stretches, squares.sum(axis=1, keepdims=True)
+        variance = np.maximum(inside * (1 - 2 * shares) + whole * shares**2, whole * shares * (1 - shares))
+        # Squared counts overstate the variance of a frequent word by their mean, which this takes off again.
+        evenness = tally.total**2 / np.maximum(whole[:, 0], 1) / len(self.ballot.period)
+        variance *= np.maximum(1 - evenness, 1e-3)[:, None]
+        return (ratio(excess**2, variance) - 2 * np.log(self.tries)).argmax(axis=1)
+
+
+def _stretches(blocks: int) -> tuple[np.ndarray, np.ndarray]:
+    """Stretches x blocks, and for each stretch the number of tries that its p value is multiplied by.
+
+    One family starts at the first block, for steps. The others are inner stretches of 1, 2, 4 ... blocks, at
+    intervals of half their length.
+    """
+    cuts = {1, blocks - 1, *np.linspace(0, blocks, STEPS + 1).round().astype(int).tolist()} - {0, blocks}
+    families = [[(0, cut) for cut in sorted(cuts)]]
+    for length in (2**power for power in range(blocks.bit_length())):
+        if length <= blocks / 2:
+            families.append(
+                [(first, first + length) for first in range(1, blocks - length, max(1, length // 2))]
+            )
+    families = [family for family in families if family]
+    first, end = np.concatenate(families).T[:, :, None]
+    sizes = [len(family) for family in families]
+    return (first <= np.arange(blocks)) & (np.arange(blocks) < end), np.repeat(sizes, sizes) * len(families)

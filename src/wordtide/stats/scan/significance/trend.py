@@ -1,0 +1,29 @@
+"""The test of a lasting trend, which must stand out both among stretches of time and among authors."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.significance.clusters import ClusterTest
+from wordtide.stats.scan.significance.periods import PeriodTest
+from wordtide.stats.scan.tally import Tally
+
+LEVEL = 0.05
+TINY = np.finfo(float).tiny
+
+
+class TrendTest:
+    def __init__(self, design: Design) -> None:
+        self.clusters = ClusterTest(design)
+        self.periods = PeriodTest(design) if design.tests_periods else None
+
+    def p(self, tally: Tally, direction: np.ndarray | None = None) -> np.ndarray:
+        """Two-sided: the larger of the two tests' p values. NaN with fewer than three periods.
+
+        It is 1 unless both find the same direction, and that is `direction` where one is given.
+        """
+        if not self.periods:
+            return np.full(len(tally.total), np.nan)
+        z = self.clusters.z(tally)
+        direction = np.sign(z) if direction is None else direction
+        return np.clip(2 * np.maximum(ndtr(-z * direction), self.periods.tail(tally, direction)), TINY, 1)
