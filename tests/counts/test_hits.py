@@ -48,10 +48,9 @@ def test_coding_survives_new_texts_and_edits_elsewhere(workspace):
     assert totals(observations, "context", "form") == {
         ("", "shall"): 1,
         ("x", "will"): 2,
-        ("y", "will"): 1,
-        ("", "will"): 1,
+        ("y", "will"): 2,
     }
-    assert "2 hits are not in it, and kept. 1 row of it is no longer a hit." in workspace.notes[-1]
+    assert workspace.notes[-1].endswith("1 hit is not in it, and kept.")
 
 
 @pytest.mark.parametrize("mark", ["x", ""])

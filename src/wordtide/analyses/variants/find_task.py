@@ -1,9 +1,12 @@
 """Finds the hits of one variant set in the corpus."""
 
+import numpy as np
+
 from wordtide.analyses.variants.declaration import hits_file, observations_file
 from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
 from wordtide.analyses.variants.sources.forms import find_forms
 from wordtide.analyses.variants.sources.hits import for_export, hit_frame, observe
+from wordtide.analyses.variants.sources.placing import place
 from wordtide.job import Job
 from wordtide.phrasing import quoted
 
@@ -18,7 +21,13 @@ def run(job: Job) -> None:
     found = find_forms(streams, settings)
     frame, notes = hit_frame(streams, documents, found, settings), found.notes
     if settings.coded:
-        frame, coding_notes = apply_coding(frame, read_coding(settings.coded))
+        coding = read_coding(settings.coded)
+        wider = (
+            find_forms(streams, settings.model_copy(update={"exclude": []})) if settings.exclude else found
+        )
+        excluded = wider.hits.take(~np.isin(wider.hits.start, found.hits.start))
+        places = place(coding.anchors, streams, documents, found.hits, excluded)
+        frame, coding_notes = apply_coding(frame, coding, places)
         notes += coding_notes
     observations, observed = observe(frame, documents, settings, job.corpus, notes)
     for note in notes:

@@ -1,16 +1,15 @@
 """A variant set's hits as a table that users can code, and as observations for the models."""
 
-import re
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import xxhash
 
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
+from wordtide.analyses.variants.sources.hit_ids import hit_ids, written
 from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.model import Documents
@@ -23,9 +22,7 @@ from wordtide.files.output import as_arrow
 from wordtide.files.values import merged, recoding
 from wordtide.files.where import matching
 
-NEIGHBOURS_IN_ID = 5
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
-_UNSTABLE = re.compile(r"^.*/|#\d+$")
 ROWS_AT_ONCE = 500_000
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
 
@@ -40,7 +37,7 @@ def hit_frame(
         context[streams.fits(hits, patterns)] = at
     return pd.DataFrame(
         {
-            "hit": pd.array(_ids(streams, documents, hits), "str"),
+            "hit": pd.array(written(hit_ids(streams, documents, hits)), "str"),
             "id": pd.Categorical.from_codes(
                 hits.document, pd.Index(pd.array(arrow.column(documents.id), "str"))
             ),
@@ -137,32 +134,3 @@ def _clusters(column: Callable[[str], np.ndarray], name: str | None, ids: np.nda
         return ids
     values = pd.Series(column(name), dtype=object)
     return np.where(values.isin(anonymous(values)), "document " + ids, values)
-
-
-def _ids(streams: Streams, documents: Documents, hits: Hits) -> pa.Array:
-    """From the document and the words at the hit, not its position, so that edits elsewhere leave it alone."""
-    before = streams.window(hits.start - 1, NEIGHBOURS_IN_ID, -1) * streams.is_running_text
-    types = np.column_stack(
-        [before, streams.window(hits.start, 1 + NEIGHBOURS_IN_ID * streams.is_running_text)]
-    )
-    # A folder or a row's number changes when other documents are added.
-    used, document = np.unique(hits.document, return_inverse=True)
-    ids, dates = arrow.take(documents.id, used), arrow.take(documents.date, used)
-    names = [_UNSTABLE.sub("", id) + date[:4] for id, date in zip(ids, dates, strict=True)]
-    identity = _hashes(names, document)
-    for words in _hashes(streams.lexicon.forms, types).T:
-        identity = identity * np.uint64(0x9E3779B97F4A7C15) + words
-    repeat = pd.Series(identity).groupby(identity).cumcount().to_numpy(np.uint64)
-    # The letter keeps a spreadsheet from taking an id for a number.
-    digits = (identity + repeat).astype(">u8").tobytes().hex("\n", 8)
-    return arrow.strings(
-        17 * np.arange(len(identity) + 1), pa.py_buffer(f"h{digits}".replace("\n", "h").encode())
-    )
-
-
-def _hashes(texts: list[str], numbers: np.ndarray) -> np.ndarray:
-    hashes = np.zeros(len(texts), np.uint64)
-    hashes[numbers] = 1
-    used = np.flatnonzero(hashes)
-    hashes[used] = np.array([xxhash.xxh3_64_intdigest(texts[at].encode()) for at in used.tolist()], np.uint64)
-    return hashes[numbers]
