@@ -1,14 +1,19 @@
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
+from wordtide.config.load import merged
 from wordtide.corpus.catalogue import catalogue
 from wordtide.corpus.checks import check_settings
 from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import DocumentColumns, Records, Skipped
 from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.starter.init import propose
 
 
 @pytest.fixture
@@ -54,3 +59,28 @@ def load(write):
         )
 
     return load
+
+
+@pytest.fixture
+def case(workspace):
+    """case("alto", tokens={"reduce": "lemma"}) runs `init` on a folder of tests/cases, and counts its study.
+
+    The settings are laid over those that `init` proposes. With no name, the workspace's folder `texts` is used.
+    """
+
+    def run(name=None, steps=("counts",), **settings):
+        if name:
+            shutil.copytree(Path(__file__).parents[1] / "cases" / name, "texts", dirs_exist_ok=True)
+        proposal = propose("texts")
+        assert "FILL THIS IN" not in proposal.config or settings, proposal.summary
+        study = workspace.perform(merged(yaml.safe_load(proposal.config), settings), *steps)
+        return SimpleNamespace(
+            study=study,
+            proposal=proposal,
+            notes=" ".join(workspace.notes),
+            counts=study.frequencies.groupby("token")["count"].sum().to_dict(),
+            dates=dict(zip(study.documents["id"], study.documents["date"], strict=True)),
+            sizes=study.documents["tokens"].tolist(),
+        )
+
+    return run

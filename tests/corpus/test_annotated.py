@@ -1,7 +1,7 @@
 import pytest
 
 from wordtide.corpus.model import Tagged
-from wordtide.corpus.readers import tagged
+from wordtide.corpus.readers import token_lines
 
 
 def tei(body, source="<bibl><date>1850</date></bibl>", profile="", doctype=""):
@@ -28,6 +28,15 @@ def conllu(*rows):
         ("<p>a <choice>\n<reg>love</reg>\n<orig>loue</orig>\n</choice>s</p>", "a loues"),
         ("<p><choice><sic>teh</sic><corr>the</corr></choice> <del>x</del><add>y</add></p>", "the y"),
         ("<p><app><rdg>b</rdg><lem>a</lem></app> <gap><desc>page lost</desc></gap><fw>HEAD</fw>c</p>", "a c"),
+        (
+            "<p>eu<choice><am>ꝑ</am><ex>er</ex></choice>y <expan>o<am>ꝛ</am><ex>ur</ex></expan></p>",
+            "euery our",
+        ),
+        ("<p><app><rdgGrp><lem>though</lem><rdg>thogh</rdg></rdgGrp></app></p>", "though"),
+        ("<p><app><note>n</note><rdg>b</rdg><rdgGrp><rdg>c</rdg><lem>a</lem></rdgGrp></app></p>", "a"),
+        ('<p>wor<milestone break="no"/>ds<milestone/>apart<lb/>here</p>', "words apart here"),
+        ("<sp><speaker>ANN</speaker><l>Go<stage>She sits</stage>on<note>so</note></l></sp>", "Go on so"),
+        ("<u><seg>one</seg><seg>two</seg></u>", "one two"),
         ("<p>just <w>one</w> marked word here</p>", "just one marked word here"),
     ],
 )
@@ -47,11 +56,47 @@ def test_tei_text(load, body, words):
             "1400-1410",
         ),
         ('<msDesc><origDate when="0850"/></msDesc>', "", "850"),
+        (
+            '<history><origin notBefore="1300" notAfter="1350"/><acquisition><date>1920</date></acquisition></history>',
+            "",
+            "1300-1350",
+        ),
+        ("<history><provenance>Sold in <date>1920</date></provenance></history>", "", "1777"),
+        ('<origDate notAfter="1350">c. 1340</origDate>', "", "1340"),
         ("<p>Born digital</p>", "", "1777"),
     ],
 )
 def test_tei_has_the_date_of_the_work(load, source, profile, date):
     assert load({"1777.xml": tei("<p>a</p>", source, profile)}).dates == {"1777.xml": date}
+
+
+@pytest.mark.parametrize("date", ['<date notBefore="1300"/>', '<date notAfter="1350">1350</date>'])
+def test_a_lone_bound_is_no_date_and_nor_is_the_modern_edition_s(load, date):
+    corpus = load(
+        {"a.xml": tei("<p>a</p>", profile=f"<creation>{date}</creation>"), "b.xml": tei("<p>b</p>")}
+    )
+    assert (list(corpus.dates), list(corpus.skipped)) == (["b.xml"], ["a.xml"])
+
+
+def test_tei_line_ends_after_hyphens_are_judged_as_in_plain_text(workspace):
+    body = '<p>Wil¬<lb/>\n helm of North-<lb/>\nAmerica, Ger-<lb/><pb/>\n<hi>man</hi> pre-<lb break="yes"/>and</p>'
+    counts = workspace.count({"a.xml": tei(body)})
+    assert set(counts) == {"wilhelm", "of", "north", "america", "german", "pre", "and"}
+
+
+def test_tei_contractions_and_sentences(load):
+    words = '<w>del<w norm="de" lemma="de"/><w norm="el" lemma="el"/></w></s><lb/><s><w>Gar-<lb/>\nten</w>'
+    (content,) = load({"a.xml": tei(f'<s xml:id="s1">{words}</s>')}).contents
+    assert content == Tagged(["de", "el", "Garten"], ["de", "el", ""], [""] * 3)
+    assert content.sentences == {0: "s1", 2: ""}
+
+
+def test_text_that_tei_includes_gets_a_notice(load):
+    corpus = load(
+        {"a.xml": tei('<p>a</p><xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="b.xml"/>')}
+    )
+    assert corpus.words == [["a"]]
+    assert corpus.skipped["a.xml#b.xml"].startswith("text included from another file")
 
 
 def test_tei_tokens_and_corpora(load):
@@ -99,8 +144,26 @@ def test_conllu(load):
     assert load({}, tags="xpos").contents[0].tags == ["P", "D", "S"]
 
 
+@pytest.mark.parametrize(
+    ("columns", "rows", "lemmas"),
+    [
+        (
+            "ID FORM UPOS LEMMA HEAD X:Y",
+            "1 Dogs NOUN dog 0 *|1-2 x _ _ _ _||1 barked VERB bark 0 *",
+            ["dog", "bark"],
+        ),
+        ("UPOS FORM", "NOUN Dogs||VERB barked", ["", ""]),
+    ],
+)
+def test_conllu_plus_names_its_columns(load, columns, rows, lemmas):
+    lines = rows.replace(" ", "\t").replace("|", "\n")
+    (content,) = load({"1900.txt": f"# global.columns = {columns}\n# sent_id = first\n{lines}\n"}).contents
+    assert content == Tagged(["Dogs", "barked"], lemmas, ["NOUN", "VERB"])
+    assert content.sentences == {0: "first", 1: ""}
+
+
 def test_the_limit_on_an_annotated_document(load, monkeypatch):
-    monkeypatch.setattr(tagged, "DOCUMENT_TOKENS", 1000)
+    monkeypatch.setattr(token_lines, "DOCUMENT_TOKENS", 1000)
     corpus = load({"1850.conllu": conllu("1 a a X X"), "1860.conllu": conllu("1 a a X X") * 70_000})
     assert corpus.skipped["1860.conllu"].startswith("too large")
 
@@ -123,6 +186,14 @@ def test_vrt(load, first_line, order, columns):
     assert corpus.dates == {"007": "1850", "b": "1860"}
     assert corpus.contents[1] == Tagged(["Dogs", "<", "barked"], ["dog", "<", "bark"], ["NNS", "SYM", "VBD"])
     assert corpus.documents.metadata["title"] == ["A & B"] * 2
+
+
+@pytest.mark.parametrize("first_line", ["", "<!-- #vrt positional-attributes: word lemma/ pos -->\n"])
+def test_korp_s_sets_of_lemmas_and_its_sentences(load, first_line):
+    lines = '<sentence id="a">\nhundar\t|hund|\tN\nvar\t|vara|var|\tV\n</sentence>\n<sentence>\n|\t|\tX\n</sentence>'
+    (content,) = load({"c.vrt": f'{first_line}<text date="1850">\n{lines}\n</text>'}).contents
+    assert content == Tagged(["hundar", "var", "|"], ["hund", "vara", ""], ["N", "V", "X"])
+    assert content.sentences == {0: "a", 2: ""}
 
 
 def test_vrt_with_uneven_lines_outer_elements_and_a_document_longer_than_a_block(load):
@@ -153,6 +224,7 @@ def test_penn_historical(load):
             ["NS-N", "D-N", "ADJ", "NUM", ",", "."],
         )
     ]
+    assert corpus.contents[0].sentences == {0: "1150.FIRST,.1"}
     assert corpus.skipped["1250.psd"].startswith("damaged Penn brackets")
 
 

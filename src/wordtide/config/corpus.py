@@ -6,7 +6,9 @@ from pydantic import Field, field_validator
 
 from wordtide.config.base import AnyCase, OneOrMore, Settings, Where
 
-Format = Literal["text", "table", "tei", "conllu", "vrt", "penn", "zotero", "ngrams"]
+Format = Literal[
+    "text", "table", "tei", "conllu", "vrt", "penn", "tagged", "alto", "page", "zotero", "ngrams"
+]
 
 
 class CorpusSettings(Settings):

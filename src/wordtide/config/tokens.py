@@ -21,6 +21,7 @@ KINDS = {
     "mojibake": "garbled letters, which were mended",
     "speakers": "speakers' names",
     "stage_directions": "stage directions",
+    "hidden_text": "hidden text and ruby in Word files",
 }
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 TEXT_FROM = "text_from"  # the metadata column in which a reader that had to choose a text says what it chose
+DOCUMENT_ID = "newdoc id"  # the metadata column with the name that a CoNLL-U file gives a document
 # The layers: what can be known of the token at each position.
 FORM, LEMMA, TAG, SENTENCE = "form", "lemma", "tag", "sentence"
 
@@ -34,6 +35,16 @@ class Tagged:
     tags: list[str] = field(default_factory=list)
     # The token at which each sentence starts, and its id, if it has one.
     sentences: dict[int, str] = field(default_factory=dict, compare=False)
+
+    def columns(self) -> tuple[list[str], list[str], list[str]]:
+        """The forms, lemmas and tags."""
+        return self.forms, self.lemmas, self.tags
+
+    def add(self, form: str, lemma: str, tag: str) -> None:
+        """Adds one token."""
+        self.forms.append(form)
+        self.lemmas.append(lemma)
+        self.tags.append(tag)
 
     def start_sentence(self, id: str = "") -> None:
         """Says that the next token starts a sentence."""

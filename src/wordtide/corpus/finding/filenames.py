@@ -11,9 +11,12 @@ SUFFIXES = {  # each format's own, the most faithful first
     "text": (".txt", ".text", ".md", ".docx", ".html", ".htm", ".xhtml", ".pdf"),
     "table": (".parquet", ".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", *WORKBOOKS),
     "tei": (".xml", ".tei"),
-    "conllu": (".conllu",),
+    "conllu": (".conllu", ".conllup", ".cupt"),
     "vrt": (".vrt", ".vert"),
     "penn": (".psd", ".mrg", ".ptb"),
+    "tagged": (),
+    "alto": (".alto",),
+    "page": (),
     "zotero": (".rdf",),
     "ngrams": (),
 }

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wordtide.corpus.finding.annotation import is_token_columns, tag_separator
 from wordtide.corpus.finding.archives import DAMAGE, Entry, entries
 from wordtide.corpus.finding.filenames import (
     ARCHIVES,
@@ -24,7 +25,9 @@ _SURE = {*FORMAT_OF} - {".txt", ".xml", ".rdf", ".csv", ".tsv"}
 _SIGNS = {
     "zotero": rb"zotero\.org/namespaces/export|(?i:^.{0,4}key\W+item type\W+publication year)",
     "tei": rb"<(?:\w+:)?(?:TEI|teiCorpus|teiHeader)\b",
-    "conllu": rb"(?m)^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$",
+    "alto": rb"<(?:\w+:)?alto[\s>]",
+    "page": rb"<(?:\w+:)?PcGts\b",
+    "conllu": rb"(?m)\A#\s*global\.columns|^1\t(?:[^\t\n]+\t){5}[\d_]+(?:\t[^\t\n]+){3}$",
     "ngrams": rb"\A(?:[^\t\n]+\t\d{4}(?:\t\d+\t\d+|,\d+,\d+(?:\t[\d,]*)*)\r?(?:\n|\Z)){1,2}",
     "vrt": rb"(?m)^<\w[^\n]*>\r?\n(?:[^<\t\n][^\t\n]*\t[^\n]+\n){2}",
     "penn": rb"\A\W{0,8}\(\s*(?:ROOT|TOP|S)?\s*\((?:[A-Z][-A-Z0-9=]*\s*\(|CODE )",
@@ -71,7 +74,8 @@ def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:
         # Only a small group can be all read-mes, and the test costs time in a large one.
         if voters := [file for file in group if len(group) > 100 or _votes(file.id)]:
             weights[ending] += sum(math.isqrt(file.size) + 1 for file in voters)
-            largest[ending] = max(voters, key=lambda file: file.size)
+            # A METS file, which lists the pages of a book or an issue, may be larger than any of them.
+            largest[ending] = max(voters, key=lambda file: ("mets" not in file.id.lower(), file.size))
     unsure = sorted(
         set(largest) - _SURE, key=lambda ending: (ending not in FORMAT_OF, -weights[ending], ending)
     )
@@ -97,7 +101,7 @@ def _sample_archive(file: Source, heads: dict[str, bytes]) -> Counter[str]:
 
 
 def _votes(id: str) -> bool:
-    return not (is_about_the_corpus(id) or is_totals(id))
+    return not (is_about_the_corpus(id) or is_totals(id) or id.lower().endswith("mets.xml"))
 
 
 def _entries(file: Source) -> Iterable[object]:
@@ -125,4 +129,8 @@ def _format_of(ending: str, head: bytes) -> str:
     signed = next((format for format, sign in _SIGNS.items() if re.search(sign, head)), "")
     if signed or ending == ".rdf":
         return signed
+    if is_token_columns(sample := head.decode(errors="replace")):
+        return "vrt"
+    if tag_separator(sample):
+        return "tagged"
     return FORMAT_OF.get(ending, "text" if not ending and _is_text(head) else "")

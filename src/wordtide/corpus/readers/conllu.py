@@ -1,62 +1,84 @@
-"""CoNLL-U. A document starts at each file, at `# newdoc`, and where a comment gives a new date."""
+"""CoNLL-U, and CoNLL-U Plus. A document starts at each file, at `# newdoc`, and where a comment gives a new date."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.finding.archives import Entry
-from wordtide.corpus.model import Document, Record, Tagged
+from wordtide.corpus.model import DOCUMENT_ID, Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
-from wordtide.corpus.readers.tagged import check_tokens, lines_of
+from wordtide.corpus.readers.token_lines import check_tokens, lines_of, numbered
 from wordtide.errors import UserError
 
-_OF_A_SENTENCE = re.compile(r"(?:text|sent_id|newpar|translit|global\.)(?!_(?:date|year))")
+COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+_DECLARED = re.compile(r"(?m)^#\s*global\.columns\s*=(.*)")
+_OF_A_SENTENCE = re.compile(r"(?:text|(?:source_)?sent_id|newpar|translit|global\.)(?!_(?:date|year))")
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a contraction, whose parts follow it, or an empty node
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    with lines_of(entry, options) as (lines, _, encoding):
-        documents = _documents(lines, 3 if options.tags == "upos" else 4)
-        first = list(islice(documents, 2))
-        for number, (metadata, tagged) in enumerate(chain(first, documents), 1):
-            name = metadata.get("newdoc id") or number
-            id = entry.id if len(first) == 1 else f"{entry.id}#{name}"
+    """The file's documents. Their comments are their metadata."""
+    with lines_of(entry, options) as (lines, head, encoding):
+        names = (declared[1] if (declared := _DECLARED.search(head, 0, 10_000)) else COLUMNS).upper().split()
+        if "FORM" not in names:
+            raise UserError("no words: `# global.columns` names no FORM")
+        for number, (metadata, tagged) in numbered(_documents(lines, names, options.tags)):
+            id = f"{entry.id}#{metadata.get(DOCUMENT_ID) or number}" if number else entry.id
             yield Document(Record(id, entry.id, "", metadata, encoding), tagged)
 
 
-def _documents(lines: Iterable[str], tag: int) -> Iterator[tuple[dict[str, str], Tagged]]:
+def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tuple[dict[str, str], Tagged]]:
+    wanted = ["ID", "FORM", "LEMMA", *(["UPOS", "XPOS"] if tags == "upos" else ["XPOS", "UPOS"])]
+    # Each line gains a last cell, of "_", which stands in for a column that the file lacks.
+    id, form, lemma, tag, other_tag = (names.index(name) if name in names else -1 for name in wanted)
     metadata: dict[str, str] = {}
     comments: dict[str, str] = {}  # since the last token
-    tagged = Tagged()
+    sentence: str | None = ""  # its id, until its first token is read
+    tagged, width = Tagged(), len(names)
     for number, line in enumerate(lines, 1):
-        cells = line.split("\t")
-        if len(cells) >= 10 and cells[0].isdigit():
+        cells = (line.rstrip("\n") + "\t_").split("\t")
+        if len(cells) > width and (cells[id].isdigit() or (id < 0 and line.strip() and line[:2] != "# ")):
             if comments:
-                new = "newdoc" in comments or "newdoc id" in comments
-                if (
-                    not tagged.forms
-                    or new
-                    or any(comments[name] != metadata.get(name) for name in date_columns(comments))
-                ):
-                    if tagged.forms:
-                        yield metadata, tagged
-                        tagged = Tagged()
-                    metadata = comments if new else metadata | comments
-                else:  # what sentences repeat is not about the document
-                    metadata = {
-                        name: value for name, value in metadata.items() if comments.get(name, value) == value
-                    }
-                comments = {}
-            tagged.forms.append(cells[1])
-            tagged.lemmas.append(cells[2] if cells[2] != "_" else "")
-            tagged.tags.append(cells[tag] if cells[tag] != "_" else cells[7 - tag].strip("_"))
+                if tagged.forms and _starts_a_document(comments, metadata):
+                    yield metadata, tagged
+                    tagged = Tagged()
+                metadata, comments = _updated(metadata, comments, not tagged.forms), {}
+            if sentence is not None:
+                tagged.start_sentence(sentence)
+                sentence = None
+            tagged.forms.append(cells[form])
+            tagged.lemmas.append(cells[lemma] if cells[lemma] != "_" else "")
+            tagged.tags.append(cells[tag] if cells[tag] != "_" else cells[other_tag].strip("_"))
         elif line[0] == "#":
             key, equals, value = line.lstrip("# ").removeprefix("meta::").partition("=")
-            key = key.strip().replace("newdoc_id", "newdoc id")
-            if (equals or key == "newdoc") and not _OF_A_SENTENCE.match(key):
+            key = key.strip().replace("newdoc_id", DOCUMENT_ID)
+            if key == "sent_id":
+                sentence = value.strip()
+            elif (equals or key == "newdoc") and not _OF_A_SENTENCE.match(key):
                 comments[key] = value.strip()
-        elif line.strip() and not re.match(r"\d+[-.]\d+\t", line):  # a contraction's parts follow it
-            raise UserError(f"damaged CoNLL-U: line {number} does not have ten columns")
+        elif not line.strip():
+            sentence = sentence or ""
+        elif len(cells) <= id or not _NOT_A_WORD.fullmatch(cells[id]):
+            raise UserError(
+                f"damaged CoNLL-U: line {number} does not have {'ten' if width == 10 else width} columns"
+            )
         if not number & 0xFFFF:
             check_tokens(tagged)
     yield metadata, tagged
+
+
+def _is_newdoc(comments: dict[str, str]) -> bool:
+    return "newdoc" in comments or DOCUMENT_ID in comments
+
+
+def _starts_a_document(comments: dict[str, str], metadata: dict[str, str]) -> bool:
+    return _is_newdoc(comments) or any(
+        comments[name] != metadata.get(name) for name in date_columns(comments)
+    )
+
+
+def _updated(metadata: dict[str, str], comments: dict[str, str], is_first: bool) -> dict[str, str]:
+    """A document's metadata after one more sentence's comments. What its sentences differ in is not about it."""
+    if is_first:
+        return comments if _is_newdoc(comments) else metadata | comments
+    return {name: value for name, value in metadata.items() if comments.get(name, value) == value}

@@ -10,6 +10,7 @@ from lxml import etree
 from wordtide.errors import UserError
 
 Element: TypeAlias = etree._Element
+XML = "{http://www.w3.org/XML/1998/namespace}"
 
 
 def parse_xml(data: bytes) -> Element:
@@ -27,6 +28,7 @@ def parse_xml(data: bytes) -> Element:
 
 
 def refusal(message: str) -> UserError:
+    """The parser's message in a user's terms."""
     if "depth" in message.lower():
         return UserError("nested too deep: the limit is 256 elements within one another")
     if "XML_PARSE_HUGE" in message:
@@ -47,10 +49,12 @@ def _spell_out_entities(root: Element) -> None:
 
 
 def any_namespace(names: str) -> list[str]:
+    """Patterns for these tags, which have spaces between them, in any namespace or none."""
     return [f"{{*}}{name}" for name in names.split()]
 
 
 def local_name(element: Element) -> str:
+    """The element's tag without its namespace."""
     return str(element.tag).rpartition("}")[2]
 
 
@@ -67,4 +71,5 @@ def running_text(element: Element, inline: list[str]) -> str:
 
 
 def one_line(element: Element | None) -> str:
+    """All the text under an element, with single spaces."""
     return "" if element is None else " ".join("".join(element.itertext()).split())

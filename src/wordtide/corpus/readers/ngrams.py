@@ -12,8 +12,8 @@ from wordtide.corpus.finding.archives import DAMAGE, damaged
 from wordtide.corpus.finding.filenames import is_totals
 from wordtide.corpus.model import Counted, Document, Record, Skipped, Source
 from wordtide.corpus.read import Read, ReadOptions, files_in
-from wordtide.corpus.readers.tagged import blocks, lines_of
 from wordtide.corpus.readers.text import read_text
+from wordtide.corpus.readers.token_lines import blocks, lines_of
 from wordtide.errors import UserError
 
 # `run_NOUN` is a share of `run`, and `_NOUN_` of all words, so either would be counted twice.

@@ -1,28 +1,46 @@
-"""What the readers of one token a line share."""
+"""Text with a tag joined to each word, as in `the_AT`, `the/at` or `were_VBD_be`. A document is a file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
+from wordtide.corpus.finding.annotation import (
+    MARKUP,
+    TAGGED_SHARE,
+    Columns,
+    guessed_columns,
+    named_columns,
+    tag_separator,
+)
 from wordtide.corpus.finding.archives import Entry
-from wordtide.corpus.limits import DOCUMENT_TOKENS
-from wordtide.corpus.model import Tagged
-from wordtide.corpus.read import ReadOptions
-from wordtide.errors import UserError
-from wordtide.files.lines import Lines, open_lines
+from wordtide.corpus.limits import MARKUP_BYTES
+from wordtide.corpus.model import Document, Record, Tagged
+from wordtide.corpus.read import Read, ReadOptions
+from wordtide.corpus.readers.text import read_text
+from wordtide.corpus.readers.token_lines import SAMPLE_LETTERS, SIGNS
 
 
-@contextmanager
-def lines_of(entry: Entry, options: ReadOptions) -> Iterator[Lines]:
-    with entry.open() as stream:
-        yield open_lines(stream, options.encoding)
+def read(entry: Entry, options: ReadOptions) -> Read:
+    """The file's tokens. A file among tagged ones that has no tags is plain text."""
+    text, encoding = read_text(entry, options, MARKUP_BYTES)
+    separator = tag_separator(text[:SAMPLE_LETTERS])
+    content = _tagged(text, separator, options) if separator else text
+    yield Document(Record(entry.id, entry.id, encoding=encoding), content)
 
 
-def blocks(lines: Lines) -> Iterator[str]:
-    """Whole lines, about a megabyte at a time, each with its line end before it and not after."""
-    while block := lines.text.read(1 << 20):
-        yield "\n" + (block + lines.text.readline()).removesuffix("\n")
+def _tagged(text: str, separator: str, options: ReadOptions) -> Tagged:
+    for markup in MARKUP.findall(text):
+        options.sieve.tally("markup", markup)
+    # The Penn Treebank puts bare brackets round its phrases, and a rule between paragraphs.
+    runs = [run for run in MARKUP.sub(" ", text).split() if run.strip("[]=")]
+    triples = [cells for run in runs[:1000] if len(cells := run.rsplit(separator, 2)) == 3]
+    width = 3 if len(triples) > TAGGED_SHARE * len(runs[:1000]) else 2
+    columns = named_columns(options.columns) or (
+        guessed_columns(triples) if width == 3 else Columns(0, -1, 1)
+    )
+    tokens = {run: _token(run, separator, width, columns) for run in set(runs)}
+    return Tagged(*([tokens[run][part] for run in runs] for part in range(3)))
 
 
-def check_tokens(document: Tagged) -> None:
-    if len(document.forms) > DOCUMENT_TOKENS:
-        raise UserError(f"too large: the limit for one annotated document is {DOCUMENT_TOKENS:,} tokens")
+def _token(run: str, separator: str, width: int, columns: Columns) -> tuple[str, ...]:
+    cells = run.rsplit(separator, width - 1)
+    if len(cells) < width or not cells[0]:
+        return run, "", ""
+    form, lemma, tag = (cells[column] if 0 <= column < width else "" for column in columns)
+    return SIGNS.get(form, form).replace("\\/", "/"), lemma.replace("<unknown>", ""), tag

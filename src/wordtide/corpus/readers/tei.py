@@ -1,159 +1,149 @@
-"""TEI: each work's text without its header, and the date of the work itself."""
+"""TEI: each work's text as its author wrote it or its speakers spoke it, without its header."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from lxml import etree
 
+from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import MARKUP_BYTES
-from wordtide.corpus.model import Document, Record, Tagged
+from wordtide.corpus.model import Document, Record, Skipped, Tagged
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.markup import (
+    XML,
     Element,
     any_namespace,
     drop,
     local_name,
-    one_line,
     parse_xml,
     running_text,
 )
+from wordtide.corpus.readers.tei_header import date_of, metadata_of
+from wordtide.corpus.tokens.hyphens import BREAK_SIGNS, HYPHENS
 from wordtide.errors import UserError
-from wordtide.files.dates import read_date
 
-XML = "{http://www.w3.org/XML/1998/namespace}"
 NOT_THE_AUTHORS = any_namespace("fw figDesc gap desc")  # running heads, and the encoder's descriptions
 WITHIN_WORDS = any_namespace(
     "hi emph g c seg choice orig reg sic corr abbr expan ex am supplied unclear damage add del subst app lem "
-    "rdg name persName placeName rs foreign term title ref anchor ptr"
+    "rdg rdgGrp name persName placeName rs foreign term title ref anchor ptr w"
 )
-JOIN = "\uf8f0"  # stands for a break inside a word until the space around it is gone
-
-# Where the work's own date may be, the best first. The header's other dates are the digital edition's.
-DATES = (
-    "{*}teiHeader/{*}profileDesc/{*}creation//{*}date",
-    "{*}teiHeader//{*}origDate",
-    "{*}teiHeader//{*}correspAction[@type='sent']/{*}date",
-    "{*}teiHeader//{*}sourceDesc//*[@type='firstEdition']//{*}date",
-    "{*}teiHeader//{*}sourceDesc//{*}date[@type='firstPublication']",
-    "{*}standOff//{*}event[@type]",
-    "{*}teiHeader//{*}setting/{*}date",
-    "{*}teiHeader//{*}sourceDesc//{*}date",
-    "{*}teiHeader/{*}profileDesc/{*}creation",
-    "{*}text/{*}front//{*}docDate",
-)
-_NOT_THE_WORKS = re.compile("digit|electr|online|access|download|birth|death", re.IGNORECASE)
+PREFERRED = any_namespace("orig corr expan ex lem")
+INCLUDE = "{http://www.w3.org/2001/XInclude}include"
+# Two of Unicode's non-characters mark the printer's breaks until the space around them is gone.
+JOIN, LINE_END = "\ufdd0", "\ufdd1"  # inside a word; and where the encoder does not say
+_SIGNS = HYPHENS + BREAK_SIGNS
+_AFTER_HYPHEN = re.compile(rf"([{_SIGNS}])\s*{LINE_END}[\s{LINE_END}]*")
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
+    """A document for each <TEI> in the file, and a notice of each file that one would include."""
     root = parse_xml(entry.read(MARKUP_BYTES))
     works = [work for work in root.iter(*any_namespace("TEI TEI.2")) if work.find("{*}text") is not None]
     if not works:
         raise UserError("not a TEI text: there is no <text> in a <TEI>")
     for number, work in enumerate(works, 1):
         id = entry.id if len(works) == 1 else f"{entry.id}#{work.get(f'{XML}id', number)}"
-        record = Record(id, entry.id, _date(work), _metadata(work))
-        yield Document(record, _content(work.find("{*}text")))
+        record, text = Record(id, entry.id, date_of(work), metadata_of(work)), work.find("{*}text")
+        for include in text.iter(INCLUDE):
+            reason = "text included from another file: <xi:include> is not followed. `xmllint --xinclude` merges it"
+            yield Skipped(f"{id}#{include.get('href', '')}", reason)
+        yield Document(record, _content(text, options.sieve))
 
 
-def _metadata(work: Element) -> dict[str, str]:
-    statement = "{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}"
-    found = {name: one_line(work.find(statement + name)) for name in ("title", "author")}
-    language = work.find("{*}teiHeader//{*}language[@ident]")
-    found["language"] = work.get(f"{XML}lang", "") if language is None else language.get("ident")
-    for element in work.iterfind("{*}teiHeader//{*}textDesc/*[@key]"):
-        found[local_name(element)] = element.get("key")
-    return {name: value for name, value in found.items() if value}
-
-
-def _date(work: Element) -> str:
-    """The earliest date in the best place that has any."""
-    unreadable = ""
-    for place in DATES:
-        written = [_written(element) for element in work.iterfind(place) if _dates_the_work(element)]
-        if dated := [(readings[0], text) for text in written if (readings := read_date(text))]:
-            return min(dated)[1]
-        unreadable = unreadable or next(filter(None, written), "")
-    return unreadable
-
-
-def _dates_the_work(element: Element) -> bool:
-    return not any(
-        local_name(around) in ("author", "editor", "person", "respStmt", "seriesStmt", "note")
-        or _NOT_THE_WORKS.search(around.get("type", ""))
-        for around in (element, *element.iterancestors())
-    )
-
-
-def _written(element: Element) -> str:
-    ends = [element.get(a) or element.get(b) for a, b in (("from", "notBefore"), ("to", "notAfter"))]
-    exact = element.get("when") or element.get("when-iso") or element.get("value")
-    return exact or (" to ".join(ends) if all(ends) else one_line(element) or ends[0] or ends[1] or "")
-
-
-def _content(text: Element) -> str | Tagged:
+def _content(text: Element, sieve: Sieve) -> str | Tagged:
     drop(text.iter(*NOT_THE_AUTHORS, "{*}del"))
     drop(_alternatives(text))
     drop(note for note in text.iter("{*}note") if note.get("type") == "editorial")
-    for mark in text.iter(*any_namespace("g lb pb cb")):
+    for kind, element in list(_unspoken(text)):
+        if sieve.removes(kind) and (words := "".join(element.itertext()).strip()):
+            sieve.tally(kind, words)
+            drop([element])
+    for mark in text.iter(*any_namespace("g lb pb cb gb milestone")):
         if mark.get("break") == "no" or mark.get("ref", "").startswith("char:EOL"):
             mark.text = JOIN
+        elif local_name(mark) in ("lb", "pb", "cb"):
+            mark.text = "\n\n" if mark.get("break") == "yes" else LINE_END
     if text.find(".//{*}w") is not None:
         tagged = _tagged(text)
         if 2 * sum(1 for _ in text.iter("{*}w", "{*}pc")) > len(tagged.forms):  # not just a few marked words
             return tagged
-    return _joined(running_text(text, [*WITHIN_WORDS, "{*}w"]))
+    for segment in text.iterfind(".//{*}u/{*}seg"):  # in a transcript, these are paragraphs
+        segment.tail = " " + (segment.tail or "")
+    # A hyphen at the end of a printed line is then one at the end of a line of text, for the tokeniser to judge.
+    return _AFTER_HYPHEN.sub("\\1\n", _joined(running_text(text, WITHIN_WORDS))).replace(LINE_END, "")
 
 
-def _alternatives(text: Element) -> Iterable[Element]:
+def _alternatives(text: Element) -> Iterator[Element]:
     """All but one reading of each choice. Original spellings, corrections and expansions are kept."""
-    for choice in list(text.iter(*any_namespace("choice app subst"))):
+    for choice in list(text.iter(*any_namespace("choice app rdgGrp subst"))):
         choice.text = None
         for reading in choice:
             reading.tail = None
         if len(choice) > 1 and local_name(choice) != "subst":
-            kept = next(choice.iterchildren(*any_namespace("orig corr expan lem")), choice[0])
-            yield from (reading for reading in choice if reading is not kept)
+            groups = [group for group in choice.iterfind("{*}rdgGrp") if group.find(".//{*}lem") is not None]
+            kept = [
+                *choice.iterchildren(*PREFERRED),
+                *groups,
+                *choice.iterchildren("{*}rdg", "{*}rdgGrp"),
+                *choice,
+            ]
+            yield from (reading for reading in choice if reading is not kept[0])
+    for letters in text.iter("{*}ex"):  # they take the place of the mark of abbreviation beside them
+        yield from letters.getparent().iterfind("{*}am")
+
+
+def _unspoken(text: Element) -> Iterator[tuple[str, Element]]:
+    """What a play or a transcript has besides speech, by kind. A transcript's notes say what went on."""
+    with_utterances = {utterance.getparent() for utterance in text.iter("{*}u")}
+    for element in text.iter(*any_namespace("speaker castList stage note label")):
+        name = local_name(element)
+        if name in ("speaker", "castList") or element.get("type") == "speaker":
+            yield "speakers", element
+        elif name == "stage" or (name == "note" and not with_utterances.isdisjoint(element.iterancestors())):
+            yield "stage_directions", element
 
 
 def _joined(text: str) -> str:
     *broken, last = text.split(JOIN)
     if not broken:
         return text
-    starts = [broken[0].rstrip(), *(piece.strip() for piece in broken[1:])]
-    return "".join(piece.rstrip("-¬\xad") for piece in starts) + last.lstrip()
+    space = " \t\r\n" + LINE_END
+    starts = [broken[0].rstrip(space), *(piece.strip(space) for piece in broken[1:])]
+    return "".join(piece.rstrip(_SIGNS) for piece in starts) + last.lstrip(space)
 
 
 def _tagged(text: Element) -> Tagged:
     """The <w> and <pc> tokens, and any words that stand between them unmarked."""
-    tagged = Tagged()
-    forms, lemmas, tags = tagged.forms, tagged.lemmas, tagged.tags
-    namespace = str(text.tag).removesuffix("text")
-    tokens = {namespace + name for name in ("w", "pc", "c")}
+    tagged, namespace = Tagged(), str(text.tag).removesuffix("text")
+    tokens, sentence = {namespace + name for name in ("w", "pc", "c")}, namespace + "s"
     walk = etree.iterwalk(text, events=("start", "end"))
     for event, element in walk:
+        loose = None
         if event == "end":
             loose = element.tail if element is not text else None
+        elif element.tag in tokens and not len(element):
+            _add(tagged, element, element.text or element.get("norm"))
         elif element.tag in tokens:
-            loose, form = None, element.text
-            if len(element):
-                walk.skip_subtree()
-                form = _joined("".join(element.itertext()))
-            if form and (form := form.strip()):
-                get = element.get
-                forms.append(form)
-                lemmas.append(get("lemma") or get("hw") or "")
-                tags.append(get("pos") or _other_tag(element))
+            walk.skip_subtree()
+            # The parts of a contraction, as in <w>del<w norm="de"/><w norm="el"/></w>, are the words.
+            parts = [part for part in element.iterfind("{*}w") if {"norm", "lemma"} & {*part.attrib}]
+            for word in parts or [element]:
+                written = _AFTER_HYPHEN.sub(JOIN, "".join(word.itertext())).replace(LINE_END, JOIN)
+                _add(tagged, word, _joined(written) or word.get("norm") or word.get("lemma"))
         else:
             loose = element.text
-            if element.tag == namespace + "s":
+            if element.tag == sentence:
                 tagged.start_sentence(element.get(f"{XML}id", ""))
         if loose and not loose.isspace():
-            for form in re.findall(r"\w+|\S", loose.replace(JOIN, "")):
-                forms.append(form)
-                lemmas.append("")
-                tags.append("")
+            for form in re.findall(rf"\w+|[^\s{LINE_END}]", loose.replace(JOIN, "")):
+                tagged.add(form, "", "")
     return tagged
+
+
+def _add(tagged: Tagged, token: Element, form: str | None) -> None:
+    if form and (form := form.strip()):
+        tagged.add(form, token.get("lemma") or token.get("hw") or "", token.get("pos") or _other_tag(token))
 
 
 def _other_tag(token: Element) -> str:

@@ -1,4 +1,4 @@
-"""VRT, the vertical format of the Corpus Workbench and Sketch Engine: a token a line, between tags."""
+"""VRT, the vertical format of the Corpus Workbench and Sketch Engine: a token a line, with or without tags around."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,32 +6,59 @@ from html import unescape
 from itertools import chain
 
 from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.finding.annotation import Columns, guessed_columns, named_columns
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
-from wordtide.corpus.readers.tagged import blocks, check_tokens, lines_of
+from wordtide.corpus.readers.token_lines import SAMPLE_LETTERS, blocks, check_tokens, lines_of, numbered
 from wordtide.errors import UserError
 
-SAMPLE_LETTERS = 20_000
 DOCUMENTS = ("text", "doc", "document", "article")
 _TAG = re.compile(r"\n<(/?)([^\s<>/]+)((?:[ \t][^\n]*?)?)(/?)>[ \t]*(?![^\n])")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_SENTENCE = re.compile(r"\n<(?:s|sentence)((?:[ \t][^\n]*)?)>[ \t]*(?![^\n])")
+_BLANK_LINE = re.compile(r"\n[ \t]*(?![^\n])")
+_KORP_SET = re.compile(r"(?<=\t)\|(?:([^|\t\n]*)\|(?:[^\t\n]*\|)?)?(?![^\t\n])")  # |first|second|
+# In COHA, COCA and their kin, a row such as @@8554 starts each text, and a row of <p> each paragraph.
+_TEXT_ROW = re.compile(r"\n(?:\d+\t)*(?:@@|##)(\d+)(?![^\t\n])[^\n]*")
+_PARAGRAPH_ROW = re.compile(r"\n(?:\d+\t)*</?[ph]>\t[^\n]*", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
 
 Open = dict[str, dict[str, str]]  # the open elements' attributes, the outermost first
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
+    """The file's documents. The attributes of the elements around each are its metadata."""
     with lines_of(entry, options) as lines:
         sample = [line for line in lines.head[:SAMPLE_LETTERS].splitlines() if line.strip()]
         if len(lines.head) > SAMPLE_LETTERS:
-            sample.pop()
-        documents = _documents(blocks(lines), _document_element(sample), _columns(sample, options.columns))
-        for number, (metadata, tagged) in enumerate(documents, 1):
-            name = metadata.get("id") or metadata.get("text_id") or f"{entry.id}#{number}"
-            yield Document(
-                Record(name if metadata else entry.id, entry.id, "", metadata, lines.encoding), tagged
+            sample = sample[:-1]
+        if (
+            sample
+            and (header := "\t" in sample[0] and named_columns(sample[0].split("\t")))
+            and max(header[1:]) >= 0
+        ):
+            sample[0] = (
+                f"<!-- #vrt positional-attributes: {lines.text.readline().replace(' ', '_').strip()} -->"
             )
+        columns, element = _columns(sample, options.columns), _document_element(sample)
+        if element:
+            for number, (metadata, tagged) in enumerate(_documents(blocks(lines), element, columns), 1):
+                name = metadata.get("id") or metadata.get("text_id") or f"{entry.id}#{number}"
+                record = Record(
+                    name if metadata else entry.id, entry.id, _date(metadata), metadata, lines.encoding
+                )
+                yield Document(record, tagged)
+            return
+        for number, (metadata, tagged) in numbered(_bare_documents(blocks(lines), columns)):
+            name = f"{entry.id}#{metadata.get('text_id', number)}" if number else entry.id
+            yield Document(Record(name, entry.id, "", metadata, lines.encoding), tagged)
+
+
+def _date(attributes: dict[str, str]) -> str:
+    """Korp's: the first and last day on which a text may have been written."""
+    ends = [attributes.get(name) or attributes.get(f"text_{name}") for name in ("datefrom", "dateto")]
+    return " to ".join(dict.fromkeys(filter(None, ends)))
 
 
 def _attributes(text: str) -> dict[str, str]:
@@ -47,7 +74,7 @@ def _follow(tag: re.Match[str], opened: Open) -> None:
 
 
 def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda found: unescape(found[0]), text)
+    return _ENTITY.sub(lambda found: unescape(found[0]).strip("\t\n") or " ", text)
 
 
 def _document_element(sample: list[str]) -> str:
@@ -58,35 +85,22 @@ def _document_element(sample: list[str]) -> str:
             break
         _follow(tag, opened)
     likely = chain(
-        (name for name in reversed(opened) if date_columns(opened[name])),
+        (name for name in reversed(opened) if date_columns(opened[name]) or _date(opened[name])),
         (name for name in opened if name in DOCUMENTS),
-        (name for name in opened if opened[name]),
+        (name for name in opened if opened[name] and name not in ("s", "sentence", "p")),
     )
     return next(likely, "")
 
 
-def _columns(sample: list[str], given: Sequence[str]) -> tuple[int, int, int]:
-    """Where the form, the lemma and the tag are. -1 is nowhere."""
+def _columns(sample: list[str], given: Sequence[str]) -> Columns:
     declared = (re.match(r"<!-- #vrt positional-attributes:(.*)-->", line) for line in sample)
-    names = [name.lower() for name in given] or next((found[1].split() for found in declared if found), [])
-    if "word" in names:
-        lemma, tag = (
-            next((names.index(name) for name in choices if name in names), -1)
-            for choices in (("lemma",), ("tag", "pos", "upos"))
-        )
-        return names.index("word"), lemma, tag
-    rows = [line.split("\t") for line in sample if line[0].isalpha()][:300]
-    others = range(1, min(map(len, rows), default=0))
-    # A lemma mostly begins as its word does, and a tag seldom. A lower-cased copy is not a lemma.
-    alike = {n: sum(row[n][:2].lower() == row[0][:2].lower() for row in rows) / len(rows) for n in others}
-    lemmas = [n for n in others if alike[n] > 0.35]
-    lemmas.sort(key=lambda n: all(row[n].lower() == row[0].lower() for row in rows))
-    tags = [n for n in others if n not in lemmas and any(row[n][:1].isalpha() for row in rows)]
-    return 0, (lemmas or [-1])[0], (tags or [-1])[0]
+    names = given or next((found[1].split() for found in declared if found), [])
+    rows = [line.split("\t") for line in sample if line[0] != "<"]
+    return named_columns(names) or guessed_columns([row for row in rows if len(row) > 1] or rows)
 
 
 def _documents(
-    blocks: Iterator[str], element: str, columns: tuple[int, int, int]
+    blocks: Iterator[str], element: str, columns: Columns
 ) -> Iterator[tuple[dict[str, str], Tagged]]:
     edge = re.compile(rf"(\n</?{re.escape(element)}(?:[ \t][^\n]*)?>[ \t]*)(?![^\n])")
     around: Open = {}
@@ -96,32 +110,57 @@ def _documents(
         return {name: value for attributes in around.values() for name, value in attributes.items()}
 
     for block in blocks:
-        for place, piece in enumerate(edge.split(block) if element else [block]):
+        for place, piece in enumerate(edge.split(block)):
             if place % 2 and (tagged.forms or (element in around and piece[2] == "/")):
                 yield metadata(), tagged
                 tagged = Tagged()
-            if place % 2 or (element and element not in around):
+            if place % 2 or element not in around:
                 for tag in _TAG.finditer(piece):
                     _follow(tag, around)
-            _add_tokens(tagged, _TAG.sub("", piece), columns)
-        check_tokens(tagged)
+            _add_sentences(tagged, _SENTENCE.split(piece), columns)
     if element in around:
         raise UserError(f"damaged VRT: the file ends inside a <{element}>, which is left out")
-    if tagged.forms or not element:
+    if tagged.forms:
         yield metadata(), tagged
 
 
-def _add_tokens(tagged: Tagged, lines: str, columns: tuple[int, int, int]) -> None:
-    lines = _unescaped(lines.strip("\n")).replace("\t<unknown>", "\t")  # TreeTagger's missing lemma
-    if not lines:
-        return
+def _bare_documents(blocks: Iterator[str], columns: Columns) -> Iterator[tuple[dict[str, str], Tagged]]:
+    """Those of a file with no element around them. A blank line ends a sentence there."""
+    metadata, tagged = dict[str, str](), Tagged()
+    for block in blocks:
+        for place, piece in enumerate(_TEXT_ROW.split(_PARAGRAPH_ROW.sub("", block))):
+            if place % 2:
+                if tagged.forms:
+                    yield metadata, tagged
+                metadata, tagged = {"text_id": piece}, Tagged()
+            else:
+                _add_sentences(tagged, _SENTENCE.split(_BLANK_LINE.sub("\n<s>", piece)), columns)
+    yield metadata, tagged
+
+
+def _add_sentences(tagged: Tagged, pieces: list[str], columns: Columns) -> None:
+    """`pieces` are lines, then by turns the attributes of a sentence and its lines."""
+    texts = [_BLANK_LINE.sub("", _TAG.sub("", lines)) for lines in pieces[::2]]
+    start = len(tagged.forms)
+    for attributes, before in zip(pieces[1::2], texts, strict=False):
+        start += before.count("\n")
+        tagged.sentences[start] = _attributes(attributes).get("id", "") if attributes else ""
+    if lines := "".join(texts)[1:]:
+        _add_tokens(tagged, lines, columns)
+    check_tokens(tagged)
+
+
+def _add_tokens(tagged: Tagged, lines: str, columns: Columns) -> None:
+    lines = _unescaped(lines).replace("\t<unknown>", "\t")  # TreeTagger's missing lemma
+    if "\t|" in lines:
+        lines = _KORP_SET.sub(r"\1", lines)
     count, width = lines.count("\n") + 1, lines.partition("\n")[0].count("\t") + 1
     cells = lines.replace("\n", "\t\n\t").split("\t")
     even = len(cells) + 1 == count * (width + 1) and cells[width :: width + 1].count("\n") == count - 1
-    if even and width > max(columns) and "\n\n" not in lines:  # one split is far quicker than one a line
-        for values, column in zip((tagged.forms, tagged.lemmas, tagged.tags), columns, strict=True):
+    if even and width > max(columns):  # one split is far quicker than one a line
+        for values, column in zip(tagged.columns(), columns, strict=True):
             values += cells[column :: width + 1] if column >= 0 else [""] * count
         return
-    rows = [line.split("\t") for line in lines.split("\n") if line.strip()]
-    for values, column in zip((tagged.forms, tagged.lemmas, tagged.tags), columns, strict=True):
+    rows = [line.split("\t") for line in lines.split("\n")]
+    for values, column in zip(tagged.columns(), columns, strict=True):
         values += [row[column] if 0 <= column < len(row) else "" for row in rows]

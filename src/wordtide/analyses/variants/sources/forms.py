@@ -16,12 +16,15 @@ from wordtide.phrasing import listing, plural, quoted
 
 
 class FormHits(NamedTuple):
+    """A variant set's hits, and what the user should know of them."""
+
     hits: Hits  # a hit's group is its form
     items: np.ndarray  # text, empty where the set has no items
     notes: list[str]
 
 
 def find_forms(streams: Streams, settings: VariantSettings) -> FormHits:
+    """The hits of the set's forms that its exclusions leave, each with its item."""
     forms = list(settings.forms)
     if settings.items in (None, "stems"):
         names = [""]
@@ -81,23 +84,32 @@ def _notes_on_absent(
 
 
 def _shared_stems(streams: Streams, hits: Hits, queries: list[list[str]]) -> np.ndarray:
-    """For each hit, the longest text that * matches in it and also in some hit of every other form."""
+    """For each hit, a text that * matches in it and also in some hit of every other form, or nothing.
+
+    Of several, that which fits the most words is taken, and then the longest: *thinketh*, *thinkes* and *thinks*
+    share `think`, though the first two also share `thinke`.
+    """
     patterns = [_starred(streams, ways) for ways in queries]
     rows, row_of_hit = np.unique(
         np.column_stack([hits.group, streams.matched(hits)]), axis=0, return_inverse=True
     )
     stems_of_row: list[set[str]] = []
-    forms_with: dict[str, set[int]] = defaultdict(set)
+    words_with: dict[str, set[tuple[int, str]]] = defaultdict(set)
     for form, *types in rows.tolist():
         words = [word for type_ in types if type_ for word in streams.lexicon.regular[type_].split(" ")]
-        matches = (pattern.fullmatch(word) for word in words for pattern in patterns[form])
-        stems_of_row.append({match[1] for match in matches if match})
-        for stem in stems_of_row[-1]:
-            forms_with[stem].add(form)
-    shared = [
-        [stem for stem in sorted(stems) if len(forms_with[stem]) == len(queries)] for stems in stems_of_row
-    ]
-    return np.array([max(stems, key=len, default="") for stems in shared], object)[row_of_hit]
+        matches = [
+            match for word in words for pattern in patterns[form] if (match := pattern.fullmatch(word))
+        ]
+        stems_of_row.append({match[1] for match in matches})
+        for match in matches:
+            words_with[match[1]].add((form, match[0]))
+    rank = {
+        stem: (len(found), len(stem), stem)
+        for stem, found in words_with.items()
+        if len({form for form, _ in found}) == len(queries)
+    }
+    best = [max(stems & rank.keys(), key=rank.__getitem__, default="") for stems in stems_of_row]
+    return np.array(best, object)[row_of_hit]
 
 
 def _starred(streams: Streams, queries: list[str]) -> list[re.Pattern[str]]:
