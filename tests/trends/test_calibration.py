@@ -64,8 +64,27 @@ def test_simulations_give_few_false_alarms_and_intervals_cover(name):
     assert measures.coverage(partial(simulated, **SIMULATIONS[name], trends=True), runs=2) >= 0.92
 
 
-def test_the_drifting_mix_would_mislead_without_adjust():
-    assert measures.false_alarms(partial(unadjusted, words=300), runs=2)[0] > 0.2
+def test_a_drifting_mix_moves_p_but_not_the_verdicts():
+    drifting = partial(unadjusted, words=300)
+    assert measures.false_alarms(drifting, runs=2)[0] > 0.2
+    assert sum(measures.lasting(corpus).any() for corpus in measures.seeded(drifting, 10)) <= 1
+    assert measures.trends_kept(partial(simulated, periods=30, genres=True, fivefold=0.1), runs=2) >= 0.8
+
+
+def test_five_noisy_periods_show_most_fivefold_changes():
+    assert measures.fivefold_found(partial(simulated, periods=5, noise=0.3, fivefold=0.2), runs=2)[0] >= 0.7
+
+
+def test_documents_at_random_dates_show_no_change(example):
+    dealt = partial(documents_dealt, replace(example[1], counts=example[1].counts[:, ::5]))
+    assert measures.false_alarms(dealt, 10, measures.change_p_values)[1] <= 0.1
+
+
+def test_planted_peaks_have_changed_and_only_constant_words_are_steady(assembly):
+    peak, constant, twofold = measures.verdicts(assembly, words=100).values()
+    assert peak["changed"] >= 0.8
+    assert constant["steady"] >= 0.5
+    assert twofold.get("steady", 0) <= 0.05
 
 
 @pytest.mark.parametrize("shuffle", [clusters_shuffled, runs_shuffled, documents_dealt])
