@@ -69,3 +69,17 @@ def test_letters_within_a_penn_file(case):
     ]
     assert counted.counts == {"has": 1, "hath": 1, "he": 2, "it": 2}
     assert hits(counted, r"{have} \(") == 2
+
+
+@pytest.mark.parametrize("beside_each", [True, False])
+def test_tables_that_list_conllu_s_documents_by_their_own_ids(case, workspace, beside_each):
+    token, rows = "1\tyes\tyes\tINTJ\t_\t_\t0\troot\t_\t_\n\n", {}
+    for file, speeches in {"a/one": {"u1": 1901, "u2": 1902}, "b/two": {"u3": 1903}}.items():
+        workspace.write(
+            {f"texts/{file}.conllu": "".join(f"# newdoc id = {id}\n{token * 9}" for id in speeches)}
+        )
+        table = f"texts/{file}-meta.tsv" if beside_each else "texts/speeches.tsv"
+        for id, year in speeches.items():
+            rows[table] = rows.get(table, "Text_ID\tID\tDate\n") + f"{file[2:]}\t{id}\t{year}\n"
+    workspace.write(rows)
+    assert case().dates == {"a/one.conllu#u1": "1901", "a/one.conllu#u2": "1902", "b/two.conllu": "1903"}

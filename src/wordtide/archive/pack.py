@@ -102,7 +102,7 @@ def _inputs(plan: Plan, textless: Textless | None) -> tuple[dict[str, str], Memb
 
 def _pruned_input(plan: Plan, textless: Textless, path: str) -> bytes | None:
     config = plan.config
-    if config.corpus and path == config.corpus.metadata:
+    if config.corpus and path in config.corpus.metadata_files():
         table = read_table(path, [key for key in (config.corpus.id, *config.corpus.join) if key])
         ids = arrow.load_table(plan.output / layout.exact("corpus/documents.csv"))["id"].to_pylist()
         return textless.input_table(table, keep=naming_column(table, ids))

@@ -1,5 +1,7 @@
 """Settings for reading and dating a corpus."""
 
+import glob
+import os
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
@@ -15,7 +17,7 @@ class CorpusSettings(Settings):
     path: OneOrMore[str] = Field(min_length=1)
     format: AnyCase[Format] | None = None
     fields: str | None = None
-    metadata: str | None = None
+    metadata: str | list[str] | None = None
     id: str | None = None
     join: OneOrMore[str] = []
     date: str | None = None
@@ -30,9 +32,16 @@ class CorpusSettings(Settings):
     where: Where = {}
     credit: str | None = None
 
+    def metadata_files(self) -> list[str]:
+        """The tables of metadata. A glob that matches nothing stays as it is, to be named as missing."""
+        if not isinstance(self.metadata, str):
+            return self.metadata or []
+        path = os.path.expanduser(self.metadata)
+        return ([] if os.path.exists(path) else sorted(glob.glob(path, recursive=True))) or [self.metadata]
+
     def files(self) -> list[str]:
         """Files that the settings name, besides the corpus itself."""
-        return [path for path in (self.metadata, self.totals) if path]
+        return [path for path in (*self.metadata_files(), self.totals) if path]
 
     def named_columns(self) -> list[str | None]:
         return [self.id, *self.join, self.date, self.cluster, *self.adjust, *self.where]

@@ -88,6 +88,8 @@ class Config(Settings):
                 entry.update({key: move(path) for key, value in entry.items() if value == path})
         if self.corpus:
             settings["corpus"]["path"] = [move(path) for path in self.corpus.path]
+            if (tables := self.corpus.metadata_files()) not in ([], [self.corpus.metadata]):
+                settings["corpus"]["metadata"] = list(map(move, tables))
         return Config.of(settings)
 
 

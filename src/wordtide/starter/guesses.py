@@ -1,9 +1,11 @@
 """Guesses at the settings that a corpus needs. Each is written into the config, where it can be changed."""
 
+import glob
 import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
@@ -12,7 +14,7 @@ from wordtide.corpus.dating import periods
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.describing.metadata import NO_ROW, naming_column, rows_by_name
 from wordtide.corpus.finding.filenames import SUFFIXES, is_hidden, stem, suffix
-from wordtide.corpus.model import TEXT_FROM
+from wordtide.corpus.model import DOCUMENT_ID, TEXT_FROM, Records
 from wordtide.errors import UserError
 from wordtide.files.dates import read_date
 from wordtide.files.names import fold
@@ -61,6 +63,23 @@ def metadata_table(path: str, ids: list[str]) -> tuple[str, str] | None:
         except UserError:
             continue  # some other table
     return None
+
+
+def tables_of_documents(path: str, records: Records) -> tuple[str, str] | None:
+    """A table, or a glob for one beside each file, that lists CoNLL-U's documents, and the column that does."""
+    if not (names := list(filter(None, records.metadata.get(DOCUMENT_ID, [])))):
+        return None
+    first = Path(os.path.expanduser(path), stem(records.file[0]))
+    beside = [
+        file
+        for file in first.parent.glob(glob.escape(first.name) + "*")
+        if suffix(file.name) in SUFFIXES["table"]
+    ]
+    for file in sorted(beside, key=lambda file: len(file.name)):
+        with suppress(UserError):
+            if column := naming_column(read_table(file), names):
+                return os.path.join(glob.escape(path), "**", "*" + file.name.removeprefix(first.name)), column
+    return metadata_table(path, names)
 
 
 def columns_of_dates(columns: Columns) -> list[str]:

@@ -100,7 +100,8 @@ def _settle(study: _Study) -> Catalogue | None:
     if format == "table" and len(origins) == 1:
         study.chosen["text"] = origins.pop().partition("“")[2].removesuffix("”")
     a_file_each = format not in ("table", "zotero", "ngrams") and records.id == records.file
-    if a_file_each and (table := guesses.metadata_table(study.chosen["path"], records.id)):
+    table = guesses.metadata_table(study.chosen["path"], records.id) if a_file_each else None
+    if table := guesses.tables_of_documents(study.chosen["path"], records) or table:
         # Files that date themselves need no table, and it may describe more than is here.
         settings = study.offered if all(records.date) else study.chosen
         settings["metadata"], settings["id"] = table

@@ -11,7 +11,6 @@ from wordtide.corpus.describing.fields import Fields
 from wordtide.corpus.model import Records, Skipped
 from wordtide.errors import UserError
 from wordtide.files.names import find_name, fold
-from wordtide.files.tables import read_table
 from wordtide.files.where import matching
 
 
@@ -36,7 +35,7 @@ class Draft:
             own = self.columns[find_name(corpus.id, self.columns, "corpus.id")]
             self.ids = [name or id for name, id in zip(own, self.ids, strict=True)]
         if corpus.metadata:
-            self._add_table(corpus.metadata, corpus)
+            self._add_table(corpus)
 
     def select(self, corpus: CorpusSettings) -> None:
         known = {"id": self.ids, **self.columns}
@@ -64,8 +63,10 @@ class Draft:
         for place, name in enumerate(fields.names):
             self._add(name, [found[place] if found else "" for found in values])
 
-    def _add_table(self, path: str, corpus: CorpusSettings) -> None:
-        table = read_table(path, expect=[name for name in (corpus.id, corpus.date, *corpus.join) if name])
+    def _add_table(self, corpus: CorpusSettings) -> None:
+        expected = [name for name in (corpus.id, corpus.date, *corpus.join) if name]
+        table = metadata.read_tables(corpus.metadata_files(), expected)
+        ids = metadata.names_used(table, self.ids, self.columns)
         self.table_encoding = table.encoding
         if corpus.join:
             shared = {
@@ -73,15 +74,15 @@ class Draft:
             }
             rows, key = metadata.rows_by_fields(table, shared), corpus.join[0]
         else:
-            key = corpus.id or metadata.naming_column(table, self.ids) or table.names[0]
+            key = corpus.id or metadata.naming_column(table, ids) or table.names[0]
             # Files that were skipped have rows too, which must not be reported as having no file.
-            rows = metadata.rows_by_name(table, key, self.ids + [skip.id for skip in self.skipped])
+            rows = metadata.rows_by_name(table, key, ids + [skip.id for skip in self.skipped])
         used, names = set(rows), table.text(key)
         rows = rows[: len(self.ids)]
         if max(rows) == metadata.NO_ROW:
             example = (shared[key] if corpus.join else self.ids)[0]
             raise UserError(
-                f"No row of {path} matches a document. Its column '{key}' has values such as "
+                f"No row of {table.path} matches a document. Its column '{key}' has values such as "
                 f"'{next(filter(None, names), '')}', and the documents have '{example}'. "
                 "corpus.id should be the column that names the files, or corpus.join a field that both share."
             )

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from wordtide.corpus.finding.filenames import stem
+from wordtide.corpus.model import DOCUMENT_ID
 from wordtide.errors import UserError
-from wordtide.files.tables import Table
+from wordtide.files.tables import Table, read_table
 from wordtide.files.where import plain
 
 NO_ROW = -1
@@ -23,6 +24,31 @@ _SPELLINGS: list[Callable[[str], str]] = [
     _folded,
     lambda name: re.sub(r"(?<![^/])0*(\d+)(?:\.0)?$", r"\1", _folded(name)),
 ]
+
+
+def read_tables(paths: list[str], expect: list[str]) -> Table:
+    """One table, or the rows of several under all of their columns."""
+    first, *others = tables = [read_table(path, expect=expect) for path in paths]
+    if not others:
+        return first
+    names = list(dict.fromkeys(name for table in tables for name in table.names if name))
+    columns = [
+        [
+            cell
+            for table in tables
+            for cell in (table.text(name) if name in table.names else [""] * len(table))
+        ]
+        for name in names
+    ]
+    lines = [line for table in tables for line in table.lines]
+    return Table(f"{first.path} with the tables like it", names, columns, lines, encoding=first.encoding)
+
+
+def names_used(table: Table, ids: list[str], columns: Mapping[str, list[str]]) -> list[str]:
+    """What the table calls the documents: their ids, or the names that their CoNLL-U files give them."""
+    if not (own := columns.get(DOCUMENT_ID)):
+        return ids
+    return max(ids, own, key=lambda names: max(_files_named(table, names).values()))
 
 
 def rows_by_name(table: Table, column: str, ids: list[str]) -> list[int]:
@@ -77,13 +103,17 @@ def rows_by_fields(table: Table, fields: dict[str, list[str]]) -> list[int]:
 
 def naming_column(table: Table, ids: list[str]) -> str | None:
     """The column that names the most files, if any names one."""
-    files = {_folded(id).rpartition("/")[2] for id in ids}
-    hits = {
+    hits = _files_named(table, ids)
+    best = max(hits, key=hits.__getitem__)
+    return best if hits[best] else None
+
+
+def _files_named(table: Table, ids: list[str]) -> dict[str, int]:
+    files = {_folded(id).rpartition("/")[2] for id in ids if id}
+    return {
         name: len(files.intersection(_folded(cell).rpartition("/")[2] for cell in set(cells)))
         for name, cells in zip(table.names, table.columns, strict=True)
     }
-    best = max(hits, key=hits.__getitem__)
-    return best if hits[best] else None
 
 
 def _ends(path: str) -> list[str]:
