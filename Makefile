@@ -12,6 +12,7 @@ test: .venv/requirements-dev.done
 lint: .venv/requirements-dev.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
+
+from wordtide.figures.chart import Chart
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,18 +34,6 @@ class ResultTable:
     prominent: bool = False
 
 
-@dataclass(frozen=True)
-class Chart:
-    """Saved as figures/NAME in each format, with its data as CSV. The caption is its text alternative."""
-
-    name: str
-    caption: str
-    data: pd.DataFrame
-    draw: Callable[[Figure], object]
-    size: tuple[float, float] = (6.5, 3.6)  # inches
-    prominent: bool = True
-
-
 @dataclass
 class Section:
     """One analysis. `methods` are sentences for a paper, which cite report/templates/references.txt."""
@@ -56,9 +45,11 @@ class Section:
     methods: list[str] = field(default_factory=list)
 
     def figures(self) -> dict[str, Figure]:
+        """Each chart as a matplotlib figure, by name."""
         from wordtide.figures.render import as_figure
 
         return {chart.name: as_figure(chart) for chart in self.charts}
 
     def table(self, name: str) -> pd.DataFrame:
+        """The table with this name."""
         return {table.name: table.frame for table in self.tables}[name]

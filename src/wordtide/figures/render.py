@@ -8,8 +8,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from wordtide.figures.chart import Chart
 from wordtide.figures.fonts import fallbacks
-from wordtide.section import Chart
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,

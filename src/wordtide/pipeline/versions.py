@@ -25,20 +25,14 @@ def code_fingerprint(module: str) -> str:
     """Changes with the module, its data files and all that it imports, libraries included, and with nothing else."""
     used = _reached(_named(module), _uses)
     files = sorted(part for part in used if isinstance(part, Path))
-    # A library that wordtide requires and never names is one that another library loads, so any step may use it.
-    unnamed = set(_described("wordtide")[1]) - _named_anywhere()
-    libraries = _versions(unnamed.union(part for part in used if isinstance(part, str)))
+    libraries = _versions(part for part in used if isinstance(part, str))
     return fingerprint([_checksum(path) for path in files], libraries)
 
 
 def installed_versions() -> dict[str, str]:
     """The versions of Python, wordtide and every library that it uses, directly or not, by name."""
-    return _versions({"wordtide", *_named_anywhere()})
-
-
-@cache
-def _named_anywhere() -> set[str]:
-    return {part for path in PACKAGE.rglob("*.py") for part in _uses(path) if isinstance(part, str)}
+    used = {part for path in PACKAGE.rglob("*.py") for part in _uses(path) if isinstance(part, str)}
+    return _versions({"wordtide", *used})
 
 
 @cache

@@ -7,9 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.corpus.checks import time_limits
 from wordtide.corpus.dating import periods
 from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.dating.limits import time_limits
 from wordtide.corpus.dating.paths import path_dates
 from wordtide.corpus.model import Records
 from wordtide.errors import UserError
