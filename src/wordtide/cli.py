@@ -4,21 +4,41 @@ import argparse
 import atexit
 import gc
 import io
+import os
+import shutil
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from wordtide.errors import UserError, reported
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Runs the command with these arguments, or else with the process's own."""
     # Imports make millions of objects and no garbage. Looking for some costs a fifth of a short command.
     gc.set_threshold(200_000, 50, 100)
     atexit.register(gc.freeze)
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the corpus's script
+    os.environ["MPLBACKEND"] = (
+        "agg"  # a notebook's choice may not be installed here, and only files are drawn
+    )
     with reported():
+        _provide_cache_folders()
         options.command(options)
+
+
+def _provide_cache_folders() -> None:
+    """Snakemake and matplotlib keep files in the home folder. If they may not, they get one that lasts a run."""
+    for variable, usual in {"XDG_CACHE_HOME": "~/.cache", "XDG_CONFIG_HOME": "~/.config"}.items():
+        folder = os.environ.get(variable) or os.path.expanduser(usual)
+        with suppress(OSError):
+            os.makedirs(folder, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            os.environ[variable] = tempfile.mkdtemp(prefix="wordtide-")
+            atexit.register(shutil.rmtree, os.environ[variable], ignore_errors=True)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -36,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         "snakemake",
         nargs=argparse.REMAINDER,
         metavar="...",
-        help="targets (counts, trends, variants, grammars, report), then Snakemake's flags, such as --cores 2",
+        help="targets (counts, an analysis such as trends, or report), then Snakemake's flags, such as --cores 2",
     )
     run.set_defaults(command=_run)
 

@@ -1,7 +1,9 @@
 """From YAML to a checked config. Everything is read as text, so `on`, `no` and `007` stay words."""
 
+import glob
 import os
 import re
+import shlex
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,10 +45,12 @@ class _TextLoader(yaml.BaseLoader):
 
 
 def load_config(path: str | Path) -> Config:
+    """The checked config in this YAML file."""
     return checked(read_settings(path), str(path))
 
 
 def read_settings(path: str | Path) -> dict[str, Any]:
+    """The unchecked settings in this YAML file, with every value as text."""
     if not os.path.isfile(path):
         raise UserError(f"There is no config file {path}. `wordtide init CORPUS` writes one.")
     if os.path.getsize(path) > LARGEST_CONFIG:
@@ -73,6 +77,16 @@ def checked(settings: Mapping[str, Any], origin: str, locate: Callable[[str], st
     except ValidationError as error:
         problems = dict.fromkeys(_value_message(details) for details in error.errors())
         raise UserError("\n".join(f"{origin}: {problem}" for problem in problems)) from None
+    for place, paths in [
+        *config.files_by_place().items(),
+        ("corpus.path", config.corpus.path if config.corpus else []),
+    ]:
+        for path in paths:
+            if not _is_found(path, "") and _is_found(path, folder := os.path.dirname(origin)):
+                raise UserError(
+                    f"{origin}: {place}: there is no '{path}' here, but there is beside the config. "
+                    f"Paths start from the folder that you run in, so go there first: cd {shlex.quote(folder)}"
+                )
     for place, paths in config.files_by_place().items():
         for path in map(Path, paths):
             if not path.is_file():
@@ -86,11 +100,18 @@ def checked(settings: Mapping[str, Any], origin: str, locate: Callable[[str], st
 
 
 def merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with `override` laid over it, group by group."""
     result = dict(base)
     for key, value in override.items():
         nested = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
         result[key] = merged(result[key], value) if nested else value
     return result
+
+
+def _is_found(path: str, folder: str) -> bool:
+    """Whether a path, or a glob, that starts from this folder names anything."""
+    matches = glob.iglob(path, root_dir=folder or None, recursive=True)
+    return os.path.exists(os.path.join(folder, path)) or any(matches)
 
 
 def _located(path: str) -> str:

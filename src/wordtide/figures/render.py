@@ -5,12 +5,13 @@ import re
 import warnings
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.figure import Figure
 
 from wordtide.figures.chart import Chart
 from wordtide.figures.fonts import fallbacks
 
+# On top of matplotlib's defaults. The user's matplotlibrc is set aside: it may ask for LaTeX, say.
 STYLE: dict[Any, Any] = {
     "font.size": 9,
     "font.sans-serif": ["DejaVu Sans", "Arial"],
@@ -39,7 +40,7 @@ SAVING: dict[str, Any] = {
 
 def as_figure(chart: Chart, language: str = "") -> Figure:
     families = ["sans-serif", *fallbacks(_signs(chart), language)[0]]
-    with matplotlib.rc_context(STYLE | {"font.family": families}):
+    with matplotlib.style.context(STYLE | {"font.family": families}, after_reset=True):
         figure = Figure(figsize=chart.size, layout="constrained")
         chart.draw(figure)
     return figure
@@ -47,7 +48,7 @@ def as_figure(chart: Chart, language: str = "") -> Figure:
 
 def as_bytes(figure: Figure, format: str) -> bytes:
     buffer = io.BytesIO()
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    with matplotlib.style.context(STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if layout := figure.get_layout_engine():
             # Left in place, the engine would have each format drawn twice.

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from wordtide.config.declarations import analyses
-from wordtide.config.load import load_config
+from wordtide.config.load import load_config, read_settings
 from wordtide.errors import UserError, suggest
 from wordtide.pipeline import output_folder, workers
 from wordtide.pipeline.plan import Plan, modules_of
@@ -64,6 +64,11 @@ def run_here(study: str, arguments: list[str]) -> int:
     from snakemake import cli
 
     parser, options = _parsed(study, arguments)
+    if not (options.directory or os.access(".snakemake" if os.path.isdir(".snakemake") else ".", os.W_OK)):
+        raise UserError(
+            f"{os.getcwd()} cannot be written to, and Snakemake keeps its records in the folder that you run in. "
+            "Run in a folder of your own, with the corpus's full path in the config."
+        )
     options.no_hooks = False  # the workflow's `onstart` guards the user's files
     is_local = options.executor in (None, "local")
     if is_local:
@@ -81,9 +86,15 @@ def _parsed(study: str, given: list[str]) -> tuple[Any, Any]:
     from snakemake import cli
 
     arguments = [part for word in given for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+    usual: dict[str, str] = {}
     for at, (before, word) in enumerate(pairwise(["", *arguments])):
         if before == "--profile" and not os.path.exists(word) and (shipped("profiles") / word).is_dir():
             arguments[at] = str(shipped("profiles") / word)
+            usual = read_settings(Path(arguments[at], "config.yaml")).get("default-resources", {})
+    # Snakemake would let the user's default resources replace the profile's, and with them the time limit.
+    for flag in {"--default-resources", "--default-res"}.intersection(arguments):
+        after = arguments.index(flag) + 1
+        arguments[after:after] = [f"{name}={value}" for name, value in usual.items()]
     if not {"--profile", "--workflow-profile"}.intersection(arguments):
         arguments += ["--workflow-profile", str(shipped("profiles") / "default")]
     said = io.StringIO()  # on success, only which profile is in use

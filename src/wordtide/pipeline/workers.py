@@ -20,6 +20,7 @@ ENVIRONMENT = {
     ),
     "ARROW_DEFAULT_MEMORY_POOL": "system",  # Arrow's own holds 25 MB more a process
     "JE_ARROW_MALLOC_CONF": "background_thread:false",  # or importing Arrow starts a thread
+    "MPLBACKEND": "agg",
     "PYTHONSAFEPATH": "1",  # a script of the user's must not pass for a library
 }
 

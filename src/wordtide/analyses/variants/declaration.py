@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wordtide.analyses.variants.settings import VariantSettings
+from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.config.declarations import Analysis, Task
 from wordtide.config.study import Config
 from wordtide.errors import placed
@@ -63,6 +63,9 @@ def _check(config: Config) -> None:
     from wordtide.corpus.tokens.tokenizers import Tokenizer
 
     for name, variant in config.variants.items():
+        if not (variant.recode or variant.where):  # these may leave fewer
+            with placed(f"variants.{name}"):
+                refuse_too_many(variant.forms or variant.counts, variant.contexts)
         forms = variant.forms if isinstance(variant.forms, dict) else {}
         queries = {f"forms.{form}": ways for form, ways in forms.items()}
         patterns = {f"contexts.{context}": ways for context, ways in variant.contexts.items()}

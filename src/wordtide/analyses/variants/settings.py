@@ -1,12 +1,26 @@
 """Settings of one variant set."""
 
+from collections.abc import Sized
 from typing import Any, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
 from wordtide.config.base import OneOrMore
 from wordtide.config.choices import ChoiceTableSettings, refuse_repeats
-from wordtide.errors import suggest
+from wordtide.errors import UserError, suggest
+
+# Past these, no figure can be read.
+MOST_FORMS, MOST_CONTEXTS = 20, 40
+
+
+def refuse_too_many(forms: Sized, contexts: Sized) -> None:
+    """Raises UserError if a set has more forms or contexts than can be compared."""
+    for key, names, most in (("forms", forms, MOST_FORMS), ("contexts", contexts, MOST_CONTEXTS)):
+        if len(names) > most:
+            raise UserError(
+                f"The set has {len(names):,} {key}, and at most {most} can be compared. "
+                "Merge some with `recode`, choose some with `where`, or make them `items`."
+            )
 
 
 class VariantSettings(ChoiceTableSettings):

@@ -8,14 +8,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.settings import VariantSettings
-from wordtide.errors import UserError
+from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.phrasing import number, plural, quoted
 from wordtide.stats.curves.counts import FormCounts, combine, sum_by
 
 WHOLE = "all"  # the context that is the whole set
-MOST_FORMS = 20
-MOST_CONTEXTS = 40
 
 
 @dataclass(frozen=True)
@@ -102,12 +99,7 @@ class VariantSet:
 def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings) -> VariantSet:
     forms = observations["form"].cat.categories.tolist()
     contexts = [context for context in observations["context"].cat.categories if context]
-    for key, names, most in (("forms", forms, MOST_FORMS), ("contexts", contexts, MOST_CONTEXTS)):
-        if len(names) > most:
-            raise UserError(
-                f"The set has {len(names):,} {key}, and at most {most} can be compared. "
-                "Merge some with `recode`, choose some with `where`, or make them `items`."
-            )
+    refuse_too_many(forms, contexts)
     items = pd.factorize(observations["item"], sort=True)
     seen = observations["count"].to_numpy(float) > 0
     rows = observations.loc[seen, ["time", "period", "form", "context", "cluster", "stratum", "count"]]
