@@ -26,6 +26,7 @@ JOBS = f"{PRIVATE}/jobs.json"  # the files of each batch, and the batches of eac
 BATCHES = f"{PRIVATE}/batches.json"  # the batches in order, and the files that are in none
 COUNTS = corpus.COUNTS
 TERMS = "counts/terms.json"
+FINDINGS = "findings.csv"
 PROVENANCE = "provenance.json"
 REPORT = "report.html"
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 
 import wordtide
@@ -73,3 +74,17 @@ def test_the_examples_in_the_python_docs_run(workspace, small_study):
     for block in re.findall(r"```python\n(.*?)```", page, re.S):
         exec(block, names)
     assert names["distribution"]["1900"]["shall"] > 50
+
+
+def test_findings_csv_has_every_finding_of_the_report_in_its_order(workspace, small_study):
+    findings = workspace.perform(small_study).table("findings")
+    assert list(findings) == ["section", "name", "verdict", "text"]
+    assert list(dict.fromkeys(zip(findings.section, findings.name, strict=True)))[2:] == [
+        ("terms", "by steam"),
+        ("variants", "future"),
+        ("variants", "table"),
+    ]
+    page = BeautifulSoup((workspace.results / "report.html").read_text(), "lxml")
+    shown = [item.get_text() for item in page.select("main > section:not(#findings) ul.findings > li")]
+    assert len(shown) == len(findings)
+    assert all(text.replace("`", "") in item for text, item in zip(findings.text, shown, strict=True))

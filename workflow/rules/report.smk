@@ -1,9 +1,9 @@
 rule write_report:
-    """Gather every analysis into one HTML file."""
+    """Gather every analysis into one HTML file, and list their findings."""
     input:
         study.needs("report"),
     output:
-        study.makes("report", "report.html"),
+        study.makes("report", "report.html", "findings.csv"),
     log:
         study.log("report"),
     resources:

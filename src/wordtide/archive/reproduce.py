@@ -89,6 +89,7 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     # Files that are not documents are not packed, so the list of those skipped cannot recur.
     passed_over = (
         "corpus/skipped.csv",
+        layout.FINDINGS,
         *(() if from_text else ("corpus/documents.csv", "corpus/left_out.csv", "/hits.csv")),
     )
     tables = [name for name in tables if not name.endswith(passed_over)]

@@ -150,7 +150,9 @@ def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict
     work += [task for analysis in analyses().values() for task in analysis.tasks(config)]
     settings = config.model_dump(mode="json", exclude={"output"}), [task.chapter for task in work]
     closing = [
-        Task("report", f"{STEPS}.report", [task.id for task in work], settings),
+        Task(
+            "report", f"{STEPS}.report", [task.id for task in work], settings, free_of_text=[layout.FINDINGS]
+        ),
         # Checksums wait for the reading, which can use every core.
         Task("checksums", f"{STEPS}.checksums", read_ids, (listing, config.files()), config.files()),
         Task("provenance", f"{STEPS}.provenance", ["report", "checksums"]),

@@ -22,6 +22,8 @@ Saved = dict[str, Any]  # a section, as pipeline/publish.py saves it
 
 @dataclass
 class Contents:
+    """All that the page shows."""
+
     title: str
     summary: str = ""
     credit: str = ""
@@ -40,11 +42,15 @@ class Contents:
         return list(filter(None, [self.trends, *chain(*self.chapters.values()), self.corpus]))
 
 
+def chapter_of(section: Saved) -> str:
+    """A chapter's short name, from a section's folder: "corpus", "variants/NAME" or "trends/terms/NAME"."""
+    return str(section["folder"].split("/")[-2:][0])
+
+
 def render(contents: Contents) -> str:
     """The whole page, as HTML."""
     chapters: list[dict[str, Any]] = [
-        # A chapter is known by its first section's folder, such as variants/NAME or trends/terms/NAME.
-        {"anchor": sections[0]["folder"].rsplit("/", 2)[-2:][0], "title": title, "sections": sections}
+        {"anchor": chapter_of(sections[0]), "title": title, "sections": sections}
         for title, sections in contents.chapters.items()
         if sections
     ]

@@ -1,6 +1,9 @@
-"""Gathers every analysis into report.html."""
+"""Gathers every analysis into report.html, and lists their findings."""
 
 from collections.abc import Sequence
+from itertools import chain
+
+import pyarrow as pa
 
 from wordtide import layout
 from wordtide.config.declarations import analyses
@@ -15,24 +18,30 @@ from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.versions import installed_versions
 from wordtide.report import methods
-from wordtide.report.page import Contents, Saved, render
+from wordtide.report.page import Contents, Saved, chapter_of, render
 
 LEADERS_WITH_LINES = 8  # risers, and fallers
 LINES_A_TOKEN = 10
 SKIPPED_SHOWN = 200
 TERMS = "Your terms"
+FINDING_COLUMNS = ("section", "name", "verdict", "text")
 LEADERS = ("trends/risers.csv", "trends/fallers.csv")
 
 
 def run(job: Job) -> None:
     job.say("Writing the report ...")
-    job.new(layout.REPORT).write_bytes(
-        page(Plan.load(job.output), job.config.report.concordances).encode(errors="replace")
-    )
+    contents = gathered(Plan.load(job.output), job.config.report.concordances)
+    job.new(layout.REPORT).write_bytes(render(contents).encode(errors="replace"))
+    job.save_table(layout.FINDINGS, _findings(contents))
 
 
 def page(plan: Plan, concordances: bool) -> str:
-    """The report's HTML, from the sections that the tasks saved, with or without lines of text."""
+    """The report's HTML, with or without lines of text."""
+    return render(gathered(plan, concordances))
+
+
+def gathered(plan: Plan, concordances: bool) -> Contents:
+    """All that the report shows, from the sections that the tasks saved."""
     config = plan.config
     contents = Contents(config.report.title)
     size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
@@ -58,14 +67,25 @@ def page(plan: Plan, concordances: bool) -> str:
     ]
     contents.methods = [paragraph, *(" ".join(dict.fromkeys(group)) for group in sentences if group)]
     contents.references = methods.cited_in(contents.methods)
-    return render(contents)
+    return contents
+
+
+def _findings(contents: Contents) -> pa.Table:
+    """Every finding, in the report's order. `section` is its chapter, and `name` its term, set or grammar."""
+    sections = filter(None, [contents.corpus, contents.trends, *chain(*contents.chapters.values())])
+    rows = [
+        (chapter_of(section), section["name"], finding["verdict"], finding["text"])
+        for section in sections
+        for finding in section["findings"]
+    ]
+    return arrow.table({name: [row[at] for row in rows] for at, name in enumerate(FINDING_COLUMNS)})
 
 
 def _saved(plan: Plan, task: str, sources: list[str]) -> list[Saved]:
     """A task's sections. The first carries its notes, and those of the tasks that gave it its data."""
-    sections = [
-        section | {"notes": [], "lines": {}} for section in read_json(plan.output / layout.sections(task))
-    ]
+    sections: list[Saved] = read_json(plan.output / layout.sections(task))
+    for section in sections:
+        section |= {"name": task.partition("/")[2] or section["title"], "notes": [], "lines": {}}
     sections[0]["notes"] = [note for each in (*sources, task) for note in Ledger.of(plan.output, each).notes]
     return sections
 
