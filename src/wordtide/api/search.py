@@ -46,6 +46,7 @@ class SearchResult:
 
     @property
     def counts(self) -> pd.DataFrame:
+        """A row for each period: its `count` of hits, its `tokens`, and the rate `per_million`."""
         import pandas as pd
 
         columns = {"period": self._periods, "count": self._counts, "tokens": self._tokens}
@@ -53,6 +54,7 @@ class SearchResult:
 
     @property
     def lines(self) -> pd.DataFrame:
+        """A row for each line of text: `id`, `date`, `left`, `match` and `right`."""
         import pandas as pd
 
         return pd.DataFrame(self._lines, columns=["id", "date", "left", "match", "right"])

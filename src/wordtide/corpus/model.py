@@ -74,6 +74,8 @@ Content = str | Tagged | Counted
 
 
 class Document(NamedTuple):
+    """One document, as a reader yields it."""
+
     record: Record
     content: Content
     utf8: bytes = b""  # the same text, where that is how its file holds it: encoding it again takes time
@@ -93,6 +95,7 @@ class Records:
         return len(self.id)
 
     def extend(self, more: Records) -> None:
+        """Adds these records after the present ones."""
         for name in more.metadata:
             if name not in self.metadata:
                 self.metadata[name] = [""] * len(self.id)
@@ -126,14 +129,16 @@ class DocumentColumns(NamedTuple):
 
     @classmethod
     def of(cls, document: Document) -> DocumentColumns:
+        """One document, in columns of one row."""
         record, content, utf8 = document
         metadata = {name: [value] for name, value in record.metadata.items()}
-        return cls(
-            Records([record.id], [record.file], [record.date], [record.encoding], metadata), [content], [utf8]
-        )
+        records = Records([record.id], [record.file], [record.date], [record.encoding], metadata)
+        return cls(records, [content], [utf8])
 
 
 class Skipped(NamedTuple):
+    """A file, row or item that is left out, and why."""
+
     id: str
     reason: str
 

@@ -31,10 +31,12 @@ class Texts(Sequence[str]):
 
 
 def take(values: Sequence[str], rows: np.ndarray) -> Texts:
+    """The cells in these rows."""
     return Texts(column(values).take(column(rows)))
 
 
 def column(values: np.ndarray | Sequence[str]) -> pa.Array:
+    """Numbers, without a copy, or text, as an Arrow array."""
     if isinstance(values, Texts):
         return values.array
     if isinstance(values, np.ndarray):
@@ -51,10 +53,12 @@ def column(values: np.ndarray | Sequence[str]) -> pa.Array:
 
 
 def strings(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:
+    """Text whose cell i is the UTF-8 in data[offsets[i]:offsets[i + 1]]."""
     return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, pa.py_buffer(offsets), data])
 
 
 def table(columns: Mapping[str, np.ndarray | Sequence[str] | pa.Array]) -> pa.Table:
+    """These columns as an Arrow table."""
     arrays = [values if isinstance(values, pa.Array) else column(values) for values in columns.values()]
     return pa.Table.from_arrays(arrays, names=list(columns))
 
@@ -79,10 +83,12 @@ def ranked(words: Sequence[str]) -> tuple[Texts, np.ndarray]:
 
 
 def pack_lines(lines: Sequence[str]) -> np.ndarray:
+    """Texts with no line ends in them, as UTF-8 with a line end after each."""
     return np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
 
 
 def unpack_lines(packed: np.ndarray) -> list[str]:
+    """The texts that `pack_lines` packed."""
     return packed.tobytes().decode().split("\n")[:-1]
 
 
@@ -92,6 +98,7 @@ def lines(pack: np.ndarray) -> pa.Array:
 
 
 def packed(fresh_lines: pa.Array) -> np.ndarray:
+    """The pack behind an array of `lines` that has not been sliced."""
     _, offsets, data = fresh_lines.buffers()
     return np.frombuffer(data, np.uint8, np.frombuffer(offsets, np.int64)[len(fresh_lines)])
 
@@ -103,6 +110,7 @@ def distinct_lines(packs: Iterable[np.ndarray]) -> tuple[np.ndarray, list[np.nda
 
 
 def save_table(path: Path, cells: pa.Table) -> None:
+    """Saves a table as an Arrow file."""
     with pa.OSFile(str(path), "wb") as sink, pa.ipc.new_file(sink, cells.schema) as writer:
         writer.write_table(cells)
 

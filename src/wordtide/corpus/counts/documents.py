@@ -29,6 +29,7 @@ def save_documents(path: Path, documents: Documents) -> None:
 
 
 def load_documents(path: Path) -> Documents:
+    """The documents that `save_documents` saved. Their text columns stay in Arrow until they are read."""
     with pq.ParquetFile(path) as file:
         names, table = file.schema_arrow.names, file.read(use_threads=False)
     time, ordinal = arrow.numbers(table["time"]), arrow.numbers(table["ordinal"])
@@ -75,20 +76,18 @@ def document_table(documents: Documents) -> pa.Table:
         "period": arrow.take(documents.periods.label, documents.period),
         "tokens": documents.tokens,
     }
-    metadata = {
-        METADATA + name if name in fixed else name: values for name, values in documents.metadata.items()
-    }
+    metadata = {METADATA * (name in fixed) + name: values for name, values in documents.metadata.items()}
     return arrow.table(fixed | metadata)
 
 
 def period_tokens(documents: Documents) -> np.ndarray:
+    """How many tokens each period has."""
     totals = np.zeros(len(documents.periods.label), np.int64)
     np.add.at(totals, documents.period, documents.tokens)
     return totals
 
 
 def period_table(documents: Documents) -> pa.Table:
-    sizes = np.bincount(documents.period)
-    return arrow.table(
-        {"period": documents.periods.label, "documents": sizes, "tokens": period_tokens(documents)}
-    )
+    """Each period's label, and how many documents and tokens it has."""
+    labels, sizes = documents.periods.label, np.bincount(documents.period)
+    return arrow.table({"period": labels, "documents": sizes, "tokens": period_tokens(documents)})

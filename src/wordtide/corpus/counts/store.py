@@ -29,10 +29,7 @@ class Block(NamedTuple):
 
 def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) -> None:
     """Each block becomes a batch, with a row for each token that it has."""
-    document_type, count_type = (
-        np.min_scalar_type(len(documents.id)),
-        np.min_scalar_type(documents.tokens.max()),
-    )
+    document_type, count_type = map(np.min_scalar_type, (len(documents.id), documents.tokens.max()))
     schema = pa.schema(
         {
             "token": pa.int32(),
@@ -76,12 +73,9 @@ def save_frequencies(
 
 
 def save_vocabulary(path: Path, tokens: Sequence[str], by_period: sparse.csr_array) -> None:
-    columns = {
-        "token": tokens,
-        "count": by_period.sum(axis=1),
-        "periods": np.diff(by_period.indptr).astype(np.int64),
-    }
-    pq.write_table(arrow.table(columns), path)
+    """Saves each token's count, and the number of periods that have it."""
+    count, periods = by_period.sum(axis=1), np.diff(by_period.indptr).astype(np.int64)
+    pq.write_table(arrow.table({"token": tokens, "count": count, "periods": periods}), path)
 
 
 class Counts:
@@ -98,6 +92,7 @@ class Counts:
 
     @cached_property
     def number(self) -> dict[str, int]:
+        """Each token's number."""
         return dict(zip(self.tokens, range(len(self.tokens)), strict=True))
 
     def by_period(self) -> sparse.csc_array:
@@ -106,12 +101,10 @@ class Counts:
         cells = file.read(["period", "count"], use_threads=False)
         labels = self.documents.periods.label
         number = dict(zip(labels, range(len(labels)), strict=True))
-        period = [
-            np.array([number[label] for label in chunk.dictionary.to_pylist()], np.int32)[
-                arrow.numbers(chunk.indices)
-            ]
-            for chunk in cells["period"].chunks
-        ]
+        period = []
+        for chunk in cells["period"].chunks:
+            numbers = np.array([number[label] for label in chunk.dictionary.to_pylist()], np.int32)
+            period.append(numbers[arrow.numbers(chunk.indices)])
         starts = np.append(0, np.cumsum(self._periods_attested))
         matrix = (arrow.numbers(cells["count"]).copy(), np.concatenate(period), starts)
         return sparse.csc_array(matrix, shape=(len(labels), len(self.tokens)))

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,12 @@ from wordtide.files import arrow
 LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d]*")
 NO_SEGMENTER = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 IDEOGRAPH = regex.compile(f"[{IDEOGRAPHS}]")
+# With each script, a mean length that its words stay well under and its clauses exceed.
+UNSPACED = (
+    (IDEOGRAPH, 4, "Chinese or Japanese. Set tokens.language to zh or ja, with the default tokenizer"),
+    (NO_SEGMENTER, 10, "Thai, Lao, Khmer or Burmese. Put spaces between its words first"),
+)
+MUCH = 0.2  # of all letters: more than quotations would make up
 CLASSICAL_CHINESE = "lzh"  # where a character is a fair unit
 
 
@@ -58,7 +64,7 @@ def _as_counted(streams: Streams, passes: np.ndarray) -> Iterator[Part]:
 def _in_use(streams: Streams, passes: np.ndarray) -> np.ndarray:
     """The counted types that occur in a document of the study, among those whose forms pass."""
     by_lemma = _counts_own_lemmas(streams.lexicon)
-    used = np.zeros(len(passes) + by_lemma * len(streams.lexicon.labels.get(LEMMA, ())), bool)
+    used = np.zeros(len(passes) + by_lemma * len(streams.lexicon.own_lemmas), bool)
     for part in _as_counted(streams, passes):
         kept, types = part.documents >= 0, part.types
         if by_lemma or not kept.all():
@@ -75,10 +81,8 @@ def count_as(streams: Streams) -> tuple[Sequence[str], TokenNumbers]:
     for test in [bool, *_filters(lexicon)]:
         passes &= np.fromiter(map(test, lexicon.regular), bool, len(passes))
     source = lexicon.lemmas if settings.reduce == "lemma" else lexicon.regular
-    if _counts_own_lemmas(lexicon):
-        source = [*source, *map(lexicon.fold, lexicon.labels[LEMMA])]
     counted = _in_use(streams, passes)
-    words = list(compress(source, counted.tolist()))
+    words = list(compress(chain(source, lexicon.own_lemmas), counted.tolist()))
     if make := {"stem": languages.stemmer, "wordnet": languages.wordnet_lemmatizer}.get(settings.reduce):
         reduce = make(settings.language)
         reduced = {word: reduce(word) or word for word in set(words)}
@@ -94,20 +98,11 @@ def check_segmented(lexicon: Lexicon, tokens: Sequence[str], totals: np.ndarray)
     first = bisect_left(tokens, "\u0e00")
     foreign = list(zip(tokens[first:], totals[first:].tolist(), strict=True))
     by_character = lexicon.tokenizer == ("words", "") and lexicon.settings.language != CLASSICAL_CHINESE
-    for script, longest_mean, advice in (
-        (IDEOGRAPH, 4, "Chinese or Japanese. Set tokens.language to zh or ja, with the default tokenizer"),
-        (NO_SEGMENTER, 10, "Thai, Lao, Khmer or Burmese. Put spaces between its words first"),
-    ):
+    for script, longest_mean, advice in UNSPACED:
         written = [(len(token), count) for token, count in foreign if script.search(token)]
         signs, words = sum(size * count for size, count in written), sum(count for _, count in written)
-        unsegmented = signs > longest_mean * words or (
-            script is IDEOGRAPH and by_character and signs == words
-        )
-        if (
-            written
-            and unsegmented
-            and signs > 0.2 * (totals @ np.fromiter(map(len, tokens), np.int64, len(tokens)))
-        ):
+        uncut = signs > longest_mean * words or (script is IDEOGRAPH and by_character and signs == words)
+        if written and uncut and signs > MUCH * (totals @ np.fromiter(map(len, tokens), np.int64)):
             raise UserError(f"The text has no spaces between its words, and looks like {advice}.")
 
 
@@ -119,10 +114,8 @@ def _filters(lexicon: Lexicon) -> list[Callable[[str], object]]:
     if settings.min_length > 1:
         filters.append(lambda form: len(form) >= settings.min_length)
     if settings.stopwords:
-        stop = {
-            lexicon.tokenizer.clean(word).lower()
-            for word in _stop_words(settings.stopwords, settings.language)
-        }
+        words = _stop_words(settings.stopwords, settings.language)
+        stop = {lexicon.tokenizer.clean(word).lower() for word in words}
         filters.append(lambda form: form.lower() not in stop)
     return filters
 

@@ -63,10 +63,7 @@ def spread(group: np.ndarray, period: np.ndarray, most: int) -> np.ndarray:
 
 def as_lines(streams: Streams, documents: Documents, hits: Hits) -> Lines:
     """Each group's hits, with their sources."""
-    columns = {
-        "id": arrow.take(documents.id, hits.document),
-        "date": arrow.take(documents.date, hits.document),
-    }
+    columns = {name: arrow.take(getattr(documents, name), hits.document) for name in ("id", "date")}
     columns |= {side: arrow.Texts(as_text(streams, types)) for side, types in sides(streams, hits).items()}
     lines: Lines = {}
     for row, group in enumerate(hits.group.tolist()):

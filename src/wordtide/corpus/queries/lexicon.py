@@ -1,7 +1,7 @@
 """The corpus's types, and which of them a slot of a query matches."""
 
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -21,13 +21,14 @@ class Lexicon:
     def __init__(self, labels: dict[str, list[str]], settings: TokenSettings) -> None:
         self.settings, self.tokenizer = settings, Tokenizer.of(settings)
         self.labels, self.forms = labels, labels[FORM]
-        self._matches: dict[tuple[str, bool], np.ndarray] = {}
+        self._types_like = cache(self._find_types)
 
     def has(self, layer: str) -> bool:
         """Whether any token is annotated in this layer."""
         return len(self.labels.get(layer, ())) > 1
 
     def fold(self, word: str) -> str:
+        """The word in lower case, unless the study keeps case."""
         return word.lower() if self.settings.lowercase else word
 
     def typed(self, word: str) -> str:
@@ -36,6 +37,7 @@ class Lexicon:
 
     @cached_property
     def folded(self) -> list[str]:
+        """The forms after case folding."""
         return list(map(str.lower, self.forms)) if self.settings.lowercase else self.forms
 
     @cached_property
@@ -61,9 +63,8 @@ class Lexicon:
 
     @cached_property
     def is_word(self) -> np.ndarray:
-        is_word = np.fromiter(
-            map(str.isalnum, self.forms), bool, len(self.forms)
-        )  # far quicker, and mostly so
+        """Whether each type has a letter or a digit."""
+        is_word = np.fromiter(map(str.isalnum, self.forms), bool)  # far quicker, and mostly so
         others = np.flatnonzero(~is_word).tolist()
         is_word[others] = [bool(has_word(self.forms[at])) for at in others]
         return is_word
@@ -80,13 +81,8 @@ class Lexicon:
 
     def written_as(self, form: str, exact_case: bool = False) -> np.ndarray:
         """Whether each type is this form, which may have wildcards. Every type is the empty form."""
-        if form and (form, exact_case) not in self._matches:
-            mask = _like(self.forms, form) if exact_case else _like(self.folded, self.fold(form))
-            if self.settings.spellings and not exact_case:
-                mask |= _like(self.regular, self.fold(form))
-            self._matches[form, exact_case] = np.flatnonzero(mask)
         mask = np.zeros(len(self.forms), bool)
-        mask[self._matches[form, exact_case] if form else slice(None)] = True
+        mask[self._types_like(form, exact_case) if form else slice(None)] = True
         mask[0] = False
         return mask
 
@@ -95,6 +91,17 @@ class Lexicon:
         word = self.fold(word)
         alike = {form for form in self.folded if abs(len(form) - len(word)) <= 2 and form != word}
         return get_close_matches(word, sorted(alike), n=3, cutoff=0.75)
+
+    def _find_types(self, form: str, exact_case: bool) -> np.ndarray:
+        mask = _like(self.forms, form) if exact_case else _like(self.folded, self.fold(form))
+        if self.settings.spellings and not exact_case:
+            mask |= _like(self.regular, self.fold(form))
+        return np.flatnonzero(mask)
+
+    @cached_property
+    def own_lemmas(self) -> list[str]:
+        """The labels of the corpus's own lemmas, after case folding."""
+        return list(map(self.fold, self.labels.get(LEMMA, ())))
 
     def _conditions(self, pattern: TokenPattern) -> list[Condition]:
         condition = {FORM: self.written_as(pattern.form, pattern.exact_case)}
@@ -112,7 +119,7 @@ class Lexicon:
         by_type = condition | {FORM: condition[FORM] & _like(self.lemmas, lemma)}
         if not self.has(LEMMA):
             return [by_type]
-        own = _like(list(map(self.fold, self.labels[LEMMA])), lemma)
+        own = _like(self.own_lemmas, lemma)
         return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}]
 
 

@@ -21,6 +21,7 @@ from wordtide.errors import UserError
 from wordtide.files import arrow
 
 MOST_HITS = 50_000_000
+TOO_MANY = f"over {MOST_HITS:,} hits, the limit"
 CLITIC = re.compile(r"(?<![\w*?])(?:n['’]t|['’](?:ll|ve|re|s|d|m))\b")
 FEW_TYPES = 8  # up to here, comparing the stream with each type beats looking every token up
 
@@ -35,6 +36,7 @@ class Hits(NamedTuple):
     weight: np.ndarray  # 1, or an n-gram's count
 
     def take(self, rows: np.ndarray | slice) -> Hits:
+        """Some of the hits."""
         return Hits(*(values[rows] for values in self))
 
 
@@ -43,9 +45,7 @@ class Streams:
 
     def __init__(self, index: Index, folder: Path, settings: TokenSettings) -> None:
         self.index, self._folder = index, folder
-        self.lexicon = Lexicon(
-            {name: arrow.unpack_lines(pack) for name, pack in index.labels.items()}, settings
-        )
+        self.lexicon = Lexicon({name: arrow.unpack_lines(p) for name, p in index.labels.items()}, settings)
 
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
         """The shards, or those with these numbers, one in memory at a time."""
@@ -76,9 +76,7 @@ class Streams:
         for part in self.parts() if sought else ():
             found.append(_find_in(part, sought, conditions))
             if sum(len(hits.start) for hits in found) > MOST_HITS:
-                raise UserError(
-                    f"The query '{groups[0][0]}' and those beside it have over {MOST_HITS:,} hits, the limit."
-                )
+                raise UserError(f"The query '{groups[0][0]}' and those beside it have {TOO_MANY}.")
         return Hits(*map(np.concatenate, zip(*found, strict=True)))
 
     def fits(self, hits: Hits, patterns: list[str]) -> np.ndarray:
@@ -90,10 +88,8 @@ class Streams:
         fitting = np.zeros(len(hits.start), bool)
         for pattern in patterns:
             before, after = parse_context(pattern, self.lexicon.tokenizer)
-            backwards = [sequence[::-1] for sequence in before]
-            fitting |= self._followed(hits.start - 1, backwards, -1) & self._followed(
-                hits.start + hits.length, after, 1
-            )
+            preceded = self._followed(hits.start - 1, [sequence[::-1] for sequence in before], -1)
+            fitting |= preceded & self._followed(hits.start + hits.length, after, 1)
         return fitting
 
     def window(self, positions: np.ndarray, width: int, step: int = 1, layer: str = FORM) -> np.ndarray:
@@ -126,10 +122,8 @@ class Streams:
         """The plain words of these queries that are nowhere in the corpus."""
         sequences = [sequence for query in queries for sequence in parse(query, self.lexicon.tokenizer)]
         choices = dict.fromkeys(choice for sequence in sequences for slot in sequence for choice in slot)
-        plain = [
-            c for c in choices if len(self.lexicon.tokenizer.split(c.form)) == 1 and not has_wildcard(c.form)
-        ]
-        return [choice.form for choice in plain if not self._occurs(choice)]
+        words = (c for c in choices if len(self.lexicon.tokenizer.split(c.form)) == 1)
+        return [word.form for word in words if not (has_wildcard(word.form) or self._occurs(word))]
 
     def why_no_hits(self, queries: list[str]) -> str:
         """A sentence of advice, or nothing."""
@@ -156,10 +150,8 @@ class Streams:
         window = cache(partial(self.window, positions, max(map(len, sequences)), step))
         followed = np.zeros(len(positions), bool)
         for sequence in sequences:
-            fits = [
-                _meet(self.lexicon.conditions(slot), window, np.s_[:, at]) for at, slot in enumerate(sequence)
-            ]
-            followed |= reduce(and_, fits, True)
+            slots = enumerate(map(self.lexicon.conditions, sequence))
+            followed |= reduce(and_, (_meet(slot, window, np.s_[:, at]) for at, slot in slots), True)
         return followed
 
 
@@ -189,9 +181,7 @@ def _find_in(part: Part, sought: list[tuple[int, Sequence]], conditions: dict[Sl
         slot: [{layer: mask[part.numbers[layer]] for layer, mask in each.items()} for each in ways]
         for slot, ways in conditions.items()
     }
-    rarest = {
-        slot: [min((_guess(each[name]), name) for name in each) for each in local[slot]] for slot in local
-    }
+    rarest = {slot: [min((_guess(c[layer]), layer) for layer in c) for c in local[slot]] for slot in local}
     frequency = {slot: sum(guess for guess, _ in rarest[slot]) for slot in local}
     anchors = [min(sequence, key=frequency.__getitem__) for _, sequence in sought]
     wanted: Condition = {}
@@ -215,13 +205,8 @@ def _find_in(part: Part, sought: list[tuple[int, Sequence]], conditions: dict[Sl
     kept = _longest(start, length)
     start = start[kept]
     weight = shard.weights[start] if len(shard.weights) else np.ones(len(start), np.int64)
-    hits = Hits(
-        start + part.first_position,
-        length[kept],
-        group[kept],
-        part.documents[shard.document_at(start)],
-        weight,
-    )
+    document = part.documents[shard.document_at(start)]
+    hits = Hits(start + part.first_position, length[kept], group[kept], document, weight)
     return hits.take(hits.document >= 0)
 
 
@@ -244,9 +229,8 @@ def _longest(start: np.ndarray, length: np.ndarray) -> np.ndarray:
         rows = rows[np.unique(start[rows], return_index=True)[1]]
         if len(kept):
             before = kept[np.maximum(np.searchsorted(start[kept], start[rows] + size) - 1, 0)]
-            rows = rows[
-                (start[before] >= start[rows] + size) | (start[before] + length[before] <= start[rows])
-            ]
+            overlaps = (start[before] < start[rows] + size) & (start[before] + length[before] > start[rows])
+            rows = rows[~overlaps]
         places, free = start[rows], np.ones(len(rows), bool)
         taken_to = 0
         for at in np.flatnonzero(np.diff(places) < size).tolist():

@@ -35,13 +35,6 @@ Slot = tuple[TokenPattern, ...]
 Sequence = tuple[Slot, ...]
 
 
-class Context(NamedTuple):
-    """What must stand on each side of a hit."""
-
-    before: list[Sequence]
-    after: list[Sequence]
-
-
 def parse(query: str, tokenizer: Tokenizer) -> list[Sequence]:
     """Every sequence of tokens that the query can match."""
     elements = _elements(query)
@@ -55,14 +48,13 @@ def parse(query: str, tokenizer: Tokenizer) -> list[Sequence]:
     return sequences
 
 
-def parse_context(pattern: str, tokenizer: Tokenizer) -> Context:
+def parse_context(pattern: str, tokenizer: Tokenizer) -> tuple[list[Sequence], list[Sequence]]:
+    """The sequences that may stand before a hit, and those that may follow it, for a pattern with a _."""
     elements = _elements(pattern)
     if elements.count(("_", False)) != 1:
         raise _mistake(pattern, 'a context or exclusion needs one _ where the form stands, as in "i|we _"')
     at = elements.index(("_", False))
-    return Context(
-        _expand(elements[:at], pattern, tokenizer), _expand(elements[at + 1 :], pattern, tokenizer)
-    )
+    return _expand(elements[:at], pattern, tokenizer), _expand(elements[at + 1 :], pattern, tokenizer)
 
 
 def plain_word(query: str, tokenizer: Tokenizer) -> str | None:
@@ -74,6 +66,7 @@ def plain_word(query: str, tokenizer: Tokenizer) -> str | None:
 
 
 def has_wildcard(pattern: str) -> bool:
+    """Whether a parsed pattern has a * or a ?."""
     return ANY_RUN in pattern or ANY_SIGN in pattern
 
 

@@ -21,6 +21,8 @@ PADDING = bytes(KEY_BYTES)
 
 
 class Full(Exception):
+    """A numbering has no room for another key."""
+
     pass
 
 
@@ -57,6 +59,7 @@ class Encoder:
         self._run_types = np.zeros(0, np.uint32)
 
     def encode(self, texts: Sequence[bytes]) -> Shard:
+        """The shard of these documents, which are in UTF-8."""
         sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
         if self._scratch.shape[1] < sizes.sum() + 2:
             # No token is shorter than a byte. Memory that is never written costs nothing.
@@ -68,14 +71,10 @@ class Encoder:
             except Full:
                 room, was_empty = self._runs.room, len(self._types) == 1
                 self._forget(room * 2 if was_empty or room < MOST_KEYS else room)
-        stream, types = spell_out(
-            runs, ends, self._run_starts, self._run_types, len(self._types), self._scratch[1]
-        )
-        return Shard(
-            packed_types=arrow.packed(self._types.take(arrow.column(types))),
-            stream=stream.astype(np.uint16 if len(types) <= 1 << 16 else np.uint32),
-            starts=np.append(1, ends),
-        )
+        spellings = self._run_starts, self._run_types, len(self._types)
+        stream, types = spell_out(runs, ends, *spellings, self._scratch[1])
+        stream = stream.astype(np.uint16 if len(types) <= 1 << 16 else np.uint32)
+        return Shard(arrow.packed(self._types.take(arrow.column(types))), stream, np.append(1, ends))
 
     def _numbered(self, texts: Sequence[bytes], sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The runs, all learnt, and each text's end among them."""

@@ -80,10 +80,12 @@ class Index:
                 yield Part(Shard.load(folder / names[at]), int(self.position_starts[at]), numbers, documents)
 
     def save(self, path: Path) -> None:
+        """Saves the index as an Arrow file."""
         arrow.save_arrays(path, vars(self))
 
     @classmethod
     def load(cls, path: Path) -> Index:
+        """A saved index. One that an earlier version saved raises a UserError."""
         if "labels" not in (arrays := arrow.load_arrays(path)):
             raise UserError("An earlier wordtide stored this study's text. Run the study again to search it.")
         return cls(**arrays)

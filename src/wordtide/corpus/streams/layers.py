@@ -46,13 +46,8 @@ def encode_columns(texts: Sequence[bytes], clean: Callable[[str], str], counted:
     kept = layers[FORM] > 0
     kept[edges] = True
     stream = layers.pop(FORM)[kept]
-    weights = np.array([count for each in counted for count in [0, *(each.counts or [0])]] + [0], np.int64)
-    return Shard(
-        labels.pop(FORM),
-        stream,
-        np.flatnonzero(stream == 0) + 1,
-        weights[kept if counted else slice(0)],
-        np.array([each.total for each in counted], np.int64),
-        {layer: values[kept] for layer, values in layers.items()},
-        labels,
-    )
+    counts = np.array([count for each in counted for count in [0, *(each.counts or [0])]] + [0], np.int64)
+    weights = counts[kept if counted else slice(0)]
+    totals = np.array([each.total for each in counted], np.int64)
+    starts, layers = np.flatnonzero(stream == 0) + 1, {name: layers[name][kept] for name in layers}
+    return Shard(labels.pop(FORM), stream, starts, weights, totals, layers, labels)

@@ -12,6 +12,8 @@ from wordtide.files.output import read_json, write_json
 
 
 class Listing(NamedTuple):
+    """The shards' names, a record for each of their documents in order, and what was left out."""
+
     shards: list[str]
     records: Records
     skipped: list[Skipped]
@@ -25,12 +27,14 @@ class Listing(NamedTuple):
 
     @classmethod
     def load(cls, path: Path) -> Listing:
+        """A saved listing."""
         shards, count, columns, skipped, left_out = read_json(path)
         records = Records(*columns).changed(lambda cells: cells * count if len(cells) == 1 else cells)
         return cls(shards, records, [Skipped(*row) for row in skipped], [Amount(*row) for row in left_out])
 
     @classmethod
     def joined(cls, parts: Iterable[Listing]) -> Listing:
+        """The listings of several batches, end to end."""
         whole = cls([], Records(), [])
         for part in parts:
             whole.shards.extend(part.shards)

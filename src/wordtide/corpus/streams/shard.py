@@ -38,9 +38,11 @@ class Shard:
         return np.searchsorted(self.starts, positions, side="right") - 1
 
     def save(self, path: Path) -> None:
+        """Saves the shard, whole or not at all."""
         with atomic(path) as scratch:
             arrow.save_arrays(scratch, vars(self))
 
     @classmethod
     def load(cls, path: Path) -> Shard:
+        """A saved shard, mapped into memory."""
         return cls(**arrow.load_arrays(path))

@@ -34,6 +34,7 @@ class ShardWriter:
         self._plain = Encoder(tokenizer.split)
 
     def write(self, found: Iterable[DocumentColumns | Skipped]) -> Listing:
+        """Saves the shards of what a reader found, and returns their listing."""
         shards, records, skipped, _ = listing = Listing([], Records(), [])
         reasons: dict[int, str] = {}
         for group in cut(self._prepared(found, listing, reasons), _identity_and_size, SHARD_BYTES):
@@ -73,17 +74,13 @@ class ShardWriter:
             return []
         rows, texts, (kind, *_), counts = (list(map(itemgetter(at), group)) for at in range(4))
         counted = list(filter(None, counts))
-        digest = xxhash.xxh3_128(
-            f"{self._version} {self._tokenizer} {kind} {[c[1:] for c in counted]}".encode()
-        )
+        kind_of_shard = self._version, self._tokenizer, kind, [each[1:] for each in counted]
+        digest = xxhash.xxh3_128(repr(kind_of_shard).encode())
         digest.update(b"".join(map(xxhash.xxh3_128_digest, texts)))
         path = self._folder / f"{digest.hexdigest()}.shard"
         if not path.exists():
-            shard = (
-                self._plain.encode(texts)
-                if kind is str
-                else encode_columns(texts, self._tokenizer.clean, counted)
-            )
+            clean = self._tokenizer.clean
+            shard = self._plain.encode(texts) if kind is str else encode_columns(texts, clean, counted)
             if overlong := _documents_with_overlong_tokens(shard):
                 reasons.update((rows[at], OVERLONG) for at in sorted(overlong))
                 return self._write_shard([pending for pending in group if pending[0] not in reasons], reasons)
@@ -102,6 +99,4 @@ def _has_endless_run(data: bytes) -> bool:
 
 def _documents_with_overlong_tokens(shard: Shard) -> set[int]:
     overlong = np.diff(np.flatnonzero(shard.packed_types == ord("\n")), prepend=0) > LONGEST_TOKEN + 1
-    if not overlong.any():
-        return set()
-    return set(shard.document_at(np.flatnonzero(overlong[shard.stream])).tolist())
+    return set(shard.document_at(np.flatnonzero(overlong[shard.stream])).tolist() if overlong.any() else ())
