@@ -1,0 +1,110 @@
+"""Finding the text that repeats an earlier document. Case and punctuation make no difference."""
+
+from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
+import xxhash
+
+from wordtide.corpus.counts.kernels import count_by_document
+from wordtide.corpus.counts.store import Block
+from wordtide.corpus.counts.vocabulary import TokenNumbers
+from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.repeats.copies import by_date, earliest_alike
+from wordtide.corpus.repeats.kernels import HALF, LOW, extend_pairs, pair_seeds, take_seeds
+from wordtide.corpus.repeats.spans import Spans
+
+MOST_POSITIONS = 1 << 32  # a position must fit half of a seed
+
+
+def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Spans, Spans]:
+    """Each document's earliest copy (itself, if it has none); the copies; and the passages in all others.
+
+    `documents` are those of the streams. Any with no counted token are passed over. Passages may overlap.
+    """
+    everyone, nothing = np.arange(len(documents.id)), Spans(*np.zeros((7, 0), np.int64))
+    if not streams.is_running_text:
+        return everyone, nothing, nothing
+    starts, lengths = np.zeros((2, len(everyone)), np.int64)
+    for part in streams.parts():
+        kept = part.documents >= 0
+        starts[part.documents[kept]] = part.first_position + part.shard.starts[:-1][kept]
+        lengths[part.documents[kept]] = np.diff(part.shard.starts)[kept]
+    order = by_date(documents)
+    ordered_places = np.cumsum(lengths[order]) - lengths[order]
+    places = np.full(len(order) + 1, -1)  # the last is for the documents numbered -1
+    places[order] = np.where(documents.tokens[order] > 0, ordered_places, -1)
+
+    keys = _word_keys(streams)
+    seeds, wholes = _seeds(streams, keys, places)
+    originals = earliest_alike(wholes, order)
+    copy = np.flatnonzero(originals != everyone)
+    ends, original = starts + lengths - 1, originals[copy]
+    copies = Spans(starts[copy], ends[copy], starts[original], ends[original], lengths[copy] - 1, copy, original)
+
+    seeds.sort()
+    pairs = pair_seeds(seeds, ordered_places, starts[order], (originals != everyone)[order])
+    pairs.sort()
+    found = np.concatenate([np.zeros((0, 5), np.int64), *_passages(streams, keys, pairs)]).T
+    by_start = np.argsort(starts)
+    document, source = by_start[np.searchsorted(starts[by_start], found[[0, 2]], side="right") - 1]
+    return originals, copies, Spans(found[0], found[1] + 1, found[2], found[3] + 1, found[4], document, source)
+
+
+def _word_keys(streams: Streams) -> np.ndarray:
+    """From the spelling, not the type's number, so that what is found does not depend on files left out."""
+    is_word, keys = streams.lexicon.is_word, np.zeros(len(streams.lexicon.forms), np.uint64)
+    words = compress(streams.lexicon.forms, is_word.tolist())
+    keys[is_word] = np.fromiter((xxhash.xxh3_64_intdigest(word.lower().encode()) for word in words), np.uint64)
+    return keys
+
+
+def _seeds(streams: Streams, keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    seeds, wholes = [np.zeros(0, np.uint64)], np.zeros(len(places), np.uint64)
+    for part in streams.parts():
+        some, wholes[part.documents] = take_seeds(
+            part.shard.stream, keys[part.types], part.shard.starts, places[part.documents]
+        )
+        if not is_too_large(streams):
+            seeds.append(some)
+    return np.concatenate(seeds), wholes[:-1]
+
+
+def is_too_large(streams: Streams) -> bool:
+    """Whether only whole copies can be found, and no passages."""
+    return bool(streams.index.position_starts[-1] >= MOST_POSITIONS)
+
+
+def _passages(streams: Streams, keys: np.ndarray, pairs: np.ndarray) -> Iterator[np.ndarray]:
+    """Two shards are open at a time."""
+    edges = streams.index.position_starts
+    bounds = np.searchsorted(pairs, edges.astype(np.uint64) << HALF)
+    shard_keys = {part.first_position: keys[part.types] for part in streams.parts()}
+    for shard in np.flatnonzero(np.diff(bounds)):
+        packed = pairs[bounds[shard] : bounds[shard + 1]]
+        positions = np.column_stack([packed >> HALF, packed & LOW]).astype(np.int64)
+        source = np.searchsorted(edges, positions[:, 1], side="right") - 1
+        others, sizes = np.unique(source, return_counts=True)
+        groups = np.split(positions[np.argsort(source, kind="stable")], np.cumsum(sizes)[:-1])
+        [part] = streams.parts(np.array([shard]))
+        for other, group in zip(streams.parts(others), groups, strict=True):
+            here, there = part.first_position, other.first_position
+            yield extend_pairs(
+                part.shard.stream, shard_keys[here], other.shard.stream, shard_keys[there], group - [here, there]
+            ) + np.array([here, here, there, there, 0])
+
+
+def count_within(streams: Streams, numbers: TokenNumbers, spans: Spans, totals: np.ndarray) -> Iterator[Block]:
+    """Each shard's counts within spans that are in order and apart. Sets `totals`, their sums by document."""
+    token_of_type = numbers.of_type.astype(np.uint32)
+    for part in numbers.parts(streams):
+        shard, first = part.shard, part.first_position
+        own = spans.take(slice(*np.searchsorted(spans.start, [first, first + len(shard.stream)])))
+        before = np.append(0, np.cumsum(own.end - own.start))
+        text = shard.stream[np.repeat(own.start - first - before[:-1], np.diff(before)) + np.arange(before[-1])]
+        starts = before[np.searchsorted(own.start - first, shard.starts)]
+        # Like a shard's own, so that the loop which counted those need not be compiled again.
+        text.flags.writeable = starts.flags.writeable = False
+        ones = np.broadcast_to(np.uint32(1), len(text))
+        yield Block(*count_by_document(text, ones, starts, part.documents, token_of_type[part.types], totals))

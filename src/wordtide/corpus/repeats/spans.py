@@ -1,0 +1,64 @@
+"""Where the repeated text lies in the streams."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Spans(NamedTuple):
+    """Stretches of the streams, each with the same words as a stretch of an earlier document, its source."""
+
+    start: np.ndarray
+    end: np.ndarray  # one past the last position
+    source_start: np.ndarray
+    source_end: np.ndarray
+    words: np.ndarray
+    document: np.ndarray
+    source: np.ndarray
+
+    def take(self, rows: np.ndarray | slice) -> Spans:
+        """Some of the spans."""
+        return Spans(*(values[rows] for values in self))
+
+    def joined(self, other: Spans) -> Spans:
+        """These and the others."""
+        return Spans(*map(np.concatenate, zip(self, other, strict=True)))
+
+    def outermost(self) -> Spans:
+        """In order, and without those that lie within another."""
+        spans = self.take(np.lexsort([self.source_start, -self.end, self.start]))
+        return spans.take(np.diff(np.maximum.accumulate(spans.end), prepend=0) > 0)
+
+    def apart(self) -> Spans:
+        """In order, and each begun only where the one before it ends."""
+        spans = self.outermost()
+        overlap = np.maximum(np.append(0, spans.end)[:-1] - spans.start, 0)
+        return spans._replace(start=spans.start + overlap, source_start=spans.source_start + overlap)
+
+    def origins(self, positions: np.ndarray, documents: np.ndarray) -> np.ndarray:
+        """For positions in these documents, the document in which their text first stood. Needs spans `apart`."""
+        origins, rows = documents.copy(), np.arange(len(positions))
+        while len(rows) and len(self.start):  # a source may itself repeat an earlier text
+            span = np.searchsorted(self.start, positions, side="right") - 1
+            inside = (span >= 0) & (positions < self.end[span])
+            rows, found = rows[inside], self.take(span[inside])
+            positions = np.minimum(found.source_start + positions[inside] - found.start, found.source_end - 1)
+            origins[rows] = found.source
+        return origins
+
+    def passages(self) -> tuple[Spans, np.ndarray, np.ndarray]:
+        """Groups the spans whose sources overlap, as one passage. Those with most repeated words come first.
+
+        Returns each group's span of median length, its number of documents (the source too), and its repeated words.
+        """
+        spans = self.take(np.argsort(self.source_start, kind="stable"))
+        reached = np.append(0, np.maximum.accumulate(spans.source_end))[:-1]
+        passage = np.cumsum(spans.source_start >= reached) - 1
+        sizes = np.bincount(passage)
+        typical = np.lexsort([spans.start, spans.words, passage])[np.cumsum(sizes) - sizes // 2 - 1]
+        documents = 1 + np.bincount(np.unique(passage << 32 | spans.document) >> 32)
+        words = np.bincount(passage, spans.words).astype(np.int64)
+        order = np.argsort(-words, kind="stable")
+        return spans.take(typical[order]), documents[order], words[order]
