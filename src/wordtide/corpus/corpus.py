@@ -13,6 +13,8 @@ from wordtide.corpus.counts.vocabulary import TokenNumbers
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.concordance import Lines, as_lines, spread
 from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.repeats.spans import Spans
+from wordtide.corpus.repeats.store import Repeats
 from wordtide.corpus.streams.index import Index
 from wordtide.files import arrow
 from wordtide.files.output import read_json
@@ -48,6 +50,19 @@ class Corpus:
     def token_numbers(self) -> TokenNumbers:
         """Which token of `counts` each position of `streams` is counted as."""
         return TokenNumbers(**arrow.load_arrays(self._folder / layout.TOKEN_NUMBERS))
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        """The copies and repeated passages, as counts. Like `counts`, they need no text."""
+        return Repeats(self._folder, self.counts)
+
+    def origins(self, hits: Hits) -> np.ndarray:
+        """The document in which each hit's text first stood: its own, unless it is in a copy or a repeated passage."""
+        return self._repeated_spans.origins(hits.start, hits.document)
+
+    @cached_property
+    def _repeated_spans(self) -> Spans:
+        return Spans(**arrow.load_arrays(self._folder / layout.REPEATED_SPANS))
 
     def token_for(self, word: str) -> str | None:
         """The token that this word is counted as: itself, or else the commonest that it is reduced to."""

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from wordtide import layout
 from wordtide.config.declarations import Task, analyses
 from wordtide.config.study import Config
+from wordtide.corpus.layout import REPEATED_COUNTS, REPEATS
 from wordtide.errors import suggest
 from wordtide.files.output import fingerprint, read_json, sha256, write_json
 from wordtide.pipeline.ledger import Ledger
@@ -201,4 +202,11 @@ def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Ta
         free_of_text=[
             f"counts/{name}" for name in ("by_document.*", "vocabulary.*", "frequencies.*", "periods.*")
         ],
+    )
+    yield Task(
+        "repeats",
+        f"{STEPS}.repeats",
+        needs=["counts"],
+        reads_text=True,
+        free_of_text=[REPEATS, REPEATED_COUNTS],
     )

@@ -18,7 +18,7 @@ def _tasks(config: Config) -> Iterator[Task]:
     yield Task(
         "terms",
         f"{__package__}.terms_task",
-        needs=["counts"],
+        needs=["counts", "repeats"],
         settings=trends.model_dump(include=asked),
         reads_text=True,
         free_of_text=[TERMS],
@@ -26,13 +26,13 @@ def _tasks(config: Config) -> Iterator[Task]:
     yield Task(
         "scan",
         f"{__package__}.scan_task",
-        needs=["counts"],
+        needs=["counts", "repeats"],
         settings=(trends.model_dump(exclude=asked), corpus.cluster, corpus.adjust, config.seed),
     )
     yield Task(
         "overview",
         f"{__package__}.overview.task",
-        needs=["counts"],
+        needs=["counts", "repeats"],
         settings=corpus.adjust,
         free_of_text=["*"],
         chapter="The corpus",

@@ -29,7 +29,7 @@ def _tasks(config: Config) -> Iterator[Task]:
             yield Task(
                 f"hits/{name}",
                 f"{__package__}.find_task",
-                needs=["catalogue"],
+                needs=["catalogue", "repeats"],
                 settings=(
                     variant.model_dump(include=QUERY_SETTINGS),
                     tokens.model_dump(include={"language", "lowercase"}),

@@ -109,17 +109,17 @@ class Counts:
         matrix = (arrow.numbers(cells["count"]).copy(), np.concatenate(period), starts)
         return sparse.csc_array(matrix, shape=(len(labels), len(self.tokens)))
 
-    def by_document(self, numbers: np.ndarray) -> sparse.csc_array:
-        """Documents x these tokens, which must be distinct."""
+    def by_document(self, numbers: np.ndarray, file: Path | None = None) -> sparse.csc_array:
+        """Documents x these tokens, which must be distinct. `file` has other counts from `save_by_document`."""
         column_of = np.full(len(self.tokens), -1, np.int32)
         column_of[numbers] = np.arange(len(numbers))
-        lengths = self.documents_attested[numbers]
+        lengths = (self._attested(file) if file else self.documents_attested)[numbers]
         starts = np.append(0, np.cumsum(lengths)).astype(np.int32 if lengths.sum() < 2**31 else np.int64)
         row_of = np.cumsum(self.all_documents.tokens > 0, dtype=np.int32) - 1
         rows = np.empty(starts[-1], starts.dtype)
         counts = np.empty(starts[-1], np.int32 if self.totals.max() < 2**31 else np.int64)
         filled = starts[:-1].astype(np.int64)
-        for batch in self._batches():
+        for batch in self._batches(file):
             columns = column_of[arrow.numbers(batch["token"])]
             wanted = batch.take(arrow.column(np.flatnonzero(columns >= 0)))
             columns, offsets = columns[columns >= 0], arrow.numbers(wanted["counts"].offsets)
@@ -132,8 +132,12 @@ class Counts:
 
     @cached_property
     def documents_attested(self) -> np.ndarray:
+        """In how many documents each token is."""
+        return self._attested(None)
+
+    def _attested(self, file: Path | None) -> np.ndarray:
         attested = np.zeros(len(self.tokens), np.int64)
-        for batch in self._batches():
+        for batch in self._batches(file):
             attested[arrow.numbers(batch["token"])] += np.diff(arrow.numbers(batch["counts"].offsets))
         return attested
 
@@ -147,24 +151,11 @@ class Counts:
             pooled += sparse.csr_array((counts, (token, period)), shape=pooled.shape)
         return pooled
 
-    def fingerprints(self) -> np.ndarray:
-        """A number for each document, the same for those whose counts are all the same."""
-        keys = np.random.default_rng(0).integers(1 << 63, size=len(self.tokens), dtype=np.uint64)
-        sums = np.zeros(len(self.all_documents.id), np.uint64)
-        for batch in self._batches():
-            key = np.repeat(
-                keys[arrow.numbers(batch["token"])], np.diff(arrow.numbers(batch["counts"].offsets))
-            )
-            np.add.at(
-                sums, arrow.numbers(batch["documents"].values), key * arrow.numbers(batch["counts"].values)
-            )
-        return sums[self.all_documents.tokens > 0]
-
-    def _batches(self) -> Iterator[pa.RecordBatch]:
+    def _batches(self, file: Path | None = None) -> Iterator[pa.RecordBatch]:
         """Mapped afresh for each batch, so that a large file is never resident at once."""
         at, count = 0, 1
         while at < count:
-            with pa.memory_map(str(self._folder / BY_DOCUMENT)) as source:
+            with pa.memory_map(str(file or self._folder / BY_DOCUMENT)) as source:
                 reader = pa.ipc.open_file(source)
                 count = reader.num_record_batches
                 yield reader.get_batch(at)

@@ -64,8 +64,9 @@ def take_seeds(
 def _is_varied(text: np.ndarray, keys: np.ndarray, met: np.ndarray, followers: np.ndarray) -> bool:
     """Whether enough of its words are unforeseen: not the one that last followed the word before."""
     known, unforeseen, before = 0, 0, U(0)
-    for type_ in text:
-        if key := keys[type_]:
+    for position in range(len(text)):
+        key = keys[text[position]]
+        if key != 0:
             at = 0
             while at < known and met[at] != before:
                 at += 1
@@ -116,19 +117,32 @@ def extend_pairs(
         if before + 1 + after < PASSAGE_WORDS:
             continue
         reached, known = last, 0
-        for type_ in stream[first : last + 1]:
-            if keys[type_] and keys[type_] not in met[:known]:
-                met[known], known = keys[type_], known + 1
+        for position in range(first, last + 1):
+            key = keys[stream[position]]
+            if key != 0 and key not in met[:known]:
+                met[known], known = key, known + 1
             if known == PASSAGE_VARIETY:
                 row, count = passages[count], count + 1
-                row[0], row[1], row[2], row[3], row[4] = first, last, other_first, other_last, before + 1 + after
+                row[0], row[1], row[2], row[3], row[4] = (
+                    first,
+                    last,
+                    other_first,
+                    other_last,
+                    before + 1 + after,
+                )
                 break
     return passages[:count].copy()
 
 
 @compiled
 def _agree(
-    stream: np.ndarray, keys: np.ndarray, at: int, other: np.ndarray, other_keys: np.ndarray, other_at: int, step: int
+    stream: np.ndarray,
+    keys: np.ndarray,
+    at: int,
+    other: np.ndarray,
+    other_keys: np.ndarray,
+    other_at: int,
+    step: int,
 ) -> tuple[int, int, int]:
     """The furthest positions up to which two texts have the same words, going by `step`; and how many words."""
     words = 0

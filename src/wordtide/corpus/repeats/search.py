@@ -41,7 +41,9 @@ def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Sp
     originals = earliest_alike(wholes, order)
     copy = np.flatnonzero(originals != everyone)
     ends, original = starts + lengths - 1, originals[copy]
-    copies = Spans(starts[copy], ends[copy], starts[original], ends[original], lengths[copy] - 1, copy, original)
+    copies = Spans(
+        starts[copy], ends[copy], starts[original], ends[original], lengths[copy] - 1, copy, original
+    )
 
     seeds.sort()
     pairs = pair_seeds(seeds, ordered_places, starts[order], (originals != everyone)[order])
@@ -49,14 +51,20 @@ def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Sp
     found = np.concatenate([np.zeros((0, 5), np.int64), *_passages(streams, keys, pairs)]).T
     by_start = np.argsort(starts)
     document, source = by_start[np.searchsorted(starts[by_start], found[[0, 2]], side="right") - 1]
-    return originals, copies, Spans(found[0], found[1] + 1, found[2], found[3] + 1, found[4], document, source)
+    return (
+        originals,
+        copies,
+        Spans(found[0], found[1] + 1, found[2], found[3] + 1, found[4], document, source),
+    )
 
 
 def _word_keys(streams: Streams) -> np.ndarray:
     """From the spelling, not the type's number, so that what is found does not depend on files left out."""
     is_word, keys = streams.lexicon.is_word, np.zeros(len(streams.lexicon.forms), np.uint64)
     words = compress(streams.lexicon.forms, is_word.tolist())
-    keys[is_word] = np.fromiter((xxhash.xxh3_64_intdigest(word.lower().encode()) for word in words), np.uint64)
+    keys[is_word] = np.fromiter(
+        (xxhash.xxh3_64_intdigest(word.lower().encode()) for word in words), np.uint64
+    )
     return keys
 
 
@@ -91,18 +99,26 @@ def _passages(streams: Streams, keys: np.ndarray, pairs: np.ndarray) -> Iterator
         for other, group in zip(streams.parts(others), groups, strict=True):
             here, there = part.first_position, other.first_position
             yield extend_pairs(
-                part.shard.stream, shard_keys[here], other.shard.stream, shard_keys[there], group - [here, there]
+                part.shard.stream,
+                shard_keys[here],
+                other.shard.stream,
+                shard_keys[there],
+                group - [here, there],
             ) + np.array([here, here, there, there, 0])
 
 
-def count_within(streams: Streams, numbers: TokenNumbers, spans: Spans, totals: np.ndarray) -> Iterator[Block]:
+def count_within(
+    streams: Streams, numbers: TokenNumbers, spans: Spans, totals: np.ndarray
+) -> Iterator[Block]:
     """Each shard's counts within spans that are in order and apart. Sets `totals`, their sums by document."""
     token_of_type = numbers.of_type.astype(np.uint32)
     for part in numbers.parts(streams):
         shard, first = part.shard, part.first_position
         own = spans.take(slice(*np.searchsorted(spans.start, [first, first + len(shard.stream)])))
         before = np.append(0, np.cumsum(own.end - own.start))
-        text = shard.stream[np.repeat(own.start - first - before[:-1], np.diff(before)) + np.arange(before[-1])]
+        text = shard.stream[
+            np.repeat(own.start - first - before[:-1], np.diff(before)) + np.arange(before[-1])
+        ]
         starts = before[np.searchsorted(own.start - first, shard.starts)]
         # Like a shard's own, so that the loop which counted those need not be compiled again.
         text.flags.writeable = starts.flags.writeable = False

@@ -13,7 +13,9 @@ from wordtide.files import arrow
 PASSAGE_COLUMNS = ["source", "document", "documents", "words", "repeated_words"]
 
 
-def save_repeats(path: Path, originals: np.ndarray, repeated: np.ndarray, passages: dict[str, np.ndarray]) -> None:
+def save_repeats(
+    path: Path, originals: np.ndarray, repeated: np.ndarray, passages: dict[str, np.ndarray]
+) -> None:
     """Saves the attributes of `Repeats`."""
     arrow.save_arrays(path, {"originals": originals, "repeated": repeated, **passages})
 

@@ -22,7 +22,9 @@ def run(job: Job) -> None:
     corpus = job.open_corpus()
     streams, documents = corpus.streams, corpus.counts.all_documents
     if streams.is_running_text and is_too_large(streams):
-        job.note("The corpus has over 4 billion tokens, so it was searched for whole copies, but not for passages.")
+        job.note(
+            "The corpus has over 4 billion tokens, so it was searched for whole copies, but not for passages."
+        )
     originals, copies, found = find_repeats(streams, documents)
     spans, repeated = copies.joined(found).apart(), np.zeros(len(originals), np.int64)
     arrow.save_arrays(job.new(layout.REPEATED_SPANS), spans._asdict())
@@ -47,6 +49,8 @@ def _quoted(corpus: Corpus, passages: Spans, sharing: np.ndarray) -> pa.Table:
             "passage": 1 + np.arange(len(texts)),
             "first_in": arrow.take(corpus.documents.id, passages.source),
             "documents": sharing[: len(texts)],
-            "text": [text + " …" * cut for text, cut in zip(texts, (lengths > TOKENS_QUOTED).tolist(), strict=True)],
+            "text": [
+                text + " …" * cut for text, cut in zip(texts, (lengths > TOKENS_QUOTED).tolist(), strict=True)
+            ],
         }
     )

@@ -1,4 +1,4 @@
-"""What in a corpus may mislead: thin periods, duplicate documents, and periods full of once-seen words."""
+"""What in a corpus may mislead: thin periods, and periods full of once-seen words."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,6 @@ from scipy import sparse
 from wordtide.corpus.model import Documents
 from wordtide.phrasing import listing, percent, plural
 from wordtide.section import Finding, ResultTable, Section
-from wordtide.stats.scan.grouping import crossed
 
 THIN = 0.1  # of the median period's tokens
 ODD_TIMES, ODD_DEVIATIONS = 2.0, 4.0
@@ -17,9 +16,7 @@ def is_thin(tokens: np.ndarray) -> np.ndarray:
     return tokens < THIN * np.median(tokens)
 
 
-def add_pitfalls(
-    section: Section, documents: Documents, by_period: sparse.csc_array, fingerprints: np.ndarray
-) -> None:
+def add_pitfalls(section: Section, documents: Documents, by_period: sparse.csc_array) -> None:
     tokens = np.bincount(documents.period, documents.tokens)
     once_seen = by_period @ (by_period.sum(axis=0) == 1).astype(float)
     periods = pd.DataFrame(
@@ -49,7 +46,6 @@ def add_pitfalls(
             "OCR, another spelling or another language, which lower the rate of every ordinary word."
         )
         section.findings.append(Finding("caution", text))
-    _add_duplicates(section, documents, fingerprints)
 
 
 def _stands_out(counts: np.ndarray, tokens: np.ndarray) -> np.ndarray:
@@ -58,27 +54,3 @@ def _stands_out(counts: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     typical = np.median(roots)
     spread = np.maximum(1.4826 * np.median(np.abs(roots - typical)), 0.5 / np.sqrt(tokens))
     return (roots - typical > ODD_DEVIATIONS * spread) & (roots**2 > ODD_TIMES * typical**2)
-
-
-def _add_duplicates(section: Section, documents: Documents, fingerprints: np.ndarray) -> None:
-    alike = crossed(np.unique(fingerprints, return_inverse=True)[1], documents.tokens)
-    _, first, kind = np.unique(alike, return_index=True, return_inverse=True)
-    copies = np.flatnonzero(first[kind] != np.arange(len(kind)))
-    if not len(copies):
-        return
-    copies = copies[np.argsort(-documents.tokens[copies], kind="stable")]
-    table = pd.DataFrame(
-        [
-            (documents.id[c], documents.date[c], documents.id[o], documents.date[o])
-            for c, o in zip(copies.tolist(), first[kind[copies]].tolist(), strict=True)
-        ],
-        columns=["id", "date", "same_as", "same_as_date"],
-    ).assign(tokens=documents.tokens[copies])
-    share = table["tokens"].sum() / documents.tokens.sum()
-    text = (
-        f"{plural(len(copies), 'document has', 'documents have')} exactly the words of another ({percent(share)} "
-        f"of the tokens), such as {table['id'][0]} and {table['same_as'][0]}. All copies were counted, so "
-        "remove any that are mistakes."
-    )
-    section.findings.append(Finding("caution", text, headline=bool(share > 0.05)))
-    section.tables.append(ResultTable("duplicates", "Duplicate documents", table))

@@ -10,7 +10,9 @@ from scipy import sparse
 from wordtide.analyses.trends.overview import eras
 from wordtide.analyses.trends.overview.figures import draw_dendrogram, draw_mix, draw_sizes
 from wordtide.analyses.trends.overview.pitfalls import add_pitfalls, is_thin
+from wordtide.analyses.trends.overview.repetition import add_repetition
 from wordtide.corpus.model import Documents
+from wordtide.corpus.repeats.store import Repeats
 from wordtide.files.output import safe_name
 from wordtide.phrasing import listing, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
@@ -31,10 +33,10 @@ def overview_section(
     documents: Documents,
     by_period: sparse.csc_array,
     vocabulary: list[str],
-    fingerprints: np.ndarray,
+    repeats: Repeats,
     adjust: list[str],
 ) -> Section:
-    """`by_period` is periods x the whole vocabulary. Documents with equal counts have equal fingerprints."""
+    """`by_period` is periods x the whole vocabulary."""
     design, labels = Design.of(documents), documents.periods.label
     dates = date_range(labels[0], labels[-1])
     summary = (
@@ -47,7 +49,8 @@ def overview_section(
     sizes = _bars(design)
     caption = f"Tokens and documents by period, {dates}."
     section.charts.append(Chart("corpus", caption, sizes, partial(draw_sizes, sizes), (6.5, 3.0)))
-    add_pitfalls(section, documents, by_period, fingerprints)
+    add_pitfalls(section, documents, by_period)
+    add_repetition(section, documents, repeats)
     if len(labels) > 1:
         _add_mixes(section, design, sizes, adjust)
     if np.sum(~is_thin(design.tokens)) > 3 and by_period.nnz:

@@ -1,8 +1,6 @@
 """Describes the corpus: its size and mix over time, its periods, and what may mislead."""
 
-from wordtide import layout
 from wordtide.analyses.trends.overview.section import overview_section
-from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.groups import for_statistics
 from wordtide.files.names import find_name
 from wordtide.job import Job
@@ -10,14 +8,15 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
-    counts = Counts(job.output / layout.COUNTS)
+    corpus = job.open_corpus()
+    counts = corpus.counts
     adjust = [find_name(name, counts.documents.metadata) for name in job.corpus.adjust]
     return {
         "corpus": overview_section(
             for_statistics(counts.documents, adjust),
             counts.by_period(),
             counts.tokens,
-            counts.fingerprints(),
+            corpus.repeats,
             adjust,
         )
     }
