@@ -51,14 +51,14 @@ class Spans(NamedTuple):
     def passages(self) -> tuple[Spans, np.ndarray, np.ndarray]:
         """Groups the spans whose sources overlap, as one passage. Those with most repeated words come first.
 
-        Returns each group's span of median length, its number of documents (the source too), and its repeated words.
+        Returns each group's typical span (the median, by words), its documents (the source too), and its words.
         """
         spans = self.take(np.argsort(self.source_start, kind="stable"))
         reached = np.append(0, np.maximum.accumulate(spans.source_end))[:-1]
         passage = np.cumsum(spans.source_start >= reached) - 1
-        sizes = np.bincount(passage)
-        typical = np.lexsort([spans.start, spans.words, passage])[np.cumsum(sizes) - sizes // 2 - 1]
         documents = 1 + np.bincount(np.unique(passage << 32 | spans.document) >> 32)
         words = np.bincount(passage, spans.words).astype(np.int64)
+        by_length = np.lexsort([spans.start, spans.words, passage])
+        typical = by_length[np.searchsorted(np.cumsum(spans.words[by_length]), np.cumsum(words) - words / 2)]
         order = np.argsort(-words, kind="stable")
         return spans.take(typical[order]), documents[order], words[order]
