@@ -54,7 +54,7 @@ class Corpus:
     @cached_property
     def repeats(self) -> Repeats:
         """The copies and repeated passages, as counts. Like `counts`, they need no text."""
-        return Repeats(self._folder, self.counts)
+        return Repeats.load(self._folder, self.counts)
 
     def origins(self, hits: Hits) -> np.ndarray:
         """The document in which each hit's text first stood: its own, unless it is in a copy or a repeated passage."""

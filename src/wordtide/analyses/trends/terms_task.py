@@ -24,10 +24,13 @@ def run(job: Job) -> None:
     def by_document(hits: Hits) -> np.ndarray:
         return np.bincount(hits.document, hits.weight, len(counted)).astype(np.int64)[counted]
 
+    def keep(label: str, hits: Hits) -> None:
+        terms.add(label, by_document(hits), by_document(hits.take(corpus.origins(hits) != hits.document)))
+
     def add(name: str, queries: list[str]) -> Hits:
         hits = streams.find([[query] for query in queries])
         hits = hits.take(counted[hits.document])
-        terms.add(name, by_document(hits))
+        keep(name, hits)
         by_period = np.bincount(counts.documents.period, by_document(hits))
         if (excess := by_period > period_tokens(counts.documents)).any():
             raise UserError(
@@ -53,7 +56,7 @@ def run(job: Job) -> None:
         hits = add(name, members)
         terms.concepts[name] = [f"{name}: {member}" for member in members]
         for at, label in enumerate(terms.concepts[name]):
-            terms.add(label, by_document(hits.take(hits.group == at)))
+            keep(label, hits.take(hits.group == at))
     terms.terms = list(
         dict.fromkeys(terms.label(term) if term in terms.concepts else term for term in terms.terms)
     )

@@ -29,7 +29,9 @@ def run(job: Job) -> None:
         places = place(coding.anchors, streams, documents, found.hits, excluded)
         frame, coding_notes = apply_coding(frame, coding, places)
         notes += coding_notes
-    observations, observed = observe(frame, documents, settings, job.corpus, notes)
+    observations, observed = observe(
+        frame, corpus.origins(found.hits), documents, settings, job.corpus, notes
+    )
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
 

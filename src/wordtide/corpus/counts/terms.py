@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.counts.store import Counts
+from wordtide.corpus.repeats.store import Repeats
 
 
 @dataclass
@@ -20,15 +21,20 @@ class Terms:
     concepts: dict[str, list[str]] = field(default_factory=dict)
     own: dict[str, dict[str, list[int]]] = field(
         default_factory=dict
-    )  # documents and counts, if not a token's
+    )  # if not a token's: documents, counts, and how many of those are in repeated text
 
     @property
     def names(self) -> list[str]:
         return [*self.terms, *self.concepts]
 
-    def add(self, name: str, by_document: np.ndarray) -> None:
+    def add(self, name: str, by_document: np.ndarray, repeated: np.ndarray) -> None:
+        """Keeps a label's hits in each document: all of them, and those in text that repeats an earlier one."""
         rows = np.flatnonzero(by_document)
-        self.own[name] = {"documents": rows.tolist(), "counts": by_document[rows].tolist()}
+        self.own[name] = {
+            "documents": rows.tolist(),
+            "counts": by_document[rows].tolist(),
+            "repeated": repeated[rows].tolist(),
+        }
 
     def as_json(self) -> dict[str, Any]:
         return {"terms": self.terms, "concepts": self.concepts, "own": self.own}
@@ -45,6 +51,11 @@ class Terms:
         documents = np.arange(len(self.vocabulary.documents.id))
         return self._columns(labels, self.vocabulary.by_document, documents)
 
+    def repeated(self, labels: list[str], repeats: Repeats) -> sparse.csc_array:
+        """The part of `by_document` that lies in repeated text."""
+        documents = np.arange(len(self.vocabulary.documents.id))
+        return self._columns(labels, partial(repeats.by_document, self.vocabulary), documents, "repeated")
+
     def by_period(self, labels: list[str]) -> sparse.csc_array:
         by_period = self.vocabulary.by_period()
         return self._columns(labels, lambda numbers: by_period[:, numbers], self.vocabulary.documents.period)
@@ -54,15 +65,14 @@ class Terms:
         labels: list[str],
         of_tokens: Callable[[np.ndarray], sparse.csc_array],
         row_of_document: np.ndarray,
+        cells: str = "counts",
     ) -> sparse.csc_array:
         tokens = [label for label in dict.fromkeys(labels) if label not in self.own]
         own = [label for label in dict.fromkeys(labels) if label in self.own]
         columns = [of_tokens(np.array([self.token_number[label] for label in tokens], int))]
         for label in own:
-            rows, counts = (
-                row_of_document[self.own[label]["documents"]],
-                np.array(self.own[label]["counts"], int),
-            )
+            rows = row_of_document[self.own[label]["documents"]]
+            counts = np.array(self.own[label].get(cells, 0 * rows), int)  # 0.2.0 saved no repeats
             columns.append(
                 sparse.csc_array((counts, (rows, np.zeros_like(rows))), shape=(columns[0].shape[0], 1))
             )

@@ -7,13 +7,15 @@ from wordtide.corpus import layout
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.store import save_by_document
 from wordtide.corpus.queries.concordance import as_text
+from wordtide.corpus.queries.search import Hits
 from wordtide.corpus.repeats.spans import Spans
-from wordtide.corpus.repeats.store import PASSAGE_COLUMNS, save_repeats
+from wordtide.corpus.repeats.store import PASSAGE_COLUMNS, Repeats
 from wordtide.files import arrow
 from wordtide.job import Job
 
 # Enough to recognise a passage by, for as many as anyone would read.
 PASSAGES_QUOTED, TOKENS_QUOTED = 1000, 150
+PASSAGES_IN_REPORT, TOKENS_IN_REPORT = 5, 12
 
 
 def run(job: Job) -> None:
@@ -36,8 +38,15 @@ def run(job: Job) -> None:
     typical, sharing, words = found.outermost().passages()
     columns = number[typical.source], number[typical.document], sharing, typical.words, words
     passages = dict(zip(PASSAGE_COLUMNS, columns, strict=True))
-    save_repeats(job.new(layout.REPEATS), number[originals[counted]], repeated[counted], passages)
+    Repeats(number[originals[counted]], repeated[counted], passages).save(job.new(layout.REPEATS))
     job.save_table(layout.REPEATED_TEXT, _quoted(corpus, typical.take(slice(PASSAGES_QUOTED)), sharing))
+    shown = typical.take(slice(PASSAGES_IN_REPORT))
+    lengths, numbers = (
+        np.minimum(shown.source_end - shown.source_start, TOKENS_IN_REPORT),
+        1 + np.arange(len(shown.source)),
+    )
+    lines = corpus.lines(Hits(shown.source_start, lengths, numbers, shown.source, np.ones_like(numbers)), 1)
+    job.save_lines({f"repeated passage {number}": line for number, line in lines.items()})
 
 
 def _quoted(corpus: Corpus, passages: Spans, sharing: np.ndarray) -> pa.Table:

@@ -94,7 +94,7 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
     """Returns the corpus's size in words, and whether it came with its own tokens."""
     assert plan.config.corpus
     contents.corpus = _saved(plan, "overview", ["catalogue"])[0]
-    contents.trends, *contents.chapters[TERMS] = _saved(plan, "trends", ["terms"])
+    contents.trends, *contents.chapters[TERMS] = _saved(plan, "trends", ["scan", "terms"])
     contents.explorer = read_json(plan.output / layout.EXPLORER)
     contents.credit = plan.config.corpus.credit or ""
     contents.skipped_note = " ".join(Ledger.of(plan.output, "counts").notes)
@@ -120,7 +120,8 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
 
 
 def _add_lines(contents: Contents, plan: Plan, corpus: Corpus) -> None:
-    assert contents.trends
+    assert contents.corpus and contents.trends
+    contents.corpus["lines"] = read_json(plan.output / layout.lines("repeats"))
     terms = Terms(corpus.counts, **read_json(plan.output / layout.TERMS))
     tables = [table for table in contents.trends["tables"] if table["file"] in LEADERS]
     leaders = [token for table in tables for token in table["columns"]["token"][:LEADERS_WITH_LINES]]

@@ -1,7 +1,5 @@
 """A variant set's hits as a table that users can code, and as observations for the models."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -23,6 +21,7 @@ from wordtide.files.values import merged, recoding
 from wordtide.files.where import matching
 
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
+ORIGIN = " origin"  # no column of a user's starts with a space
 ROWS_AT_ONCE = 500_000
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
 
@@ -69,6 +68,7 @@ def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.Dat
 
 def observe(
     frame: pd.DataFrame,
+    origins: np.ndarray,
     documents: Documents,
     settings: VariantSettings,
     corpus: CorpusSettings,
@@ -76,30 +76,39 @@ def observe(
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """Counts by document, form, context and whatever the user coded; and whether each hit is among them.
 
-    Adds to `notes` the spellings that were merged.
+    `origins` are the documents in which the hits' text first stood, whose clusters they join. Adds to `notes` the
+    spellings that were merged.
     """
     coded = [name for name in frame.columns if name not in OWN_COLUMNS]
-    keys = frame.groupby(["id", "form", "keep", "set_context", "set_item", *coded], observed=True)
+    keys = frame.assign(**{ORIGIN: origins}).groupby(
+        ["id", "form", "keep", "set_context", "set_item", *coded, ORIGIN], observed=True
+    )
     rows = keys["set_count"].sum().reset_index()
-    document = rows["id"].cat.codes.to_numpy()
-    columns = {
-        name: _objects(arrow.take(values, document).array) for name, values in documents.metadata.items()
-    }
-    columns |= {name: rows[name].to_numpy(object) for name in coded}
+    document, origin = rows["id"].cat.codes.to_numpy(), rows[ORIGIN].to_numpy()
+    # Each column has its cells, by document or by row, and which of them each row takes.
+    sources = {name: (_objects(arrow.column(cells)), document) for name, cells in documents.metadata.items()}
+    sources |= {name: (rows[name].to_numpy(object), np.arange(len(rows))) for name in coded}
     for name, changes in settings.recode.items():
-        name = find_name(name, columns, COLUMNS)
-        new = recoding(name, changes, [*columns[name], *documents.metadata.get(name, ())])
-        columns[name] = np.array([new[value] for value in columns[name]], object)
+        name = find_name(name, sources, COLUMNS)
+        cells, taken = sources[name]
+        new = recoding(name, changes, [*cells, *documents.metadata.get(name, ())])
+        sources[name] = np.array([new[value] for value in cells], object), taken
 
     def column(name: str) -> np.ndarray:
-        return columns[find_name(name, columns, COLUMNS)]
+        cells, taken = sources[find_name(name, sources, COLUMNS)]
+        return cells[taken]
 
     wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
-    for name in filter(
-        None, dict.fromkeys([settings.context, settings.cluster or corpus.cluster, *corpus.adjust])
-    ):
-        name = find_name(name, columns, COLUMNS)
-        columns[name] = np.array(merged(name, columns[name].tolist(), (), notes), object)
+    cluster = settings.cluster or corpus.cluster
+    for name in filter(None, [settings.context, cluster, *corpus.adjust]):
+        name = find_name(name, sources, COLUMNS)
+        sources[name] = np.array(merged(name, sources[name][0].tolist(), (), notes), object), sources[name][1]
+    clusters = _objects(arrow.take(documents.id, origin).array)
+    if cluster:
+        cluster = find_name(cluster, sources, COLUMNS)
+        cells, taken = sources[cluster]
+        named = pd.Series(cells[taken if cluster in coded else origin], dtype=object)
+        clusters = np.where(named.isin(anonymous(cells)), "document " + clusters, named)
 
     period = documents.period[document]
     observations = pd.DataFrame(
@@ -109,10 +118,10 @@ def observe(
             "form": rows["form"],
             "context": _levels(column(settings.context)) if settings.context else rows["set_context"],
             "item": rows["set_item"],
-            "cluster": _clusters(column, settings.cluster or corpus.cluster, rows["id"].to_numpy(object)),
+            "cluster": clusters,
             "stratum": [" / ".join(cells) for cells in zip(*map(column, corpus.adjust), strict=True)] or "",
             "count": rows["set_count"],
-            **{METADATA + name if name in OBSERVED else name: values for name, values in columns.items()},
+            **{METADATA + name if name in OBSERVED else name: column(name) for name in sources},
         }
     )
     return observations[wanted].reset_index(drop=True), wanted[keys.ngroup().to_numpy()]
@@ -126,11 +135,3 @@ def _objects(cells: pa.Array) -> np.ndarray:
 
 def _levels(values: np.ndarray) -> pd.Categorical:
     return pd.Categorical(values, [*sorted(set(values) - {""}), ""])
-
-
-def _clusters(column: Callable[[str], np.ndarray], name: str | None, ids: np.ndarray) -> np.ndarray:
-    """A document with no value, or an anonymous one, is a cluster by itself."""
-    if not name:
-        return ids
-    values = pd.Series(column(name), dtype=object)
-    return np.where(values.isin(anonymous(values)), "document " + ids, values)
