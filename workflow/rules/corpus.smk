@@ -47,3 +47,17 @@ rule normalise_and_count:
         mem_mb=3000,
     run:
         study.perform(output, log, threads)
+
+
+rule find_repeats:
+    """Find the copies of documents, and the long passages that documents share."""
+    input:
+        study.needs("repeats", "counts/vocabulary.parquet"),
+    output:
+        study.makes("repeats", "corpus/repeated_text.csv"),
+    log:
+        study.log("repeats"),
+    resources:
+        mem_mb=3500,
+    run:
+        study.perform(output, log, threads)

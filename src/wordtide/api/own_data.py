@@ -17,6 +17,7 @@ from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.load import checked
 from wordtide.corpus.describing.groups import for_statistics
 from wordtide.corpus.model import Documents, Periods
+from wordtide.corpus.repeats.copies import originals_by_counts
 from wordtide.errors import UserError
 from wordtide.section import Finding, Section
 from wordtide.stats.scan.design import Design, reference_words
@@ -37,6 +38,7 @@ def fit_trends(
     """The trends table, from counts with a row for each document and a column for each word.
 
     `years`, `tokens` (by default, each row's sum), `cluster` and `adjust` have a value for each document.
+    Equal rows with a dozen words or more are copies, and one source in the tests.
     """
     if np.ndim(counts) != 2:
         raise UserError("counts needs a row for each document and a column for each word.")
@@ -77,6 +79,7 @@ def fit_trends(
         adjust=["adjust"] * (adjust is not None),
         seed=seed,
         reference=matrix[:, reference_words(matrix.sum(axis=0))],
+        originals=originals_by_counts(documents, matrix),
     )
     return trend_table(scan(names, matrix.astype(np.int64), design)["trends"])
 

@@ -9,8 +9,8 @@ from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.terms import term_sections
 from wordtide.analyses.trends.sections.vocabulary import trends_section
-from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.terms import Terms
+from wordtide.corpus.repeats.store import Repeats
 from wordtide.files import arrow
 from wordtide.files.output import read_json, safe_names, write_json
 from wordtide.job import Job
@@ -21,21 +21,17 @@ from wordtide.stats.scan.scanner import scan
 
 def run(job: Job) -> dict[str, Section]:
     job.say("Drawing the trends ...")
-    terms, design = _inputs(job)
-    sections = _sections(job, terms, design)
+    corpus = job.open_corpus()
+    terms = Terms(corpus.counts, **read_json(job.output / layout.TERMS))
+    design = design_of(job, corpus.counts, corpus.repeats)
+    sections = _sections(job, terms, corpus.repeats, design)
     table = sections["trends"].table("trends")
     explorer = explorer_data(table, terms.names, terms.by_period, terms.by_document, design)
     write_json(job.new(layout.EXPLORER), explorer if len(table) else None)
     return sections
 
 
-def _inputs(job: Job) -> tuple[Terms, Design]:
-    counts = Counts(job.output / layout.COUNTS)
-    design = design_of(job, counts)
-    return Terms(counts, **read_json(job.output / layout.TERMS)), design
-
-
-def _sections(job: Job, terms: Terms, design: Design) -> dict[str, Section]:
+def _sections(job: Job, terms: Terms, repeats: Repeats, design: Design) -> dict[str, Section]:
     scanned = {
         path.stem: arrow.load_table(path).to_pandas() for path in sorted((job.output / SCAN).glob("*.arrow"))
     }
@@ -43,7 +39,8 @@ def _sections(job: Job, terms: Terms, design: Design) -> dict[str, Section]:
         frame["token"] = frame["token"].replace({name: terms.label(name) for name in terms.own})
     known = set(scanned["trends"]["token"].tolist())
     if unscanned := [name for name in terms.names if name not in known]:
-        for name, frame in scan(unscanned, terms.by_document(unscanned), design).items():
+        counts, repeated = terms.by_document(unscanned), terms.repeated(unscanned, repeats)
+        for name, frame in scan(unscanned, counts, design, repeats=repeated).items():
             scanned[name] = pd.concat([scanned[name], frame], ignore_index=True)
     results = Results(scanned, terms.by_document, design, terms.concepts)
     by_term = term_sections(results, terms.names)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from wordtide import layout
 from wordtide.analyses.trends.declaration import SCAN
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.groups import as_spelt_in, for_statistics
+from wordtide.corpus.repeats.store import Repeats
 from wordtide.files import arrow
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow
@@ -22,13 +22,15 @@ def column_named(name: str, counts: Counts) -> str:
     return find_name(name, counts.documents.metadata, "Among the documents' metadata")
 
 
-def design_of(job: Job, counts: Counts, notes: list[str] | None = None) -> Design:
+def design_of(job: Job, counts: Counts, repeats: Repeats, notes: list[str] | None = None) -> Design:
+    """The design that the study's settings call for. Adds to `notes` the spellings that were merged."""
     corpus, trends = job.corpus, job.config.trends
     cluster = corpus.cluster and column_named(corpus.cluster, counts)
     adjust = [column_named(name, counts) for name in corpus.adjust]
     by = {column_named(name, counts): values for name, values in (trends.by or {}).items()}
     documents = for_statistics(counts.documents, [cluster, *adjust, *by], notes)
     by = {name: as_spelt_in(documents.metadata[name], values) for name, values in by.items()}
+    reference = reference_words(counts.totals)
     return Design.of(
         documents,
         cluster=cluster,
@@ -36,21 +38,30 @@ def design_of(job: Job, counts: Counts, notes: list[str] | None = None) -> Desig
         by=next(iter(by.items()), None),
         permutations=trends.permutations,
         seed=job.config.seed,
-        reference=counts.by_document(reference_words(counts.totals)),
+        reference=counts.by_document(reference) - repeats.by_document(counts, reference),
+        originals=repeats.originals,
+        repeated=repeats.repeated,
     )
 
 
 def run(job: Job) -> None:
-    counts = Counts(job.output / layout.COUNTS)
+    corpus = job.open_corpus()
+    counts, repeats = corpus.counts, corpus.repeats
     notes: list[str] = []
-    design = design_of(job, counts, notes)
+    design = design_of(job, counts, repeats, notes)
     for note in notes:
         job.note(note)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
     slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE
     scanned = [
-        scan([counts.tokens[number] for number in numbers], counts.by_document(numbers), design, job.threads)
+        scan(
+            [counts.tokens[number] for number in numbers],
+            counts.by_document(numbers),
+            design,
+            job.threads,
+            repeats.by_document(counts, numbers),
+        )
         for numbers in np.split(frequent, np.flatnonzero(np.diff(slices)) + 1)
     ]
     for name in scanned[0]:
