@@ -17,7 +17,7 @@ def prose(draw, words):
 def searched(workspace, texts, **settings):
     """The corpus of these texts, which are given by file name."""
     workspace.write({f"texts/{name}.txt": text for name, text in texts.items()})
-    workspace.perform({"corpus": {"path": "texts"}, **settings}, "repeats")
+    workspace.perform({"corpus": {"path": "texts"}, **settings}, "repeat_counts")
     return Corpus(workspace.results)
 
 

@@ -10,9 +10,9 @@ from wordtide.pipeline.ledger import Ledger
 
 ALWAYS = {"report", "provenance"}
 TRENDS = {"scan", "trends"}
-COUNTS = {"counts", "terms", "overview", *TRENDS}
+COUNTS = {"counts", "repeat_counts", "terms", "overview", *TRENDS}
 HITS = {"hits/future", "variants/future"}
-DATES = {"catalogue", *COUNTS, *HITS}
+DATES = {"catalogue", "repeats", *COUNTS, *HITS}
 TEXTS = {"read/0", "checksums", *DATES}
 
 

@@ -52,12 +52,26 @@ rule normalise_and_count:
 rule find_repeats:
     """Find the copies of documents, and the long passages that documents share."""
     input:
-        study.needs("repeats", "counts/vocabulary.parquet"),
+        study.needs("repeats"),
     output:
         study.makes("repeats", "corpus/repeated_text.csv"),
     log:
         study.log("repeats"),
     resources:
         mem_mb=3500,
+    run:
+        study.perform(output, log, threads)
+
+
+rule count_repeats:
+    """Count the tokens in repeated text, which the tests take only once."""
+    input:
+        study.needs("repeat_counts", "counts/vocabulary.parquet"),
+    output:
+        study.makes("repeat_counts"),
+    log:
+        study.log("repeat_counts"),
+    resources:
+        mem_mb=2000,
     run:
         study.perform(output, log, threads)

@@ -58,10 +58,11 @@ class Corpus:
 
     def origins(self, hits: Hits) -> np.ndarray:
         """The document in which each hit's text first stood: its own, unless it is in a copy or a repeated passage."""
-        return self._repeated_spans.origins(hits.start, hits.document)
+        return self.repeated_spans.origins(hits.start, hits.document)
 
     @cached_property
-    def _repeated_spans(self) -> Spans:
+    def repeated_spans(self) -> Spans:
+        """Where the streams repeat an earlier document. This and `origins` need no counts."""
         return Spans(**arrow.load_arrays(self._folder / layout.REPEATED_SPANS))
 
     def token_for(self, word: str) -> str | None:

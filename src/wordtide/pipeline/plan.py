@@ -203,10 +203,11 @@ def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Ta
             f"counts/{name}" for name in ("by_document.*", "vocabulary.*", "frequencies.*", "periods.*")
         ],
     )
+    yield Task("repeats", f"{STEPS}.repeats", needs=["catalogue"], reads_text=True)
     yield Task(
-        "repeats",
-        f"{STEPS}.repeats",
-        needs=["counts"],
+        "repeat_counts",
+        f"{STEPS}.repeat_counts",
+        needs=["counts", "repeats"],
         reads_text=True,
         free_of_text=[REPEATS, REPEATED_COUNTS],
     )

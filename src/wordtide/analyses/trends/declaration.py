@@ -26,13 +26,13 @@ def _tasks(config: Config) -> Iterator[Task]:
     yield Task(
         "scan",
         f"{__package__}.scan_task",
-        needs=["counts", "repeats"],
+        needs=["counts", "repeat_counts"],
         settings=(trends.model_dump(exclude=asked), corpus.cluster, corpus.adjust, config.seed),
     )
     yield Task(
         "overview",
         f"{__package__}.overview.task",
-        needs=["counts", "repeats"],
+        needs=["counts", "repeat_counts"],
         settings=corpus.adjust,
         free_of_text=["*"],
         chapter="The corpus",

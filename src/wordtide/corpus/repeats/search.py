@@ -6,9 +6,6 @@ from itertools import compress
 import numpy as np
 import xxhash
 
-from wordtide.corpus.counts.kernels import count_by_document
-from wordtide.corpus.counts.store import Block
-from wordtide.corpus.counts.vocabulary import TokenNumbers
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.search import Streams
 from wordtide.corpus.repeats.copies import by_date, earliest_alike
@@ -21,7 +18,7 @@ MOST_POSITIONS = 1 << 32  # a position must fit half of a seed
 def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Spans, Spans]:
     """Each document's earliest copy (itself, if it has none); the copies; and the passages in all others.
 
-    `documents` are those of the streams. Any with no counted token are passed over. Passages may overlap.
+    `documents` are those of the streams. Passages may overlap.
     """
     everyone, nothing = np.arange(len(documents.id)), Spans(*np.zeros((7, 0), np.int64))
     if not streams.is_running_text:
@@ -34,7 +31,7 @@ def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Sp
     order = by_date(documents)
     ordered_places = np.cumsum(lengths[order]) - lengths[order]
     places = np.full(len(order) + 1, -1)  # the last is for the documents numbered -1
-    places[order] = np.where(documents.tokens[order] > 0, ordered_places, -1)
+    places[order] = ordered_places
 
     keys = _word_keys(streams)
     seeds, wholes = _seeds(streams, keys, places)
@@ -105,22 +102,3 @@ def _passages(streams: Streams, keys: np.ndarray, pairs: np.ndarray) -> Iterator
                 shard_keys[there],
                 group - [here, there],
             ) + np.array([here, here, there, there, 0])
-
-
-def count_within(
-    streams: Streams, numbers: TokenNumbers, spans: Spans, totals: np.ndarray
-) -> Iterator[Block]:
-    """Each shard's counts within spans that are in order and apart. Sets `totals`, their sums by document."""
-    token_of_type = numbers.of_type.astype(np.uint32)
-    for part in numbers.parts(streams):
-        shard, first = part.shard, part.first_position
-        own = spans.take(slice(*np.searchsorted(spans.start, [first, first + len(shard.stream)])))
-        before = np.append(0, np.cumsum(own.end - own.start))
-        text = shard.stream[
-            np.repeat(own.start - first - before[:-1], np.diff(before)) + np.arange(before[-1])
-        ]
-        starts = before[np.searchsorted(own.start - first, shard.starts)]
-        # Like a shard's own, so that the loop which counted those need not be compiled again.
-        text.flags.writeable = starts.flags.writeable = False
-        ones = np.broadcast_to(np.uint32(1), len(text))
-        yield Block(*count_by_document(text, ones, starts, part.documents, token_of_type[part.types], totals))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +14,12 @@ from wordtide.corpus.model import Documents
 from wordtide.corpus.repeats.copies import originals_by_counts
 from wordtide.files import arrow
 
-PASSAGE_COLUMNS = ["source", "document", "documents", "words", "repeated_words"]
+PASSAGE_COLUMNS = ["passage", "source", "document", "documents", "words", "repeated_words"]
 
 
 @dataclass(frozen=True)
 class Repeats:
-    """Documents are numbered as in `Counts.documents`."""
+    """Copies and passages. In the results, documents are numbered as in `Counts.documents`."""
 
     originals: np.ndarray  # each document's earliest copy, or itself
     repeated: np.ndarray  # how many of each document's counted tokens were found to repeat an earlier one
@@ -37,8 +37,13 @@ class Repeats:
         """From a results folder. One from an archive of 0.2.0 has only its counts to go by."""
         if not (folder / REPEATS).exists():
             return cls.without_text(counts.documents, counts.by_document(np.arange(len(counts.tokens))))
-        arrays = arrow.load_arrays(folder / REPEATS)
-        return cls(arrays.pop("originals"), arrays.pop("repeated"), arrays, folder / REPEATED_COUNTS)
+        return replace(cls.read(folder / REPEATS), file=folder / REPEATED_COUNTS)
+
+    @classmethod
+    def read(cls, path: Path) -> Repeats:
+        """What `save` wrote."""
+        arrays = arrow.load_arrays(path)
+        return cls(arrays.pop("originals"), arrays.pop("repeated"), arrays)
 
     def save(self, path: Path) -> None:
         """Writes all but `file`."""

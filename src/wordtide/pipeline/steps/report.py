@@ -93,7 +93,7 @@ def _saved(plan: Plan, task: str, sources: list[str]) -> list[Saved]:
 def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str, bool]:
     """Returns the corpus's size in words, and whether it came with its own tokens."""
     assert plan.config.corpus
-    contents.corpus = _saved(plan, "overview", ["catalogue"])[0]
+    contents.corpus = _saved(plan, "overview", ["catalogue", "repeats"])[0]
     contents.trends, *contents.chapters[TERMS] = _saved(plan, "trends", ["scan", "terms"])
     contents.explorer = read_json(plan.output / layout.EXPLORER)
     contents.credit = plan.config.corpus.credit or ""

@@ -67,8 +67,7 @@ def _copies(documents: Documents, copies: np.ndarray, originals: np.ndarray) -> 
 def _passages(documents: Documents, passages: dict[str, np.ndarray]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "passage": 1 + np.arange(len(passages["words"])),
-            **{name: passages[name] for name in ("words", "documents", "repeated_words")},
+            **{name: passages[name] for name in ("passage", "words", "documents", "repeated_words")},
             **_named(documents, passages["source"], "first_in", "first_date"),
             **_named(documents, passages["document"], "also_in", "also_date"),
         }
