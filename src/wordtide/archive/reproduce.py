@@ -16,6 +16,7 @@ from wordtide.config.declarations import Task
 from wordtide.config.study import Config
 from wordtide.corpus.counts.documents import DOCUMENTS
 from wordtide.corpus.counts.store import BY_DOCUMENT, VOCABULARY, Counts, save_vocabulary
+from wordtide.corpus.layout import REPEATED_COUNTS, REPEATED_TEXT, REPEATS
 from wordtide.errors import UserError
 from wordtide.files.output import read_json, sha256
 from wordtide.job import Job
@@ -90,7 +91,7 @@ def _recompute(corpus: list[str] | None, corpus_included: bool, outcome: Outcome
     passed_over = (
         "corpus/skipped.csv",
         layout.FINDINGS,
-        *(() if from_text else ("corpus/documents.csv", "corpus/left_out.csv", "/hits.csv")),
+        *(() if from_text else ("corpus/documents.csv", "corpus/left_out.csv", "/hits.csv", REPEATED_TEXT)),
     )
     tables = [name for name in tables if not name.endswith(passed_over)]
     for name in tables:
@@ -121,6 +122,7 @@ def _start_from_counts(plan: Plan) -> list[str]:
         return []
     sets = [name for name, variant in plan.config.variants.items() if not variant.table]
     given = [f"counts/{BY_DOCUMENT}", f"counts/{DOCUMENTS}", layout.TERMS, *map(observations_file, sets)]
+    given += [name for name in (REPEATS, REPEATED_COUNTS) if (ARCHIVED / crate.RESULTS / name).exists()]
     for name in [*given, f"counts/{VOCABULARY}"]:
         (REPRODUCED / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ARCHIVED / crate.RESULTS / name, REPRODUCED / name)
