@@ -96,7 +96,10 @@ def test_a_hit_is_traced_through_a_copy_to_where_its_passage_first_stood(workspa
 def test_passages_and_copies_are_listed_and_only_one_file_quotes_them(workspace):
     draw = random.Random(1)
     prayer = " ".join(["Hallowed", *prose(draw, 49)])
-    texts = {f"t_{1900 + n}": " ".join([*prose(draw, 60), prayer * (n > 3), f"end{n}"]) for n in range(10)}
+    texts = {
+        f"t_{1900 + n}": " ".join([*prose(draw, 60), "and so amen" * (n > 7), prayer * (n > 3), f"end{n}"])
+        for n in range(10)
+    }
     workspace.write(
         {f"texts/{name}.txt": text for name, text in (texts | {"u_1905": texts["t_1900"]}).items()}
     )
@@ -106,7 +109,7 @@ def test_passages_and_copies_are_listed_and_only_one_file_quotes_them(workspace)
         for name in ("repeated_passages", "repeated_text", "duplicates")
     )
     columns = ["words", "documents", "repeated_words", "first_in"]
-    assert passages[columns].to_numpy().tolist() == [[50, 6, 250, "t_1904.txt"]]
+    assert passages[columns].to_numpy().tolist() == [[50, 6, 253, "t_1904.txt"]]
     assert quoted["text"].tolist() == [prayer]
     assert duplicates[["id", "same_as"]].to_numpy().tolist() == [["u_1905.txt", "t_1900.txt"]]
     public = [path for path in workspace.results.glob("[!.]*/**/*") if path.is_file()]

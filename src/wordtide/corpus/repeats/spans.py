@@ -53,12 +53,29 @@ class Spans(NamedTuple):
 
         Returns each group's typical span (the median, by words), its documents (the source too), and its words.
         """
-        spans = self.take(np.argsort(self.source_start, kind="stable"))
-        reached = np.append(0, np.maximum.accumulate(spans.source_end))[:-1]
-        passage = np.cumsum(spans.source_start >= reached) - 1
+        spans = self.outermost()
+        first = spans.take(spans._first_repeats())
+        by_source = np.argsort(first.source_start, kind="stable")
+        reached = np.append(0, np.maximum.accumulate(first.source_end[by_source]))[:-1]
+        passage = np.empty_like(by_source)
+        passage[by_source] = np.cumsum(first.source_start[by_source] >= reached) - 1
         documents = 1 + np.bincount(np.unique(passage << 32 | spans.document) >> 32)
         words = np.bincount(passage, spans.words).astype(np.int64)
         by_length = np.lexsort([spans.start, spans.words, passage])
         typical = by_length[np.searchsorted(np.cumsum(spans.words[by_length]), np.cumsum(words) - words / 2)]
         order = np.argsort(-words, kind="stable")
         return spans.take(typical[order]), documents[order], words[order]
+
+    def _first_repeats(self) -> np.ndarray:
+        """For each span, the one that is most of its source, and so on back; or else itself.
+
+        Two texts that end alike and then have the same licence do not share a passage of their own.
+        """
+        earlier = np.searchsorted(self.start, (self.source_start + self.source_end) // 2, side="right") - 1
+        shared = np.minimum(self.end[earlier], self.source_end) - np.maximum(
+            self.start[earlier], self.source_start
+        )
+        first = np.where(2 * shared > self.source_end - self.source_start, earlier, np.arange(len(earlier)))
+        while (first != first[first]).any():
+            first = first[first]
+        return first

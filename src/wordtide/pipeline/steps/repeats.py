@@ -25,7 +25,7 @@ def run(job: Job) -> None:
     originals, copies, found = find_repeats(corpus.streams, corpus.documents)
     arrow.save_arrays(job.new(layout.REPEATED_SPANS), copies.joined(found).apart()._asdict())
 
-    typical, sharing, words = found.outermost().passages()
+    typical, sharing, words = found.passages()
     columns = 1 + np.arange(len(words)), typical.source, typical.document, sharing, typical.words, words
     passages = dict(zip(PASSAGE_COLUMNS, columns, strict=True))
     Repeats(originals, np.zeros_like(originals), passages).save(job.new(layout.REPEATS_FOUND))
