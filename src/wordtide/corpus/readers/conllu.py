@@ -29,14 +29,14 @@ def read(entry: Entry, options: ReadOptions) -> Read:
 
 def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tuple[dict[str, str], Tagged]]:
     wanted = ["ID", "FORM", "LEMMA", *(["UPOS", "XPOS"] if tags == "upos" else ["XPOS", "UPOS"])]
-    # Each line gains a last cell, of "_", which stands in for a column that the file lacks.
     id, form, lemma, tag, other_tag = (names.index(name) if name in names else -1 for name in wanted)
     metadata: dict[str, str] = {}
     comments: dict[str, str] = {}  # since the last token
     sentence: str | None = ""  # its id, until its first token is read
     tagged, width = Tagged(), len(names)
     for number, line in enumerate(lines, 1):
-        cells = (line.rstrip("\n") + "\t_").split("\t")
+        cells = line.rstrip("\n").split("\t")
+        cells.append("_")  # which stands in for any column that the file lacks
         if len(cells) > width and (cells[id].isdigit() or (id < 0 and line.strip() and line[:2] != "# ")):
             if comments:
                 if tagged.forms and _starts_a_document(comments, metadata):

@@ -65,13 +65,13 @@ def _letters(trees: list[str], lemma_sign: str) -> Iterator[tuple[list[tuple[str
     labels: list[tuple[str, str]] = []
     tagged = Tagged()
     for tree in trees:
-        if (own := _LABEL.findall(tree)) and own != labels:
+        if "(LETTER" in tree and (own := _LABEL.findall(tree)) and own != labels:
             if tagged.forms:
                 yield labels, tagged
             labels, tagged = own, Tagged()
-        leaves = _LEAF.findall(_METADATA.sub("", tree))
+        leaves = _LEAF.findall(_METADATA.sub("", tree) if "(METADATA" in tree else tree)
         if tokens := list(filter(None, map(_token, leaves, repeat(lemma_sign)))):
-            tagged.start_sentence("".join(_ID.findall(tree)[-1:]))
+            tagged.start_sentence(id[1] if (id := _ID.match(tree, max(tree.rfind("(ID"), 0))) else "")
             for column, cells in zip(tagged.columns(), zip(*tokens, strict=True), strict=True):
                 column += cells
     yield labels, tagged
