@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,6 +39,23 @@ def test_separators_inside_words_lower_case_tags_and_a_file_with_none(load):
     corpus = load({"1961": r"and/or/cc 1\/2/cd of/in Fulton/np-tl ,/, -LRB-/( it/pps", "1962": "and/or so"})
     assert corpus.words == [["and/or", "1/2", "of", "Fulton", ",", "(", "it"], ["and/or", "so"]]
     assert tag_separator("迈向/v  充满/v  希望/n  ，/w") == "/"
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_long_table_of_contents_does_not_hide_the_tags(load, zipped):
+    files = {"CONTENTS": "What is here. " * 50} | {
+        f"cc{n:02}/1961": "Dogs/nns bark/vb ./." for n in range(12)
+    }
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as packed:
+        for name, text in files.items():
+            packed.writestr(name, text)
+    corpus = load({"brown.zip": archive.getvalue()} if zipped else files)
+    assert corpus.words == [["Dogs", "bark", "."]] * 12
+
+
+def test_prose_among_files_of_columns_is_named(load):
+    corpus = load({"1900.txt": written("{0}\t{2}", "\n"), "1901.txt": "Some notes"})
+    assert corpus.skipped["1901.txt"].startswith("not a token a line")
 
 
 def test_columns_with_many_texts_and_blank_lines_between_sentences(load):

@@ -24,7 +24,7 @@ FORMAT_OF = {suffix: format for format, suffixes in SUFFIXES.items() for suffix 
 
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,3}")
 _ABOUT_THE_CORPUS = re.compile(
-    r"(?:read_?me|licen[cs]e|copying|citation|changelog|manifest|stop[-_ ]?(?:words|list)|cc-by|cc0)"
+    r"(?:read_?me|licen[cs]e|copying|citation|changelog|manifest|stop[-_ ]?(?:words|list)|cc-by|cc0(?!\d))"
     r"(?![a-z])(?!.*\d{4})"
 )
 

@@ -21,6 +21,7 @@ from wordtide.corpus.model import Source
 LOOK_BYTES = 8192
 ARCHIVES_SAMPLED, MEMBERS_SAMPLED, TAR_BYTES_SAMPLED = 3, 2000, 16 << 20
 KINDS_SAMPLED = 6
+LATER_MEMBER = 10  # past the notes with which an archive may begin
 _SURE = {*FORMAT_OF} - {".txt", ".xml", ".rdf", ".csv", ".tsv"}
 _SIGNS = {
     "zotero": rb"zotero\.org/namespaces/export|(?i:^.{0,4}key\W+item type\W+publication year)",
@@ -59,7 +60,7 @@ def choose_format(files: list[Source], given: str | None) -> Choice:
 
 
 def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:
-    """Each extension's weight, and the start of its largest file."""
+    """Each extension's weight, and the start of its largest file or of a middling one."""
     groups: dict[str, list[Source]] = {}
     for file in files:
         groups.setdefault(suffix(file.id), []).append(file)
@@ -69,19 +70,30 @@ def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:
     for file in archives[:ARCHIVES_SAMPLED]:
         for ending, weight in _sample_archive(file, heads).items():
             weights[ending] += weight * max(1, len(archives) // ARCHIVES_SAMPLED)
-    largest = {}
+    telling = {}
     for ending, group in groups.items():
         # Only a small group can be all read-mes, and the test costs time in a large one.
         if voters := [file for file in group if len(group) > 100 or _votes(file.id)]:
             weights[ending] += sum(math.isqrt(file.size) + 1 for file in voters)
             # A METS file, which lists the pages of a book or an issue, may be larger than any of them.
-            largest[ending] = max(voters, key=lambda file: ("mets" not in file.id.lower(), file.size))
+            voters.sort(key=lambda file: ("mets" not in file.id.lower(), file.size))
+            telling[ending] = voters[-1], voters[len(voters) // 2]
     unsure = sorted(
-        set(largest) - _SURE, key=lambda ending: (ending not in FORMAT_OF, -weights[ending], ending)
+        set(telling) - _SURE, key=lambda ending: (ending not in FORMAT_OF, -weights[ending], ending)
     )
     for ending in unsure[:KINDS_SAMPLED]:
-        heads[ending] = _head(_entries(largest[ending]))
+        heads[ending] = _telling(ending, *(_head(_entries(file)) for file in telling[ending]))
     return weights, heads
+
+
+def _telling(ending: str, first: bytes, other: bytes) -> bytes:
+    """The first start, unless it shows nothing that its extension does not, as a corpus's table of contents may."""
+    plain = _format_of(ending, b"plain")
+    return (
+        other
+        if _format_of(ending, first) == plain and _format_of(ending, other) not in (plain, "")
+        else first
+    )
 
 
 def _sample_archive(file: Source, heads: dict[str, bytes]) -> Counter[str]:
@@ -94,6 +106,8 @@ def _sample_archive(file: Source, heads: dict[str, bytes]) -> Counter[str]:
                 weights[ending] += math.isqrt(entry.size) + 1
                 if ending not in _SURE and not heads.get(ending):
                     heads[ending] = _head([entry])
+                elif ending not in _SURE and count == LATER_MEMBER:
+                    heads[ending] = _telling(ending, heads[ending], _head([entry]))
             passed += entry.size * (suffix(file.id) != ".zip")  # a tar has no index, and must be read through
         if weights and (count > MEMBERS_SAMPLED or passed > TAR_BYTES_SAMPLED):
             break

@@ -50,6 +50,9 @@ def read(entry: Entry, options: ReadOptions) -> Read:
                 )
                 yield Document(record, tagged)
             return
+        words = [line.split("\t")[0].strip() for line in sample if line[0] != "<"]
+        if 2 * sum(" " in word for word in words) > len(words):
+            raise UserError("not a token a line: most of its lines start with several words")
         for number, (metadata, tagged) in numbered(_bare_documents(blocks(lines), columns)):
             name = f"{entry.id}#{metadata.get('text_id', number)}" if number else entry.id
             yield Document(Record(name, entry.id, "", metadata, lines.encoding), tagged)
