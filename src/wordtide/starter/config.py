@@ -8,7 +8,7 @@ from collections.abc import Mapping
 KEYS = {
     "corpus": {
         "path": ("", ""),
-        "format": ("text, table, tei, conllu, vrt, penn, zotero or ngrams", ""),
+        "format": ("text, table, tei, conllu, vrt, penn, tagged, alto, page, zotero or ngrams", ""),
         "text": ("the column, or list of columns, with the text", ""),
         "fields": ("metadata from each file's path; rename the fields as you like", ""),
         "metadata": ("a table with a row for each document", "metadata.csv"),

@@ -56,7 +56,8 @@ def _content(text: Element, sieve: Sieve) -> str | Tagged:
     drop(_alternatives(text))
     drop(note for note in text.iter("{*}note") if note.get("type") == "editorial")
     for kind, element in list(_unspoken(text)):
-        if sieve.removes(kind) and (words := "".join(element.itertext()).strip()):
+        is_still_there = text in element.iterancestors()  # it may have gone with one around it
+        if sieve.removes(kind) and is_still_there and (words := "".join(element.itertext()).strip()):
             sieve.tally(kind, words)
             drop([element])
     for mark in text.iter(*any_namespace("g lb pb cb gb milestone")):
