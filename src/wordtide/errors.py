@@ -10,6 +10,17 @@ class UserError(Exception):
     """Something that the user can mend. The message names the cause and, where it can, the fix."""
 
 
+class Question(UserError):
+    """A doubt about a corpus that one key under `corpus` settles. `init` marks that key, with the example."""
+
+    def __init__(self, key: str, example: str, message: str) -> None:
+        super().__init__(key, example, message)
+        self.key, self.example, self.message = key, example, message
+
+    def __str__(self) -> str:
+        return self.message
+
+
 @contextmanager
 def reported() -> Iterator[None]:
     """Ends the program with a message, for a user's mistake or the system's refusal."""

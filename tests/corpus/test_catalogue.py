@@ -60,13 +60,13 @@ def test_fields(load):
 
 
 def test_undated_documents_are_skipped_with_a_reason(load):
-    corpus = load(dated("1623", "", "n.d.", "19999", "3/4/21"))
+    corpus = load(dated("1623", "", "n.d.", "19999", "before 1850"))
     assert corpus.dates == {"0": "1623"}
     assert list(corpus.skipped.values()) == [
         "no date",
         "no date: 'n.d.' is not a date",
         "no date: '19999' is not a date",
-        "no date: '3/4/21' does not give its century",
+        "no date: 'before 1850' is not a date",
     ]
 
 

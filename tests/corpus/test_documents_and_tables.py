@@ -64,7 +64,7 @@ def test_the_same_text_in_four_encodings(load):
     encodings = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
     corpus = load({f"{1850 + n}.txt": SENTENCE.encode(name) for n, name in enumerate(encodings)})
     assert corpus.contents == [SENTENCE] * 4
-    assert "utf-8 (2 documents), utf-16le (1 document) and windows-1252 (1 document)" in corpus.notes
+    assert "utf-8 (2 documents), utf-16 (1 document) and cp1252 (1 document)" in corpus.notes
 
 
 def test_pdf(load):

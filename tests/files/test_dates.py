@@ -1,10 +1,9 @@
-from datetime import date
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordtide.files.dates import Span, read_date
+from wordtide.files.dates import read_date, with_century
+from wordtide.files.spans import Day, Span
 
 WRITTEN = {
     "1850": [
@@ -24,6 +23,13 @@ WRITTEN = {
     "1850-1859": ["1850s", "1850's", "the 1850s", "185-?", "[185-]", "185u"],
     "1800-1899": ["19th century", "18--", "18xx"],
     "1850-01-01/1850-03-31": ["1850-Q1", "Q1 1850", "January-March 1850", "1850-01-01/1850-03-31"],
+    "-44": ["-44", "−44", "-0044", "-44.0", "44 BC", "44BCE", "c. 44 B.C.E.", "44 v. Chr.",],
+    "-43": ["43 av. J.-C.", "公元前43年"],
+    "-0044-03-15": ["-0044-03-15", "15 March 44 BC", "March 15, 44 BCE"],
+    "-450/-400": ["450-400 BC", "450 BC – 400 BC", "-450/-400", "-0450/-0400", "-450--400", "-450 to -400"],
+    "-500/-401": ["5th century BC", "5th c. BCE"],
+    "-43/17": ["43 BC - AD 17", "43 BCE–17 CE", "-43/17"],
+    "98": ["AD 98", "98 CE", "98 A.D."],
     "1623": ["1623"],
     "1": ["1", "0001"],
     "0850-03-02": ["0850-03-02", "2 March 850"],
@@ -39,7 +45,20 @@ def test_dates_as_people_write_them(text, meant):
 @pytest.mark.parametrize(
     "text",
     [
-        *("", "n.d.", "unknown", "NA", "0", "9999", "-44", "44 BC", "1200 B.C.", "before 1850", "1855-1850"),
+        *(
+            "",
+            "n.d.",
+            "unknown",
+            "NA",
+            "0",
+            "9999",
+            "-9999",
+            "0 BC",
+            "before 44 BC",
+            "400-450 BC",
+            "before 1850",
+            "1855-1850",
+        ),
         *("1850-13", "1850-02-30", "31/31/1850", "3/4/21", "vol. 123", "18501", "1850, 1900", "3 March"),
     ],
 )
@@ -51,10 +70,29 @@ def test_a_date_that_could_be_either_has_both_readings_with_the_day_first_one_fi
     assert [str(span) for span in read_date("01/02/1850")] == ["1850-02-01", "1850-01-02"]
 
 
-@given(st.dates(date(1, 1, 1), date(2400, 1, 1)), st.integers(0, 4000))
+@given(st.integers(-900_000, -5000) | st.integers(1, 800_000), st.integers(0, 4000))
 def test_a_span_reads_back_from_its_own_label(first, days):
-    span = Span(first, date.fromordinal(first.toordinal() + days))
+    span = Span(Day.from_ordinal(first), Day.from_ordinal(first + days))
+    assert span.days == days + 1
     assert read_date(str(span)) == [span]
+
+
+@given(st.dates())
+def test_days_are_numbered_as_python_numbers_them(day):
+    assert Day.from_ordinal(day.toordinal()) == (day.year, day.month, day.day)
+    assert Day(day.year, day.month, day.day).ordinal == day.toordinal()
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    {
+        "97": "1997", "'05": "2005", "12/25/05": "2005-12-25", "4-Mar-10": "2010-03-04", "Mar-10": "2010-03",
+        "March 4th, '97": "1997-03-04", "25-11-19 09:30": "2019-11-25", "190304": "2019-03-04", "11/49": "2049-11",
+        "97.03.04": "1997-03-04", "AD 98": "", "44 BC": "", "1850": "", "vol. 12": "", "201903": "",
+    }.items(),
+)  # fmt: skip
+def test_a_year_of_two_digits_is_given_its_century(text, meant):
+    assert "".join(map(str, read_date(with_century(text, 1950)))) == meant
 
 
 @given(st.text("0123456789-/., :sqTZ?[]marchto²٣", max_size=24))

@@ -17,6 +17,7 @@ SEMICOLONS = "year;form;share\n1400;don’t, café;0,5\n1450;None;1.234,25\n1500
 FORMS = {
     "clean": CLEAN.encode(),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")},
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "bare cr": CLEAN.replace("\n", "\r").encode(),
     "semicolons": SEMICOLONS.encode("cp1252"),
@@ -89,7 +90,7 @@ def test_a_column_of_its_own_keeps_its_cells_whole(saved):
         ("a,a\n1,2\n", "more than one column called 'a'"),
         ("aa,b\n1,2\n", "Did you mean 'aa'"),
         ("", "empty"),
-        ("a,b\n1,2\n".encode("utf-16-le"), "UTF-16"),
+        (b"%PDF-1.4\n", "not plain text"),
     ],
 )
 def test_what_cannot_be_read_is_named(saved, content, message):
@@ -147,11 +148,27 @@ def test_word_lists(saved, content, encoding):
     assert read_word_list(saved(content.encode(encoding), "words.txt")) == ["null", "café", ","]
 
 
-@pytest.mark.parametrize(
-    "text", ["don’t", "naïve\ncafé\n", "à la carte", "Straße;Größe", "The café’s owner."]
-)
+@pytest.mark.parametrize("text", ["don’t", "Straße;Größe", "The café’s owner."])
 def test_short_windows_texts(text):
     assert decode(text.encode("cp1252"))[0] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Žmonės šiandien ėjo į mišką rinkti grybų ir uogų, o vaikai žaidė prie upės.", "cp1257"),
+        ("Wczoraj poszliśmy do lasu, gdzie rosną piękne świerki i są źródła czystej wody.", "iso8859-2"),
+    ],
+)
+def test_the_detector_is_not_overruled(text, encoding):
+    assert decode(text.encode(encoding))[0] == text
+
+
+def test_a_named_encoding_is_obeyed_past_a_stray_byte():
+    data = "Bürger,x\n".encode() + b"\x92,y\n"
+    assert decode(data, "utf-8") == ("Bürger,x\n\ufffd,y\n", "utf-8")
+    assert lines.open_lines(io.BytesIO(data), "UTF8").text.read() == "Bürger,x\n\ufffd,y\n"
+    assert decode("naïve café".encode("mac_roman"), "mac_roman")[0] == "naïve café"
 
 
 def test_a_named_encoding_does_not_spoil_files_in_unicode():

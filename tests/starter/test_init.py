@@ -63,7 +63,7 @@ def test_the_bin_suits_the_span(init, dates, bin):
 @pytest.mark.parametrize(
     ("files", "key"),
     [
-        ({"t.csv": "born,printed,text\n1800,1850,a b c\n1810,1860,a b c\n"}, "date"),
+        ({"t.csv": "written,printed,text\n1800,1850,a b c\n1810,1860,a b c\n"}, "date"),
         ({"t.csv": "year,a,b\n1850,x,y\n"}, "text"),
         ({"t.csv": "date,text\n01/02/2020,a b c\n03/04/2020,a b c\n"}, "date_order"),
         ({"letter_a.txt": "x", "letter_b.txt": "y"}, "fields"),

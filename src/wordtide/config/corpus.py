@@ -14,6 +14,8 @@ Format = Literal[
 
 
 class CorpusSettings(Settings):
+    """The `corpus` section: where the documents are, and how to read, describe and date them."""
+
     path: OneOrMore[str] = Field(min_length=1)
     format: AnyCase[Format] | None = None
     fields: str | None = None
@@ -21,8 +23,11 @@ class CorpusSettings(Settings):
     id: str | None = None
     join: OneOrMore[str] = []
     date: str | None = None
-    date_order: AnyCase[Literal["dmy", "mdy"]] | None = None
+    date_order: AnyCase[Literal["dmy", "mdy", "ymd", "ym"]] | None = None
+    earliest_year: int | None = Field(None, ge=1, le=2100)
+    skip_unread_dates: bool = False
     text: OneOrMore[str] = []
+    split: str | None = None
     encoding: str | None = None
     columns: OneOrMore[str] = []
     tags: AnyCase[Literal["upos", "xpos"]] = "upos"
@@ -48,6 +53,8 @@ class CorpusSettings(Settings):
 
 
 class TimeSettings(Settings):
+    """The `time` section: how dates are gathered into periods, and which are kept."""
+
     bin: Literal["day", "month", "quarter"] | int = 1  # a number is so many years
     from_: str | None = Field(None, alias="from")
     to: str | None = None

@@ -8,8 +8,9 @@ import numpy as np
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating import periods
-from wordtide.corpus.dating.placing import Placed, placed, written_dates
+from wordtide.corpus.dating.placing import Placed, placed
 from wordtide.corpus.dating.strays import check_years
+from wordtide.corpus.dating.written import written_dates
 from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped
 from wordtide.errors import UserError
@@ -19,6 +20,8 @@ from wordtide.phrasing import listing, plural, quoted
 
 @dataclass(frozen=True)
 class Catalogue:
+    """A study's documents, what was left out, and what the user should be told."""
+
     documents: Documents
     rows: np.ndarray  # each document's index among the records
     skipped: list[Skipped]
@@ -32,6 +35,7 @@ def catalogue(
     corpus: CorpusSettings,
     time: TimeSettings,
 ) -> Catalogue:
+    """Describes, selects and dates the records. `tokens` is each one's length; `skipped` is what was not read."""
     if not records:
         raise _nothing_left(skipped, "")
     draft = Draft(records, skipped)
@@ -67,6 +71,8 @@ def catalogue(
         periods=periods.describe(distinct, time.bin),
     )
     notes = [] if corpus.date else [f"Dates were taken from {origin}."]
+    if min(years) < 0:
+        notes.append(f"Years BCE are written with a minus sign: {min(years)} is {-min(years)} BCE.")
     notes += check_years(
         np.array(years)[place_of], lambda n: f"{documents.id[n]} ({documents.date[n]})", time, "document"
     )

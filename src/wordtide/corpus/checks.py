@@ -1,20 +1,21 @@
 """Checks of the corpus and time settings that need no file, and so can come before any work."""
 
-import codecs
-
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating.limits import time_limits
-from wordtide.corpus.describing.fields import Fields
+from wordtide.corpus.describing.fields import Fields, divider
 from wordtide.errors import UserError
+from wordtide.files.text import decode
 
 
 def check_settings(corpus: CorpusSettings, time: TimeSettings) -> None:
     """The checks that need no file."""
     if corpus.fields:
         Fields(corpus.fields)
+    if corpus.split:
+        divider(corpus.split)
     try:
-        "".encode(codecs.lookup(corpus.encoding or "utf-8").name)
-    except LookupError:
+        decode(b"", corpus.encoding)
+    except (LookupError, ValueError):
         raise UserError(
             f"corpus.encoding: '{corpus.encoding}' is not known. Examples are cp1252, cp1251 and shift_jis."
         ) from None

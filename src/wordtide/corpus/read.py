@@ -26,11 +26,19 @@ class ReadOptions(NamedTuple):
     text: Sequence[str] = ()
     columns: Sequence[str] = ()
     tags: str = "upos"
+    split: str | None = None
     sieve: Sieve = Sieve()  # what to leave out. The step that reads gives its own, and saves the tally
 
     @classmethod
     def of(cls, settings: CorpusSettings, format: str) -> ReadOptions:
-        return cls(format, settings.encoding, list(settings.text), list(settings.columns), settings.tags)
+        return cls(
+            format,
+            settings.encoding,
+            list(settings.text),
+            list(settings.columns),
+            settings.tags,
+            settings.split,
+        )
 
     def key(self) -> dict[str, object]:
         """The settings as JSON values, for the names of cache entries."""

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 from wordtide.errors import UserError
-from wordtide.files.lines import LINE_BYTES, open_lines
+from wordtide.files.lines import LINE_BYTES, Lines
 from wordtide.files.names import fold
 
 Row = tuple[int, list[str] | str]  # a row's number in its file, and its cells or what is wrong with it
@@ -22,10 +22,10 @@ csv.field_size_limit(LINE_BYTES)
 
 
 class Delimited:
-    """Iterates over the rows of a stream, once."""
+    """Iterates over the rows of a file, once. It must be open with its line ends as they are."""
 
-    def __init__(self, stream: IO[bytes], encoding: str | None = None, expect: Sequence[str] = ()) -> None:
-        self._text, head, self.encoding = open_lines(stream, encoding, newline="")
+    def __init__(self, lines: Lines, expect: Sequence[str] = ()) -> None:
+        self._text, head, self.encoding = lines
         declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)  # Excel's own first line
         self._declared = bool(declared)
         wanted = {fold(name) for name in expect}

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from wordtide.errors import UserError
 from wordtide.files.delimited import Delimited, Row
+from wordtide.files.lines import open_lines
 from wordtide.files.names import WORKBOOKS, fold
 
 HEADER_ROWS = 50  # how far down a header is looked for
@@ -31,15 +32,14 @@ def as_text(value: Any) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def grid(
-    stream: IO[bytes], name: str, encoding: str | None = None, expect: Sequence[str] = ()
-) -> Iterable[Row]:
+def grid(stream: IO[bytes], name: str, expect: Sequence[str] = ()) -> Iterable[Row]:
+    """The rows of a file of this name. Of a workbook, those of the sheet that has the expected columns."""
     if name.lower().endswith(WORKBOOKS):
         sheets = list(workbook_sheets(stream, name, expect).values())
         return sheets[0] if sheets else []
     if name.lower().endswith(".parquet"):
         return _parquet_rows(stream)
-    return Delimited(stream, encoding, expect)
+    return Delimited(open_lines(stream, newline=""), expect)
 
 
 def workbook_sheets(stream: IO[bytes], file: str, expect: Sequence[str]) -> dict[str, list[Row]]:

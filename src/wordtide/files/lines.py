@@ -1,5 +1,6 @@
 """A stream of bytes as a stream of text, for files too large to hold."""
 
+import codecs
 import io
 from typing import IO, Any, NamedTuple
 
@@ -11,6 +12,8 @@ LINE_BYTES = 64 << 20
 
 
 class Lines(NamedTuple):
+    """A file, open as text."""
+
     text: IO[str]
     head: str  # the start of the text, for a look ahead
     encoding: str
@@ -23,10 +26,14 @@ def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | No
     # A cut before a space or a line end, at a multiple of four, splits no character.
     cuts = (end for end in range(HEAD_BYTES - 4, 0, -4) if start[end] <= 0x20)
     head, used = decode(start if whole else start[: next(cuts, HEAD_BYTES)], encoding)
-    encoding = encoding if encoding and not whole and start.isascii() else used
-    mark = "\ufeff".encode(encoding, "ignore")
+    used = encoding if encoding and not whole and start.isascii() else used
+    mark = "\ufeff".encode(used, "ignore")
+    # Bytes that do not fit a guess show that it was wrong. The user's word is taken.
+    errors = (
+        "replace" if encoding and (codecs.lookup(encoding).name == used or "\ufffd" in head) else "strict"
+    )
     joined = io.BufferedReader(_Rejoined(start.removeprefix(mark), stream), 1 << 16)
-    return Lines(io.TextIOWrapper(joined, encoding, newline=newline), require_text(head), encoding)
+    return Lines(io.TextIOWrapper(joined, used, errors, newline), require_text(head), used)
 
 
 class _Rejoined(io.RawIOBase):

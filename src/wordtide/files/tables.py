@@ -18,13 +18,11 @@ from wordtide.errors import UserError
 from wordtide.files.grids import grid, split_header
 from wordtide.files.names import WORKBOOKS, find_name
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
-from wordtide.files.text import decode, require_text
+from wordtide.files.text import decode_typed
 from wordtide.files.where import matching
 
 if TYPE_CHECKING:
     from wordtide.config.base import Where
-
-FEW_ACCENTS = 10
 
 Path = str | os.PathLike[str]
 
@@ -148,14 +146,7 @@ def read_word_list(path: Path) -> list[str]:
     if os.fspath(path).lower().endswith(WORKBOOKS):
         return [cell for cells in read_rows(path).values() for cell in cells if cell]
     with _opened(path) as (stream, _):
-        text, encoding = decode(stream.read())
-        require_text(text)
-        # A wrong guess here would show nowhere: the word would just fail to match.
-        if (
-            not encoding.startswith(("utf", "windows-1252"))
-            and sum(sign > "\x7f" for sign in text) < FEW_ACCENTS
-        ):
-            raise UserError("it has too few accented letters to tell its encoding by. Save it as UTF-8")
+        text = decode_typed(stream.read())
     words = []
     for line in filter(None, map(str.strip, text.splitlines())):
         if not re.match(r"#+\s", line):

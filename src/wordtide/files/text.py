@@ -1,32 +1,43 @@
 """Bytes to text."""
 
 import codecs
-import logging
+from contextlib import suppress
 
-from bs4 import UnicodeDammit
+import chardet
 
 from wordtide.errors import UserError
 
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-
-# The detector often takes a short Windows-1252 text for one of these, and real files in them are rare.
-UNLIKELY = [
-    *(f"mac{name}" for name in ("latin2", "iceland", "cyrillic", "greek", "turkish")),
-    *(f"iso{dash}8859-{part}" for dash in ("", "-") for part in (3, 4, 10, 14, 16)),
-    *(f"cp{page}" for page in (37, 273, 424, 437, 500, 720, 737, 775, 875, 1006, 1026, 1125, 1140)),
-    *(f"cp{page}" for page in (*range(850, 866), 869)),
-    *("hp-roman8", "koi8-t", "kz1048", "ptcp154", "ibm855", "windows-1257"),
-]
-PASS_FOR_UTF8 = ("utf-16", "utf-32", "utf-7", "iso2022", "hz")
+# Without the old Macintosh, regional and mainframe eras, as a table with one accent would pass for any of those.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.DOS
+FEW_ACCENTS = 10  # with fewer, the guess is little better than chance
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 
 
-def decode(data: bytes, encoding: str | None = None, html: bool = False) -> tuple[str, str]:
-    """The text, and the encoding used. `encoding` is for files that are not plainly Unicode."""
-    order = ["utf-8", encoding] if encoding else ["utf-8"]
-    if encoding and codecs.lookup(encoding).name.startswith(PASS_FOR_UTF8):
-        order.reverse()
-    read = UnicodeDammit(data, user_encodings=order, exclude_encodings=UNLIKELY, is_html=html)
-    return read.unicode_markup or "", read.original_encoding or "utf-8"
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding. With `encoding`, a file is in that, unless it is sound Unicode."""
+    if not encoding and b"\0" not in data[:1000] and b"\x1b" not in data[:1000]:
+        with suppress(UnicodeDecodeError):  # chardet's own answer for these, in an eighth of its time
+            return data.decode("utf-8-sig"), "utf-8"
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.ALL if encoding else _ERAS,
+        include_encodings=(encoding, *_UNICODE) if encoding else None,
+        no_match_encoding=encoding or "cp1252",
+        prefer_superset=not encoding,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
+    used = codecs.lookup(found["encoding"] or encoding or "utf-8").name
+    return data.decode(used, "replace").removeprefix("\ufeff"), used.removesuffix("-sig")
+
+
+def decode_typed(data: bytes) -> str:
+    """The text of a config or a word list, where a misread letter would make a word match nothing, unseen."""
+    text, encoding = decode(data)
+    unusual = not encoding.startswith("utf") and text != data.decode("cp1252", "replace")
+    if unusual and sum(sign > "\x7f" for sign in text) < FEW_ACCENTS:
+        raise UserError("it has too few accented letters to tell its encoding by. Save it as UTF-8")
+    return require_text(text)
 
 
 def require_text(text: str) -> str:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from datetime import date
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wordtide.errors import UserError, suggest
-from wordtide.files.dates import Span, read_date
+from wordtide.files.dates import read_date
 from wordtide.files.names import normal
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
+from wordtide.files.spans import ALL_TIME, Span
 
 if TYPE_CHECKING:
     from wordtide.config.base import Condition, Where
@@ -74,8 +74,8 @@ def _in_range(name: str, condition: Condition, values: list[str]) -> set[str]:
             if others and len(others) == len(values):
                 raise UserError(f"where: '{name}' has min or max, but holds text such as '{others[0]}'.")
             return inside
-    first = _bound(name, condition.min).first if condition.min else date.min
-    last = _bound(name, condition.max).last if condition.max else date.max
+    first = _bound(name, condition.min).first if condition.min else ALL_TIME.first
+    last = _bound(name, condition.max).last if condition.max else ALL_TIME.last
     verdicts = {value: {first <= span.middle <= last for span in read_date(value)} for value in values}
     if doubt := next((value for value in values if len(verdicts[value]) > 1), None):
         raise UserError(f"where: in '{name}', '{doubt}' could have its day or its month first.")

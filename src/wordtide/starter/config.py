@@ -15,6 +15,8 @@ KEYS = {
         "id": ("its column that names the file", "file"),
         "date": ("the column or field with the date", "year"),
         "date_order": ("dmy reads 01/02/1850 as 1 February, mdy as 2 January", ""),
+        "earliest_year": ("a year of two digits is the first such year from this one on", ""),
+        "skip_unread_dates": ("leave out the documents whose dates cannot be read", ""),
         "cluster": ("documents that share this value are not independent", "author"),
         "adjust": ("measure change within these groups, so that a shifting mix is not taken for it", "genre"),
     },

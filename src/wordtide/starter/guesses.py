@@ -82,19 +82,6 @@ def tables_of_documents(path: str, records: Records) -> tuple[str, str] | None:
     return metadata_table(path, names)
 
 
-def columns_of_dates(columns: Columns) -> list[str]:
-    """Columns that hold dates, whatever they are called."""
-
-    def dated(cells: Sequence[str]) -> bool:
-        filled = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
-        years = [
-            cell for cell in filled if len(cell) < 40 and re.search(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", cell)
-        ]
-        return sum(bool(read_date(cell)) for cell in years) > 0.8 * len(filled)
-
-    return [name for name, cells in columns.items() if dated(cells)]
-
-
 def fields(paths: Sequence[str]) -> str | None:
     """A pattern that names the parts of file names, where all have the same parts."""
     names = [stem(path).rpartition("/")[2] for path in paths]

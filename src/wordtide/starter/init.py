@@ -8,11 +8,12 @@ import numpy as np
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.catalogue import Catalogue, catalogue
-from wordtide.corpus.dating.placing import UnclearOrder
+from wordtide.corpus.dating.columns import date_columns
+from wordtide.corpus.dating.written import chosen_columns
 from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import TEXT_FROM
-from wordtide.errors import UserError
+from wordtide.errors import Question, UserError
 from wordtide.phrasing import listing, plural
 from wordtide.starter import guesses
 from wordtide.starter.config import config_text
@@ -60,7 +61,7 @@ class _Study:
         time = TimeSettings.model_validate({"bin": more.get("bin", "year"), "keep_strays": True})
         try:
             return catalogue(records, np.ones(len(records)), skipped, self.settings(**more), time)
-        except UnclearOrder:
+        except Question:
             raise
         except UserError:
             return None
@@ -75,7 +76,10 @@ def propose(path: str) -> Proposal:
     study = _Study(take_sample(inventory, settings), {"path": path, "format": inventory.format})
     found = None
     if study.sample.records:
-        found = _settle(study)
+        try:
+            found = _settle(study)
+        except Question as question:
+            study.ask(question.key, question.example, str(question))
     else:
         _ask_for_text(study)
     if language := guesses.language(study.sample.text):
@@ -105,28 +109,24 @@ def _settle(study: _Study) -> Catalogue | None:
         # Files that date themselves need no table, and it may describe more than is here.
         settings = study.offered if all(records.date) else study.chosen
         settings["metadata"], settings["id"] = table
-    found = study.catalogued() or _by_another_column(study)
+    draft = Draft(records, [])
+    draft.describe(study.settings())
+    if format != "ngrams":
+        _choose_groups(study, draft.columns)
+    if (dated := chosen_columns(records, draft.columns)) != date_columns(draft.columns):
+        study.chosen["date"] = dated[0]
+    found = study.catalogued()
     if not found:
+        _ask_for_dates(study, [name for name in draft.columns if name != TEXT_FROM])
         return None
     if a_file_each and "metadata" not in study.chosen:
         found = _with_fields(study, found)
-    if format != "ngrams":
         _choose_groups(study, found.documents.metadata)
     return _with_bin(study, found)
 
 
-def _by_another_column(study: _Study) -> Catalogue | None:
-    """Dates from a column whose name does not say that it holds them, if there is just one."""
-    draft = Draft(study.sample.records, [])
-    draft.describe(study.settings())
-    dated = guesses.columns_of_dates(draft.columns)
-    if len(dated) == 1 and (found := study.catalogued(date=dated[0])):
-        study.chosen["date"] = dated[0]
-        return found
-    names = [name for name in draft.columns if name != TEXT_FROM]
-    if dated:
-        study.ask("date", dated[0], f"The documents' date could be in {listing(dated)}.")
-    elif names and (study.chosen["format"] == "table" or "metadata" in study.chosen):
+def _ask_for_dates(study: _Study, names: list[str]) -> None:
+    if names and (study.chosen["format"] == "table" or "metadata" in study.chosen):
         study.ask("date", "COLUMN", f"No dates were recognised. The columns are {listing(names, 20)}.")
     else:
         paths = study.sample.records.file
@@ -136,7 +136,6 @@ def _by_another_column(study: _Study) -> Catalogue | None:
             f"No one date was recognised in paths such as {paths[0]}. Put {{year}} or {{date}} where it "
             "stands. If the paths have none, set corpus.metadata to a table of files and dates instead.",
         )
-    return None
 
 
 def _with_fields(study: _Study, found: Catalogue) -> Catalogue:
@@ -165,8 +164,8 @@ def _with_bin(study: _Study, found: Catalogue) -> Catalogue:
         study.chosen["bin"] = guesses.time_bin(by_day.documents.date)
     try:
         return study.catalogued(bin=study.chosen["bin"]) or found
-    except UnclearOrder as error:
-        study.ask("date_order", "dmy", str(error))
+    except Question as question:
+        study.ask(question.key, question.example, str(question))
         return found
 
 

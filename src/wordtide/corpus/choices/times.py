@@ -1,13 +1,13 @@
 """A table's column of time: numbers, or dates and spans as people write them."""
 
 import re
-from datetime import date
 
 import numpy as np
 
 from wordtide.errors import UserError
-from wordtide.files.dates import Span, day_first, read_date
+from wordtide.files.dates import day_first, read_date
 from wordtide.files.numbers import read_number
+from wordtide.files.spans import Day, Span
 from wordtide.files.tables import Table
 
 
@@ -52,7 +52,7 @@ def _age_group(cell: str) -> list[Span]:
     found = re.fullmatch(r"([1-9]\d?) ?[-–] ?(\d\d?)", cell)
     if not found or int(found[1]) >= int(found[2]):
         return []
-    return [Span(date(int(found[1]), 1, 1), date(int(found[2]), 12, 31))]
+    return [Span(Day(int(found[1]), 1, 1), Day(int(found[2]), 12, 31))]
 
 
 def _doubt(table: Table, column: str, cell: str, fault: str) -> UserError:
@@ -63,8 +63,8 @@ def _doubt(table: Table, column: str, cell: str, fault: str) -> UserError:
 def _middle(span: Span) -> float:
     if span.whole_years:
         return (span.first.year + span.last.year) / 2
-    return span.middle.year + (span.middle.timetuple().tm_yday - 0.5) / 365.25
+    return span.middle.time
 
 
 def _label(span: Span) -> str:
-    return str(span).replace("-", "–") if span.whole_years else str(span)
+    return str(span).replace("-", "–") if span.whole_years and span.first.year > 0 else str(span)

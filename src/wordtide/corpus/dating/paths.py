@@ -119,7 +119,7 @@ def _nested(written: list[str]) -> list[str]:
     spans = {date: readings[0] for date in written if (readings := read_date(date))}
     if not spans:
         return written[:1]
-    finest = min(spans, key=lambda date: spans[date].last - spans[date].first)
+    finest = min(spans, key=lambda date: spans[date].days)
     inner = spans[finest]
     return (
         [finest]

@@ -5,7 +5,6 @@ from functools import cache
 import numpy as np
 
 from wordtide.config.corpus import CorpusSettings
-from wordtide.corpus.dating.placing import Columns
 from wordtide.corpus.describing import metadata
 from wordtide.corpus.describing.fields import Fields
 from wordtide.corpus.model import Records, Skipped
@@ -15,9 +14,11 @@ from wordtide.files.where import matching
 
 
 class Draft:
+    """Records with all their columns, and in `reasons` why some of them, by position, are left out."""
+
     def __init__(self, records: Records, skipped: list[Skipped]) -> None:
         self.records, self.skipped, self.ids = records, list(skipped), records.id
-        self.columns: Columns = {}
+        self.columns: dict[str, list[str]] = {}
         self.reasons: dict[int, str] = {}
         self.table_encoding = ""
         self.rowless: set[int] = set()
@@ -25,6 +26,7 @@ class Draft:
             self._add(name, cells)
 
     def remaining(self) -> np.ndarray:
+        """The positions of the records that nothing has ruled out."""
         return np.delete(np.arange(len(self.ids)), list(self.reasons))
 
     def describe(self, corpus: CorpusSettings) -> None:
@@ -38,6 +40,7 @@ class Draft:
             self._add_table(corpus)
 
     def select(self, corpus: CorpusSettings) -> None:
+        """Rules out what `where` does not allow."""
         known = {"id": self.ids, **self.columns}
         for name, condition in corpus.where.items():
             name = find_name(name, known, "corpus.where")

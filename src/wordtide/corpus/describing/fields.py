@@ -1,4 +1,4 @@
-"""The `fields` setting: metadata from the end of a file's path."""
+"""Users' patterns: `fields` reads metadata from a file's path, and `split` from the lines between its documents."""
 
 import re
 import unicodedata
@@ -12,6 +12,7 @@ _SHAPES = {  # so that `van_Dyke_1850` and `1850-03-02-letter` divide where a re
     "day": r"\d\d|[^/_-]+?",
     "date": r"\d{4}(?:[-_./]\d\d?){2}|\d\d?[-_.]\d\d?[-_.]\d{4}|\d{4}-\d\d(?:\d\d)?|\d{8}|[^/_]+?",
 }
+_IN_A_LINE = {"year": r"\d{2,4}", "date": r"(?=.{0,40}\d).{2,60}?", "text": ".*"}
 
 
 class Fields:
@@ -45,3 +46,31 @@ class Fields:
         end = "/".join(path.rsplit("/", self._depth)[-self._depth :])
         found = self._regex.search(unicodedata.normalize("NFC", end))
         return found.groups() if found else None
+
+
+def divider(pattern: str) -> re.Pattern[str]:
+    """The lines that `corpus.split` describes, with a named group for each field.
+
+    A last field called `text` is the start of the document. Between slashes, the pattern is a regular expression.
+    """
+    if len(pattern) > 2 and pattern[0] == pattern[-1] == "/":
+        source = pattern[1:-1]
+    else:
+        pieces = []
+        for place, part in enumerate(re.split(r"(\{[^{}]*\}|\*+)", pattern)):
+            if place % 2 == 0 or part.startswith("**"):
+                pieces.append(r"[ \t]+".join(map(re.escape, re.split(" +", part))))
+            elif name := re.sub(r"\W+", "_", part.strip("{}* ")):
+                pieces.append(f"(?P<{name}>{_IN_A_LINE.get(name.lower(), '.{1,200}?')})")
+            else:
+                pieces.append(".{0,200}?")
+        source = rf"^[ \t]*{''.join(pieces)}[ \t]*$"
+    try:
+        compiled = re.compile(source, re.MULTILINE)
+    except re.error as error:
+        raise UserError(
+            f"corpus.split: '{pattern}' is not a pattern that can be read ({error.msg})."
+        ) from None
+    if compiled.match(""):
+        raise UserError(f"corpus.split: '{pattern}' fits an empty line. An example is \"=== {{date}} ===\".")
+    return compiled

@@ -7,9 +7,10 @@ from wordtide.files.names import WORKBOOKS
 
 COMPRESSED = (".gz", ".bz2", ".xz")
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
+CITATIONS = (".ris", ".nbib", ".ciw", ".enw")
 SUFFIXES = {  # each format's own, the most faithful first
-    "text": (".txt", ".text", ".md", ".docx", ".html", ".htm", ".xhtml", ".pdf"),
-    "table": (".parquet", ".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", *WORKBOOKS),
+    "text": (".txt", ".text", ".md", ".docx", ".html", ".htm", ".xhtml", ".pdf", ".rtf", *CITATIONS),
+    "table": (".parquet", ".jsonl", ".ndjson", ".json", ".js", ".csv", ".tsv", ".tab", *WORKBOOKS),
     "tei": (".xml", ".tei"),
     "conllu": (".conllu", ".conllup", ".cupt"),
     "vrt": (".vrt", ".vert"),
@@ -23,10 +24,14 @@ SUFFIXES = {  # each format's own, the most faithful first
 FORMAT_OF = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
 
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,3}")
+# "Manifest Destiny" and "License laws speech" are titles, so those words count only alone or with a usual tail.
 _ABOUT_THE_CORPUS = re.compile(
-    r"(?:read_?me|licen[cs]e|copying|citation|changelog|manifest|stop[-_ ]?(?:words|list)|cc-by|cc0(?!\d))"
-    r"(?![a-z])(?!.*\d{4})"
+    r"(?:read_?me|stop[-_ ]?(?:words|list)|cc-by|cc0(?!\d))(?![a-z])(?!.*\d{4})"
+    r"|(?:licen[cs]e|copying|citation|changelog|manifest)"
+    r"(?:[-_. ](?:mit|apache|l?gpl|cc|bsd|agreement|info|data|corpus|sha\d+|md5)(?![a-z]).*|[-_][a-z]{2})?(?:\.\w+)*\Z"
 )
+SCRIPT_START = re.compile(r"\s*(?:(?:var|let|const)\s+)?[\w.$]+\s*=\s*(?=\[\s*[\]{]|\{\s*\")")
+JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 @lru_cache(1)  # it is asked of each file several times over
@@ -48,10 +53,12 @@ def stem(path: str) -> str:
 
 
 def is_hidden(name: str) -> bool:
+    """Whether a file or folder is the system's or an editor's own."""
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini", "Icon\r")
 
 
 def is_about_the_corpus(path: str) -> bool:
+    """Whether a file is a read-me, a licence or the like."""
     return bool(_ABOUT_THE_CORPUS.match(path.rpartition("/")[2].lower()))
 
 

@@ -11,6 +11,7 @@ from wordtide.corpus.finding.archives import DAMAGE, Entry, entries
 from wordtide.corpus.finding.filenames import (
     ARCHIVES,
     FORMAT_OF,
+    SCRIPT_START,
     SUFFIXES,
     is_about_the_corpus,
     is_totals,
@@ -18,6 +19,7 @@ from wordtide.corpus.finding.filenames import (
 )
 from wordtide.corpus.model import Source
 
+# Finding runs before every command, so it looks at a few files only.
 LOOK_BYTES = 8192
 ARCHIVES_SAMPLED, MEMBERS_SAMPLED, TAR_BYTES_SAMPLED = 3, 2000, 16 << 20
 KINDS_SAMPLED = 6
@@ -35,12 +37,14 @@ _SIGNS = {
 }
 
 
-class Choice(NamedTuple):
+class ChosenFormat(NamedTuple):
+    """A corpus's format, and which of its files are in it."""
+
     format: str
     suffixes: list[str]  # of the files to read
 
 
-def choose_format(files: list[Source], given: str | None) -> Choice:
+def choose_format(files: list[Source], given: str | None) -> ChosenFormat:
     """Each extension votes with the square roots of its files' sizes, so that neither a metadata
     table among short texts nor a few notes beside a large table can win."""
     weights, heads = _survey(files)
@@ -56,7 +60,7 @@ def choose_format(files: list[Source], given: str | None) -> Choice:
     suffixes += [ending for ending in SUFFIXES[chosen] if ending not in formats or not formats[ending]]
     if chosen == "zotero":
         suffixes += SUFFIXES["text"]
-    return Choice(chosen, sorted(set(suffixes)))
+    return ChosenFormat(chosen, sorted(set(suffixes)))
 
 
 def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:
@@ -70,6 +74,8 @@ def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:
     for file in archives[:ARCHIVES_SAMPLED]:
         for ending, weight in _sample_archive(file, heads).items():
             weights[ending] += weight * max(1, len(archives) // ARCHIVES_SAMPLED)
+    if scripts := groups.get(".js"):
+        groups[".js"] = [file for file in scripts[:MEMBERS_SAMPLED] if _holds_data(_entries(file))]
     telling = {}
     for ending, group in groups.items():
         # Only a small group can be all read-mes, and the test costs time in a large one.
@@ -101,7 +107,7 @@ def _sample_archive(file: Source, heads: dict[str, bytes]) -> Counter[str]:
     passed = 0
     for count, entry in enumerate(_entries(file)):
         if isinstance(entry, Entry):
-            if _votes(entry.id):
+            if _votes(entry.id) and (suffix(entry.id) != ".js" or _holds_data([entry])):
                 ending = suffix(entry.id)
                 weights[ending] += math.isqrt(entry.size) + 1
                 if ending not in _SURE and not heads.get(ending):
@@ -116,6 +122,11 @@ def _sample_archive(file: Source, heads: dict[str, bytes]) -> Counter[str]:
 
 def _votes(id: str) -> bool:
     return not (is_about_the_corpus(id) or is_totals(id) or id.lower().endswith("mets.xml"))
+
+
+def _holds_data(script: Iterable[object]) -> bool:
+    """A saved web page brings scripts too, which must not outvote it."""
+    return bool(SCRIPT_START.match(_head(script).decode(errors="ignore")))
 
 
 def _entries(file: Source) -> Iterable[object]:

@@ -18,7 +18,7 @@ from wordtide.corpus.finding.filenames import (
     suffix,
     why_not_read,
 )
-from wordtide.corpus.finding.formats import Choice, choose_format
+from wordtide.corpus.finding.formats import ChosenFormat, choose_format
 from wordtide.corpus.model import Skipped, Source
 from wordtide.errors import UserError
 
@@ -141,7 +141,7 @@ class _Walk:
         return id if id.isascii() else os.fsencode(id).decode(errors="backslashreplace")
 
 
-def _select(walk: _Walk, choice: Choice, named: set[str]) -> Iterator[Source]:
+def _select(walk: _Walk, choice: ChosenFormat, named: set[str]) -> Iterator[Source]:
     """The files to read, in order of id. The others are added to `walk.skipped`."""
     wanted: dict[str, Source] = {}
     rank = {ending: place for place, ending in enumerate(FORMAT_OF)}

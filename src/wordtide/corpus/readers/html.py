@@ -18,7 +18,7 @@ DATES = ("article:published_time", "citation_date", "citation_publication_date",
 
 
 def read_document(entry: Entry, options: ReadOptions) -> Document:
-    markup, encoding = decode(entry.read(MARKUP_BYTES), options.encoding, html=True)
+    markup, encoding = decode(entry.read(MARKUP_BYTES), options.encoding)
     record = Record(entry.id, entry.id, encoding=encoding)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(markup.encode(), parser)

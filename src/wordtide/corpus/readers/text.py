@@ -8,13 +8,19 @@ from wordtide.corpus.finding.filenames import suffix
 from wordtide.corpus.limits import DOCUMENT_BYTES
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import Read, ReadOptions
+from wordtide.corpus.readers.records.divide import divided
 from wordtide.files.text import decode, require_text
 
-_READERS = {".pdf": "pdf", ".docx": "docx", **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), "html")}
+_READERS = {
+    ".pdf": "pdf",
+    ".docx": "docx",
+    ".rtf": "rtf",
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), "html"),
+}
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    yield read_document(entry, options)
+    yield from divided(read_document(entry, options), options)
 
 
 def read_document(entry: Entry, options: ReadOptions) -> Document:

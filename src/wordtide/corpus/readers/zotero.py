@@ -16,6 +16,7 @@ from wordtide.corpus.readers.text import read_document
 from wordtide.errors import UserError
 from wordtide.files.delimited import Delimited
 from wordtide.files.grids import split_header
+from wordtide.files.lines import open_lines
 from wordtide.files.names import fold
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -32,6 +33,8 @@ CSV_COLUMNS = {
 
 
 class Item(NamedTuple):
+    """An entry of a Zotero library."""
+
     key: str
     metadata: dict[str, str]
     abstract: str
@@ -96,7 +99,7 @@ def _attach(items: list[Item], present: list[str]) -> tuple[dict[str, Item], dic
     for item in items:
         files = [id for id in dict.fromkeys(map(locate, item.files)) if id and id not in owners]
         if files:
-            best, *others = sorted(files, key=lambda id: BEST_FIRST.index(suffix(id)))
+            best, *others = sorted(files, key=lambda id: (*BEST_FIRST, suffix(id)).index(suffix(id)))
             owners[best] = item
             spare.update(dict.fromkeys(others, f"a copy of other files: {best} is read instead"))
     return owners, spare
@@ -110,7 +113,9 @@ def _ends(path: str) -> list[str]:
 def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
     expect = ["Key", "Item Type"]
     with entry.open() as stream:
-        names, rows = split_header(Delimited(stream, options.encoding, expect), expect)
+        names, rows = split_header(
+            Delimited(open_lines(stream, options.encoding, newline=""), expect), expect
+        )
         for number, row in rows:
             if isinstance(row, str):
                 raise UserError(f"damaged table: in row {number}, {row}")

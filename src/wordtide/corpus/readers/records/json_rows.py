@@ -1,0 +1,242 @@
+"""The records of a JSON file, wherever in it they lie, as rows."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
+
+from wordtide.corpus.dating.columns import columns_of_dates, date_columns
+from wordtide.corpus.finding.filenames import SCRIPT_START
+from wordtide.corpus.limits import MARKUP_BYTES, check_size
+from wordtide.corpus.readers.records.rows import TEXT_NAMES, Cells, Named, by_name
+from wordtide.errors import UserError
+from wordtide.files.grids import as_text
+from wordtide.files.lines import Lines
+from wordtide.files.names import fold, match_name
+
+Path = tuple[str, ...]  # the keys that lead from the top to the records. Lists need none
+Object = dict[str, Any]
+
+SAMPLED = 100  # objects at each place, and lines of JSON Lines
+MOST_PLACES = 500  # past these, the keys are data rather than structure
+LONGEST_INHERITED = 100  # letters: a chat's name goes to each of its messages, but not its description
+DATED_WORTH = 3  # times its letters: a record has a date, and its parts have none
+_ANY_KEY = "\0"
+_DECODER = json.JSONDecoder(strict=False)
+_GAP = re.compile(r"[\s,;\ufeff]*")
+
+
+def json_rows(lines: Lines, wanted: Sequence[str] = ()) -> Iterator[Named]:
+    """Rows, numbered by line in JSON Lines and otherwise in order. `wanted` are the columns of text, if known."""
+    # In JSON Lines each line opens an object, and the first opens no list.
+    if re.match(r"\s*\{[^\n]*[^\s\[{]\s*\n\{", lines.head):
+        values = ((n, value) for n, line in enumerate(lines.text, 1) for value in _values(line))
+    else:
+        whole = lines.text.read(MARKUP_BYTES + 1)
+        check_size(len(whole), MARKUP_BYTES)
+        values = ((0, value) for value in _values(whole))
+    try:
+        sample = list(islice(values, SAMPLED))
+        path = _best_path([value for _, value in sample], wanted)
+        count = 0
+        for line, value in chain(sample, values):
+            if isinstance(value, ValueError):
+                yield line or count + 1, f"it is not valid JSON ({value})"
+            elif not path and not isinstance(value, dict | list):
+                yield line or count + 1, "it is not a JSON object"
+            for row in _rows(value, path, {}):
+                count += 1
+                yield line or count, row
+    except RecursionError:
+        raise UserError("nested too deep: it is not JSON that holds records") from None
+
+
+def _values(text: str) -> Iterator[Any]:
+    """The values that follow one another in a text, and an error in place of the rest. JavaScript may assign them."""
+    at = 0
+    while (at := _GAP.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        if text[at] != "{" and (assignment := SCRIPT_START.match(text, at)):
+            at = assignment.end()
+        try:
+            value, at = _DECODER.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            yield ValueError(error)
+            return
+        yield _untransposed(value)
+
+
+def _untransposed(value: Any) -> Any:
+    """A table that pandas or R saved a column at a time, as rows."""
+    if not isinstance(value, dict) or len(value) < 2:
+        return value
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [
+            dict(zip(map(str, value["columns"]), row, strict=False)) if isinstance(row, list) else row
+            for row in value["data"]
+        ]
+    if all(isinstance(cells, dict | list) for cells in value.values()) and TEXT_NAMES & {*map(fold, value)}:
+        columns = [cells if isinstance(cells, dict) else dict(enumerate(cells)) for cells in value.values()]
+        if all(cells.keys() == columns[0].keys() for cells in columns):
+            return [
+                {name: cells[key] for name, cells in zip(value, columns, strict=True)} for key in columns[0]
+            ]
+    return value
+
+
+def _objects(value: Any) -> Iterator[Object]:
+    if isinstance(value, dict):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _objects(item)
+
+
+def _is_index(value: Object) -> bool:
+    """Whether an object's keys are the ids or dates of the records under them."""
+    return bool(value) and all(
+        isinstance(inner, dict | list) and (len(value) > 20 or re.search(r"\d", key))
+        for key, inner in value.items()
+    )
+
+
+def _children(value: Object) -> Iterator[tuple[str, Any]]:
+    return ((_ANY_KEY, inner) for inner in value.values()) if _is_index(value) else iter(value.items())
+
+
+def _best_path(values: list[Any], wanted: Sequence[str]) -> Path:
+    """The nearest place that has the wanted columns, or else the place with the most text, dated if possible."""
+    scores: dict[Path, float] = {(): 0}
+    waiting: deque[tuple[Path, list[Object]]] = deque([((), list(_objects(values)))])
+    while waiting and len(scores) < MOST_PLACES:
+        path, objects = waiting.popleft()
+        sample = [value for value in objects[:: len(objects) // SAMPLED + 1] if not _is_index(value)]
+        columns = by_name([_flat(value) for value in sample])
+        if wanted and sample and all(match_name(name, columns) for name in wanted):
+            return path
+        dated = _is_dated(columns)
+        if not dated:  # then its pieces are as likely to be records, and will be weighed as such
+            columns = by_name([_flat(value, pieces=False) for value in sample])
+        letters = max(map(_letters, columns.values()), default=0) * len(objects) / max(len(sample), 1)
+        # A row of a plain table is a record, whatever is listed under it.
+        if (
+            dated
+            and not path
+            and len(objects) > 1
+            and any(_letters(columns[n]) for n in columns if fold(n) in TEXT_NAMES)
+        ):
+            return path
+        # A wrapper around each record is passed through, as in {"tweet": {...}}.
+        wrapper = all(len(value) == 1 and isinstance(*value.values(), dict) for value in sample)
+        scores[path] = 0 if wrapper else letters * (DATED_WORTH if dated else 1)
+        below: dict[str, list[Object]] = {}
+        for value in objects:
+            for key, inner in _children(value):
+                if isinstance(inner, dict | list):
+                    below.setdefault(key, []).extend(_objects(inner))
+        waiting += [((*path, key), inner) for key, inner in below.items() if inner]
+    return max(scores, key=scores.__getitem__)
+
+
+def _letters(cells: Iterable[str]) -> int:
+    """The length of what could be running text."""
+    return sum(
+        len(cell)
+        for cell in cells
+        if (" " in cell or not cell.isascii()) and not cell.startswith(("[{", "[["))
+    )
+
+
+def _is_dated(columns: dict[str, list[str]]) -> bool:
+    return bool(date_columns(columns) or columns_of_dates(columns, bare_numbers=False))
+
+
+def _rows(value: Any, path: Path, above: Cells) -> Iterator[Cells]:
+    """The records at a path, with what the objects above them say, such as the name of their chat."""
+    for found in _objects(value):
+        if not path:
+            row = _flat(found)
+            yield _with_inherited(row, above) if above else row
+            for name, replies in found.items():
+                if isinstance(replies, list) and replies and _is_alike(replies[0], found, name):
+                    yield from _rows(replies, (), above)
+        elif path[0] == _ANY_KEY:
+            for key, inner in found.items():
+                yield from _rows(inner, path[1:], above | {"key": key})
+        elif path[0] in found:
+            own = _flat(
+                {
+                    name: inner
+                    for name, inner in found.items()
+                    if not isinstance(inner, list) and name != path[0]
+                }
+            )
+            short = {name: cell for name, cell in own.items() if len(cell) <= LONGEST_INHERITED}
+            yield from _rows(found[path[0]], path[1:], above | short)
+
+
+def _is_alike(inner: Any, outer: Object, name: str) -> bool:
+    """Whether an object in a record's list is a record of the same kind, as a reply is."""
+    return isinstance(inner, dict) and len(outer) > 2 and inner.keys() | {name} == outer.keys()
+
+
+def _with_inherited(row: Cells, above: Cells) -> Cells:
+    """A record that has a date keeps it: the date above it is that of its thread, or of the export."""
+    dates = _date_names(tuple(above.items()))
+    undated = dates and not _is_dated({name: [cell] for name, cell in row.items()})
+    inherited = {
+        name if name in dates else f"parent.{name}": cell
+        for name, cell in above.items()
+        if undated or name not in dates
+    }
+    return row | inherited
+
+
+@lru_cache(1)
+def _date_names(cells: tuple[tuple[str, str], ...]) -> set[str]:
+    columns = {name: [cell] for name, cell in cells}
+    return {*date_columns(columns), *columns_of_dates(columns)}
+
+
+def _flat(value: Object, pieces: bool = True) -> Cells:
+    """{"meta": {"year": 1850}} has the column meta.year."""
+    cells = {}
+    for name, inner in value.items():
+        if isinstance(inner, dict):
+            if not _is_index(inner) or len(inner) <= 20:
+                cells.update({f"{name}.{key}": cell for key, cell in _flat(inner, pieces).items()})
+            continue
+        joined = _joined(inner) if pieces and isinstance(inner, list) else None
+        cell = (as_text(inner) if joined is None else joined).strip()
+        # Half of an emoji, as in a tweet that was cut short, cannot be saved as UTF-8.
+        cells[name.strip()] = cell if cell.isascii() else cell.encode(errors="replace").decode()
+    return cells
+
+
+def _joined(pieces: list[Any]) -> str | None:
+    """A text that is kept in pieces, such as runs of bold and plain, or paragraphs. None for any other list."""
+    first = next((piece for piece in pieces if isinstance(piece, dict)), None)
+    if first is None or not any(_piece(piece) for piece in pieces if isinstance(piece, dict)):
+        return None
+    if _is_dated(
+        {name: [as_text(cell)] for name, cell in first.items() if isinstance(cell, str | int | float)}
+    ):
+        return None
+    texts = list(map(_piece, pieces))
+    inline = any(isinstance(piece, str) for piece in pieces) or any(text != text.strip() for text in texts)
+    return ("" if inline else "\n").join(texts)
+
+
+def _piece(piece: Any) -> str:
+    if isinstance(piece, list):
+        return _joined(piece) or "\n".join(map(_piece, piece))
+    if isinstance(piece, dict):
+        texts = (
+            inner
+            for name, inner in piece.items()
+            if fold(name) in TEXT_NAMES or name in ("children", "parts")
+        )
+        return next(filter(None, map(_piece, texts)), "")
+    return piece if isinstance(piece, str) else ""
