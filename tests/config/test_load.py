@@ -33,8 +33,13 @@ def test_words_stay_words_and_settings_get_their_types(workspace):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_as_windows_saves_it(workspace, encoding):
-    text = CORPUS + "trends:\n  terms: [café, naïve]\n"
+    text = CORPUS + "trends:\n  terms: [café, größe]\n"
     assert load(workspace, text.replace("\n", " \t\r\n").encode(encoding)) == load(workspace, text)
+
+
+def test_a_config_whose_few_accents_fit_several_encodings_is_not_guessed_at(workspace):
+    with pytest.raises(UserError, match=r"study\.yaml cannot be read.*Save it as UTF-8"):
+        load(workspace, (CORPUS + "trends:\n  terms: [café, naïve]\n").encode("cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +74,7 @@ def test_a_mistake_is_named(workspace, text, message):
 def test_the_words_of_a_file_whose_encoding_was_guessed_are_shown(workspace):
     workspace.write({"s.csv": "variant,standard\nþing,thing\n"})
     config = load(
-        workspace, (CORPUS + "trends:\n  terms: [þing]\ntokens: {spellings: s.csv}\n").encode("cp1252")
+        workspace, (CORPUS + "trends:\n  terms: [größe]\ntokens: {spellings: s.csv}\n").encode("cp1252")
     )
     (said,) = guessed_encodings(config, "study.yaml")
     assert said.startswith("study.yaml was read as")

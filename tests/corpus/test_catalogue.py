@@ -30,7 +30,7 @@ def dated(*dates):
     ],
 )
 def test_dates_in_paths(load, expected):
-    assert load(texts(*expected)).dates == expected
+    assert load(texts(*expected), {"keep_strays": True}).dates == expected
 
 
 def test_serial_numbers_are_not_years(load):

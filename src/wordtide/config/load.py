@@ -15,7 +15,7 @@ from pydantic_core import ErrorDetails
 
 from wordtide.config.study import Config
 from wordtide.errors import UserError, suggest
-from wordtide.files.text import decode
+from wordtide.files.text import decode_typed
 
 LARGEST_CONFIG = 2_000_000  # bytes
 MOST_VALUES = 1_000_000  # after YAML's aliases are expanded
@@ -55,7 +55,10 @@ def read_settings(path: str | Path) -> dict[str, Any]:
         raise UserError(f"There is no config file {path}. `wordtide init CORPUS` writes one.")
     if os.path.getsize(path) > LARGEST_CONFIG:
         raise UserError(f"{path} is over {LARGEST_CONFIG:,} bytes, the limit for a config.")
-    text = decode(Path(path).read_bytes())[0].replace("\xa0", " ")
+    try:
+        text = decode_typed(Path(path).read_bytes()).replace("\xa0", " ")
+    except UserError as error:
+        raise UserError(f"{path} cannot be read: {error}.") from None
     text = re.sub(r"[ \t]+(?=[\r\n]|\Z)", "", text)
     try:
         _check_depth(text, path)
