@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating import periods
+from wordtide.corpus.dating.limits import time_limits
 from wordtide.corpus.dating.written import RIVALS
 from wordtide.errors import Question, UserError
 from wordtide.files.dates import counted_date, day_first, is_bound, read_date, with_century
