@@ -80,3 +80,29 @@ def test_it_asks_for_just_the_key_that_cannot_be_guessed(init, files, key):
 def test_nothing_readable(init):
     with pytest.raises(UserError, match=r"1850\.pdf: damaged"):
         init({"1850.pdf": "not a PDF"})
+
+
+def test_a_text_dated_long_after_its_authors_death(init):
+    table = "file,year,author-death\na,1850,1870\nb,1872,1870\nc,1990,1870\nd,1990,NA\n"
+    proposal, _ = init({**{f"{name}.txt": "x" for name in "abcd"}, "../list.csv": table})
+    assert "1 document dated long after the author's death: c.txt (1990; died 1870)" in proposal.summary
+
+
+@pytest.mark.parametrize(
+    ("authors", "cluster"),
+    [
+        ([f"Writer {n % 12}" for n in range(24)] + ["Anon.", ""] * 5, "author"),
+        ([f"Writer {n}" for n in range(30)] + ["Anon."] * 5, None),
+        ([form.format(n) for n in range(10) for form in ("Smith {}", "smith {}", "SMITH {}.")], None),
+    ],
+)
+def test_authors_are_the_cluster_where_there_are_enough(init, authors, cluster):
+    records = (
+        f"TY  - JOUR\nAU  - {name}\nPY  - {1900 + n}\nAB  - a b\nER  -\n" for n, name in enumerate(authors)
+    )
+    assert init({"refs.ris": "".join(records)})[1]["corpus"].get("cluster") == cluster
+
+
+def test_every_download_of_many_is_opened(init):
+    record = "PMID- 1\nDP  - 2017\nAB  - a b\n\n"
+    assert "Found: 80 documents" in init({f"{n}.txt": record * 2 for n in range(40)})[0].summary

@@ -38,6 +38,10 @@ def catalogue(
     """Describes, selects and dates the records. `tokens` is each one's length; `skipped` is what was not read."""
     if not records:
         raise _nothing_left(skipped, "")
+    if corpus.split and records.id == records.file:
+        raise UserError(
+            f"corpus.split: '{corpus.split}' fits no line. It must describe a whole line, and * is any text."
+        )
     draft = Draft(records, skipped)
     draft.describe(corpus)
     for key, names in (("cluster", [corpus.cluster] if corpus.cluster else []), ("adjust", corpus.adjust)):

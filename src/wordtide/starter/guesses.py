@@ -4,8 +4,9 @@ import glob
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import chardet
@@ -14,32 +15,42 @@ from wordtide.corpus.dating import periods
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.describing.metadata import NO_ROW, naming_column, rows_by_name
 from wordtide.corpus.finding.filenames import SUFFIXES, is_hidden, stem, suffix
-from wordtide.corpus.model import DOCUMENT_ID, TEXT_FROM, Records
+from wordtide.corpus.model import DOCUMENT_ID, TEXT_FROM, Documents, Records
 from wordtide.errors import UserError
+from wordtide.files.anonymous import anonymous
 from wordtide.files.dates import read_date
 from wordtide.files.names import fold
 from wordtide.files.tables import read_table
+from wordtide.files.values import shared
 
 Columns = Mapping[str, Sequence[str]]
 
-ENOUGH_PERIODS = 10  # for the test that shuffles periods
-ENOUGH_CLUSTERS = 20
-LARGEST_METADATA = 30 << 20
+ENOUGH_PERIODS = 10  # to show a course, and to tell a trend from a period's own topics
+ENOUGH_CLUSTERS = 20  # with fewer, a test across clusters can hardly find anything
+LARGEST_METADATA = 30 << 20  # a larger table is a corpus, and slow to try
+LONG_AFTER_DEATH = 10  # years. What a writer leaves unprinted mostly appears sooner
+_VAGUE = re.compile("(?:text)?(?:country|name|code)(?:id|name)?")
 _PEOPLE = re.compile(
-    r"(?:text)?(?:author|speaker|writer|creator|president|user|country|name|code)(?:id|name)?"
+    r"(?:text|doc|meta)?(?:author|autor|auteur|speaker|writer|creator|president|user|sender|from|byline|screenname)s?"
+    rf"(?:id|idstr|name|screenname|username|fullname|fullnames)?|{_VAGUE.pattern}"
 )
+_DEATH = re.compile("death|died|^dod$|todes|sterbe|décès")
 _KINDS = re.compile("genre|register|type|categor|section|rubri|domain|medium|folder|group|source|publication")
 
 
 def language(text: str) -> str | None:
+    """The two-letter code of a text's language, if there is text enough to tell."""
     if sum(map(str.isalpha, text)) < 100:
         return None
     found: str | None = chardet.detect(text.encode(errors="ignore"))["language"]
     return found if found and len(found) == 2 else None
 
 
-def metadata_table(path: str, ids: list[str]) -> tuple[str, str] | None:
-    """A table in or beside the corpus's folder that names most of its files, and the column that does."""
+def metadata_table(path: str, ids: list[str], lists: Collection[str] = ()) -> tuple[str, str] | None:
+    """A table in or beside the corpus's folder that names most of its files, and the column that does.
+
+    `lists` are the corpus's text files that proved to be tables.
+    """
     folder = Path(os.path.expanduser(path))
     while not folder.is_dir():
         folder = folder.parent
@@ -48,7 +59,9 @@ def metadata_table(path: str, ids: list[str]) -> tuple[str, str] | None:
         for place in (folder, Path(os.path.normpath(folder / "..")))
         if os.access(place, os.R_OK)
         for file in sorted(place.iterdir())
-        if suffix(file.name) in SUFFIXES["table"] and not is_hidden(file.name) and file.is_file()
+        if (suffix(file.name) in SUFFIXES["table"] or file.name in lists)
+        and not is_hidden(file.name)
+        and file.is_file()
     ]
     for file in [file for file in tables if file.stat().st_size < LARGEST_METADATA][:10]:
         try:
@@ -80,6 +93,21 @@ def tables_of_documents(path: str, records: Records) -> tuple[str, str] | None:
             if column := naming_column(read_table(file), names):
                 return os.path.join(glob.escape(path), "**", "*" + file.name.removeprefix(first.name)), column
     return metadata_table(path, names)
+
+
+def text_column(records: Records) -> str | None:
+    """The column that the text was taken from, if it is the same throughout.
+
+    An account's archive has a script for each kind of thing, private messages among them. The kind meant is the
+    one that is described most fully.
+    """
+    origins = records.metadata.get(TEXT_FROM, [""])
+    if all(suffix(file) == ".js" for file in set(records.file)):
+        filled = Counter[str]()
+        for cells in records.metadata.values():
+            filled.update(origin for origin, cell in zip(origins, cells, strict=True) if cell)
+        origins = [filled.most_common(1)[0][0]]
+    return origins[0].partition("“")[2].removesuffix("”") if len(set(origins)) == 1 else None
 
 
 def fields(paths: Sequence[str]) -> str | None:
@@ -115,18 +143,36 @@ def _label(values: list[str]) -> str:
 
 
 def cluster(columns: Columns) -> tuple[str, bool] | None:
-    """A column that names who wrote several documents, and whether it has values enough to test with."""
-    sizes = {
-        name: len(set(cells))
-        for name, cells in columns.items()
-        if _PEOPLE.fullmatch(fold(name))
-        and 1 < len(set(cells)) < len(cells)
-        and cells.count("") < len(cells) / 10
-    }
-    if not sizes:
+    """A column that names who wrote several documents, and whether there are writers enough to test with.
+
+    Each anonymous document is a source of its own, and counts as one.
+    """
+    sources = {}
+    for name, cells in columns.items():
+        if name != TEXT_FROM and _PEOPLE.fullmatch(fold(name)):
+            tally = Counter(cells)
+            nobody = anonymous(tally)
+            named = len({shared(value) for value in tally.keys() - nobody})
+            alone = sum(tally[value] for value in nobody)
+            if 1 < named < len(cells) - alone:
+                sources[name] = named, named + alone
+    if not sources:
         return None
-    best = max(sizes, key=sizes.__getitem__)  # an id keeps namesakes apart
-    return best, sizes[best] >= ENOUGH_CLUSTERS
+    # An author comes before a country, and an id, which keeps namesakes apart, before a name.
+    best = max(sources, key=lambda name: (not _VAGUE.fullmatch(fold(name)), sources[name][0]))
+    return best, sources[best][1] >= ENOUGH_CLUSTERS
+
+
+def after_death(documents: Documents) -> list[str]:
+    """The documents that are dated long after their author's death, each with both dates."""
+    read = cache(read_date)
+    columns = (cells for name, cells in documents.metadata.items() if _DEATH.search(fold(name)))
+    deaths = next((cells for cells in columns if any(map(read, cells))), [])
+    return [
+        f"{id} ({date}; died {death})"
+        for id, date, death in zip(documents.id, documents.date, deaths, strict=False)
+        if read(death) and read(date)[0].first.year > read(death)[0].last.year + LONG_AFTER_DEATH
+    ]
 
 
 def adjust(columns: Columns) -> str | None:

@@ -13,6 +13,7 @@ from wordtide.corpus.dating.written import chosen_columns
 from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import TEXT_FROM
+from wordtide.corpus.readers.records.divide import A_LIST_OF_TEXTS
 from wordtide.errors import Question, UserError
 from wordtide.phrasing import listing, plural
 from wordtide.starter import guesses
@@ -36,6 +37,8 @@ SHOWN = 5
 
 
 class Proposal(NamedTuple):
+    """What `init` prints, and the config that it writes."""
+
     summary: str
     config: str
 
@@ -71,6 +74,7 @@ class _Study:
 
 
 def propose(path: str) -> Proposal:
+    """Looks at the corpus under a path. Nothing is written."""
     settings = CorpusSettings(path=[path])
     inventory = find_sources(settings, lambda file: file.endswith("/study.yaml"))
     study = _Study(take_sample(inventory, settings), {"path": path, "format": inventory.format})
@@ -100,11 +104,11 @@ def _ask_for_text(study: _Study) -> None:
 
 def _settle(study: _Study) -> Catalogue | None:
     records, format = study.sample.records, study.chosen["format"]
-    origins = set(records.metadata.get(TEXT_FROM, [""]))
-    if format == "table" and len(origins) == 1:
-        study.chosen["text"] = origins.pop().partition("“")[2].removesuffix("”")
+    if format in ("table", "text") and (column := guesses.text_column(records)):
+        study.chosen["text"] = column
     a_file_each = format not in ("table", "zotero", "ngrams") and records.id == records.file
-    table = guesses.metadata_table(study.chosen["path"], records.id) if a_file_each else None
+    lists = {skip.id for skip in study.sample.skipped if skip.reason == A_LIST_OF_TEXTS}
+    table = guesses.metadata_table(study.chosen["path"], records.id, lists) if a_file_each else None
     if table := guesses.tables_of_documents(study.chosen["path"], records) or table:
         # Files that date themselves need no table, and it may describe more than is here.
         settings = study.offered if all(records.date) else study.chosen
@@ -151,6 +155,7 @@ def _with_fields(study: _Study, found: Catalogue) -> Catalogue:
 
 
 def _choose_groups(study: _Study, columns: guesses.Columns) -> None:
+    study.offered.pop("cluster", None)
     if cluster := guesses.cluster(columns):
         name, enough = cluster
         (study.chosen if enough else study.offered)["cluster"] = name
@@ -171,15 +176,28 @@ def _with_bin(study: _Study, found: Catalogue) -> Catalogue:
 
 def _summary(study: _Study, found: Catalogue | None) -> str:
     lines = [f"Format: {FORMATS[study.chosen['format']]}"]
+    if study.chosen["format"] == "text" and study.sample.records.id != study.sample.records.file:
+        lines[0] += ", divided into the documents that they hold"
     if found:
         lines += _described(found, study.sample.whole)
     proposed = {key: value for key, value in study.chosen.items() if key not in ("path", "format")}
     for heading, settings in (("Set in the config", proposed), ("Worth considering", study.offered)):
         if shown := [f"  {key}: {value}" for key, value in settings.items() if key != study.needed]:
             lines += ["", f"{heading}:", *shown]
+    if found and (late := guesses.after_death(_with_offered_table(study, found).documents)):
+        lines += [
+            "",
+            f"Check {plural(len(late), 'document')} dated long after the author's death: {listing(late, SHOWN)}. "
+            "The date of a later edition would put old language in a new period.",
+        ]
     if study.needed:
         lines += ["", f"Fill in corpus.{study.needed} before you run the study. {study.question}"]
     return "\n".join(lines)
+
+
+def _with_offered_table(study: _Study, found: Catalogue) -> Catalogue:
+    table = {key: study.offered[key] for key in ("metadata", "id") if key in study.offered}
+    return (study.catalogued(**table) if table else None) or found
 
 
 def _described(found: Catalogue, whole: bool) -> list[str]:

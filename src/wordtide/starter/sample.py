@@ -11,10 +11,12 @@ from wordtide.corpus.read import ReadOptions, read_sources
 MOST_DOCUMENTS = 200_000
 MOST_LETTERS = 300_000_000
 LETTERS_A_TOKEN = 60  # an annotated token takes as long to read as this much text
-TEXTS_OPENED = 30
+TEXTS_OPENED, LARGEST_OPENED = 30, 3
 
 
 class Sample(NamedTuple):
+    """What was read of a corpus. `whole` is false if a limit was reached."""
+
     records: Records
     skipped: list[Skipped]
     text: str  # a passage from each of a few documents
@@ -22,16 +24,28 @@ class Sample(NamedTuple):
 
 
 def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
-    sources, unopened = _spread(inventory.sources), []
-    if inventory.format == "text":  # a plain file's name says all that is needed
-        plain = [source for source in sources if suffix(source.id) not in ARCHIVES]
-        unopened = [source.id for source in plain[TEXTS_OPENED:]]
-        sources = plain[:TEXTS_OPENED] + [source for source in sources if suffix(source.id) in ARCHIVES]
+    """Reads a corpus up to the limits. Of many plain texts it opens a few, as their names say all that is needed."""
+    sources, options = _spread(inventory.sources), ReadOptions.of(settings, inventory.format)
+    plain = [source for source in sources if suffix(source.id) not in ARCHIVES]
+    if inventory.format != "text" or len(plain) <= TEXTS_OPENED:
+        return _read(sources, [], options, inventory.skipped)
+    # The largest files are the likeliest to hold many documents.
+    opened = {*plain[:TEXTS_OPENED], *sorted(plain, key=lambda source: source.size)[-LARGEST_OPENED:]}
+    unopened = {source.id for source in plain if source not in opened}
+    sample = _read([s for s in sources if s.id not in unopened], sorted(unopened), options, inventory.skipped)
+    return (
+        sample if sample.records.id == sample.records.file else _read(sources, [], options, inventory.skipped)
+    )
+
+
+def _read(
+    sources: list[Source], unopened: list[str], options: ReadOptions, left_out: list[Skipped]
+) -> Sample:
     records = Records()
     passages: list[str] = []
-    skipped, letters, whole = list(inventory.skipped), 0, True
-    for found in read_sources(sources, ReadOptions.of(settings, inventory.format)):
-        if len(records) >= MOST_DOCUMENTS or (letters > MOST_LETTERS and inventory.format != "ngrams"):
+    skipped, letters, whole = list(left_out), 0, True
+    for found in read_sources(sources, options):
+        if len(records) >= MOST_DOCUMENTS or (letters > MOST_LETTERS and options.format != "ngrams"):
             whole = False
             break
         if isinstance(found, Skipped):

@@ -30,7 +30,8 @@ def date_columns(names: Iterable[str]) -> list[str]:
     """Those of the names that mean a document's date, the likeliest first."""
     plain = {name: fold(name).removeprefix("text").removeprefix("doc") for name in names}
     likely = sorted((name for name in plain if plain[name] in _RANK), key=lambda name: _RANK[plain[name]])
-    return likely or [name for resort in _LAST_RESORTS for name in plain if plain[name] == resort][:1]
+    resort = next((resort for resort in _LAST_RESORTS if resort in plain.values()), None)
+    return likely or [name for name in plain if plain[name] == resort]
 
 
 def columns_of_dates(columns: Mapping[str, Sequence[str]], bare_numbers: bool = True) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from wordtide.corpus.dating.columns import MOSTLY, SAMPLED_CELLS, columns_of_dates, date_columns
 from wordtide.corpus.dating.paths import path_dates
-from wordtide.corpus.model import Records
+from wordtide.corpus.model import TEXT_FROM, Records
 from wordtide.errors import Question
 from wordtide.files.dates import MONTHS, counted_date, read_date
 from wordtide.files.names import find_name, match_name
@@ -35,8 +35,10 @@ def written_dates(records: Records, columns: Columns, name: str | None) -> tuple
         dates = merged
     # A row with an empty date has none. A whole file has its path's, though it lies beside tables of texts.
     if not all(dates) and set(names) <= set(records.metadata):
+        chosen = records.metadata.get(TEXT_FROM) or [""] * len(records)
         paths = [
-            file if not names or file == id else "" for id, file in zip(records.id, records.file, strict=True)
+            file if not names or (file == id and not origin) else ""
+            for id, file, origin in zip(records.id, records.file, chosen, strict=True)
         ]
         found, rivals = path_dates(list(filter(None, paths)))
         found.update((path, RIVALS + written) for path, written in rivals.items())

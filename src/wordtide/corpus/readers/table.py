@@ -4,15 +4,18 @@ from typing import IO
 
 from wordtide.corpus import limits
 from wordtide.corpus.finding.archives import Entry, open_zip
-from wordtide.corpus.finding.filenames import JSON_START, SCRIPT_START, suffix
+from wordtide.corpus.finding.filenames import JSON_START, SCRIPT_START, SUFFIXES, suffix
 from wordtide.corpus.model import Skipped
 from wordtide.corpus.read import Read, ReadOptions
+from wordtide.corpus.readers import text
 from wordtide.corpus.readers.records.json_rows import json_rows
 from wordtide.corpus.readers.records.rows import documents, named_parts, under_header
 from wordtide.files.delimited import Delimited
 from wordtide.files.grids import grid, workbook_sheets
 from wordtide.files.lines import open_lines
 from wordtide.files.names import WORKBOOKS
+
+LARGEST_DOWNLOAD = 128 << 20  # a larger .txt is a table, and is streamed
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
@@ -28,6 +31,8 @@ def read(entry: Entry, options: ReadOptions) -> Read:
     elif kind == ".parquet":
         with entry.open_seekable() as stream:
             yield from documents(under_header(grid(stream, kind), ()), entry.id, entry.id, "", options)
+    elif kind in SUFFIXES["text"] and entry.size < LARGEST_DOWNLOAD and not entry.compressed:
+        yield from text.read(entry, options)  # `corpus.text` may name the fields of citations or articles
     else:
         with entry.open() as stream:
             lines = open_lines(stream, options.encoding, newline="")

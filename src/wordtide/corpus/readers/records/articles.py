@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.describing.fields import divider
+from wordtide.corpus.model import TEXT_FROM
 from wordtide.corpus.readers.records.rows import Cells
 from wordtide.files.dates import MONTHS, read_date, with_century
 from wordtide.files.names import fold
@@ -43,7 +44,8 @@ _LENGTH = re.compile(
     r"(?:\w+ ?:\s*)?[\d,.]+ (?:words|Wörter|mots|palabras|parole|woorden|palavras)", re.IGNORECASE
 )
 _NOTICE = re.compile(
-    r"copyright\b|©|\(c\) |all rights reserved|alle rechte vorbehalten|classification$", re.IGNORECASE
+    r"copyright\b.{0,60}(?:\d{4}|©)|©|\(c\) \d|all rights reserved|alle rechte vorbehalten|classification$",
+    re.IGNORECASE,
 )
 _ROLES = {
     **dict.fromkeys(("byline", "author", "autor", "auteur"), "author"),
@@ -55,7 +57,8 @@ _ROLES = {
 # These are fields even if few articles have them. Any other label must recur, as "Warning:" may open a paragraph.
 _USUAL = """length dateline highlight loaddate graphic subject credit caption correction correctiondate url links
     documenttype publicationtype publicationinfo journalcode abstract location people person geographic organization
-    company industry country state city ticker update länge grafik database lastupdated proquestdocumentid"""
+    company industry country state city ticker update länge grafik database lastupdated proquestdocumentid
+    publisher"""
 _FIELDS = {*_ROLES, *_USUAL.split()}
 
 
@@ -84,6 +87,8 @@ def articles(text: str, split: str | None, skipped: list[str]) -> list[Cells] | 
         outside = [pieces.pop(0 if opens else -1)] if opens or between is _CLOSING else []
         pieces = [piece for piece in pieces if piece.given or any(piece.lines)]
         labels = _recurring_labels(pieces)
+        if between is _CLOSING:
+            _label_publishers(pieces)
         rows = [_row(piece, labels, loose=between is not _RULED) for piece in pieces]
         dated = sum(bool(row.get("date")) for row in rows)
         if between is _RULED:  # prose has rules too, so here the dates must be labelled, and in most pieces
@@ -129,6 +134,15 @@ def _recurring_labels(pieces: list[_Piece]) -> set[str]:
     return recurring | {*date_columns(pieces_with), *_FIELDS}
 
 
+def _label_publishers(pieces: list[_Piece]) -> None:
+    """Factiva ends an article with its publisher, unlabelled. It shows by being the same in several."""
+    last_lines = Counter(piece.lines[-1] for piece in pieces)
+    for piece in pieces:
+        line = piece.lines[-1]
+        if len(piece.lines) > 1 and last_lines[line] > 2 and len(line) < SHORT_LINE and not _label(line):
+            piece.lines[-1] = f"Publisher: {line}"
+
+
 def _row(piece: _Piece, labels: set[str], loose: bool) -> Cells:
     """With `loose`, a date needs no label."""
     if "text" in piece.given:
@@ -148,7 +162,7 @@ def _row(piece: _Piece, labels: set[str], loose: bool) -> Cells:
     text = "\n".join(body).strip()
     if text.lower() in ("", "not available."):
         text = row.pop("abstract", "").removesuffix("None available.")
-    return row | piece.given | {"text": text}
+    return row | piece.given | {"text": text, TEXT_FROM: "each article's body, without its title and fields"}
 
 
 def _blocks(lines: list[str], labels: set[str]) -> list[str]:

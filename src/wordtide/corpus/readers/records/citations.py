@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wordtide.corpus.model import TEXT_FROM
 from wordtide.corpus.readers.records.rows import Cells
 from wordtide.files.dates import read_date
 
@@ -96,6 +97,7 @@ def _row(fields: dict[str, list[list[str]]], style: _Style) -> Cells:
         "date": next(
             filter(None, [*finer, *(date for _, date in dated), *map(_year_in, written), *written]), ""
         ),
+        TEXT_FROM: "each article's body" if "TD" in style.text else "each record's abstract",
         "text": "\n\n".join(dict.fromkeys(texts)),
     }
 

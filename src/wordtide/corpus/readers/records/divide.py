@@ -16,7 +16,14 @@ from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.records.articles import articles
 from wordtide.corpus.readers.records.citations import citations
 from wordtide.corpus.readers.records.json_rows import json_rows
-from wordtide.corpus.readers.records.rows import TEXT_NAMES, Part, documents, named_parts, under_header
+from wordtide.corpus.readers.records.rows import (
+    TEXT_NAMES,
+    Columns,
+    Part,
+    documents,
+    named_parts,
+    under_header,
+)
 from wordtide.files.delimited import Delimited, Row
 from wordtide.files.lines import Lines
 from wordtide.files.names import fold
@@ -24,6 +31,13 @@ from wordtide.files.names import fold
 TITLE_LINES = 5  # that may stand above a table's header
 LONGEST_NAME = 60  # of a column
 SAMPLED_LETTERS = 1 << 16
+EVEN = 0.9  # of a table's rows, at the least, are sound
+SENTENCE, LONGEST_TITLE = 30, 200  # letters in a column's cells, on average
+A_LIST_OF_TEXTS = (
+    "not a document: a table of files or titles. Name it as corpus.metadata, or its text as corpus.text"
+)
+_CATALOGUE_NAMES = {"file", "filename", "path", "textid", "title", "titel", "titre"}
+_NAME = re.compile(r"[\w#][\w ./()#-]*(?<!\.)")
 _TEXT_COLUMN = re.compile(rf'(?:^|(?<=[,;|]))[ "]*(?:{"|".join(TEXT_NAMES)})[ "]*(?=[,;|]|$)', re.IGNORECASE)
 _DATED_ROW = re.compile(r"(?:^|\t)\d[-/.\d :TZ]{3,24}(?:\t|$)")
 
@@ -39,13 +53,20 @@ def divided(document: Document, options: ReadOptions) -> Read:
         options = options._replace(text=options.text or ["text"])
     elif JSON_START.match(text):
         parts = named_parts(json_rows(_as_lines(text), options.text))
+    elif options.format == "table":
+        parts = under_header(Delimited(_as_lines(text), options.text), options.text)
     else:
         parts = _table(text, options)
+        if parts and (first := next(parts, None)):
+            if not options.text and _lists_texts(first.columns):
+                yield Skipped(record.id, A_LIST_OF_TEXTS)
+                return
+            parts = chain([first], parts)
     if parts is None:
         yield document
         return
     yield from documents(parts, record.id, record.file, record.encoding, options)
-    yield from (Skipped(record.id, reason) for reason in skipped)
+    yield from (Skipped(f"{record.id}#cover", reason) for reason in skipped)
 
 
 def _as_lines(text: str) -> Lines:
@@ -53,7 +74,7 @@ def _as_lines(text: str) -> Lines:
 
 
 def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
-    """A table has even rows, and a column of dates or a column that is named as text."""
+    """The rows of a text that is a table. The first line with a separator decides."""
     for line in filter(None, text[:2000].splitlines()[: 2 * TITLE_LINES]):
         separator = "\t" if "\t" in line.strip() else ""
         if (
@@ -71,9 +92,11 @@ def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
             return None
         names = cells if is_header else [f"column {place}" for place in range(1, len(cells) + 1)]
         start = text.index(line)
-        if not _is_table(
-            names, text[start + is_header * len(line) : start + SAMPLED_LETTERS], separator, is_header
-        ):
+        body = text[start + is_header * len(line) : start + SAMPLED_LETTERS]
+        plain_header = (
+            is_header and f"{separator} " not in line and all(map(_NAME.fullmatch, filter(None, cells)))
+        )
+        if not _is_table(names, body, separator, plain_header and bool(cells[0] or len(cells) > 2)):
             return None
         expect = [*options.text] or [name for name in names if name]
         rows: Iterable[Row] = Delimited(_as_lines(text), expect)
@@ -81,19 +104,30 @@ def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
     return None
 
 
-def _is_table(names: list[str], body: str, separator: str, has_header: bool) -> bool:
-    known = sum(fold(name) in TEXT_NAMES for name in names) + bool(date_columns(names))
-    if known > 1:
+def _is_table(names: list[str], body: str, separator: str, plain_header: bool) -> bool:
+    """Rows as wide as the header, and dates; or under a header that prose would not have, a column of text."""
+    named_text = plain_header and any(fold(name) in TEXT_NAMES for name in names)
+    if named_text and date_columns(names):
         return True
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
-        rows = [
-            row
-            for row in csv.reader(io.StringIO(body, newline=""), delimiter=separator, quoting=quoting)
-            if any(row)
-        ]
+        rows = list(
+            filter(any, csv.reader(io.StringIO(body, newline=""), delimiter=separator, quoting=quoting))
+        )
         even = [row for row in rows if len(row) >= len(names) and not any(row[len(names) :])]
-        # The last row may be cut short. Without a header, two rows could be alike by chance.
-        if len(even) >= max(1 if known else 2 if has_header else 3, 0.9 * (len(rows) - 1)):
+        if len(even) >= max(1 if named_text else 2, EVEN * (len(rows) - 1)):  # the last may be cut short
             columns = dict(zip(names, map(list, zip(*even, strict=False)), strict=False))
-            return bool(known or columns_of_dates(columns))
+            # A transcript's first speaker speaks again, and a column's name does not come again.
+            sentences = plain_header and names[0] not in columns[names[0]] and _longest(columns) > SENTENCE
+            return bool(named_text or sentences or columns_of_dates(columns))
     return False
+
+
+def _longest(columns: Columns) -> float:
+    """The mean length of the longest column's cells."""
+    return max((sum(map(len, cells)) / len(cells) for cells in columns.values()), default=0)
+
+
+def _lists_texts(columns: Columns) -> bool:
+    """Whether a table has titles or file names, and nothing long enough to be the texts themselves."""
+    names = {*map(fold, columns)}
+    return bool(names & _CATALOGUE_NAMES) and not names & TEXT_NAMES and _longest(columns) < LONGEST_TITLE

@@ -82,7 +82,7 @@ def _in_parts(rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]],
 
 
 def documents(parts: Iterator[Part], place: str, file: str, encoding: str, options: ReadOptions) -> Read:
-    """A document for each row. One without an id is called after `place` and its number."""
+    """A document for each row. It is called after `place` and its number, unless a table gives it an id."""
     sample = next(parts, Part([], {}, []))
     if not sample.numbers:
         why = "damaged table: in row {}, {}".format(*sample.damaged[0]) if sample.damaged else "no rows"
@@ -99,7 +99,7 @@ def documents(parts: Iterator[Part], place: str, file: str, encoding: str, optio
         )
         yield Skipped(place, f"no text column: {advice}")
         return
-    id = next((name for name in names if name.lower() == "id"), "")
+    id = next((name for name in names if name.lower() == "id" and options.format == "table"), "")
     for numbers, columns, damaged in chain([sample], parts):
         yield from (Skipped(f"{place}#{number}", f"damaged row: {why}") for number, why in damaged)
         count = len(numbers)
@@ -107,7 +107,9 @@ def documents(parts: Iterator[Part], place: str, file: str, encoding: str, optio
         contents = list(
             map("\n\n".join, zip(*[columns.pop(str(name), blank) for name in texts], strict=True))
         )
-        if not options.text:
+        if options.text and list(options.text) != ["text"]:
+            columns.pop(TEXT_FROM, None)
+        elif not options.text:
             columns[TEXT_FROM] = [f"the column {quoted(str(texts[0]))}"] * count
         ids = [
             own or f"{place}#{number}" for own, number in zip(columns.get(id, blank), numbers, strict=True)
