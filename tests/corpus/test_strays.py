@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import wordtide
 from wordtide.corpus.dating.strays import stray_years
 from wordtide.errors import UserError
 from wordtide.starter.init import propose
@@ -69,3 +70,9 @@ def test_a_stray_year_stops_the_run_until_it_is_kept_or_dropped(workspace):
     for time, documents in [({"from": 1789}, 58), ({"from": 195}, 59), ({"keep_strays": True}, 59)]:
         assert len(workspace.perform(config | {"time": time}, "counts").documents) == documents
     assert "1 document is dated far from the rest (1789 to 2017)" in propose("speeches.csv").summary
+
+
+def test_own_counts_with_a_stray_year_get_a_warning():
+    counts = np.random.default_rng(0).poisson(20, (len(SPEECHES) + 1, 3))
+    with pytest.warns(UserWarning, match="distort every trend: 195"):
+        wordtide.fit_trends(counts, [*SPEECHES, 195])

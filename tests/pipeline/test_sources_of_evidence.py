@@ -1,6 +1,7 @@
 """A text, or a writer, is evidence once: however often it is entered, and however the name is typed."""
 
 import random
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 
 import wordtide
 from wordtide.analyses.trends.declaration import SCAN
+from wordtide.archive.pack import pack
+from wordtide.archive.reproduce import reproduce
 from wordtide.files import arrow
 from wordtide.stats.scan.table import trend_table
 
@@ -113,3 +116,38 @@ def test_the_hits_in_copies_and_licences_join_the_cluster_of_the_first(workspace
         if cluster
         else {"first0": 4, "first1": 4, "first2": 12, "first3": 4}
     )
+
+
+def test_a_variant_set_with_every_document_three_times_gets_no_narrower_interval(workspace):
+    draw = random.Random(0)
+    rows = [
+        {"year": 1900 + n, "text": " ".join(f"{chatter(draw, 3)} {form}" for form in forms)}
+        for n in range(40)
+        for forms in [draw.choices(["shall", "will"], [50 - n, 10 + draw.randrange(1 + 2 * n)], k=10)]
+    ]
+    widths = []
+    for times in (1, 3):
+        workspace.write({"texts.csv": pd.DataFrame(rows * times).to_csv(index=False)})
+        config = {"corpus": {"path": "texts.csv"}, "variants": {"future": {"forms": ["shall", "will"]}}}
+        workspace.perform(config | {"report": {"formats": ["svg"]}}, "variants")
+        estimates = pd.read_csv(workspace.results / "variants" / "future" / "estimates.csv")
+        slope = estimates.query("model == 'logistic' and parameter == 'slope'").iloc[0]
+        widths.append(slope["high"] - slope["low"])
+    assert widths[1] > 0.98 * widths[0]
+
+
+def test_an_archive_has_no_repeated_text_and_yet_reproduces(workspace, monkeypatch):
+    draw = random.Random(0)
+    rows = [{"year": 1900 + n, "text": f"{chatter(draw)} end{n} {LICENCE * (n >= 6)}"} for n in range(12)]
+    workspace.write({"texts.csv": pd.DataFrame([*rows, rows[0]]).to_csv(index=False)})
+    workspace.perform(
+        {"corpus": {"path": "texts.csv"}, "trends": {"permutations": 9}, "report": {"formats": ["svg"]}}
+    )
+    opening = b"receives this text"
+    assert opening in (workspace.results / "report.html").read_bytes()
+    pack("study.yaml", workspace.folder / "study.zip", False)
+    with ZipFile("study.zip") as archive:
+        assert not [name for name in archive.namelist() if opening in archive.read(name)]
+    (workspace.folder / "elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert not reproduce(workspace.folder / "study.zip", None).differences

@@ -1,5 +1,6 @@
 """The statistics of a study, on one's own arrays and DataFrames."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,10 +16,12 @@ from wordtide.analyses.grammars.section import grammar_section
 from wordtide.analyses.variants.section import variant_section
 from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.load import checked
+from wordtide.corpus.dating.strays import stray_years
 from wordtide.corpus.describing.groups import for_statistics
 from wordtide.corpus.model import Documents, Periods
 from wordtide.corpus.repeats.copies import originals_by_counts
 from wordtide.errors import UserError
+from wordtide.phrasing import listing
 from wordtide.section import Finding, Section
 from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
@@ -63,6 +66,10 @@ def fit_trends(
         raise UserError(
             "Every document needs a year, and at least one token, and no fewer tokens than any count."
         )
+
+    if (stray := stray_years(dates)).any():
+        odd = listing(f"{year:g}" for year in np.unique(dates[stray]))
+        warnings.warn(f"Some years lie far from the rest, and will distort every trend: {odd}.", stacklevel=2)
 
     time, period = np.unique(dates.astype(float), return_inverse=True)
     ordinal = np.round((time - time[0]) / np.diff(time).min(initial=np.inf)).astype(np.int64)

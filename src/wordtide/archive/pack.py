@@ -15,6 +15,7 @@ from wordtide.analyses.variants.declaration import hits_file, observations_file
 from wordtide.archive import crate
 from wordtide.archive.textless import Textless, is_hits
 from wordtide.corpus.describing.metadata import naming_column
+from wordtide.corpus.layout import REPEATED_TEXT
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import atomic, read_json, safe_name, sha256
@@ -117,6 +118,7 @@ def _pruned_input(plan: Plan, textless: Textless, path: str) -> bytes | None:
 def _results(plan: Plan, names: list[str], textless: Textless | None, moves: dict[str, str]) -> Members:
     members: Members = {name: plan.output / name for name in names}
     if textless:
+        del members[REPEATED_TEXT]
         sets = [task.name for task in plan.tasks.values() if task.step == "hits"]
         for name in ["corpus/documents.csv", "corpus/skipped.csv", *map(hits_file, sets)]:
             members[name] = textless.result_csv(plan.output / layout.exact(name))
