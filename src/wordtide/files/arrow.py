@@ -123,7 +123,7 @@ def load_table(path: Path) -> pa.Table:
 
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
     """Saves arrays of different lengths, and dicts of them, as the one row of an Arrow file."""
-    flat = {}
+    flat: dict[str, np.ndarray] = {}
     for name, held in arrays.items():
         flat |= {f"{name}.{key}": held[key] for key in held} if isinstance(held, dict) else {name: held}
     save_table(path, table({name: lists(np.array([0, len(array)]), array) for name, array in flat.items()}))

@@ -41,8 +41,8 @@ def _index(element: Element) -> int:
 
 
 def _reading_order(group: Element) -> list[str]:
-    inner = [id for member in sorted(group, key=_index) for id in _reading_order(member)]
-    return [id, *inner] if (id := group.get("regionRef")) else inner
+    inner = [name for member in sorted(group, key=_index) for name in _reading_order(member)]
+    return [own, *inner] if (own := group.get("regionRef")) else inner
 
 
 def _text(region: Element) -> str:

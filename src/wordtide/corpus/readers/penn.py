@@ -71,7 +71,7 @@ def _letters(trees: list[str], lemma_sign: str) -> Iterator[tuple[list[tuple[str
             labels, tagged = own, Tagged()
         leaves = _LEAF.findall(_METADATA.sub("", tree) if "(METADATA" in tree else tree)
         if tokens := list(filter(None, map(_token, leaves, repeat(lemma_sign)))):
-            tagged.start_sentence(id[1] if (id := _ID.match(tree, max(tree.rfind("(ID"), 0))) else "")
+            tagged.start_sentence(named[1] if (named := _ID.match(tree, max(tree.rfind("(ID"), 0))) else "")
             for column, cells in zip(tagged.columns(), zip(*tokens, strict=True), strict=True):
                 column += cells
     yield labels, tagged

@@ -35,7 +35,8 @@ def _tagged(text: str, separator: str, options: ReadOptions) -> Tagged:
         guessed_columns(triples) if width == 3 else Columns(0, -1, 1)
     )
     tokens = {run: _token(run, separator, width, columns) for run in set(runs)}
-    return Tagged(*([tokens[run][part] for run in runs] for part in range(3)))
+    forms, lemmas, tags = ([tokens[run][part] for run in runs] for part in range(3))
+    return Tagged(forms, lemmas, tags)
 
 
 def _token(run: str, separator: str, width: int, columns: Columns) -> tuple[str, ...]:

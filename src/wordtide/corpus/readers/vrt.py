@@ -17,6 +17,7 @@ DOCUMENTS = ("text", "doc", "document", "article")
 _TAG = re.compile(r"\n<(/?)([^\s<>/]+)((?:[ \t][^\n]*?)?)(/?)>[ \t]*(?![^\n])")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _SENTENCE = re.compile(r"\n<(?:s|sentence)((?:[ \t][^\n]*)?)>[ \t]*(?![^\n])")
+_OTHER_TAG = re.compile(r"\n<(?!(?:s|sentence)[ \t>])/?[^\s<>/]+(?:[ \t][^\n]*|/)?>[ \t]*(?![^\n])")
 _BLANK_LINE = re.compile(r"\n[ \t]*(?![^\n])")
 _KORP_SET = re.compile(r"(?<=\t)\|(?:([^|\t\n]*)\|(?:[^\t\n]*\|)?)?(?![^\t\n])")  # |first|second|
 # In COHA, COCA and their kin, a row such as @@8554 starts each text, and a row of <p> each paragraph.
@@ -120,7 +121,7 @@ def _documents(
             if place % 2 or element not in around:
                 for tag in _TAG.finditer(piece):
                     _follow(tag, around)
-            _add_sentences(tagged, _SENTENCE.split(piece), columns)
+            _add_sentences(tagged, _BLANK_LINE.sub("", piece), columns)
     if element in around:
         raise UserError(f"damaged VRT: the file ends inside a <{element}>, which is left out")
     if tagged.forms:
@@ -137,14 +138,13 @@ def _bare_documents(blocks: Iterator[str], columns: Columns) -> Iterator[tuple[d
                     yield metadata, tagged
                 metadata, tagged = {"text_id": piece}, Tagged()
             else:
-                _add_sentences(tagged, _SENTENCE.split(_BLANK_LINE.sub("\n<s>", piece)), columns)
+                _add_sentences(tagged, _BLANK_LINE.sub("\n<s>", piece), columns)
     yield metadata, tagged
 
 
-def _add_sentences(tagged: Tagged, pieces: list[str], columns: Columns) -> None:
-    """`pieces` are lines, then by turns the attributes of a sentence and its lines."""
-    texts = [_BLANK_LINE.sub("", _TAG.sub("", lines)) for lines in pieces[::2]]
-    start = len(tagged.forms)
+def _add_sentences(tagged: Tagged, block: str, columns: Columns) -> None:
+    pieces = _SENTENCE.split(_OTHER_TAG.sub("", block))  # by turns lines, and a sentence's attributes
+    texts, start = pieces[::2], len(tagged.forms)
     for attributes, before in zip(pieces[1::2], texts, strict=False):
         start += before.count("\n")
         tagged.sentences[start] = _attributes(attributes).get("id", "") if attributes else ""
