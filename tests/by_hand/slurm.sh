@@ -52,11 +52,11 @@ slurmd -N localhost
 cat >study.yaml <<YAML
 corpus: {path: '$corpus'}
 trends: {terms: [human rights]}
-variants: {future: {forms: [shall, will]}}
+variants: {future: {forms: [shall, will]}, "it isn't, or ain't": {forms: [is, are]}}
 YAML
 wordtide run study.yaml --config output=local
-wordtide run study.yaml --profile slurm --cores 2 --slurm-no-account --slurm-status-command squeue \
-  --slurm-init-seconds-before-status-checks 5
+wordtide run study.yaml --profile=slurm --cores 2 --slurm-no-account --slurm-status-command squeue \
+  --slurm-init-seconds-before-status-checks 5 --default-resources slurm_partition=main
 
 tables() { (cd "$1" && find . -path ./.wordtide -prune -o \( -name '*.csv' -o -name '*.parquet' \) -print0 | sort -z | xargs -0 sha256sum); }
 diff <(tables local) <(tables results)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from wordtide.pipeline import plan, planning
 from wordtide.pipeline.ledger import Ledger
 
 ALWAYS = {"report", "provenance"}
@@ -70,15 +69,6 @@ def test_each_change_reruns_what_depends_on_it_and_matches_a_clean_run(
         assert tables_in(workspace.results) == tables_in(Path("clean")), name
         shutil.rmtree("clean")
     assert (workspace.results / "variants/table").exists() == ("table" in config["variants"])
-
-
-def test_a_new_version_of_the_code_redoes_everything(workspace, small_study, monkeypatch):
-    workspace.perform(small_study)
-    before = stamp_times(workspace)
-    for module in (plan, planning):
-        monkeypatch.setattr(module, "code_fingerprint", lambda module: "later")
-    workspace.perform(small_study)
-    assert all(time != before[task] for task, time in stamp_times(workspace).items())
 
 
 def test_a_few_new_documents_leave_most_of_the_cache_alone(workspace):

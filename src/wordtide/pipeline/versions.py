@@ -17,7 +17,7 @@ IMPORT = re.compile(r"\n *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*)
 IMPORT_BY_NAME = re.compile(r'import_module\(f?"([\w.]*\w)')  # of a folder, if the name's end is computed
 QUOTED = re.compile(r'"([\w.-]+)["/]')  # may name a library, or a data file or folder beside the module
 # Every task is given a Job, but the corpus's code runs only in those that open it.
-JOB, CORPUS, OPENS_CORPUS = PACKAGE / "job.py", "wordtide.corpus.corpus", ".open_corpus("
+JOB, CORPUS, OPENS_CORPUS = PACKAGE / "job.py", "wordtide.corpus.corpus", re.compile(r"\.open_corpus\(")
 
 
 @cache
@@ -49,7 +49,7 @@ def _uses(part: Path | str) -> set[Path | str]:
     if isinstance(part, str) or part.suffix != ".py":
         return set()
     source = "\n" + part.read_text("utf-8")
-    modules = {*IMPORT_BY_NAME.findall(source), *[CORPUS] * (OPENS_CORPUS in source)}
+    modules = {*IMPORT_BY_NAME.findall(source), *[CORPUS] * bool(OPENS_CORPUS.search(source))}
     for plain, package, names in IMPORT.findall(source):
         inside = [f"{package}.{name}" for name in re.findall(r"(\w+)(?: as \w+)?", names)]
         modules.update([name for name in inside if _is_folder(package)] or [plain or package])

@@ -1,0 +1,61 @@
+import json
+import os
+import threading
+from pathlib import Path
+
+from wordtide.parallel import forked_map
+
+
+def test_a_dry_run_names_the_sets_and_their_files_and_touches_no_result(workspace, small_study, tables_in):
+    workspace.perform(small_study, "hits", "variants")
+    before = tables_in(workspace.results)
+    small_study["variants"]["to come"] = small_study["variants"].pop("future")
+    small_study["variants"]["table"]["counts"].reverse()
+    workspace.write({"study.yaml": json.dumps(small_study)})
+    said = workspace.command("run", "study.yaml", "variants", "-np")
+    assert "wildcards: name=to come" in said
+    assert "input: results/variants/to come/observations.parquet" in said
+    assert "input: table.csv" in said
+    assert "output: results/variants/table/shares.csv" in said
+    assert "rule tokenise" not in said
+    assert r"name: to come" in workspace.command("run", "study.yaml", "--dag")
+    assert tables_in(workspace.results) == before
+
+
+def test_a_file_as_the_target_is_brought_up_to_date_whatever_its_clock_said(workspace):
+    workspace.write({"t/1900.txt": "a bb"})
+    workspace.perform({"corpus": {"path": "t"}}, "counts")
+    for path in workspace.results.rglob("*"):
+        os.utime(path, (4e9, 4e9) if path.parent.name in ("done", "counts", "corpus") else None)
+    os.utime("results/.wordtide/done/catalogue", (1e9, 1e9))
+    os.utime("results/corpus/left_out.csv", (1e9, 1e9))
+    workspace.write({"study.yaml": "corpus: {path: t}\ntokens: {min_length: 2}"})
+    workspace.command("run", "study.yaml", "results/counts/periods.csv")
+    assert Path("results/counts/periods.csv").read_text().split()[1] == '"1900",1,1'
+
+
+def test_a_process_that_has_threads_is_not_forked():
+    done = threading.Event()
+    threading.Thread(target=done.wait).start()
+    try:
+        assert set(forked_map(lambda _: os.getpid(), range(4), 2)) == {os.getpid()}
+    finally:
+        done.set()
+
+
+def test_the_workers_have_no_thread_and_so_can_read_on_every_core(workspace):
+    script = """
+import multiprocessing, os
+from wordtide.parallel import forked_map
+from wordtide.pipeline import workers
+
+def work():
+    print("forked" if os.getpid() not in forked_map(lambda _: os.getpid(), range(4), 2) else "alone", flush=True)
+
+if __name__ == "__main__":
+    steps = ["pipeline.steps.read", "pipeline.steps.counts", "analyses.trends.rank_task", "pipeline.publish"]
+    workers.start(f"wordtide.{step}" for step in [*steps, "analyses.variants.fit_task"])
+    multiprocessing.get_context("forkserver").Process(target=work).start()
+"""
+    workspace.write({"script.py": script})
+    assert workspace.command(program="script") == "forked\n"
