@@ -87,3 +87,16 @@ def test_a_corpus_opens_from_its_results_alone(workspace):
     assert [corpus.documents.id[row] for row in hits.document] == ["1900.txt", "1901.txt"]
     assert corpus.examples([corpus.counts.number["and"]], 1)[1][0]["left"] == "War"
     assert corpus.streams.sentence_ids(np.array([1])) == [""]
+
+
+def test_plain_and_tagged_documents_share_a_corpus(workspace):
+    texts = {
+        "1900.txt": "Dogs_NNS_dog were_VBD_be out_RP_out ._._. " * 2,
+        "1901.txt": "a dog",
+        "1902.txt": "be",
+    }
+    assert workspace.count(texts, reduce="lemma") == {"a": 1, "be": 3, "dog": 3, "out": 2}
+    corpus = Corpus(workspace.results)
+    assert corpus.streams.find([["{dog}"]]).document.tolist() == [0, 0, 1]
+    assert corpus.streams.find([["{dog}_N*"]]).document.tolist() == [0, 0]
+    assert corpus.token_for("were") == "be"

@@ -25,6 +25,7 @@ class Terms:
 
     @property
     def names(self) -> list[str]:
+        """The terms, and then the concepts."""
         return [*self.terms, *self.concepts]
 
     def add(self, name: str, by_document: np.ndarray, repeated: np.ndarray) -> None:
@@ -37,6 +38,7 @@ class Terms:
         }
 
     def as_json(self) -> dict[str, Any]:
+        """What to save. With a vocabulary, it is the arguments of `Terms`."""
         return {"terms": self.terms, "concepts": self.concepts, "own": self.own}
 
     def label(self, token: str) -> str:
@@ -45,9 +47,11 @@ class Terms:
 
     @cached_property
     def token_number(self) -> dict[str, int]:
+        """Each token's number in the vocabulary, by its label."""
         return {self.label(token): number for token, number in self.vocabulary.number.items()}
 
     def by_document(self, labels: list[str]) -> sparse.csc_array:
+        """Documents x these labels."""
         documents = np.arange(len(self.vocabulary.documents.id))
         return self._columns(labels, self.vocabulary.by_document, documents)
 
@@ -57,6 +61,7 @@ class Terms:
         return self._columns(labels, partial(repeats.by_document, self.vocabulary), documents, "repeated")
 
     def by_period(self, labels: list[str]) -> sparse.csc_array:
+        """Periods x these labels."""
         by_period = self.vocabulary.by_period()
         return self._columns(labels, lambda numbers: by_period[:, numbers], self.vocabulary.documents.period)
 

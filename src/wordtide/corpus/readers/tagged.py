@@ -25,10 +25,12 @@ def read(entry: Entry, options: ReadOptions) -> Read:
 
 
 def _tagged(text: str, separator: str, options: ReadOptions) -> Tagged:
-    for markup in MARKUP.findall(text):
-        options.sieve.tally("markup", markup)
+    if options.sieve.removes("markup"):
+        for markup in MARKUP.findall(text):
+            options.sieve.tally("markup", markup)
+        text = MARKUP.sub(" ", text)
     # The Penn Treebank puts bare brackets round its phrases, and a rule between paragraphs.
-    runs = [run for run in MARKUP.sub(" ", text).split() if run.strip("[]=")]
+    runs = [run for run in text.split() if run.strip("[]=")]
     triples = [cells for run in runs[:1000] if len(cells := run.rsplit(separator, 2)) == 3]
     width = 3 if len(triples) > TAGGED_SHARE * len(runs[:1000]) else 2
     columns = named_columns(options.columns) or (
