@@ -39,7 +39,7 @@ def _sections(job: Job, terms: Terms, repeats: Repeats, design: Design) -> dict[
         frame["token"] = frame["token"].replace({name: terms.label(name) for name in terms.own})
     known = set(scanned["trends"]["token"].tolist())
     if unscanned := [name for name in terms.names if name not in known]:
-        counts, repeated = terms.by_document(unscanned), terms.repeated(unscanned, repeats)
+        counts, repeated = terms.by_document(unscanned), terms.repeated(unscanned, repeats.by_document)
         for name, frame in scan(unscanned, counts, design, repeats=repeated).items():
             scanned[name] = pd.concat([scanned[name], frame], ignore_index=True)
     results = Results(scanned, terms.by_document, design, terms.concepts)

@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.counts.store import Counts
-from wordtide.corpus.repeats.store import Repeats
+
+ByDocument = Callable[[Counts, np.ndarray], sparse.csc_array]  # documents x the tokens with these numbers
 
 
 @dataclass
@@ -55,10 +56,10 @@ class Terms:
         documents = np.arange(len(self.vocabulary.documents.id))
         return self._columns(labels, self.vocabulary.by_document, documents)
 
-    def repeated(self, labels: list[str], repeats: Repeats) -> sparse.csc_array:
-        """The part of `by_document` that lies in repeated text."""
+    def repeated(self, labels: list[str], of_tokens: ByDocument) -> sparse.csc_array:
+        """The part of `by_document` that lies in repeated text, which `of_tokens` gives for the vocabulary."""
         documents = np.arange(len(self.vocabulary.documents.id))
-        return self._columns(labels, partial(repeats.by_document, self.vocabulary), documents, "repeated")
+        return self._columns(labels, partial(of_tokens, self.vocabulary), documents, "repeated")
 
     def by_period(self, labels: list[str]) -> sparse.csc_array:
         """Periods x these labels."""
