@@ -115,10 +115,15 @@ def save_table(path: Path, cells: pa.Table) -> None:
         writer.write_table(cells)
 
 
+def opened(source: pa.MemoryMappedFile) -> pa.ipc.RecordBatchFileReader:
+    """A reader that starts no threads. Arrow's would live on, and keep the task from forking to draw."""
+    return pa.ipc.open_file(source.read_buffer(), options=pa.ipc.IpcReadOptions(use_threads=False))
+
+
 def load_table(path: Path) -> pa.Table:
     """Mapped into memory, so that only what is used is read."""
     with pa.memory_map(str(path)) as source:
-        return pa.ipc.open_file(source).read_all()
+        return opened(source).read_all()
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

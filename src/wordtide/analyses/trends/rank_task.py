@@ -33,7 +33,8 @@ def run(job: Job) -> dict[str, Section]:
 
 def _sections(job: Job, terms: Terms, repeats: Repeats, design: Design) -> dict[str, Section]:
     scanned = {
-        path.stem: arrow.load_table(path).to_pandas() for path in sorted((job.output / SCAN).glob("*.arrow"))
+        path.stem: arrow.load_table(path).to_pandas(use_threads=False)
+        for path in sorted((job.output / SCAN).glob("*.arrow"))
     }
     for frame in scanned.values():
         frame["token"] = frame["token"].replace({name: terms.label(name) for name in terms.own})

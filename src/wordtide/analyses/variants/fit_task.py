@@ -14,7 +14,8 @@ from wordtide.section import Section
 
 
 def warm() -> None:
-    """Loads what pandas reads Parquet with."""
+    """Loads what pandas reads Parquet with, and the library of intervals."""
+    import_module("statsmodels.stats.proportion")
     import_module("pyarrow.dataset")
     import_module("pandas.core.arrays.arrow.extension_types")
 

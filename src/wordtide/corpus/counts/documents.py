@@ -30,7 +30,7 @@ def save_documents(path: Path, documents: Documents) -> None:
 
 def load_documents(path: Path) -> Documents:
     """The documents that `save_documents` saved. Their text columns stay in Arrow until they are read."""
-    with pq.ParquetFile(path) as file:
+    with pq.ParquetFile(path, pre_buffer=False) as file:
         names, table = file.schema_arrow.names, file.read(use_threads=False)
     time, ordinal = arrow.numbers(table["time"]), arrow.numbers(table["ordinal"])
     dated = np.flatnonzero(~np.isnan(time))

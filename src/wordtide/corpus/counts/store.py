@@ -85,7 +85,7 @@ class Counts:
         self._folder = folder
         self.all_documents = load_documents(folder / DOCUMENTS)
         self.documents = with_tokens(self.all_documents)
-        vocabulary = pq.ParquetFile(folder / VOCABULARY).read(use_threads=False)
+        vocabulary = pq.ParquetFile(folder / VOCABULARY, pre_buffer=False).read(use_threads=False)
         self.tokens: list[str] = vocabulary["token"].to_pylist()
         self.totals = arrow.numbers(vocabulary["count"])
         self._periods_attested = arrow.numbers(vocabulary["periods"])
@@ -97,7 +97,7 @@ class Counts:
 
     def by_period(self) -> sparse.csc_array:
         """Periods x all tokens."""
-        file = pq.ParquetFile(self._folder / FREQUENCIES, read_dictionary=["period"])
+        file = pq.ParquetFile(self._folder / FREQUENCIES, read_dictionary=["period"], pre_buffer=False)
         cells = file.read(["period", "count"], use_threads=False)
         labels = self.documents.periods.label
         number = dict(zip(labels, range(len(labels)), strict=True))
@@ -156,7 +156,7 @@ class Counts:
         at, count = 0, 1
         while at < count:
             with pa.memory_map(str(file or self._folder / BY_DOCUMENT)) as source:
-                reader = pa.ipc.open_file(source)
+                reader = arrow.opened(source)
                 count = reader.num_record_batches
                 yield reader.get_batch(at)
             at += 1
