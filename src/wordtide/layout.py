@@ -6,7 +6,7 @@ from pathlib import Path
 from wordtide.corpus import layout as corpus
 from wordtide.files.output import fingerprint, safe_name
 
-FORMAT = 1  # of results and archives
+FORMAT = 2  # of results and archives
 ARCHIVE_MARK = b"A wordtide archive"  # the zip's comment
 PRIVATE = ".wordtide"
 

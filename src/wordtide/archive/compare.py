@@ -7,43 +7,52 @@ import pandas as pd
 
 from wordtide.phrasing import listing, plural
 
-RELATIVE, ABSOLUTE = 1e-6, 1e-12
+RELATIVE, ABSOLUTE = (
+    1e-6,
+    1e-12,
+)  # wide enough for another machine's rounding, and far below any printed digit
 LARGEST_COUNT = 1e14  # any greater number is whole only for want of digits
 CELLS_NAMED = 3
 
 
-def differences(archived: Path, recomputed: Path) -> list[str]:
-    """Whole numbers and text must be equal, and other numbers within the tolerances."""
-    old, new = _read(archived), _read(recomputed)
-    lost = old.columns.difference(new.columns)
-    found = [f"the columns {listing(lost)} were not recomputed"] if len(lost) else []
-    if len(old) != len(new):
-        return [*found, f"{plural(len(old), 'row')} archived, {len(new):,} recomputed"]
-    if "hit" in old and "hit" in new:
-        old, new = (frame.sort_values("hit", ignore_index=True) for frame in (old, new))
-    elif (key := _key(old, new)) is not None:
-        new = new.set_index(key, drop=False).loc[old[key]].reset_index(drop=True)
-    for column in old.columns.intersection(new.columns):
-        rows = np.flatnonzero(~_agree(old[column], new[column]))
-        cells = [
-            f"row {row + 2} ({old.iat[row, 0]}) was {old[column][row]}, is {new[column][row]}"
-            for row in rows[:CELLS_NAMED]
-        ]
-        if cells:
-            found.append(f"{column} differs in {plural(len(rows), 'row')}: {'; '.join(cells)}")
-    return found
-
-
-def _read(path: Path) -> pd.DataFrame:
+def read_result(path: Path) -> pd.DataFrame:
+    """A result table. A CSV's cells stay as they are written."""
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
     return pd.read_csv(path, dtype="str", keep_default_na=False)
 
 
-def _key(old: pd.DataFrame, new: pd.DataFrame) -> str | None:
-    """The first column, if it names each row. A last digit may reorder a ranked table."""
+def differences(old: pd.DataFrame, new: pd.DataFrame, any_order: bool = False) -> list[str]:
+    """How the tables differ. Whole numbers and text must be equal, and other numbers within the tolerances.
+
+    Columns that only `new` has are passed over.
+    """
+    lost, columns = old.columns.difference(new.columns), list(old.columns.intersection(new.columns))
+    found = [f"the columns {listing(lost)} were not recomputed"] if len(lost) else []
     key = old.columns[0]
-    return key if key in new and old[key].is_unique and set(old[key]) == set(new[key]) else None
+    # Where the first column names each row, rows go by that: a last digit may reorder a ranked table.
+    if key in new and old[key].is_unique and new[key].is_unique and old[key].isin(new[key]).any():
+        for one, other, what in ((old, new, "archived"), (new, old, "recomputed")):
+            if len(alone := one[key][~one[key].isin(other[key])]):
+                found.append(
+                    f"{plural(len(alone), 'row')} only {what}: {listing(map(str, alone), CELLS_NAMED)}"
+                )
+        old = old[old[key].isin(new[key])]
+        new = new.set_index(key, drop=False).loc[old[key]]
+    elif len(old) != len(new):
+        return [*found, f"{plural(len(old), 'row')} archived, {len(new):,} recomputed"]
+    elif any_order:
+        old, new = (frame.sort_values(columns[1:] + columns[:1]) for frame in (old, new))
+    new = new.set_axis(old.index)
+    for column in columns:
+        rows = old.index[~_agree(old[column], new[column])]
+        cells = [
+            f"row {row + 2} ({old[key][row]}) was {old[column][row]}, is {new[column][row]}"
+            for row in rows[:CELLS_NAMED]
+        ]
+        if cells:
+            found.append(f"{column} differs in {plural(len(rows), 'row')}: {'; '.join(cells)}")
+    return found
 
 
 def _agree(old: pd.Series, new: pd.Series) -> np.ndarray:

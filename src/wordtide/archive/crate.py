@@ -7,7 +7,10 @@ from urllib.parse import quote
 from wordtide.config.study import Config
 
 CONFIG = "study.yaml"
+CORPUS = "corpus"
 MANIFEST = "manifest.json"
+README = "README.md"
+REQUIREMENTS = "requirements.txt"
 RESULTS = "results"
 
 INSTRUCTIONS = """\
@@ -18,17 +21,24 @@ Open `results/report.html` in a browser. {contents}
 | Path | What it is |
 |---|---|
 | study.yaml | The settings |
-| inputs/ | The tables and word lists that the settings name |
+| inputs/ | What the study uses of the tables and word lists that the settings name |
 | results/ | Counts, hits, statistics, figures and the report |
 | results/provenance.json | Versions, and the SHA-256 checksum of every input and result |
 | requirements.txt | The packages that computed the results, on Python {python} |
 | manifest.json | The archive's format version, and the checksum of every file in it |
 | ro-crate-metadata.json | A description for repositories |
 
+Any name such as `text-3f9a0c1b72de` stands in for a value of over five words.
+
+## The software
+
+The results are those of wordtide {wordtide}, which is not on PyPI. In a copy of that version's source, run
+`pip install .`, and for the very same libraries add `-r` and the path of this archive's requirements.txt.
+A later version opens the archive too, but its methods, and so its digits, may differ.
+
 ## To reproduce it
 
-Install wordtide {wordtide} or later. For the very same libraries, first run `pip install -r requirements.txt`.
-Then, in an empty folder:
+In an empty folder:
 
     wordtide reproduce THIS.zip
 
@@ -38,11 +48,13 @@ That recomputes all that the archive allows, and names every difference. With a 
 
 
 def instructions(versions: dict[str, str], has_corpus: bool) -> str:
+    """The archive's README."""
     contents = "The corpus is in `corpus/`." if has_corpus else "The corpus's running text is left out."
     return INSTRUCTIONS.format(contents=contents, python=versions["python"], wordtide=versions["wordtide"])
 
 
 def requirements(versions: dict[str, str]) -> str:
+    """The libraries' versions, for pip."""
     return "".join(
         f"{name}=={version}\n" for name, version in versions.items() if name not in ("python", "wordtide")
     )
@@ -75,6 +87,8 @@ def ro_crate(config: Config, checksums: dict[str, str], versions: dict[str, str]
                 "@id": "#wordtide",
                 "@type": "SoftwareApplication",
                 "name": "wordtide",
+                # RO-Crate asks for one. wordtide has no public address, so it is where the archive describes it.
+                "url": f"{README}#the-software",
                 "version": versions["wordtide"],
             },
             {

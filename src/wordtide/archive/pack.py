@@ -7,24 +7,28 @@ import shutil
 import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import yaml
 
 from wordtide import layout
-from wordtide.analyses.variants.declaration import hits_file, observations_file
 from wordtide.archive import crate
-from wordtide.archive.textless import Textless, is_hits
-from wordtide.corpus.describing.metadata import naming_column
-from wordtide.corpus.layout import REPEATED_TEXT
+from wordtide.archive.inputs import rewritten_inputs
+from wordtide.archive.results import archived_results, held_files, work_of
+from wordtide.archive.screen import Screen
+from wordtide.archive.texts import Texts, packed_texts
+from wordtide.config.study import Config
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.describing.groups import for_statistics
 from wordtide.errors import UserError
-from wordtide.files import arrow
-from wordtide.files.output import atomic, read_json, safe_name, sha256
-from wordtide.files.tables import read_table
+from wordtide.files.output import atomic, read_json, sha256
 from wordtide.phrasing import number, plural
 from wordtide.pipeline.launch import brought_up_to_date
+from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.output_folder import is_archive
 from wordtide.pipeline.plan import Plan
-from wordtide.pipeline.steps.report import page
+from wordtide.stats.scan.grouping import grouping_columns
 
 Members = dict[str, Path | bytes]
 
@@ -34,111 +38,106 @@ def pack(study: str, target: Path, include_corpus: bool) -> str:
     if target.exists() and not is_archive(target):
         raise UserError(f"{target} exists and is not a wordtide archive. Choose another name.")
     plan = brought_up_to_date(study, "report")
-    config = plan.config
-    has_corpus = include_corpus and config.corpus is not None
-    textless = Textless(config) if config.corpus and not has_corpus else None
-    moves, members = _inputs(plan, textless)
-    portable = config.with_paths(moves.__getitem__).model_copy(update={"output": crate.RESULTS})
+    screen = Screen(plan.config, include_corpus, _groups(plan))
+    day = datetime.fromtimestamp(os.path.getmtime(study), UTC).date().isoformat()
+    with TemporaryDirectory() as scratch:
+        members = _members(plan, screen, Path(scratch), day)
+        _write_zip(target, members)
+    said = [f"Wrote {target}: {plural(len(members), 'file')}, {number(target.stat().st_size / 1e6, 2)} MB."]
+    if plan.config.corpus:
+        said += [
+            "The study's documents are in it." if include_corpus else "The corpus's running text is left out."
+        ]
+    if plan.config.files():
+        said += ["Your tables and lists are cut down to what the study uses."]
+    if screen.stand_ins:
+        said += [f"Names or values of over five words have stand-ins ({len(screen.stand_ins):,})."]
+    return " ".join(said)
 
-    provenance = read_json(plan.output / layout.PROVENANCE)
-    members |= _results(plan, list(provenance["results"]), textless, moves)
-    checksums = {name: _checksum(content) for name, content in members.items()}
-    provenance["config"] = portable.model_dump(mode="json")
-    provenance["inputs"]["files"] = {
-        moves[path]: value for path, value in provenance["inputs"]["files"].items()
+
+def _groups(plan: Plan) -> list[str]:
+    """The columns of metadata by which the statistics group the documents, though no setting names them."""
+    if not plan.config.corpus:
+        return []
+    return list(grouping_columns(for_statistics(Corpus(plan.output).counts.documents, ())))
+
+
+def _members(plan: Plan, screen: Screen, scratch: Path, day: str) -> Members:
+    """Every file of the archive, by name. Some lie in `scratch`."""
+    recorded = read_json(plan.output / layout.PROVENANCE)
+    settings = plan.config.model_dump(mode="json", exclude_none=True) | {"output": crate.RESULTS}
+    members: Members = {}
+    moves: dict[str, str] = {}
+    for paths, name, content in rewritten_inputs(plan.config, screen, settings):
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / name).write_bytes(content)
+        members[name] = content
+        moves |= dict.fromkeys([*paths, str(scratch / name)], name)
+    staged = Config.of(settings | {"output": str(scratch / crate.RESULTS)})
+    results = archived_results(plan, staged.with_paths(lambda path: str(scratch / path)), screen, moves)
+    held = {
+        task.id: held_files(results, task, screen.with_text)
+        for task in [*work_of(results), results.tasks["report"]]
     }
-    provenance["results"] = {name: checksums[f"{crate.RESULTS}/{name}"] for name in provenance["results"]}
-    settings = portable.model_dump(mode="json", exclude_defaults=True)
-    described = {
-        f"{crate.RESULTS}/{layout.PROVENANCE}": _moved(json.dumps(provenance, indent=1), moves),
+    names = sorted({layout.REPORT, *(name for files in held.values() for name in files)})
+    members |= {f"{crate.RESULTS}/{name}": results.output / name for name in names}
+
+    texts = None
+    if plan.config.corpus and screen.with_text:
+        texts = packed_texts(plan, screen, settings["corpus"], scratch)
+        members |= texts.files
+    elif plan.config.corpus:
+        settings["corpus"]["path"] = [crate.CORPUS]
+    config, checksums = Config.of(settings), {name: _checksum(content) for name, content in members.items()}
+    provenance = {key: recorded[key] for key in ("format", "seed", "versions", "checksum")} | {
+        "config": config.model_dump(mode="json"),
+        "inputs": {
+            "corpus": _corpus_checksums(recorded["inputs"]["corpus"], texts, checksums, screen),
+            "files": {name: checksums[name] for name in config.files()},
+        },
+        "results": {name: checksums[f"{crate.RESULTS}/{name}"] for name in names},
+        "notes": {task: notes for task in held if (notes := Ledger.of(results.output, task).notes)},
+    }
+    manifest = {
+        "format": layout.FORMAT,
+        "corpus_included": texts is not None,
+        "corpus_cut": bool(texts and texts.is_cut),
+        "text_included": screen.with_text,
+        "from_text": sorted(
+            name for task, files in held.items() if results.tasks[task].reads_text for name in files
+        ),
+    }
+    return members | _descriptions(config, provenance, manifest, checksums, day)
+
+
+def _corpus_checksums(
+    recorded: dict[str, str], texts: Texts | None, checksums: dict[str, str], screen: Screen
+) -> dict[str, str]:
+    if texts:
+        return {id: checksums[name] for id, name in texts.names.items()}
+    return {screen.value(id): checksum for id, checksum in recorded.items()}
+
+
+def _descriptions(
+    config: Config, provenance: dict[str, Any], manifest: dict[str, Any], checksums: dict[str, str], day: str
+) -> Members:
+    """The files in which an archive describes itself. The config is written anew, so it has no comments."""
+    versions, settings = provenance["versions"], config.model_dump(mode="json", exclude_defaults=True)
+    described: Members = {
+        f"{crate.RESULTS}/{layout.PROVENANCE}": json.dumps(provenance, indent=1).encode(),
         crate.CONFIG: yaml.safe_dump(settings, allow_unicode=True, sort_keys=False).encode(),
-        "requirements.txt": crate.requirements(provenance["versions"]).encode(),
-        "README.md": crate.instructions(provenance["versions"], has_corpus).encode(),
+        crate.REQUIREMENTS: crate.requirements(versions).encode(),
+        crate.README: crate.instructions(versions, manifest["corpus_included"]).encode(),
     }
-    members |= described
     checksums = dict(
         sorted((checksums | {name: _checksum(data) for name, data in described.items()}).items())
     )
-    manifest = {"format": layout.FORMAT, "corpus_included": has_corpus, "sha256": checksums}
-    members[crate.MANIFEST] = json.dumps(manifest, indent=1).encode()
-    day = datetime.fromtimestamp(os.path.getmtime(study), UTC).date().isoformat()
-    metadata = crate.ro_crate(config, checksums, provenance["versions"], day)
-    members["ro-crate-metadata.json"] = json.dumps(metadata, indent=1).encode()
-    _write_zip(target, members)
-    held = (
-        " The corpus is in it."
-        if has_corpus
-        else " The corpus's running text is left out."
-        if textless
-        else ""
-    )
-    if textless and any(choice.table for choice in [*config.variants.values(), *config.grammars.values()]):
-        held += " Your own tables are in it, with any examples that they quote."
-    return (
-        f"Wrote {target}: {plural(len(members), 'file')}, {number(target.stat().st_size / 1e6, 2)} MB.{held}"
-    )
-
-
-def _inputs(plan: Plan, textless: Textless | None) -> tuple[dict[str, str], Members]:
-    """Each input path's place in the archive, and the files to put there."""
-    config = plan.config
-    moves: dict[str, str] = {}
-    members: Members = {}
-    for path in dict.fromkeys(config.files()):
-        pruned = textless and _pruned_input(plan, textless, path)
-        name = safe_name(Path(path).stem) + (".csv" if pruned else "".join(Path(path).suffixes[-1:]))
-        moves[path] = f"inputs/{name}" if f"inputs/{name}" not in members else f"inputs/{len(members)}/{name}"
-        members[moves[path]] = pruned or Path(path)
-    if config.corpus:
-        assert plan.files
-        files = [source.path for source in plan.files.inventory.sources]
-        roots = [os.path.abspath(path) for path in config.corpus.path]
-        base = os.path.commonpath([os.path.dirname(path) for path in roots + files])
-        for path in config.corpus.path:
-            moves[path] = f"corpus/{os.path.relpath(path, base)}"
-        if not textless:
-            members |= {f"corpus/{os.path.relpath(path, base)}": Path(path) for path in files}
-    return moves, members
-
-
-def _pruned_input(plan: Plan, textless: Textless, path: str) -> bytes | None:
-    config = plan.config
-    if config.corpus and path in config.corpus.metadata_files():
-        table = read_table(path, [key for key in (config.corpus.id, *config.corpus.join) if key])
-        ids = arrow.load_table(plan.output / layout.exact("corpus/documents.csv"))["id"].to_pylist()
-        return textless.input_table(table, keep=naming_column(table, ids))
-    for choice in [*config.variants.values(), *config.grammars.values()]:
-        if path == getattr(choice, "coded", None):
-            return textless.input_table(read_table(path, ["hit", "keep"]))
-        if path == choice.table and choice.outcome and is_hits(table := read_table(path, [choice.outcome])):
-            return textless.input_table(table)
-    return None
-
-
-def _results(plan: Plan, names: list[str], textless: Textless | None, moves: dict[str, str]) -> Members:
-    members: Members = {name: plan.output / name for name in names}
-    if textless:
-        del members[REPEATED_TEXT]
-        sets = [task.name for task in plan.tasks.values() if task.step == "hits"]
-        for name in ["corpus/documents.csv", "corpus/skipped.csv", *map(hits_file, sets)]:
-            members[name] = textless.result_csv(plan.output / layout.exact(name))
-        for name in ["counts/documents.parquet", *map(observations_file, sets)]:
-            members[name] = textless.result_parquet(plan.output / name)
-    members[layout.REPORT] = _moved(
-        page(plan, concordances=plan.config.report.concordances and not textless), moves
-    )
-    for name in names:
-        if name == "corpus/skipped.csv" and not textless:
-            members[name] = _moved((plan.output / name).read_text("utf-8"), moves)
-    return {f"{crate.RESULTS}/{name}": content for name, content in members.items()}
-
-
-def _moved(text: str, moves: dict[str, str]) -> bytes:
-    """Messages name input files, and must not give away where those were."""
-    for path in sorted(filter(os.path.isabs, moves), key=len, reverse=True):
-        for spelling in (path, json.dumps(path)[1:-1]):
-            text = text.replace(spelling, moves[path])
-    return text.encode()
+    return described | {
+        crate.MANIFEST: json.dumps(manifest | {"sha256": checksums}, indent=1).encode(),
+        "ro-crate-metadata.json": json.dumps(
+            crate.ro_crate(config, checksums, versions, day), indent=1
+        ).encode(),
+    }
 
 
 def _checksum(content: Path | bytes) -> str:

@@ -6,7 +6,8 @@ import shutil
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel
 
 from wordtide import layout
 from wordtide.archive import crate
@@ -20,7 +21,18 @@ SMALL = 1 << 30
 LARGEST_MANIFEST = 500_000_000
 
 
-def unpack(path: Path, folder: Path) -> dict[str, Any]:
+class Manifest(BaseModel):
+    """What an archive's manifest.json says. The defaults are what format 1 left unsaid."""
+
+    format: int
+    sha256: dict[str, str]  # of every file, by name
+    corpus_included: bool = False
+    corpus_cut: bool = False  # its files or settings are not those that the study read
+    text_included: bool = False  # values were not screened
+    from_text: list[str] | None = None  # the results that only the corpus can give again
+
+
+def unpack(path: Path, folder: Path) -> Manifest:
     """Unpacks the archive into a new folder, and returns its manifest."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -38,14 +50,15 @@ def archived_config(folder: Path) -> Config:
     """The archive's settings, with every path inside `folder`."""
 
     def inside(path: str) -> str:
-        if not _is_inside(path):
+        if not is_inside(path):
             raise UserError(f"The archive's {crate.CONFIG} names '{path}', which is outside the archive.")
         return str(folder / path)
 
     return checked(read_settings(folder / crate.CONFIG), f"The archive's {crate.CONFIG}", inside)
 
 
-def _is_inside(name: str) -> bool:
+def is_inside(name: str) -> bool:
+    """Whether a name from an archive stays within the folder that it is joined to."""
     return not os.path.isabs(name) and ".." not in name.split("/")
 
 
@@ -58,21 +71,21 @@ def _check_entries(path: Path, entries: list[zipfile.ZipInfo], folder: Path) -> 
     if size > shutil.disk_usage(folder.parent).free:
         raise UserError(f"{path} needs {size / 1e9:.1f} GB, more than is free here.")
     for entry in entries:
-        if not _is_inside(entry.filename):
+        if not is_inside(entry.filename):
             raise UserError(f"{path} holds '{entry.filename}', which would land outside this folder.")
 
 
-def _manifest(path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
+def _manifest(path: Path, archive: zipfile.ZipFile) -> Manifest:
     try:
         with archive.open(crate.MANIFEST) as file:
-            manifest = json.loads(file.read(LARGEST_MANIFEST))
-        version, names = int(manifest["format"]), list(manifest["sha256"].keys())
-    except (KeyError, ValueError, TypeError, AttributeError, RecursionError):
+            fields = json.loads(file.read(LARGEST_MANIFEST))
+        if int(fields["format"]) > layout.FORMAT:
+            raise UserError(
+                f"{path} has format {fields['format']}, from a later wordtide than this one. Upgrade wordtide."
+            )
+        manifest = Manifest.model_validate(fields)
+    except (KeyError, ValueError, TypeError, RecursionError):
         raise UserError(f"{path} is not a wordtide archive: it has no readable {crate.MANIFEST}.") from None
-    if version > layout.FORMAT:
-        raise UserError(
-            f"{path} has format {version}, from a later wordtide than this one. Upgrade wordtide."
-        )
-    if not all(map(_is_inside, names)):
+    if not all(map(is_inside, manifest.sha256)):
         raise UserError(f"The manifest of {path} names a file outside the archive.")
     return manifest

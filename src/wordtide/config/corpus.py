@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from wordtide.config.base import AnyCase, OneOrMore, Settings, Where
 
 Format = Literal[
-    "text", "table", "tei", "conllu", "vrt", "penn", "tagged", "alto", "page", "zotero", "ngrams"
+    "text", "table", "tei", "conllu", "vrt", "penn", "tagged", "alto", "page", "zotero", "ngrams", "archived"
 ]
 
 

@@ -5,9 +5,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 ANALYSES = "wordtide.analyses"
+
+
+class Screened(NamedTuple):
+    """A table, CSV or Parquet, that has the user's own values. An archive holds only some of its columns.
+
+    Those are `columns` and any that the study uses. Values of over five words give way to stand-ins.
+    """
+
+    pattern: str  # for its file's name
+    columns: Sequence[str]
+    text: Sequence[str] = ()  # columns that are held, as they are, only beside the corpus
+    sorted_by: Sequence[str] = ()  # where rows in the order of the text could spell it out
+    left_out: bool = False  # it lists what is not in the study, which the corpus's inclusion does not cover
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Task:
     files: Sequence[str] = ()  # the user's files that it reads
     reads_text: bool = False  # if so, an archive without the corpus cannot repeat it
     free_of_text: Sequence[str] = ()  # patterns for those of its files that an archive may hold
+    screened: Sequence[Screened] = ()  # tables that an archive may hold in part. It holds no other file
     chapter: str = ""  # if given, `run` returns sections by folder, which the report shows under this title
     place: str = ""  # where in the config it comes from, to open its errors
 
@@ -46,6 +60,9 @@ class Analysis:
     default: Any = None  # as a user would write it; if None, `{}`
     validate: Callable[[Any], None] = lambda config: None  # raises ValueError at a clash with other keys
     check: Callable[[Any], None] = lambda config: None  # raises UserError before any work; may open files
+    # Also takes a group of settings and a file that it names, and gives the Table that an archive needs in its place.
+    # With None, that is the file's `named_columns`.
+    needed: Callable[[Any, Any, str], Any] = lambda config, settings, path: None
 
 
 @cache

@@ -6,7 +6,7 @@ import gzip
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, compress
@@ -64,6 +64,16 @@ class Table:
         keep = matching(conditions, self.text, len(self)).tolist()
         columns = [list(compress(column, keep)) for column in self.columns]
         return replace(self, columns=columns, lines=list(compress(self.lines, keep)))
+
+    def only(self, columns: Iterable[str | None]) -> Table:
+        """With just these columns, each once."""
+        names = list(dict.fromkeys(self.name(column) for column in columns if column))
+        return replace(self, names=names, columns=[self.text(name) for name in names])
+
+    def take(self, rows: Sequence[int]) -> Table:
+        """With just the rows at these positions."""
+        columns = [[column[row] for row in rows] for column in self.columns]
+        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
 
     def _likely_mark(self, column: str, cells: list[str], whole: bool) -> str:
         """The decimal mark of a column in which every mark could as well separate thousands."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordtide import layout
-from wordtide.config.declarations import Task, analyses
+from wordtide.config.declarations import Screened, Task, analyses
 from wordtide.config.study import Config
 from wordtide.corpus.layout import REPEATED_COUNTS, REPEATS
 from wordtide.errors import suggest
@@ -141,6 +141,11 @@ class Plan:
         return "\n".join([*notes, f"The results are in {self.output.resolve()}"])
 
 
+def declared_tasks(config: Config) -> list[Task]:
+    """Every task that the config calls for, but the reading, without a look at the corpus."""
+    return list(_tasks(config, [], None).values())
+
+
 def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict[str, Task]:
     """Every task, each after those that it needs. `listing` is a fingerprint of all the corpus's files."""
     reads = [
@@ -201,6 +206,11 @@ def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Ta
         reads_text=True,
         free_of_text=[
             f"counts/{name}" for name in ("by_document.*", "vocabulary.*", "frequencies.*", "periods.*")
+        ],
+        screened=[
+            Screened("counts/documents.parquet", ["id", "date", "period", "time", "ordinal", "tokens"]),
+            Screened("corpus/documents.csv", ["id", "date", "period", "tokens"]),
+            Screened("corpus/skipped.csv", ["id", "reason"], left_out=True),
         ],
     )
     yield Task("repeats", f"{STEPS}.repeats", needs=["catalogue"], reads_text=True)

@@ -77,4 +77,6 @@ class GrammarSettings(ChoiceTableSettings):
         return [path for path in (self.table, self.tableaux) if path]
 
     def named_columns(self) -> list[str | None]:
+        if not self.variants:
+            return []
         return [self.cluster, self.speaker, *self.where, *self.recode, *self.baseline, *self.perturbers]

@@ -1,14 +1,28 @@
 """What variant sets add to a study: for each, a search of the corpus unless it has a table, and a fit."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
-from wordtide.config.declarations import Analysis, Task
+from wordtide.config.declarations import Analysis, Screened, Task
 from wordtide.config.study import Config
 from wordtide.errors import placed
 from wordtide.layout import folder
 
 QUERY_SETTINGS = {"forms", "exclude", "coded", "contexts", "context", "items", "where", "recode", "cluster"}
+OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
+HIT_COLUMNS = [
+    "hit",
+    "id",
+    "date",
+    "form",
+    "match",
+    "keep",
+    "set_form",
+    "set_context",
+    "set_item",
+    "set_count",
+]
 
 
 def hits_file(name: str) -> str:
@@ -37,7 +51,12 @@ def _tasks(config: Config) -> Iterator[Task]:
                 ),
                 files=[*variant.files(), *filter(None, [tokens.spellings])],
                 reads_text=True,
-                free_of_text=["*/observations.parquet"],
+                screened=[
+                    Screened("variants/*/observations.parquet", OBSERVED),
+                    Screened(
+                        "variants/*/hits.csv", HIT_COLUMNS, text=["left", "right"], sorted_by=["id", "hit"]
+                    ),
+                ],
                 place=f"variants.{name}",
             )
         yield Task(
@@ -76,6 +95,17 @@ def _check(config: Config) -> None:
                         parser(text, Tokenizer.of(config.tokens))
 
 
+def _needed(config: Config, settings: VariantSettings, path: str) -> Any:
+    from wordtide.analyses.variants.sources.needed import needed_table
+
+    return needed_table(config, settings, path)
+
+
 ANALYSIS = Analysis(
-    order=50, settings=dict[str, VariantSettings], tasks=_tasks, validate=_validate, check=_check
+    order=50,
+    settings=dict[str, VariantSettings],
+    tasks=_tasks,
+    validate=_validate,
+    check=_check,
+    needed=_needed,
 )

@@ -131,7 +131,7 @@ class VariantSettings(ChoiceTableSettings):
         return [path for path in (self.table, self.coded, items) if path]
 
     def named_columns(self) -> list[str | None]:
-        return [self.cluster, self.context, *self.where, *self.recode]
+        return [] if self.table else [self.cluster, self.context, *self.where, *self.recode]
 
 
 def _leaves(tree: Any) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
+from wordtide.corpus.describing.prose import stand_in
 from wordtide.corpus.finding.filenames import stem
 from wordtide.corpus.model import DOCUMENT_ID
 from wordtide.errors import UserError
@@ -17,12 +18,13 @@ def _folded(name: str) -> str:
     return stem(unicodedata.normalize("NFC", name).casefold().replace("\\", "/"))
 
 
-# From strict to forgiving. A spreadsheet turns the name 007 into 7.
+# From strict to forgiving. A spreadsheet turns the name 007 into 7, and an archive a long name into a stand-in.
 _SPELLINGS: list[Callable[[str], str]] = [
     str,
     stem,
     _folded,
     lambda name: re.sub(r"(?<![^/])0*(\d+)(?:\.0)?$", r"\1", _folded(name)),
+    lambda name: _folded(stand_in(name)),
 ]
 
 
@@ -91,7 +93,9 @@ def rows_by_fields(table: Table, fields: dict[str, list[str]]) -> list[int]:
 
     def keys(columns: list[list[str]]) -> list[tuple[str, ...]]:
         spelt = {
-            value: re.sub(r"^0+(?=\d+$)", "", plain(value)) for column in columns for value in set(column)
+            value: re.sub(r"^0+(?=\d+$)", "", plain(stand_in(value)))
+            for column in columns
+            for value in set(column)
         }
         return list(zip(*([spelt[value] for value in column] for column in columns), strict=True))
 

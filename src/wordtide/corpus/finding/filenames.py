@@ -20,6 +20,7 @@ SUFFIXES = {  # each format's own, the most faithful first
     "page": (),
     "zotero": (".rdf",),
     "ngrams": (),
+    "archived": (),
 }
 FORMAT_OF = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
 

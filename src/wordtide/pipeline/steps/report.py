@@ -9,7 +9,7 @@ from wordtide import layout
 from wordtide.config.declarations import analyses
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
-from wordtide.corpus.describing.prose import bare_reasons
+from wordtide.corpus.describing.prose import bare_reason
 from wordtide.files import arrow
 from wordtide.files.output import read_json
 from wordtide.job import Job
@@ -33,11 +33,6 @@ def run(job: Job) -> None:
     contents = gathered(Plan.load(job.output), job.config.report.concordances)
     job.new(layout.REPORT).write_bytes(render(contents).encode(errors="replace"))
     job.save_table(layout.FINDINGS, _findings(contents))
-
-
-def page(plan: Plan, concordances: bool) -> str:
-    """The report's HTML, with or without lines of text."""
-    return render(gathered(plan, concordances))
 
 
 def gathered(plan: Plan, concordances: bool) -> Contents:
@@ -99,16 +94,16 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
     contents.credit = plan.config.corpus.credit or ""
     contents.skipped_note = " ".join(Ledger.of(plan.output, "counts").notes)
     if len(skipped := arrow.load_table(plan.output / layout.exact("corpus/skipped.csv"))):
-        shown = (
-            skipped.slice(0, SKIPPED_SHOWN) if concordances else bare_reasons(skipped.slice(0, SKIPPED_SHOWN))
-        )
+        shown = skipped.slice(0, SKIPPED_SHOWN).to_pydict()
+        if not concordances:
+            shown["reason"] = list(map(bare_reason, shown["reason"]))
         contents.skipped = {
             "title": "What was skipped",
             "file": "corpus/skipped.csv",
             "note": "",
             "prominent": False,
         }
-        contents.skipped |= {"length": len(skipped), "columns": shown.to_pydict()}
+        contents.skipped |= {"length": len(skipped), "columns": shown}
     periods = arrow.load_table(plan.output / layout.exact("counts/periods.csv")).to_pydict()
     first, last = periods["period"][0], periods["period"][-1]
     size = f"{plural(sum(periods['documents']), 'document')} and {plural(sum(periods['tokens']), 'counted token')}"

@@ -68,6 +68,25 @@ def read_tableaux(settings: GrammarSettings) -> Dataset:
     )
 
 
+def needed_tableaux(settings: GrammarSettings) -> Table:
+    """The file with only the constraints that the grammar uses, and with no title or remarks."""
+    path = settings.tableaux
+    assert path
+    rows = {number: list(map(normal, cells)) for number, cells in read_rows(path, expect=["Input"]).items()}
+    names, short_names, body = _split(path, _in_order(path, rows))
+    leading, marks = _tables(path, names, body)
+    used, listed = read_tableaux(settings).constraints["constraint"].tolist(), _listing(leading, [])
+    leading, marks = leading.take(listed.index), marks.only(used).take(listed.index)
+    inputs = listed["input"].mask(listed["tableau"].duplicated(), "").tolist()
+    columns = [inputs, *leading.columns[1:], *([cell or "0" for cell in cells] for cells in marks.columns)]
+    if short_names[: len(names)] != names:
+        short = dict(zip(names, short_names, strict=False))
+        columns = [
+            [short.get(name, ""), *cells] for name, cells in zip(["", "", "", *used], columns, strict=True)
+        ]
+    return Table(path, ["Input", "Candidate", "Frequency", *used], columns, list(range(len(columns[0]))))
+
+
 def _is_mark(cell: str) -> bool:
     return bool(STARS.fullmatch(cell)) or any(read_number(cell, mark) is not None for mark in ".,")
 

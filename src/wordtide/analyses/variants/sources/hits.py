@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from wordtide.analyses.variants.declaration import OBSERVED
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
@@ -23,7 +24,6 @@ from wordtide.files.where import matching
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
 ORIGIN = " origin"  # no column of a user's starts with a space
 ROWS_AT_ONCE = 500_000
-OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
 
 
 def hit_frame(

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 from wordtide import UserError
-from wordtide.archive.compare import differences
+from wordtide.archive.compare import differences, read_result
 from wordtide.archive.pack import pack
 from wordtide.archive.reproduce import reproduce
 
@@ -140,4 +140,4 @@ def test_a_file_that_is_not_an_archive_is_neither_replaced_nor_read(workspace):
 def test_counts_are_compared_exactly_and_vast_estimates_are_not(tmp_path, old, new, agree):
     for name, value in (("old.csv", old), ("new.csv", new)):
         (tmp_path / name).write_text(f"token,value\nboo,{value}\n")
-    assert (differences(tmp_path / "old.csv", tmp_path / "new.csv") == []) == agree
+    assert (differences(read_result(tmp_path / "old.csv"), read_result(tmp_path / "new.csv")) == []) == agree

@@ -1,0 +1,106 @@
+"""The files that a config names, written anew with only what the study reads of them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wordtide import layout
+from wordtide.archive.screen import Screen
+from wordtide.config.declarations import analyses
+from wordtide.config.study import Config
+from wordtide.corpus.counts.documents import load_documents
+from wordtide.corpus.dating.columns import columns_of_dates, date_columns
+from wordtide.corpus.describing import metadata
+from wordtide.corpus.describing.prose import ABSOLUTE_PATH
+from wordtide.corpus.model import DOCUMENT_ID
+from wordtide.files.names import find_name, fold
+from wordtide.files.output import read_json, safe_name
+from wordtide.files.tables import Table, read_table, read_word_list
+
+
+def rewritten_inputs(
+    config: Config, screen: Screen, settings: dict[str, Any]
+) -> Iterator[tuple[list[str], str, bytes]]:
+    """For each setting that names files: their paths, and the name and content of the archive's file.
+
+    The name comes from the setting, not the file. `settings`, the config as a dict, is changed to use it.
+    """
+    for place, group in config.groups().items():
+        section, _, name = place.partition(".")
+        entry = settings[section][name] if name else settings[section]
+        named = {key: [value] for key, value in entry.items() if value in group.files()}
+        if group is config.corpus and group.metadata:  # perhaps several tables, which become one
+            named["metadata"] = group.metadata_files()
+        for key, paths in named.items():
+            path = paths[0]
+            if section in analyses():
+                table = analyses()[section].needed(config, group, path)
+                if table is None:
+                    table = read_table(path).only(group.named_columns())
+                ending, content = "csv", _as_csv(table, screen)
+            else:
+                ending, content = _core_input(config, screen, key, path)
+            entry[key] = "/".join(["inputs", section, *[safe_name(name)] * bool(name), f"{key}.{ending}"])
+            yield paths, entry[key], content
+
+
+def needed_columns(columns: Mapping[str, Sequence[str]], screen: Screen) -> list[str]:
+    """Those of a corpus's columns that name, date or group its documents."""
+    own = [DOCUMENT_ID, *date_columns(columns), *columns_of_dates(columns)]
+    parts = ("month", "day")  # which complete a bare year
+    return [name for name in columns if name in own or fold(name) in parts or screen.uses(name)]
+
+
+def _core_input(config: Config, screen: Screen, key: str, path: str) -> tuple[str, bytes]:
+    """An extension and a content. Lists are sorted, since one made from a text may follow its order."""
+    if key == "metadata":
+        return "csv", _as_csv(_metadata(config, screen), screen)
+    if key == "spellings":
+        table = read_table(path, ["variant", "standard"]).only(["variant", "standard"])
+        first = {row: at for at, row in enumerate(zip(*table.columns, strict=True))}
+        return "csv", _as_csv(table.take([first[row] for row in sorted(first)]), screen)
+    if key == "totals":
+        entries = re.findall(r"\d+(?:[,\t]\d+){3}", Path(path).read_text("latin-1").replace("\0", ""))
+    else:
+        entries = sorted(set(map(screen.private_value, read_word_list(path))))
+    return "txt", "".join(f"{entry}\n" for entry in entries).encode()
+
+
+def _metadata(config: Config, screen: Screen) -> Table:
+    """Beside the corpus, only its documents' rows. Without it, every row, so that a copy of it is read alike."""
+    corpus, output = config.corpus, Path(config.output)
+    assert corpus and corpus.metadata
+    table = metadata.read_tables(
+        corpus.metadata_files(), [name for name in (corpus.id, corpus.date, *corpus.join) if name]
+    )
+    documents = load_documents(output / layout.CATALOGUE)
+    if corpus.join:
+        keys = corpus.join
+        shared = {key: list(documents.metadata[find_name(key, documents.metadata)]) for key in keys}
+        rows = metadata.rows_by_fields(table, shared)
+    else:
+        own = metadata.names_used(
+            table, list(documents.id), {DOCUMENT_ID: list(documents.metadata.get(DOCUMENT_ID, ()))}
+        )
+        ids = [*own, *(id for id, _ in read_json(output / layout.CATALOGUE_SKIPPED))]
+        keys = [corpus.id or metadata.naming_column(table, ids) or table.names[0]]
+        rows = metadata.rows_by_name(table, keys[0], ids)[: len(documents.id)]
+        names = table.text(keys[0])
+        for id, row in zip(own, rows, strict=True):
+            if row != metadata.NO_ROW and ABSOLUTE_PATH.match(names[row]):
+                names[row] = id
+    table = table.only([*keys, *needed_columns(dict(zip(table.names, table.columns, strict=True)), screen)])
+    return table.take(sorted(set(rows) - {metadata.NO_ROW})) if screen.with_text else table
+
+
+def _as_csv(table: Table, screen: Screen) -> bytes:
+    """Semicolons stay, since they bear on whether 1.500 is a whole number."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if table.separator == ";" else ",", lineterminator="\n")
+    writer.writerow(table.names)
+    for line in zip(*table.columns, strict=True):
+        writer.writerow(map(screen.value, line))
+    return text.getvalue().encode(errors="replace")

@@ -1,0 +1,116 @@
+"""The results for an archive. They are prepared in a folder of links, so the user's own are never touched."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from wordtide import layout
+from wordtide.archive.screen import Screen, each_text, is_declared_free, screening_of
+from wordtide.config.declarations import Task
+from wordtide.config.study import Config
+from wordtide.files.output import read_json, write_json
+from wordtide.pipeline.ledger import Ledger
+from wordtide.pipeline.perform import perform
+from wordtide.pipeline.plan import Plan
+
+
+def work_of(plan: Plan) -> list[Task]:
+    """The tasks that compute, as against those that report on them."""
+    return [task for task in plan.tasks.values() if task.step not in ("report", "checksums", "provenance")]
+
+
+def screen_files(plan: Plan, task: Task, screen: Screen) -> None:
+    """Rewrites the tables that this task declares as `screened`."""
+    for name in Ledger.of(plan.output, task.id).files:
+        if rule := screening_of(task, name):
+            screen.rewrite(plan.output, name, rule)
+
+
+def archived_results(plan: Plan, staged: Config, screen: Screen, moves: dict[str, str]) -> Plan:
+    """Prepares the results under `staged.output`, and returns their plan.
+
+    `staged` names the rewritten inputs. `moves` gives each input's name in the archive, by any path that it had.
+    """
+    shutil.copytree(plan.output.resolve(), staged.output, copy_function=os.symlink, ignore=_foreign(plan))
+    report = staged.report.model_copy(
+        update={"concordances": staged.report.concordances and screen.with_text}
+    )
+    plan = replace(
+        Plan.of(staged.model_copy(update={"report": report}), plan.files), keys=plan.keys, files=None
+    )
+    plan.save()
+    for task in work_of(plan):
+        screen_files(plan, task, screen)
+    with threadpool_limits(1):
+        # A value may be in any table or figure. Computed again from what is left, none of them can hold it.
+        for task in work_of(plan) if screen.stand_ins and not screen.with_text else ():
+            if not task.reads_text:
+                perform(plan, task, os.cpu_count() or 1)
+        move = _mover(moves)
+        for task in work_of(plan):
+            _screen_wording(plan, task, screen, lambda text: screen.message(move(text)))
+        perform(plan, plan.tasks["report"], 1)
+    return plan
+
+
+def held_files(plan: Plan, task: Task, with_text: bool) -> list[str]:
+    """Those of a task's files that the archive holds."""
+    return [
+        name
+        for name in Ledger.of(plan.output, task.id).files
+        if is_declared_free(task, name)
+        or screening_of(task, name)
+        or (with_text and not name.startswith(layout.PRIVATE))
+    ]
+
+
+def _screen_wording(plan: Plan, task: Task, screen: Screen, reword: Callable[[str], str]) -> None:
+    """The report shows a table or figure only if the archive holds its file as it is."""
+    ledger = Ledger.of(plan.output, task.id)
+    write_json(
+        plan.output / layout.ledger(task.id), asdict(replace(ledger, notes=list(map(reword, ledger.notes))))
+    )
+    if not task.chapter:
+        return
+    held = {name for name in held_files(plan, task, screen.with_text) if not screening_of(task, name)}
+    sections = read_json(plan.output / layout.sections(task.id))
+    for section in sections:
+        section["tables"] = [table for table in section["tables"] if table["file"] in held]
+        section["charts"] = [
+            chart for chart in section["charts"] if chart["files"].partition(", .")[0] in held
+        ]
+        for key in ("findings", "methods"):
+            section[key] = each_text(section[key], reword)
+    write_json(plan.output / layout.sections(task.id), sections)
+
+
+def _mover(moves: dict[str, str]) -> Callable[[str], str]:
+    paths = "|".join(map(re.escape, sorted(moves, key=len, reverse=True))) or "(?!)"
+    pattern = re.compile(rf"(?<![\w/])(?:{paths})(?![\w/])")
+    return lambda text: pattern.sub(lambda path: moves[path[0]], text)
+
+
+def _foreign(plan: Plan) -> Callable[[str, list[str]], list[str]]:
+    """For `copytree`. The output folder may also hold the user's files, even the corpus."""
+    output = plan.output.resolve()
+    own = {
+        output / part
+        for ledger in Ledger.all(output)
+        for name in ledger.files
+        for part in (name, *Path(name).parents)
+    }
+    private = output / layout.PRIVATE
+
+    def ignore(folder: str, names: list[str]) -> list[str]:
+        return [
+            name
+            for name in names
+            if (path := Path(folder, name)) not in own and not path.is_relative_to(private)
+        ]
+
+    return ignore
