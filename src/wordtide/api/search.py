@@ -24,12 +24,8 @@ def search(corpus: Corpus, query: str, lines: int) -> SearchResult:
     hits, documents = corpus.streams.find([[query]]), corpus.counts.all_documents
     hits, tokens = hits.take(documents.period[hits.document] >= 0), period_tokens(corpus.counts.documents)
     counts = np.bincount(documents.period[hits.document], hits.weight, len(tokens)).astype(np.int64)
-    if len(hits.start):
-        summary = (
-            f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
-        )
-    else:
-        summary = f"no hits.{corpus.streams.why_no_hits([query])}"
+    found = f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
+    summary = found if len(hits.start) else f"no hits.{corpus.streams.why_no_hits([query])}"
     shown = corpus.lines(hits, lines).get(0, [])
     return SearchResult(f"{quoted(query)}: {summary}", documents.periods.label, counts, tokens, shown)
 

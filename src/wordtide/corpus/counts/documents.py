@@ -35,18 +35,11 @@ def load_documents(path: Path) -> Documents:
     time, ordinal = arrow.numbers(table["time"]), arrow.numbers(table["ordinal"])
     dated = np.flatnonzero(~np.isnan(time))
     ordinals, firsts = np.unique(ordinal[dated], return_index=True)
-
-    def texts(name: str) -> arrow.Texts:
-        return arrow.Texts(table[name].combine_chunks())
-
-    return Documents(
-        id=texts("id"),
-        date=texts("date"),
-        period=np.where(np.isnan(time), -1, np.searchsorted(ordinals, ordinal)),
-        tokens=arrow.numbers(table["tokens"]),
-        metadata={name.removeprefix(METADATA): texts(name) for name in names if name.startswith(METADATA)},
-        periods=Periods(list(arrow.take(texts("period"), dated[firsts])), time[dated[firsts]], ordinals),
-    )
+    texts = {name: arrow.Texts(table[name].combine_chunks()) for name in names}
+    metadata = {name.removeprefix(METADATA): texts[name] for name in names if name.startswith(METADATA)}
+    period = np.where(np.isnan(time), -1, np.searchsorted(ordinals, ordinal))
+    periods = Periods(list(arrow.take(texts["period"], dated[firsts])), time[dated[firsts]], ordinals)
+    return Documents(texts["id"], texts["date"], period, arrow.numbers(table["tokens"]), metadata, periods)
 
 
 def with_tokens(documents: Documents) -> Documents:
@@ -58,24 +51,16 @@ def subset(documents: Documents, rows: np.ndarray) -> Documents:
     """Some of the documents, and the periods that they are in."""
     kept, period = np.unique(documents.period[rows], return_inverse=True)
     periods = documents.periods
-    return Documents(
-        id=arrow.take(documents.id, rows),
-        date=arrow.take(documents.date, rows),
-        period=period,
-        tokens=documents.tokens[rows],
-        metadata={name: arrow.take(values, rows) for name, values in documents.metadata.items()},
-        periods=Periods([periods.label[at] for at in kept], periods.time[kept], periods.ordinal[kept]),
-    )
+    periods = Periods([periods.label[at] for at in kept], periods.time[kept], periods.ordinal[kept])
+    ids, dates = arrow.take(documents.id, rows), arrow.take(documents.date, rows)
+    metadata = {name: arrow.take(values, rows) for name, values in documents.metadata.items()}
+    return Documents(ids, dates, period, documents.tokens[rows], metadata, periods)
 
 
 def document_table(documents: Documents) -> pa.Table:
     """The documents as users see them. Metadata that shares a name with a fixed column gains a prefix."""
-    fixed = {
-        "id": documents.id,
-        "date": documents.date,
-        "period": arrow.take(documents.periods.label, documents.period),
-        "tokens": documents.tokens,
-    }
+    period = arrow.take(documents.periods.label, documents.period)
+    fixed = {"id": documents.id, "date": documents.date, "period": period, "tokens": documents.tokens}
     metadata = {METADATA * (name in fixed) + name: values for name, values in documents.metadata.items()}
     return arrow.table(fixed | metadata)
 

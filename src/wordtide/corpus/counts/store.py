@@ -30,23 +30,16 @@ class Block(NamedTuple):
 def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) -> None:
     """Each block becomes a batch, with a row for each token that it has."""
     document_type, count_type = map(np.min_scalar_type, (len(documents.id), documents.tokens.max()))
-    schema = pa.schema(
-        {
-            "token": pa.int32(),
-            "documents": pa.large_list(pa.from_numpy_dtype(document_type)),
-            "counts": pa.large_list(pa.from_numpy_dtype(count_type)),
-        }
-    )
+    lists = [pa.large_list(pa.from_numpy_dtype(dtype)) for dtype in (document_type, count_type)]
+    schema = pa.schema(zip(("token", "documents", "counts"), (pa.int32(), *lists), strict=True))
     with pa.OSFile(str(path), "wb") as sink, pa.ipc.new_file(sink, schema) as writer:
         for block in blocks:
             present = np.flatnonzero(np.diff(block.starts))
             starts = np.append(block.starts[present], block.starts[-1])
-            columns = [
-                arrow.column(present.astype(np.int32)),
-                arrow.lists(starts, block.documents.astype(document_type)),
-                arrow.lists(starts, block.counts.astype(count_type)),
-            ]
-            writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=schema))
+            tokens = arrow.column(present.astype(np.int32))
+            rows = arrow.lists(starts, block.documents.astype(document_type))
+            counts = arrow.lists(starts, block.counts.astype(count_type))
+            writer.write_batch(pa.RecordBatch.from_arrays([tokens, rows, counts], schema=schema))
 
 
 def save_frequencies(
@@ -62,14 +55,8 @@ def save_frequencies(
         "probability": by_period.data / period_tokens(documents)[period],
     }
     # Without Arrow's schema, readers get plain text columns and not categories.
-    pq.write_table(
-        arrow.table(columns),
-        path,
-        use_dictionary=["token", "period"],
-        store_schema=False,
-        write_statistics=False,
-        row_group_size=1 << 26,
-    )
+    options = {"store_schema": False, "write_statistics": False, "row_group_size": 1 << 26}
+    pq.write_table(arrow.table(columns), path, use_dictionary=["token", "period"], **options)
 
 
 def save_vocabulary(path: Path, tokens: Sequence[str], by_period: sparse.csr_array) -> None:

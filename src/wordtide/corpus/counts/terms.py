@@ -20,9 +20,8 @@ class Terms:
     vocabulary: Counts
     terms: list[str] = field(default_factory=list)
     concepts: dict[str, list[str]] = field(default_factory=dict)
-    own: dict[str, dict[str, list[int]]] = field(
-        default_factory=dict
-    )  # if not a token's: documents, counts, and how many of those are in repeated text
+    # For what is not a token: its documents, its counts, and how many of those are in repeated text.
+    own: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -32,11 +31,8 @@ class Terms:
     def add(self, name: str, by_document: np.ndarray, repeated: np.ndarray) -> None:
         """Keeps a label's hits in each document: all of them, and those in text that repeats an earlier one."""
         rows = np.flatnonzero(by_document)
-        self.own[name] = {
-            "documents": rows.tolist(),
-            "counts": by_document[rows].tolist(),
-            "repeated": repeated[rows].tolist(),
-        }
+        cells = {"documents": rows, "counts": by_document[rows], "repeated": repeated[rows]}
+        self.own[name] = {column: values.tolist() for column, values in cells.items()}
 
     def as_json(self) -> dict[str, Any]:
         """What to save. With a vocabulary, it is the arguments of `Terms`."""
@@ -79,8 +75,6 @@ class Terms:
         for label in own:
             rows = row_of_document[self.own[label]["documents"]]
             counts = np.array(self.own[label].get(cells, 0 * rows), int)  # 0.2.0 saved no repeats
-            columns.append(
-                sparse.csc_array((counts, (rows, np.zeros_like(rows))), shape=(columns[0].shape[0], 1))
-            )
+            columns.append(sparse.csc_array((counts, (rows, 0 * rows)), shape=(columns[0].shape[0], 1)))
         place = {label: at for at, label in enumerate([*tokens, *own])}
         return sparse.hstack(columns, format="csc")[:, [place[label] for label in labels]]

@@ -39,9 +39,7 @@ def parse(query: str, tokenizer: Tokenizer) -> list[Sequence]:
     """Every sequence of tokens that the query can match."""
     elements = _elements(query)
     if ("_", False) in elements:
-        raise _mistake(
-            query, r"_ stands for the form, in contexts and exclusions only. Write \_ for the sign"
-        )
+        raise _mistake(query, r"_ stands for the form, in contexts and exclusions. Write \_ for the sign")
     sequences = _expand(elements, query, tokenizer)
     if () in sequences:
         raise _mistake(query, "it needs a token that is not optional")
@@ -85,9 +83,7 @@ def _elements(query: str) -> list[tuple[str, bool]]:
     elements, at = [], 0
     while at < len(text):
         if not (element := _ELEMENT.match(text, at)):
-            raise _mistake(
-                query, r"a bracket or backslash has no partner. Write \( or \\ for the sign itself"
-            )
+            raise _mistake(query, r"a bracket or backslash has no partner. Write \( or \\ for the sign")
         elements.append((element["plain"] or element["optional"], bool(element["optional"])))
         at = element.end()
     if len(elements) > LONGEST_QUERY:
@@ -98,9 +94,8 @@ def _elements(query: str) -> list[tuple[str, bool]]:
 def _expand(elements: list[tuple[str, bool]], query: str, tokenizer: Tokenizer) -> list[Sequence]:
     sequences: list[Sequence] = [()]
     for text, optional in elements:
-        ways = (
-            [(), *_expand(_elements(text), query, tokenizer)] if optional else _ways(text, query, tokenizer)
-        )
+        ways = _expand(_elements(text), query, tokenizer) if optional else _ways(text, query, tokenizer)
+        ways = [(), *ways] if optional else ways
         if len(sequences) * len(ways) > MOST_SEQUENCES:
             raise _mistake(query, f"its optional parts combine in over {MOST_SEQUENCES:,} ways, the limit")
         sequences = list(dict.fromkeys(start + way for start, way in product(sequences, ways)))

@@ -54,9 +54,8 @@ class Index:
             lengths.append(shard.totals.copy() if len(shard.totals) else np.diff(shard.starts) - 1)
             positions.append(len(shard.stream))
         tokens, starts = np.concatenate(lengths), np.cumsum(list(map(len, lengths)))
-        index = cls(
-            arrow.pack_lines(shards), {}, {}, {}, np.arange(len(tokens)), starts, np.cumsum(positions)
-        )
+        names, rows = arrow.pack_lines(shards), np.arange(len(tokens))
+        index = cls(names, {}, {}, {}, rows, starts, np.cumsum(positions))
         for layer in sorted(set().union(*packs)):
             index.labels[layer], numbers = arrow.distinct_lines(pack.get(layer, empty) for pack in packs)
             index.label_numbers[layer] = np.concatenate(numbers)
