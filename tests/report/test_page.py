@@ -71,11 +71,8 @@ def test_search_compare_sort_download_and_restore(workspace, small_study, visit)
 
     tab.check("#fit")
     rates = pd.read_csv(io.StringIO(downloaded(tab, "#download-series"))).query("token == 'oil'")
-    oil = study.trends.set_index("token").loc["oil"]
-    assert rates.fit.iloc[[0, -1]].tolist() == pytest.approx(
-        [oil.start_per_million, oil.end_per_million], rel=1e-4
-    )
-    assert ((rates.fit_low < rates.fit) & (rates.fit < rates.fit_high)).all()
+    assert rates.fit.tolist() == rates.per_million.tolist()  # it rises in a straight line, not a logistic one
+    assert ((rates.fit_low <= rates.fit) & (rates.fit < rates.fit_high)).all()
     tab.select_option("#unit", "count")
     counts = pd.read_csv(io.StringIO(downloaded(tab, "#download-series"))).query(
         "token == 'oil' and count > 0"
@@ -83,6 +80,7 @@ def test_search_compare_sort_download_and_restore(workspace, small_study, visit)
     assert counts["count"].tolist() == study.frequencies.query("token == 'oil'")["count"].tolist()
     assert etree.fromstring(downloaded(tab, "#download-chart").encode()).tag.endswith("svg")
 
+    tab.select_option("#verdict", "fall")
     tab.select_option("#q", "0.05")
     tab.select_option("#direction", "falling")
     tab.locator("th[data-sort=token] button").press("Enter")
@@ -97,6 +95,35 @@ def test_search_compare_sort_download_and_restore(workspace, small_study, visit)
     assert all(image.get_attribute("alt") for image in again.locator("img").all())
     again.set_viewport_size({"width": 360, "height": 700})
     again.wait_for_function("document.documentElement.scrollWidth <= 360")
+
+
+def test_a_line_is_drawn_where_it_describes_and_standardised_rates_are_labelled(workspace, visit):
+    texts = {
+        f"texts/{kind}{n}_{1900 + year}.txt": " ".join(
+            ["oil"] * round(5 * 1.1**year) + [f"{kind}{n}x{year}"] * (900 + n)
+        )
+        for year in range(30)
+        for n, kind in enumerate("ab")
+    }
+    workspace.write(texts)
+    corpus = {"path": "texts", "fields": "{kind}_{year}.txt", "adjust": "kind"}
+    oil = (
+        workspace.perform({"corpus": corpus, "trends": {"permutations": 9}})
+        .trends.set_index("token")
+        .loc["oil"]
+    )
+    tab = visit("#word=oil&fit=1")
+    expect(tab.locator("#chart")).to_contain_text("standardised for kind")
+    expect(tab.locator("#chart .fit")).to_have_count(1)
+    rates = pd.read_csv(io.StringIO(downloaded(tab, "#download-series")))
+    assert rates.fit.iloc[[0, -1]].tolist() == pytest.approx(
+        [oil.start_per_million, oil.end_per_million], rel=1e-4
+    )
+    assert rates.standardised_per_million[0] == pytest.approx(1e7 / 1811, rel=0.01)
+    tab.select_option("#unit", "raw")
+    assert pd.read_csv(io.StringIO(downloaded(tab, "#download-series"))).raw_per_million[0] == pytest.approx(
+        1e7 / 1811
+    )
 
 
 def test_hostile_text_stays_text(workspace, drifting_texts, visit):

@@ -15,7 +15,7 @@ from wordtide.errors import UserError
 from wordtide.stats.scan import grid
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
-from wordtide.stats.scan.standardise import standardised_rates
+from wordtide.stats.scan.table import trend_table
 
 WORDS = [f"w{number}" for number in range(1200)]
 
@@ -70,8 +70,10 @@ def test_standardised_rates_undo_a_shifting_mix():
     news = np.array([True] * 9 + [False] + [True] + [False] * 9)
     documents = dated(np.repeat([1900, 1950], 10), 10_000, genre=news)
     counts = sparse.csc_array(np.where(news, 10, 1)[:, None])
-    assert standardised_rates(counts, Design.of(documents))[0] == pytest.approx([910, 190])
-    assert standardised_rates(counts, Design.of(documents, adjust=["genre"]))[0] == pytest.approx([550, 550])
+    row = scanned(counts, Design.of(documents, adjust=["genre"]))["trends"].iloc[0]
+    assert [row.raw_early_per_million, row.raw_late_per_million] == pytest.approx([910, 190])
+    rates = row[["early_per_million", "late_per_million", "start_per_million", "end_per_million"]]
+    assert rates.tolist() == pytest.approx([550] * 4)
 
 
 def test_a_word_seen_only_at_the_end_of_each_group_has_a_finite_slope():
@@ -106,6 +108,7 @@ def test_thousands_of_periods():
     random, days = np.random.default_rng(0), np.arange(4000)
     rates = np.column_stack([np.where(days < 3000, 1, 10), np.ones(4000), days == 3999, np.full(4000, 0.005)])
     table = scanned(random.poisson(rates * 5), Design.of(dated(days, 1000), permutations=99))["trends"]
+    table = trend_table(table).sort_values("token", ignore_index=True)
     assert table["shape"][:2].tolist() == ["step", "flat"]
     assert table["shape_year"][0] == pytest.approx(3000, abs=32)
     assert table["ols_perm_p"][0] == 0.01
@@ -150,7 +153,7 @@ def test_every_missing_figure_has_a_status(rows, cluster, adjust):
         permutations=9,
     )
     table = scanned(np.column_stack([np.minimum(counts, tokens), 0 * tokens, tokens]), design)["trends"]
-    figures = table.select_dtypes("number").drop(columns="shape_year")
+    figures = table.select_dtypes("number").drop(columns=["shape_year", "shape_year_low", "shape_year_high"])
     assert not np.isinf(figures).any(axis=None)
     assert (table["status"][figures.isna().any(axis=1)] != "ok").all()
     assert table["p"].dropna().between(0, 1).all()

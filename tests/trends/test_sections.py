@@ -1,5 +1,7 @@
 """What the report says of corpora whose story is known."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -78,6 +80,8 @@ def test_a_shifting_mix_is_flagged_and_adjust_removes_it(story, told):
     table = told[0].table("trends").set_index("token")
     assert table.loc[["newsy", "riser"], "mix"].tolist() == ["genre", ""]
     assert "corpus.adjust" in said(told[0])
+    assert "newsy" in told[0].table("mix")["token"].tolist()
+    assert not [finding for finding in told[0].findings if finding.headline and "newsy" in finding.text]
     adjusted = analyse(story[0], Design.of(story[1], adjust=["genre"]))[0].table("trends").set_index("token")
     assert table.loc["newsy", "fold_change"] > 3.5
     assert adjusted.loc[["newsy", "riser"], "fold_change"].tolist() == pytest.approx([1, 10], rel=0.15)
@@ -99,15 +103,18 @@ def test_only_the_word_whose_slopes_differ_is_said_to(told):
 def test_each_term_gets_its_verdict(told):
     verdicts = {term: section.findings[0].verdict for term, section in told[1].items()}
     assert verdicts == {
-        "war": "result",
+        "war": "change",
         "$steady^$": "no change",
         "absent": "too little data",
         "both": "change",
     }
     row = told[0].table("trends").set_index("token").loc["war"]
     assert row["shape"] == "episodes"
-    assert row["shape_detail"] == "1910 to 1911, 1930 to 1931, 1950"
-    assert row["shape_detail"] in said(told[1]["war"])
+    assert row["shape_detail"] == "1910–1911, 1930–1931, 1950"
+    assert re.findall(r"jumped to [\d,]+ in ([\d–]+)", said(told[1]["war"])) == row["shape_detail"].split(
+        ", "
+    )
+    assert told[0].table("episodes")["token"].tolist() == ["war"]
     members = told[0].table("concepts")
     assert members["share"].sum() == pytest.approx(1)
     assert members.loc[members["change_per_million"].idxmax(), "member"] == "riser"

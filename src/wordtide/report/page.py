@@ -15,7 +15,7 @@ from wordtide.phrasing import number
 
 TEMPLATES = Path(__file__).parent / "templates"
 FIGURE_BYTES = 9_000_000  # past this, the figures of least weight are only named
-DATES = re.compile("year$|time|midpoint|peak|turn")  # in the name of a column or parameter
+DATES = re.compile("year(_low|_high)?$|time|midpoint|peak|turn")  # in the name of a column or parameter
 
 Saved = dict[str, Any]  # a section, as pipeline/publish.py saves it
 

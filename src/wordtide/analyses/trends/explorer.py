@@ -9,15 +9,24 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from wordtide.analyses.trends.sections.courses import CHANGES, lines_describe
+from wordtide.phrasing import listing
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.standardise import standardised_rates
-from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT, leaders
+from wordtide.stats.scan.ends import end_labels
+from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.shapes.naming import EPISODES, FLAT
+from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.standardise import MILLION, standard_tokens
+from wordtide.stats.scan.table import ONE_DOCUMENT, leaders
+from wordtide.stats.scan.tally import Tally
 
+# These keep the report under the 25 MB that mail servers accept.
 MOST_WORDS = 40_000
 MOST_CELLS = 2_000_000  # counts of a word in a period; half as many where each also has a standardised rate
 RATES_AT_ONCE = 4_000_000
-FIGURES = ["q", "slope", "slope_low", "slope_high", "start_per_million", "end_per_million", "fold_change"]
-FIGURES += ["centre_log_odds", "centre_margin"]
+FIGURES = ["q", "change_q", "slope", "slope_low", "slope_high", "early_per_million", "late_per_million"]
+FIGURES += ["start_per_million", "end_per_million", "fold_change", "centre_log_odds", "centre_margin"]
+RAW_FIGURES = ["raw_early_per_million", "raw_late_per_million"]
 
 Matrix = Callable[[list[str]], sparse.csc_array]
 
@@ -25,7 +34,7 @@ Matrix = Callable[[list[str]], sparse.csc_array]
 def explorer_data(
     table: pd.DataFrame, terms: list[str], by_period: Matrix, by_document: Matrix, design: Design
 ) -> dict:
-    """`by_period` and `by_document` give the counts of any of the table's words."""
+    """What the page's script reads. `by_period` and `by_document` give the counts of any of the table's words."""
     opening = [token for rows in leaders(table, 2) for token in rows["token"]] or table["token"].head(
         3
     ).tolist()
@@ -35,25 +44,29 @@ def explorer_data(
     )
     left_out = (
         f"To keep this file small, the explorer leaves out {len(table) - len(kept):,} of the {len(table):,} analysed "
-        "words: the rarest, and those without a trend first. All are in trends/trends.csv."
+        "words: the rarest, and those with no change shown first. All are in trends/trends.csv."
     )
     shown, counts, periods = table.iloc[kept], counts[:, kept], design.documents.periods
     counts.sort_indices()
+    figures = FIGURES + RAW_FIGURES * bool(design.adjust)
     columns = {
         "opening": opening,
         "token": shown["token"].tolist(),
-        "shape": shown["shape"].fillna("").tolist(),
-        "shape_when": _periods_at(shown["shape_year"].to_numpy(float), design),
+        "verdict": shown["verdict"].tolist(),
+        "shape": shown["shape"]
+        .mask((shown["shape"] == FLAT) & (shown["verdict"] == "changed"), "irregular")
+        .tolist(),
+        "shape_when": _shape_dates(shown, design),
         "remark": _remarks(shown),
         "count": shown["count"].to_numpy(),
         "centre_year": shown["centre_year"].to_numpy(float),
-        **{name: np.clip(shown[name].to_numpy(float), -1e38, 1e38).astype(np.float32) for name in FIGURES},
+        **{name: np.clip(shown[name].to_numpy(float), -1e38, 1e38).astype(np.float32) for name in figures},
         "starts": counts.indptr,
         "cell_period": counts.indices,
         "cell_count": counts.data,
     }
-    if design.adjust and len(shown):
-        columns["cell_rate"] = _standardised(shown["token"].tolist(), counts, by_document, design)
+    if len(shown):
+        columns |= _rates_and_lines(shown, counts, by_document, design)
     return {
         "periods": {
             "label": periods.label,
@@ -61,7 +74,8 @@ def explorer_data(
             "ordinal": periods.ordinal.tolist(),
             "tokens": design.tokens.tolist(),
         },
-        "adjusted": bool(design.adjust),
+        "adjusted": listing(design.adjust),
+        "ends": end_labels(design),
         "left_out": left_out if len(kept) < len(table) else "",
         "columns": {name: _packed(values) for name, values in columns.items()},
     }
@@ -69,14 +83,26 @@ def explorer_data(
 
 def _most_wanted(table: pd.DataFrame, first: list[str], cells: np.ndarray, most_cells: int) -> np.ndarray:
     is_first = table["token"].isin(first).to_numpy()
-    order = np.lexsort((-table["count"], ~(table["q"] < LEVEL), ~is_first))
+    order = np.lexsort((-table["count"], ~table["verdict"].isin(CHANGES), ~is_first))
     fits = (np.cumsum(cells[order]) <= most_cells) & (np.arange(len(order)) < MOST_WORDS)
     return np.sort(order[fits | is_first[order]])
 
 
-def _periods_at(years: np.ndarray, design: Design) -> list[str]:
-    nearest = np.searchsorted((design.years[1:] + design.years[:-1]) / 2, np.nan_to_num(years))
-    return np.where(np.isnan(years), "", np.array(design.documents.periods.label)[nearest]).tolist()
+def _shape_dates(table: pd.DataFrame, design: Design) -> list[str]:
+    """The 95% interval of each shape's date, or the dates of its episodes."""
+    spans, intervals = (
+        Spans(design),
+        list(
+            zip(table["shape_year_low"].fillna(np.inf), table["shape_year_high"].fillna(np.inf), strict=True)
+        ),
+    )
+    dates = {
+        interval: spans.dates(*spans.around(*interval)) if interval[0] < np.inf else ""
+        for interval in set(intervals)
+    }
+    return np.where(
+        table["shape"] == EPISODES, table["shape_detail"], [dates[interval] for interval in intervals]
+    ).tolist()
 
 
 def _remarks(table: pd.DataFrame) -> list[str]:
@@ -85,21 +111,32 @@ def _remarks(table: pd.DataFrame) -> list[str]:
     return remarks.mask(table["mix"] != "", "mix of " + table["mix"]).tolist()
 
 
-def _standardised(
-    words: list[str], counts: sparse.csc_array, by_document: Matrix, design: Design
-) -> np.ndarray:
-    """The rate for each cell of `counts`."""
+def _rates_and_lines(
+    table: pd.DataFrame, counts: sparse.csc_array, by_document: Matrix, design: Design
+) -> dict:
+    """Whether its line describes each word; and with `adjust`, the standardised rate of each cell of `counts`."""
     width = max(
         1, min(RATES_AT_ONCE // max(design.stratum_tokens.shape), 200_000_000 // len(design.documents.id))
     )
-    rates = []
-    for start in range(0, len(words), width):
-        cells = counts[:, start : start + width].tocoo()
-        rates.append(
-            standardised_rates(by_document(words[start : start + width]), design)[cells.col, cells.row]
+    rates, is_line = [], []
+    for start in range(0, len(table), width):
+        rows, cells, tokens = (
+            table[start : start + width],
+            counts[:, start : start + width],
+            design.tokens[None],
         )
-    # The last ten bits of each rate are noise, which would not compress.
-    return (np.concatenate(rates).astype(np.float32).view(np.uint32) & 0xFFFFFC00).view(np.float32)
+        if design.adjust:
+            tally, places = Tally.of(by_document(rows["token"].tolist()), design), cells.tocoo()
+            tokens = standard_tokens(tally, rows["slope"].to_numpy() * design.span, design)
+            rates.append(MILLION * ratio(tally.by_period, tokens)[places.col, places.row])
+        is_line.append(lines_describe(rows, cells.T.toarray(), tokens, design.years))
+    columns = {"is_line": np.concatenate(is_line).astype(np.uint8)}
+    if rates:
+        # The last ten bits of each rate are noise, which would not compress.
+        columns["cell_rate"] = (np.concatenate(rates).astype(np.float32).view(np.uint32) & 0xFFFFFC00).view(
+            np.float32
+        )
+    return columns
 
 
 def _packed(values: np.ndarray | list[str]) -> dict[str, str]:

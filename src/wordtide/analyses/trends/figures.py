@@ -28,42 +28,50 @@ def year_axis(axes: Axes, years: pd.Series, periods: pd.Series, ticks: int = 8) 
 
 
 def plain_numbers(axes: Axes, ticks: int = 5) -> None:
+    """Labels the y axis with commas, and no powers of ten."""
     axes.locator_params(axis="y", nbins=ticks)
     axes.yaxis.set_major_formatter(
         lambda value, _: f"{value:,.10g}" if value < 1e6 else f"{value / 1e6:,.10g} M"
     )
 
 
-def leaders_size(grid: list[list[str]]) -> tuple[float, float]:
+def grid_size(grid: list[list[str]]) -> tuple[float, float]:
+    """In inches, for `draw_grid`."""
     return min(7.2, 3.0 * max(map(len, grid))), 1.75 * len(grid) + 0.2
 
 
-def draw_leaders(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None:
+def draw_grid(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None:
+    """A small panel for each word of these rows of words, from their `Course.frame`s."""
     cells = figure.add_gridspec(len(grid), max(map(len, grid)))
     for row, words in enumerate(grid):
         for column, word in enumerate(words):
             axes = figure.add_subplot(cells[row, column])
-            _course(axes, data[data["token"] == word], row, dot=7)
+            _course(axes, data[data["token"] == word], dot=7)
             axes.set_title(style.short(word, 18), y=1)
             axes.tick_params(labelsize=7.5)
             year_axis(axes, data["year"], data["period"], 3)
             plain_numbers(axes, 3)
             if column == 0:
-                axes.set_ylabel("per million")
+                axes.set_ylabel(_unit(data, "\n"))
 
 
 def draw_term(data: pd.DataFrame, figure: Figure) -> None:
-    axes = figure.add_subplot(ylabel="per million tokens", title=style.short(data["token"].iloc[0], 70))
-    _course(axes, data, 0, dot=18)
+    """One `Course.frame`."""
+    axes = figure.add_subplot(ylabel=_unit(data), title=style.short(data["token"].iloc[0], 70))
+    _course(axes, data, dot=18)
     year_axis(axes, data["year"], data["period"])
     plain_numbers(axes)
 
 
 def draw_groups(data: pd.DataFrame, figure: Figure) -> None:
-    axes = figure.add_subplot(ylabel="per million tokens", title=style.short(data["token"].iloc[0], 70))
+    """One word's `Course.frame` in each `group`."""
+    axes = figure.add_subplot(ylabel=_unit(data), title=style.short(data["token"].iloc[0], 70))
     handles: list[Any] = []
     names = []
     for index, (name, rows) in enumerate(data.groupby("group", sort=False)):
+        axes.fill_between(
+            rows["year"], rows["fitted_low"], rows["fitted_high"], color=style.colour(index), alpha=0.12, lw=0
+        )
         dots = axes.plot(rows["year"], rows["per_million"], ls="", ms=3, alpha=0.5, **style.points(index))
         handles.append((*dots, *axes.plot(rows["year"], rows["fitted"], **style.line(index))))
         names.append(style.short(str(name), 22))
@@ -74,6 +82,7 @@ def draw_groups(data: pd.DataFrame, figure: Figure) -> None:
 
 
 def draw_textbook(panels: dict[str, pd.DataFrame], figure: Figure) -> None:
+    """Counts, probabilities and shuffled lines, from the panels that the term's section names."""
     rows = figure.add_gridspec(2, 1)
     top, bottom = rows[0].subgridspec(1, 3), rows[1].subgridspec(1, 2)
     for cell, name, title in ((top[0], "count", "Count"), (top[1], "probability", "Probability")):
@@ -98,16 +107,30 @@ def _histogram(axes: Axes, bars: pd.DataFrame, ticks: int) -> None:
     axes.ticklabel_format(axis="x", scilimits=(-3, 4))
 
 
-def _course(axes: Axes, data: pd.DataFrame, index: int, dot: float) -> None:
-    colour = style.colour(4 * index)
+def _unit(data: pd.DataFrame, gap: str = " ") -> str:
+    return f"per million,{gap}standardised" if "raw_per_million" in data else "per million tokens"
+
+
+def _course(axes: Axes, data: pd.DataFrame, dot: float) -> None:
+    years = data["year"].to_numpy()
     sizes = dot * np.sqrt(data["tokens"] / data["tokens"].median()).clip(0.15, 3) * (1 + 20 / len(data))
-    axes.fill_between(
-        data["year"], data["fitted_low"], data["fitted_high"], color=style.GREY, alpha=0.2, lw=0
+    axes.fill_between(years, data["fitted_low"], data["fitted_high"], color=style.GREY, alpha=0.2, lw=0)
+    if "raw_per_million" in data:
+        axes.plot(
+            years, data["raw_per_million"], "x", ms=np.sqrt(dot), mew=0.6, color=style.GREY, clip_on=False
+        )
+    axes.scatter(years, data["per_million"], s=sizes, color=style.colour(0), alpha=0.6, lw=0, clip_on=False)
+    axes.plot(years, data["fitted"], color="black", lw=1.1)
+    bars = data[data["stretch"] != ""].groupby("stretch")
+    reach = np.ptp(years) / 80  # so that a single period has a bar
+    starts, ends, rates = (
+        bars["year"].min() - reach,
+        bars["year"].max() + reach,
+        bars["stretch_per_million"].first(),
     )
-    axes.scatter(data["year"], data["per_million"], s=sizes, color=colour, alpha=0.6, lw=0, clip_on=False)
-    axes.plot(data["year"], data["fitted"], color="black", lw=1.2)
+    axes.hlines(rates, starts, ends, color=style.colour(4), lw=2, clip_on=False)
     _from_zero(axes, data)
 
 
 def _from_zero(axes: Axes, data: pd.DataFrame) -> None:
-    axes.set_ylim(0, 1.08 * data["per_million"].max() or 1)
+    axes.set_ylim(0, 1.08 * data.filter(like="per_million").max(axis=None) or 1)

@@ -20,12 +20,12 @@ from wordtide.pipeline.versions import installed_versions
 from wordtide.report import methods
 from wordtide.report.page import Contents, Saved, chapter_of, render
 
-LEADERS_WITH_LINES = 8  # risers, and fallers
+LEADERS_WITH_LINES = 8  # of each list
 LINES_A_TOKEN = 10
 SKIPPED_SHOWN = 200
 TERMS = "Your terms"
 FINDING_COLUMNS = ("section", "name", "verdict", "text")
-LEADERS = ("trends/risers.csv", "trends/fallers.csv")
+LEADERS = [f"trends/{name}.csv" for name in ("risers", "fallers", "peaks", "steps", "episodes")]
 
 
 def run(job: Job) -> None:

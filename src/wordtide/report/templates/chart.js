@@ -89,7 +89,7 @@ function lineChart({ periods, series, unitName, width, onPoint }) {
       const edge = [...trace(periods, fit.high, x, clipped, whole), ...trace(periods, fit.low, x, clipped, whole).reverse()];
       plot.append(svg("path", { class: "band", d: `M${edge.join("L")}Z`, fill: COLOURS[index], opacity: 0.13 }));
     }
-    if (fit) plot.append(svg("path", { class: "fit", d: `M${trace(periods, fit.line, x, clipped, whole).join("L")}`, ...stroke(index), opacity: 0.7 }));
+    if (fit?.isLogistic) plot.append(svg("path", { class: "fit", d: `M${trace(periods, fit.line, x, clipped, whole).join("L")}`, ...stroke(index), opacity: 0.7 }));
     plot.append(svg("path", { class: "series", d: brokenPath(periods, values, x, y), ...stroke(index), "stroke-width": 1.8, "stroke-linejoin": "round" }));
     const dotted = runs.filter(([first, end]) => end - first === 1 || periods.time.length <= 40);
     const dots = dotted.flatMap((run) => trace(periods, values, x, y, run)).map((point) => `M${point}h0`);

@@ -13,7 +13,7 @@ async function unpack({ type, data }) {
 async function loadData() {
   const packed = JSON.parse(document.getElementById("explorer-data").textContent);
   const columns = Object.entries(packed.columns).map(async ([name, column]) => [name, await unpack(column)]);
-  return { periods: packed.periods, ...Object.fromEntries(await Promise.all(columns)) };
+  return { periods: packed.periods, adjusted: packed.adjusted, ...Object.fromEntries(await Promise.all(columns)) };
 }
 
 // Runs of periods with no gap between them, each as its first index and the one past its last.
@@ -26,12 +26,14 @@ function unbrokenRuns(periods) {
   return runs;
 }
 
+const isStandardised = (data, unit) => Boolean(data.adjusted) && unit === "rate";
+
 function observed(data, word, unit) {
   const values = new Float64Array(data.periods.label.length);
   for (let cell = data.starts[word]; cell < data.starts[word + 1]; cell++) {
     const period = data.cell_period[cell];
     const count = data.cell_count[cell];
-    values[period] = unit === "count" ? count : data.cell_rate?.[cell] ?? (1e6 * count) / data.periods.tokens[period];
+    values[period] = unit === "count" ? count : isStandardised(data, unit) ? data.cell_rate[cell] : (1e6 * count) / data.periods.tokens[period];
   }
   return values;
 }
@@ -54,17 +56,41 @@ function smoothed(values, periods, reach, unit) {
   return means;
 }
 
-// The logistic trend and its band in each period, or null where none was fitted.
+// The logistic trend and its band in each period, or null where it does not describe the word, or is not in this unit.
 function fitted(data, word, unit) {
-  if (!Number.isFinite(data.slope[word] + data.centre_log_odds[word])) return null;
+  if (!data.is_line[word] || (data.adjusted && unit !== "rate")) return null;
   const curve = (side) =>
     data.periods.time.map((year, period) => {
       const away = year - data.centre_year[word];
-      const margin = side && Math.hypot(data.centre_margin[word], away * (data.slope_high[word] - data.slope[word]));
+      const tilt = (side * away > 0 ? data.slope_high : data.slope_low)[word] - data.slope[word];
+      const margin = Math.hypot(data.centre_margin[word], away * tilt);
       const share = 1 / (1 + Math.exp(-(data.centre_log_odds[word] + data.slope[word] * away + side * margin)));
       return share * (unit === "count" ? data.periods.tokens[period] : 1e6);
     });
-  return { line: curve(0), low: curve(-1), high: curve(1) };
+  return { isLogistic: true, line: curve(0), low: curve(-1), high: curve(1) };
+}
+
+// The observed course, or its moving mean, with a 95% band: Poisson's, widened by how much neighbouring periods differ.
+function banded(data, word, unit, reach) {
+  const { periods } = data;
+  const counts = observed(data, word, "count");
+  const roots = counts.map((count, at) => Math.sqrt(count / periods.tokens[at]));
+  const moves = periods.tokens.slice(1).flatMap((tokens, at) =>
+    counts[at] + counts[at + 1] ? [(4 * (roots[at + 1] - roots[at]) ** 2) / (1 / tokens + 1 / periods.tokens[at])] : [],
+  );
+  // The median, which no jump disturbs, is 0.455 of the mean of squared normal values.
+  const dispersion = Math.max(1, (moves.sort((a, b) => a - b)[moves.length >> 1] ?? 0) / 0.455);
+  const line = smoothed(observed(data, word, unit), periods, reach, unit);
+  const [low, high] = [[], []];
+  for (const [first, end] of unbrokenRuns(periods)) {
+    for (let at = first; at < end; at++) {
+      const window = periods.tokens.slice(Math.max(first, at - reach), Math.min(end, at + reach + 1));
+      const step = 3.84 * dispersion * (unit === "count" ? 1 / window.length : 1e6 / window.reduce((a, b) => a + b));
+      const half = Math.sqrt(step * (line[at] + step / 4));
+      [low[at], high[at]] = [Math.max(0, line[at] + step / 2 - half), line[at] + step / 2 + half];
+    }
+  }
+  return { line, low, high };
 }
 
 function formatted(value) {

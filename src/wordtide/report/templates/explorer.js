@@ -1,9 +1,9 @@
 // The explorer. All that it shows follows from `state`, which is kept in the fragment of the page's address.
 
-const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", direction: "", shape: "", q: "", sort: "" };
-const CONTROLS = ["search", "unit", "smooth", "direction", "shape", "q"];
+const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", verdict: "", direction: "", shape: "", q: "", sort: "" };
+const CONTROLS = ["search", "unit", "smooth", "verdict", "direction", "shape", "q"];
 const PAGE = 15;
-const HEADINGS = { token: "Word", count: "Count", start_per_million: "Start", end_per_million: "End", fold_change: "Change", q: "q", shape: "Shape", remark: "Note" };
+const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "Trend q", change_q: "Change q", shape: "Shape", remark: "Note" };
 
 const data = await loadData();
 const byId = (id) => document.getElementById(id);
@@ -41,19 +41,23 @@ function chartSeries() {
   return state.words.map((name) => {
     const word = numberOf.get(name);
     const values = smoothed(observed(data, word, state.unit), data.periods, Number(state.smooth), state.unit);
-    return { name, values, fit: state.fit ? fitted(data, word, state.unit) : null };
+    return { name, values, fit: state.fit ? fitted(data, word, state.unit) ?? banded(data, word, state.unit, Number(state.smooth)) : null };
   });
 }
 
 function drawChart() {
   const series = chartSeries();
+  const raw = (name, period) =>
+    isStandardised(data, state.unit) ? ` standardised, ${formatted(observed(data, numberOf.get(name), "raw")[period])} raw` : "";
   const onPoint = (period) => {
-    const values = series.map(({ name, values }) => `${name} ${formatted(values[period])}`).join("; ");
+    const values = series.map(({ name, values }) => `${name} ${formatted(values[period])}${raw(name, period)}`).join("; ");
     byId("readout").textContent = `${data.periods.label[period]}: ${values} (${formatted(data.periods.tokens[period])} tokens)`;
   };
-  const unitName = state.unit === "count" ? "Count" : "Per million tokens";
+  const unitName = state.unit === "count" ? "Count" : `Per million tokens${isStandardised(data, state.unit) ? `, standardised for ${data.adjusted}` : ""}`;
   byId("chart").replaceChildren(lineChart({ periods: data.periods, series, unitName, width: byId("chart").clientWidth, onPoint }));
-  byId("readout").textContent = "";
+  const lined = series.filter(({ fit }) => fit?.isLogistic).map(({ name }) => name);
+  const key = lined.length ? `A logistic line describes ${lined.join(", ")}. Any other band is` : "Each band is";
+  byId("readout").textContent = state.fit ? `${key} around the word's own course.` : "";
   byId("chosen").replaceChildren(...state.words.map(chip));
   byId("examples").replaceChildren(...state.words.filter((token) => examples.has(token)).map((token) => examples.get(token).cloneNode(true)));
   if (examples.size && state.words.some((token) => !examples.has(token))) {
@@ -111,6 +115,7 @@ function findMatches() {
   const tests = searchParts().map(plain).map(closeness);
   const ranks = [[], [], [], []];
   for (const word of sortedWords()) {
+    if (state.verdict && data.verdict[word] !== state.verdict) continue;
     if (state.direction && Math.sign(data.slope[word]) !== (state.direction === "rising" ? 1 : -1)) continue;
     if ((state.shape && data.shape[word] !== state.shape) || (state.q && !(data.q[word] < Number(state.q)))) continue;
     const rank = tests.length ? Math.max(...tests.map((test) => test(plainTokens[word]))) : 1;
@@ -139,18 +144,16 @@ function tableRow(word) {
   const token = data.token[word];
   const button = html("button", { type: "button", dir: "auto", "aria-pressed": state.words.includes(token) }, token);
   button.onclick = () => toggle(token);
-  const fold = data.fold_change[word];
-  const times = Math.max(fold, 1 / fold);
-  const rate = (value) => (value < 0.01 ? "< 0.01" : formatted(value));
-  const numbers = [
-    formatted(data.count[word]),
-    rate(data.start_per_million[word]),
-    rate(data.end_per_million[word]),
-    Number.isNaN(fold) ? "" : `${fold < 1 ? "÷" : "×"} ${times > 1000 ? "over 1,000" : formatted(times)}`,
-    data.q[word] < 0.001 ? "< 0.001" : formatted(data.q[word]),
+  const rate = (name) => formatted(data[name][word]) + (data.adjusted ? ` (${formatted(data[`raw_${name}`][word])})` : "");
+  const evidence = (name) => (data[name][word] < 0.001 ? "< 0.001" : formatted(data[name][word]));
+  const numbers = (...texts) => texts.map((text) => html("td", { class: "n" }, text));
+  const cells = [
+    ...numbers(formatted(data.count[word]), rate("early_per_million"), rate("late_per_million")),
+    html("td", {}, data.verdict[word]),
+    ...numbers(evidence("q"), evidence("change_q")),
+    html("td", {}, `${data.shape[word]} ${data.shape_when[word]}`),
+    html("td", {}, data.remark[word]),
   ];
-  const shape = `${data.shape[word]} ${data.shape_when[word]}`;
-  const cells = [...numbers.map((text) => html("td", { class: "n" }, text)), html("td", {}, shape), html("td", {}, data.remark[word])];
   return html("tr", {}, html("td", {}, button), html("td", {}, sparkline(data.periods, observed(data, word, "rate"))), ...cells);
 }
 
@@ -170,7 +173,7 @@ function addSearched(event) {
 }
 
 function downloadSeries() {
-  const unit = (state.unit === "count" ? "count" : "per_million") + (state.smooth === "0" ? "" : "_smoothed");
+  const unit = { count: "count", raw: "raw_per_million", rate: data.adjusted ? "standardised_per_million" : "per_million" }[state.unit] + (state.smooth === "0" ? "" : "_smoothed");
   const rows = chartSeries().flatMap(({ name, values, fit }) =>
     data.periods.label.map((label, at) => [name, label, data.periods.tokens[at], values[at], fit?.line[at], fit?.low[at], fit?.high[at]]),
   );
@@ -179,19 +182,20 @@ function downloadSeries() {
 }
 
 function downloadTable() {
-  const names = [...Object.keys(HEADINGS), "shape_when", "slope", "slope_low", "slope_high"];
+  const names = [...Object.keys(HEADINGS), "shape_when", "slope", "slope_low", "slope_high", "start_per_million", "end_per_million", "fold_change"];
+  if (data.adjusted) names.push("raw_early_per_million", "raw_late_per_million");
   download("words.csv", "text/csv", asCsv([names, ...matches.map((word) => names.map((name) => data[name][word]))]));
 }
 
 for (const [name, label] of Object.entries(HEADINGS)) {
   const isText = Array.isArray(data[name]);
   const button = html("button", { type: "button" }, label);
-  const cycle = isText || name === "q" ? [name, `-${name}`, ""] : [`-${name}`, name, ""];
+  const cycle = isText || name.endsWith("q") ? [name, `-${name}`, ""] : [`-${name}`, name, ""];
   button.onclick = () => change({ sort: cycle[(cycle.indexOf(state.sort) + 1) % cycle.length] });
   byId("words").tHead.rows[0].append(html("th", { scope: "col", "data-sort": name, class: isText ? "" : "n" }, button));
 }
 byId("words").tHead.rows[0].cells[0].after(html("th", { scope: "col" }, "Course"));
-byId("shape").append(...[...new Set(data.shape)].filter(Boolean).sort().map((shape) => html("option", {}, shape)));
+for (const name of ["verdict", "shape"]) byId(name).append(...[...new Set(data[name])].filter(Boolean).sort().map((value) => html("option", {}, value)));
 for (const key of CONTROLS) byId(key).oninput = () => change({ [key]: byId(key).value });
 byId("fit").oninput = () => change({ fit: byId("fit").checked ? "1" : "" });
 byId("search-form").onsubmit = addSearched;

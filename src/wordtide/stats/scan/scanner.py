@@ -17,7 +17,7 @@ from wordtide.stats.scan.significance.tests import Tests
 from wordtide.stats.scan.slopes.intervals import Intervals, in_step_with_test
 from wordtide.stats.scan.slopes.logistic import Lines, fit_lines
 from wordtide.stats.scan.spans import Spans
-from wordtide.stats.scan.standardise import MILLION, Exposure, exposure
+from wordtide.stats.scan.standardise import MILLION, Exposure, exposure, standard_lines, standard_tokens
 from wordtide.stats.scan.status import status
 from wordtide.stats.scan.table import stacked
 from wordtide.stats.scan.tally import Tally
@@ -94,14 +94,15 @@ class Scanner:
         counts.eliminate_zeros()
         design, tally = self.design, Tally.of(counts, self.design)
         exposed, probabilities = exposure(tally, design), tally.by_period / design.tokens
-        in_spans, span_tokens = self.spans.pool(tally.by_period), self.spans.pool(exposed.tokens)
         lines = fit_lines(tally.by_period, exposed.tokens, design.grids)
+        standard = standard_tokens(tally, lines.slope, design)
+        in_spans, span_tokens = self.spans.pool(tally.by_period), self.spans.pool(standard)
         comparable = tally.by_stratum @ self.dated > 0
         tested = self.tests.columns(tally, np.sign(lines.slope), repeats)
         figures = {name: tested.pop(name) for name in ("p", "mix_p", "change_p", "change_size")}
-        trend = figures | self._trend(tally, exposed, lines, figures["p"])
+        trend = figures | self._trend(tally, exposed, standard, lines, figures["p"])
         columns = {
-            **self._occurrences(tally, exposed),
+            **self._occurrences(tally, standard),
             **{name: np.where(comparable, values, np.nan) for name, values in trend.items()},
             **self.shapes.describe(tally.by_document, in_spans, span_tokens),
             **ols(probabilities, design.years),
@@ -111,7 +112,7 @@ class Scanner:
         columns["status"] = status(columns, design, comparable, lines.separated | exposed.one_sided)
         return columns, as_sparse(probabilities)
 
-    def _occurrences(self, tally: Tally, exposed: Exposure) -> Columns:
+    def _occurrences(self, tally: Tally, standard: np.ndarray) -> Columns:
         rows, total, seen = tally.by_document, tally.total, tally.total > 0
         first, last = first_and_last(tally.by_period > 0)
         most, top = largest(rows)
@@ -119,16 +120,19 @@ class Scanner:
             "count": total.astype(np.int64),
             "documents": np.diff(rows.indptr).astype(np.int64),
             "per_million": MILLION * total / self.design.tokens.sum(),
-            **end_rates(tally.by_period, exposed.tokens, self.design),
+            **end_rates(tally.by_period, standard, self.design),
             "first_period": np.where(seen, self.labels[first], ""),
             "last_period": np.where(seen, self.labels[last], ""),
             "top_document": self.ids[top],
             "top_document_share": ratio(most, total),
         }
 
-    def _trend(self, tally: Tally, exposed: Exposure, lines: Lines, p: np.ndarray) -> Columns:
+    def _trend(
+        self, tally: Tally, exposed: Exposure, standard: np.ndarray, lines: Lines, p: np.ndarray
+    ) -> Columns:
         design, span = self.design, self.design.span or 1
         margins = self.intervals.margins(tally, exposed, lines)
+        lines = standard_lines(lines, tally, standard, design)
         start, end = MILLION * expit(lines.log_odds(np.array([0, 1]))).T
         low, high = in_step_with_test(lines.slope, margins.slope, p)
         return {

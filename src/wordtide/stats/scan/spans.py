@@ -1,19 +1,40 @@
-"""The periods as they are, or pooled where comparing every pair of them would cost too much."""
+"""The periods as they are, or pooled where comparing every pair of them would cost too much; and their dates."""
+
+import re
 
 import numpy as np
 
+from wordtide.corpus.model import Documents
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.grouping import group_means, runs, starts
+from wordtide.stats.scan.grouping import codes, group_means, runs, starts
 
+# Matching shapes and comparing pairs grow with the square of the periods, and a figure has room for no more.
 MOST_PERIODS = 512
 POOLED_INTO = 128
 
 
 def date_range(first: str, last: str) -> str:
-    return first if first == last else f"{first} to {last}"
+    """'1790', '1790–1824' or, where a dash would be lost among the hyphens, '2020-03 to 2020-06'."""
+    return first if first == last else f"{first} to {last}" if "-" in first else f"{first}–{last}"
+
+
+def period_dates(documents: Documents) -> tuple[np.ndarray, np.ndarray]:
+    """Each period's first and last date: its label or, if it is several years long, the years that have text."""
+    periods = documents.periods
+    if not periods.label[-1].isdigit() or int(periods.label[-1]) == periods.ordinal[-1]:
+        return (np.array(periods.label, dtype=object),) * 2
+    number, dates = codes(documents.date)
+    ends = (re.findall(r"^\d+|\d{3,}", date) for date in dates)
+    year = np.array([(int(years[0]) + int(years[-1])) // 2 for years in ends])[number]
+    first, last = np.full(len(periods.label), year.max()), np.full(len(periods.label), year.min())
+    np.minimum.at(first, documents.period, year)
+    np.maximum.at(last, documents.period, year)
+    return first.astype(str).astype(object), last.astype(str).astype(object)
 
 
 class Spans:
+    """Runs of neighbouring periods, each with its `years`, `tokens`, `label`, and `first` and `last` date."""
+
     def __init__(self, design: Design) -> None:
         periods = len(design.years)
         span = runs(np.ones(periods), POOLED_INTO) if periods > MOST_PERIODS else np.arange(periods)
@@ -21,13 +42,26 @@ class Spans:
         self.starts = starts(span)
         self.years = group_means(design.years, np.ones(periods), span)
         self.tokens = self.pool(design.tokens)
-        labels = np.array(design.documents.periods.label, dtype=object)
-        self.first, self.last = labels[self.starts], labels[np.append(self.starts[1:], periods) - 1]
+        self.label = np.array(design.documents.periods.label, dtype=object)[self.starts]
+        first, last = period_dates(design.documents)
+        ends = np.append(self.starts[1:], periods) - 1
+        self.first, self.last = first[self.starts], last[ends]
+        self.opens, self.closes = design.years[self.starts], design.years[ends]  # the same dates, as years
+        if (first != design.documents.periods.label).any() or (first != last).any():
+            self.opens, self.closes = self.first.astype(float), self.last.astype(float)
 
     def dates(self, first: int, last: int) -> str:
+        """From one span to another, as it reads in a sentence."""
         return date_range(self.first[first], self.last[last])
 
+    def around(self, low: float, high: float) -> tuple[int, int]:
+        """The first and last of the fewest spans that hold these two years between them."""
+        first = np.searchsorted(np.minimum(self.opens, self.years), low, side="right") - 1
+        last = np.searchsorted(np.maximum(self.closes, self.years), high)
+        return max(int(first), 0), min(int(last), len(self.years) - 1)
+
     def pool(self, by_period: np.ndarray) -> np.ndarray:
+        """Sums the last axis from periods into spans."""
         if len(self.starts) == by_period.shape[-1]:
             return by_period
         return np.add.reduceat(by_period, self.starts, axis=-1)

@@ -1,33 +1,44 @@
 """Holding the mix of groups constant, for `corpus.adjust`.
 
-A word is given a level in each group and one trend for all groups. A period's exposure is its tokens, each
-weighted by the word's level in that token's group, so count / exposure is the rate that the period would
-have had with the whole corpus's mix.
+A word is given a level in each group and one trend for all groups. A period's tokens are each weighted by the
+word's level in their group. The slope is fitted against that `exposure`. Rates are counts over `standard_tokens`,
+which are weighted more cautiously: they are the rates that the periods would have had with the whole corpus's mix.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit, logit
 
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grid import Grid
 from wordtide.stats.scan.newton import maximise
 from wordtide.stats.scan.rows import for_products, ratio
+from wordtide.stats.scan.slopes.logistic import Lines
 from wordtide.stats.scan.tally import Tally
 
 STEEPEST = 500.0  # log odds over the whole span; e to the half of this is still a number
 MILLION = 1e6
+# A group in which fewer occurrences are expected says next to nothing about the word's level there: one that did
+# occur would put it thousands of times too high. It is made up to this many, at the word's average level.
+LEAST_EXPECTED = 1.0
+# Times the word's highest raw rate. More is a guess about text that the corpus lacks. Just under three, so that
+# no rounding carries a rate over that.
+MOST_TIMES = 2.95
 
 
 @dataclass(frozen=True)
 class Exposure:
-    levels: np.ndarray  # words x strata, averaging one over the corpus's tokens
+    """What the slopes are fitted against."""
+
+    levels: np.ndarray  # words x strata: the word's count over what its trend alone would give
     tokens: np.ndarray  # words x periods, or one row for all the words
     one_sided: np.ndarray  # in every stratum, the word is seen only at the start, or in every one at the end
 
 
 def exposure(tally: Tally, design: Design) -> Exposure:
+    """Each word's levels, from a Poisson regression on the date and the groups."""
     tokens, counts = design.stratum_tokens, tally.by_stratum
     if tokens.shape[0] == 1 or not design.span:
         return Exposure(np.ones_like(counts), design.tokens[None], np.zeros(len(counts), dtype=bool))
@@ -42,18 +53,39 @@ def exposure(tally: Tally, design: Design) -> Exposure:
         lambda grid, words: _poisson(counts[words], dates[words], tokens, grid), len(dates)
     )
     levels = fits[:, 1:]
-    sizes = tokens.sum(axis=1)
-    levels = ratio(levels, (levels @ sizes / sizes.sum())[:, None], otherwise=1)
     return Exposure(levels, np.maximum(levels @ tokens, tally.by_period), at_start != at_end)
 
 
-def standardised_rates(counts: sparse.csc_array, design: Design) -> np.ndarray:
-    """Words x periods, per million, from documents x words. Without `adjust` they are the plain rates.
+def standard_tokens(tally: Tally, slopes: np.ndarray, design: Design) -> np.ndarray:
+    """Words x periods: what counts are divided by to standardise them. Without `adjust`, one row of plain tokens.
 
-    NaN where a period has none of the groups that ever use the word.
+    `slopes` are in log odds over the whole span. A period has 0 if it has only groups that never use the word.
     """
-    tally = Tally.of(counts, design)
-    return MILLION * ratio(tally.by_period, exposure(tally, design).tokens, otherwise=np.nan)
+    tokens = design.stratum_tokens
+    if tokens.shape[0] == 1 or not design.span:
+        return design.tokens[None]
+    growth = np.exp(np.nan_to_num(slopes).clip(-STEEPEST, STEEPEST)[:, None] * (design.time - 0.5))
+    growth *= (tally.total / (growth @ design.tokens))[:, None]
+    expected = growth @ for_products(tokens.T)
+    made_up = np.maximum(expected, LEAST_EXPECTED)
+    levels = (tally.by_stratum + made_up - expected) / made_up
+    mean = levels @ design.stratum_sizes / design.tokens.sum()
+    least = ratio(tally.by_period, _ceiling(tally, design)[:, None])
+    return np.maximum(levels @ for_products(tokens) / mean[:, None], least)
+
+
+def standard_lines(lines: Lines, tally: Tally, tokens: np.ndarray, design: Design) -> Lines:
+    """The lines, moved up or down to run through the rates of these `standard_tokens`, but under their ceiling."""
+    if len(design.stratum_sizes) == 1:
+        return lines
+    fitted = np.einsum("ij,ij->i", *np.broadcast_arrays(expit(lines.log_odds(design.time)), tokens))
+    through = lines.intercept + np.log(ratio(tally.total, fitted * (tally.total > 0), otherwise=1))
+    ceiling = np.where(tally.total > 0, _ceiling(tally, design), 1)
+    return replace(lines, intercept=np.minimum(through, logit(ceiling) - lines.slope.clip(0)))
+
+
+def _ceiling(tally: Tally, design: Design) -> np.ndarray:
+    return np.minimum(MOST_TIMES * (tally.by_period / design.tokens).max(axis=1), 1)
 
 
 def _poisson(counts: np.ndarray, dates: np.ndarray, tokens: sparse.csr_array, grid: Grid) -> np.ndarray:
@@ -73,4 +105,7 @@ def _poisson(counts: np.ndarray, dates: np.ndarray, tokens: sparse.csr_array, gr
         return height, np.clip(slope + step, -steepest, steepest) - slope
 
     slope = maximise(evaluate, np.zeros((len(counts), 1)))
-    return np.hstack([slope, ratio(counts, np.exp(slope * time) @ by_date)])
+    mass = np.exp(slope * time) @ by_date
+    return np.hstack(
+        [slope, ratio(counts / mass, ratio(counts.sum(axis=1), mass.sum(axis=1))[:, None], otherwise=1)]
+    )

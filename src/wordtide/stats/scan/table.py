@@ -6,7 +6,7 @@ from scipy.special import fdtrc, ndtri
 
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.shapes.naming import FLAT
+from wordtide.stats.scan.shapes.naming import settled_shapes
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.status import SEPARATED
 
@@ -17,7 +17,8 @@ ABSENCE_LEVEL = 0.001  # strict, as documents on one topic are not independent
 LEADING_COLUMNS = [
     *("token", "count", "documents", "status", "verdict", "p", "q", "change_p", "change_q", "test"),
     *("slope", "slope_low", "slope_high"),
-    *("shape", "shape_year", "shape_detail", "trend", "rank", "supported_change", "change_size"),
+    *("shape", "shape_year", "shape_year_low", "shape_year_high", "shape_detail"),
+    *("trend", "rank", "supported_change", "change_size"),
     *("start_per_million", "end_per_million", "fold_change", "early_per_million", "late_per_million", "mix"),
 ]
 
@@ -42,7 +43,7 @@ def trend_table(table: pd.DataFrame) -> pd.DataFrame:
     )
     # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
     change = np.cbrt(table["late_per_million"]) - np.cbrt(table["early_per_million"])
-    shapeless = found & (table["shape"] == FLAT)
+    table = settled_shapes(table, trend, verdict == "changed")
     table = table.drop(columns=["mix_p", "steady"]).assign(
         verdict=pd.array(verdict, dtype="str"),
         q=q,
@@ -50,8 +51,6 @@ def trend_table(table: pd.DataFrame) -> pd.DataFrame:
         trend=trend,
         supported_change=direction * np.maximum(direction * change, 0) * _support(table["p"], found) + 0.0,
         change_size=table["change_size"].fillna(0) * _support(table["change_p"], kinds[2]) + 0.0,
-        shape=table["shape"].mask(shapeless, trend),
-        shape_year=table["shape_year"].mask(shapeless, table["centre_year"].round(1)),
         mix=table["mix"].where(verdict == "mix", ""),
     )
     size = table["supported_change"].where(found, table["change_size"]).abs()

@@ -6,9 +6,9 @@ import numpy as np
 
 from wordtide.stats.scan.rows import ratio
 
-MOST_ERAS = 8
+MOST_ERAS = 8  # as many as a sentence can list
 LEAST_SHARE = 0.03  # of all variation, for a boundary to be worth naming
-ABOVE_NOISE = 3.0
+ABOVE_NOISE = 3.0  # times the median merge, which joins stretches that differ by little but chance
 MARKED = 2.0  # times a word's rate elsewhere
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def draw_sizes(bars: pd.DataFrame, figure: Figure) -> None:
+    """Tokens and documents, a bar a period."""
     for index, (axes, name) in enumerate(
         zip(figure.subplots(2, sharex=True), ("tokens", "documents"), strict=True)
     ):
@@ -28,6 +29,7 @@ def draw_sizes(bars: pd.DataFrame, figure: Figure) -> None:
 
 
 def draw_mix(bars: pd.DataFrame, shares: pd.DataFrame, column: str, figure: Figure) -> None:
+    """The groups of one metadata column, as stacked `shares` of each bar."""
     axes = figure.add_subplot(ylim=(0, 1), ylabel="share of tokens", title=style.short(column, 60), xmargin=0)
     levels = np.pad(shares.to_numpy().cumsum(axis=1), ((0, 0), (1, 0))).T
     areas = [_bars(axes, bars, levels[i], levels[i + 1], **style.area(i)) for i in range(shares.shape[1])]
@@ -39,6 +41,7 @@ def draw_mix(bars: pd.DataFrame, shares: pd.DataFrame, column: str, figure: Figu
 
 
 def draw_dendrogram(tree: pd.DataFrame, leaves: list[str], edges: list[int], figure: Figure) -> None:
+    """The merges, with every other era shaded. `edges` are the leaves at which eras begin."""
     axes = figure.add_subplot(ylabel="summed standard deviations", xlabel="first period of each stretch")
     nodes = {(leaf, leaf + 1): (float(leaf), 0.0) for leaf in range(len(leaves))}
     path: list[tuple[float, float]] = []

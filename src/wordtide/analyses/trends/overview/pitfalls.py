@@ -7,16 +7,22 @@ from scipy import sparse
 from wordtide.corpus.model import Documents
 from wordtide.phrasing import listing, percent, plural
 from wordtide.section import Finding, ResultTable, Section
+from wordtide.stats.scan.spans import date_range, period_dates
 
 THIN = 0.1  # of the median period's tokens
+# A period's share of once-seen words must be this many times the median, which topics alone seldom make it, and
+# this many deviations above it, which chance gives one period in 30,000.
 ODD_TIMES, ODD_DEVIATIONS = 2.0, 4.0
 
 
 def is_thin(tokens: np.ndarray) -> np.ndarray:
+    """Whether each period has too little text for steady rates."""
     return tokens < THIN * np.median(tokens)
 
 
 def add_pitfalls(section: Section, documents: Documents, by_period: sparse.csc_array) -> None:
+    """Adds the checks on each period, from periods x the whole vocabulary."""
+    dates = np.array(list(map(date_range, *period_dates(documents))))
     tokens = np.bincount(documents.period, documents.tokens)
     once_seen = by_period @ (by_period.sum(axis=0) == 1).astype(float)
     periods = pd.DataFrame(
@@ -34,12 +40,12 @@ def add_pitfalls(section: Section, documents: Documents, by_period: sparse.csc_a
     if len(thin := periods[periods["thin"]]):
         text = (
             f"{plural(len(thin), 'period has', 'periods have')} under a tenth of the usual text: "
-            f"{listing(thin['period'])}. Rates there are unsteady. The trend test allows for that, but the "
+            f"{listing(dates[thin.index])}. Rates there are unsteady. The trend test allows for that, but the "
             "textbook (ols) figures do not."
         )
         section.findings.append(Finding("caution", text))
     if len(odd := periods[periods["many_once_seen"]]):
-        shares = listing(f"{row.period} ({percent(row.once_seen_share)})" for row in odd.itertuples())
+        shares = listing(f"{dates[row.Index]} ({percent(row.once_seen_share)})" for row in odd.itertuples())
         text = (
             f"Words seen only once are unusually common in {shares}, against "
             f"{percent(periods['once_seen_share'].median())} in a typical period. Look at those texts for bad "

@@ -19,13 +19,13 @@ from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import NO_VALUE, Design
 from wordtide.stats.scan.grouping import cross_table, grouping_columns, runs, starts, time_blocks
 from wordtide.stats.scan.significance.mix import LEAST_OVERLAP, overlap
-from wordtide.stats.scan.spans import Spans, date_range
+from wordtide.stats.scan.spans import Spans, date_range, period_dates
 from wordtide.stats.scan.table import stacked
 
-MIXES_DRAWN = 8
-GROUPS_DRAWN = 6
+MIXES_DRAWN, GROUPS_DRAWN = 8, 6  # as many figures, and colours in one, as a reader will take in
 MOST_IN_COMMON = 0.75  # between the halves of the corpus, for a shift in the mix to be pointed out
-LEAVES = 40
+LEAVES = 40  # of the dendrogram: as many labels as fit under it
+# The commonest words have steady rates in every stretch; markers are sought among the less common too.
 WORDS_CLUSTERED, WORDS_SEARCHED, MARKERS = 1000, 5000, 12
 
 
@@ -38,7 +38,8 @@ def overview_section(
 ) -> Section:
     """`by_period` is periods x the whole vocabulary."""
     design, labels = Design.of(documents), documents.periods.label
-    dates = date_range(labels[0], labels[-1])
+    first, last = period_dates(documents)
+    dates = date_range(first[0], last[-1])
     summary = (
         f"{plural(len(documents.id), 'document')} with {plural(int(documents.tokens.sum()), 'token')}, in "
         f"{plural(len(labels), 'period')} ({dates})."
@@ -64,7 +65,7 @@ def _bars(design: Design) -> pd.DataFrame:
     length = np.min(np.diff(years) / np.diff(design.documents.periods.ordinal)) if len(years) > 1 else 1.0
     return pd.DataFrame(
         {
-            "period": spans.first,
+            "period": spans.label,
             "year": spans.years,
             "start": years[spans.starts] - length / 2,
             "end": np.maximum.reduceat(years, spans.starts) + length / 2,
@@ -76,7 +77,11 @@ def _bars(design: Design) -> pd.DataFrame:
 
 def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: list[str]) -> None:
     documents, columns, spans = design.documents, grouping_columns(design.documents), Spans(design)
-    half = time_blocks(design.tokens, 2)[documents.period]
+    block, (first, last) = time_blocks(design.tokens, 2), period_dates(documents)
+    half, halves = (
+        block[documents.period],
+        [date_range(first[block == b][0], last[block == b][-1]) for b in (0, 1)],
+    )
     common = {}
     for name, (group, values) in columns.items():
         if name in adjust or len(values) <= GROUPS_DRAWN or overlap(design, group) >= LEAST_OVERLAP:
@@ -84,7 +89,7 @@ def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: lis
             common[name] = np.minimum(early / early.sum(), late / late.sum()).sum()
     for name in sorted(common, key=lambda name: common[name])[:MIXES_DRAWN]:
         shares = _shares(documents.tokens, spans, *columns[name])
-        alike = f"the earlier and later halves of the corpus have {percent(common[name])} of it in common"
+        alike = f"{listing(halves)} have {percent(common[name])} of it in common"
         if notable := bool(common[name] <= MOST_IN_COMMON):
             remedy = (
                 "The trends allow for that." if name in adjust else "That can pass for a change in language."
@@ -92,7 +97,7 @@ def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: lis
             text = f"The mix of {name} shifts: {alike}. {remedy}"
             section.findings.append(Finding("result" if name in adjust else "caution", text))
         data = stacked(
-            {g: pd.DataFrame({"period": spans.first, "share": shares[g]}) for g in shares}, "group"
+            {g: pd.DataFrame({"period": spans.label, "share": shares[g]}) for g in shares}, "group"
         )
         caption = f"The mix of {name}, as shares of each period's tokens: {alike}."
         draw = partial(draw_mix, bars, shares, name)
@@ -129,13 +134,14 @@ def _add_eras(section: Section, design: Design, by_period: sparse.csc_array, voc
     tokens = np.bincount(leaf, design.tokens)[:, None]
     merges = eras.neighbour_clusters(np.sqrt(counts[:, :WORDS_CLUSTERED] / tokens))
     edges, period = [*eras.era_starts(merges), len(tokens)], [*starts(leaf), len(leaf)]
-    rows, described = [], []
+    rows, described, (opens, closes) = [], [], period_dates(design.documents)
     for number, (start, end) in enumerate(pairwise(edges), 1):
         words = [vocabulary[i] for i in frequent[eras.markers(counts, tokens, slice(start, end), MARKERS)]]
         first, last = labels[period[start]], labels[period[end] - 1]
         rows.append((number, first, last, int(tokens[start:end].sum()), ", ".join(words)))
-        described.append(date_range(first, last) + f" ({', '.join(map(quoted, words[:3]))})" * bool(words))
-    text = f"By its vocabulary the corpus falls into {len(rows)} eras: {listing(described)}."
+        dates = date_range(opens[period[start]], closes[period[end] - 1])
+        described.append(dates + f" ({', '.join(map(quoted, words[:3]))})" * bool(words))
+    text = f"Cut where its vocabulary changes most, the corpus falls into {len(rows)} eras: {listing(described)}."
     if len(rows) == 1:
         text = "The vocabulary shows no clear break that would divide the corpus into eras."
     section.findings.append(Finding("result", text))

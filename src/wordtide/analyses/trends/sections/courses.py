@@ -1,4 +1,10 @@
-"""A few words' rates period by period, beside their fitted lines: what the charts draw."""
+"""A few rows' courses: the one account of each that both its sentence and its figure are made from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -6,48 +12,168 @@ from scipy import sparse
 from scipy.special import expit
 
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.ends import end_rates
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.ends import end_periods, end_rates
+from wordtide.stats.scan.grouping import Groups, runs, starts
+from wordtide.stats.scan.rows import ratio, weighted
+from wordtide.stats.scan.shapes.curve import Curve, Series, fit_curve
+from wordtide.stats.scan.shapes.legs import Level, find_levels
+from wordtide.stats.scan.shapes.naming import TOO_SHORT
 from wordtide.stats.scan.spans import Spans
-from wordtide.stats.scan.standardise import MILLION, exposure
+from wordtide.stats.scan.standardise import MILLION, standard_tokens
 from wordtide.stats.scan.tally import Tally
 
+CHANGES = ("rise", "fall", "mix", "changed")  # the verdicts that say that the rate differed over time
+# A logistic line describes a course if, in each tenth of the periods, it misses the root of the rate by no more
+# than this share of its own rise: about what the eye takes for noise.
+PARTS, MOST_MISSED = 10, 0.07
 
-def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> pd.DataFrame:
-    """A row a word and period, from rows of the trends table and documents x the same words."""
+
+@dataclass(frozen=True)
+class Course:
+    """A row of a trends table with its counts. Positions are among the spans in which it could have been used."""
+
+    row: Any
+    design: Design
+    spans: Spans
+    kept: np.ndarray  # those spans
+    series: Series  # standardised, with `adjust`
+
+    @cached_property
+    def curve(self) -> Curve:
+        return fit_curve(self.series)
+
+    @cached_property
+    def _turning(self) -> list[Level]:
+        return find_levels(self.series, self.curve, self.row.verdict in CHANGES) if len(self.kept) > 2 else []
+
+    @cached_property
+    def is_line(self) -> bool:
+        """Whether the logistic line is the description."""
+        series = self.series
+        fits = lines_describe(
+            pd.DataFrame([self.row]), series.counts[None], series.tokens[None], series.years
+        )
+        return bool(fits[0]) and len(self._turning) <= 2
+
+    @cached_property
+    def has_legs(self) -> bool:
+        """Whether the levels are the curve's own, and not just the start and the end of the corpus."""
+        return bool(self._turning) and not self.is_line
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """The stretches whose rates are quoted."""
+        ends = end_periods(self.series.years, self.spans.tokens[self.kept])
+        return (
+            self._turning
+            if self.has_legs
+            else list(dict.fromkeys(Level(end.start, end.stop - 1) for end in ends))
+        )
+
+    def dates(self, level: Level) -> str:
+        """As they read in a sentence."""
+        return self.spans.dates(self.kept[level.first], self.kept[level.last])
+
+    def rate(self, level: Level) -> float:
+        """Per million; standardised, with `adjust`."""
+        return MILLION * self.series.rate(level.first, level.last)
+
+    def raw_rate(self, level: Level) -> float:
+        """Per million, as observed."""
+        tokens = self.spans.tokens[self.kept[level.first] : self.kept[level.last] + 1]
+        return MILLION * self.series.counts[level.first : level.last + 1].sum() / tokens.sum()
+
+    def frame(self) -> pd.DataFrame:
+        """What a figure shows: a row a period."""
+        series, tokens = self.series, self.spans.tokens[self.kept]
+        columns = {
+            "token": self.row.token,
+            "period": self.spans.label[self.kept],
+            "year": series.years,
+            "count": series.counts.astype(np.int64),
+            "tokens": tokens.astype(np.int64),
+            "per_million": MILLION * series.counts / series.tokens,
+            **({"raw_per_million": MILLION * series.counts / tokens} if self.design.adjust else {}),
+            "model": "logistic" if self.is_line else "curve",
+            **dict(zip(("fitted", "fitted_low", "fitted_high"), MILLION * self._fitted(), strict=True)),
+        }
+        dates, rates = np.full(len(tokens), "", dtype=object), np.full(len(tokens), np.nan)
+        for level in self.levels:
+            dates[level.first : level.last + 1], rates[level.first : level.last + 1] = (
+                self.dates(level),
+                self.rate(level),
+            )
+        return pd.DataFrame(columns | {"stretch": dates, "stretch_per_million": rates})
+
+    def _fitted(self) -> np.ndarray:
+        """The line or the curve, and the two edges of its band."""
+        row = self.row
+        if len(self.kept) < 2:
+            return np.full((3, 1), np.nan)
+        if not self.is_line:
+            return np.array([self.curve.rate, self.curve.low, self.curve.high])
+        away = self.series.years - row.centre_year
+        line = row.centre_log_odds + row.slope * away
+        tilts = np.outer([row.slope_low - row.slope, row.slope_high - row.slope], away)
+        below, above = np.hypot(row.centre_margin, np.sort(tilts, axis=0))
+        return expit([line, line - below, line + above])
+
+
+def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> list[Course]:
+    """From rows of a trends table, and documents x the same words."""
     spans, tally = Spans(design), Tally.of(counts, design)
-    seen, tokens = spans.pool(tally.by_period), spans.pool(exposure(tally, design).tokens)
+    seen, scatter = spans.pool(tally.by_period), _scatter(tally.by_document, spans, design)
+    tokens = spans.pool(standard_tokens(tally, rows["slope"].to_numpy() * design.span, design))
+    found = []
+    for row, *values in zip(
+        rows.itertuples(index=False), seen, np.broadcast_to(tokens, seen.shape), scatter, strict=True
+    ):
+        kept = np.flatnonzero(values[1])
+        found.append(
+            Course(row, design, spans, kept, Series(spans.years[kept], *(value[kept] for value in values)))
+        )
+    return found
 
-    def column(name: str) -> np.ndarray:
-        return rows[name].to_numpy()[:, None]
 
-    away = spans.years - column("centre_year")
-    log_odds = column("centre_log_odds") + column("slope") * away
-    margin = np.hypot(column("centre_margin"), (column("slope_high") - column("slope")) * away)
-    columns = {
-        "token": column("token"),
-        "period": spans.first,
-        "year": spans.years,
-        "count": seen.astype(np.int64),
-        "tokens": spans.tokens.astype(np.int64),
-        "per_million": MILLION * ratio(seen, tokens, otherwise=np.nan),
-        "fitted": MILLION * expit(log_odds),
-        "fitted_low": MILLION * expit(log_odds - margin),
-        "fitted_high": MILLION * expit(log_odds + margin),
-    }
-    return pd.DataFrame(
-        {name: np.broadcast_to(values, seen.shape).ravel() for name, values in columns.items()}
+def _scatter(rows: sparse.csr_array, spans: Spans, design: Design) -> np.ndarray:
+    """Words x spans: the variance of each count, from its documents' departures from the span's rate."""
+    span, pool = spans.of_document, Groups(spans.of_document).pool
+    share = design.documents.tokens / spans.tokens[span]
+    counts, alike = pool(rows), np.bincount(span, share**2)
+    squares = pool(rows.power(2)) - 2 * counts * pool(weighted(rows, share)) + counts**2 * alike
+    return ratio(squares.clip(0), 1 - alike, otherwise=np.nan)
+
+
+def lines_describe(
+    rows: pd.DataFrame, counts: np.ndarray, tokens: np.ndarray, years: np.ndarray
+) -> np.ndarray:
+    """Whether each row of a trends table is a trend that its line fits, given its counts and tokens by period."""
+    centre, height, slope = (
+        rows[name].to_numpy(float)[:, None] for name in ("centre_year", "centre_log_odds", "slope")
     )
+    expected, part = (
+        expit(height + slope * (years - centre)) * tokens,
+        starts(runs(np.ones(len(years)), PARTS)),
+    )
+    sizes = np.add.reduceat(tokens, part, axis=1)
+    seen, fitted = (
+        np.sqrt(ratio(np.add.reduceat(values, part, axis=1), sizes)) for values in (counts, expected)
+    )
+    near = np.abs(seen - fitted).max(axis=1) <= MOST_MISSED * np.ptp(fitted, axis=1)
+    gradual = (rows["shape"] == rows["trend"]) | (rows["shape"] == TOO_SHORT)
+    return near & (gradual & (rows["trend"] != "") & rows["slope_low"].notna()).to_numpy()
 
 
-def contributions(concept: str, members: list[str], counts: sparse.csc_array, design: Design) -> pd.DataFrame:
-    """Each member's part in a concept's count, and in its change from the start to the end."""
-    tally = Tally.of(counts, design)
+def contributions(concept: Any, members: list[str], counts: sparse.csc_array, design: Design) -> pd.DataFrame:
+    """Each member's part in the count of a concept, given by its row, and in its change from the start to the end."""
+    tally, whole = Tally.of(counts, design), Tally.of(sparse.csc_array(counts.sum(axis=1)[:, None]), design)
+    # The members share the concept's standard, so that their rates add up to its own.
+    tokens = standard_tokens(whole, np.array([concept.slope * design.span]), design)
     return pd.DataFrame(
         {
-            "member": [member.removeprefix(f"{concept}: ") for member in members],
+            "member": [member.removeprefix(f"{concept.token}: ") for member in members],
             "count": tally.total.astype(np.int64),
             "share": ratio(tally.total, tally.total.sum()),
-            **end_rates(tally.by_period, exposure(tally, design).tokens, design),
+            **end_rates(tally.by_period, tokens, design),
         }
     ).assign(change_per_million=lambda rows: rows["late_per_million"] - rows["early_per_million"])

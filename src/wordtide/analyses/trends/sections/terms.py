@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.trends.figures import draw_groups, draw_term, draw_textbook
-from wordtide.analyses.trends.sections import wording
 from wordtide.analyses.trends.sections.courses import courses
 from wordtide.analyses.trends.sections.results import Results
+from wordtide.analyses.trends.sections.sentences import course_finding, figure_key, standardised
 from wordtide.phrasing import evidence, listing, number, percent, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import Design
@@ -18,11 +18,19 @@ from wordtide.stats.scan.table import LEVEL, stacked
 from wordtide.stats.scan.tally import Tally
 from wordtide.stats.scan.textbook.permutation import permuted_slopes
 
-GROUPS_DRAWN = 5
-BINS = 40
+GROUPS_DRAWN = 5  # more curves cannot be told apart
+BINS = 40  # of a histogram
+IN_GROUPS = {
+    "rise": "it rose in",
+    "fall": "it fell in",
+    "changed": "it changed with no lasting direction shown in",
+    "mix": "it moved with the shifting mix of texts in",
+    "steady": "it held steady in",
+    "unclear": "a change is neither shown nor ruled out in",
+}
 GROUP_COLUMNS = [
-    *("group", "count", "per_million", "slope", "slope_low", "slope_high"),
-    *("p", "q", "test", "status"),
+    *("group", "count", "per_million", "verdict", "slope", "slope_low", "slope_high"),
+    *("p", "q", "change_q", "test", "status"),
 ]
 
 
@@ -35,29 +43,20 @@ def term_sections(results: Results, names: list[str]) -> dict[str, Section]:
     by_period = Tally.of(counts, design).by_period
     slopes = permuted_slopes(by_period / design.tokens, design.years, design.permutations, design.seed)
     sections = {}
-    for place, row in enumerate(rows.itertuples()):
-        section = Section(row.token, [wording.word_finding(row, design, headline=True)])
-        sections[row.token] = section
+    for place, course in enumerate(courses(rows, counts, design)):
+        row = course.row
+        section = sections[row.token] = Section(row.token, [course_finding(course, headline=True)])
         if not row.count:
             continue
-        section.charts.append(_trend_chart(rows.iloc[[place]], counts[:, [place]], design))
+        data, caption = course.frame(), f"{quoted(row.token)} over time. {figure_key([course])}"
+        section.charts.append(Chart("trend", caption, data, partial(draw_term, data), (6.5, 3.0)))
         if len(design.years) > 1:
             section.charts.append(_textbook_chart(row, by_period[place], slopes[place], design))
         if row.token in results.concepts:
-            _add_members(section, results.members[row.token])
-    if design.by:
-        _add_groups(sections, results, counts, design.by[0])
+            _add_members(section, results.members[row.token], results.ends_note)
+        if design.by:
+            _add_groups(section, results, counts[:, [place]], design.by[0])
     return sections
-
-
-def _trend_chart(row: pd.DataFrame, counts: sparse.csc_array, design: Design) -> Chart:
-    term, data = row["token"].iloc[0], courses(row, counts, design)
-    standard = wording.standardised(design)
-    caption = (
-        f"{quoted(term)} per million tokens{standard}. Larger dots stand for more text. The line is the "
-        "logistic fit, with its 95% band."
-    )
-    return Chart("trend", caption, data, partial(draw_term, data), (6.5, 3.0))
 
 
 def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:
@@ -79,7 +78,7 @@ def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: De
     data = stacked(panels, "series")
     fit = "" if np.isnan(row.ols_p) else f", r² {number(row.ols_r2, 2)}, {evidence(row.ols_p)}"
     caption = (
-        f"The textbook analysis of {quoted(row.token)}: counts, probabilities with their least-squares line "
+        f"The textbook analysis of {quoted(row.token)}: counts, raw probabilities with their least-squares line "
         f"(slope {number(row.ols_slope)} a year{fit}), a histogram of the probabilities, and the slopes and "
         f"intercepts of {design.permutations:,} shufflings of the periods ({evidence(row.ols_perm_p)}). These "
         "tests take periods to be independent and equally reliable, so they find too many trends."
@@ -95,42 +94,38 @@ def _histogram(values: np.ndarray, bins: int) -> pd.DataFrame:
     return pd.DataFrame({"x": edges[:-1], "x_end": edges[1:], "y": heights})
 
 
-def _add_members(section: Section, members: pd.DataFrame) -> None:
+def _add_members(section: Section, members: pd.DataFrame, note: str) -> None:
     ranked = members.sort_values("count", ascending=False, kind="stable")
     shares = listing(f"{quoted(row.member)} {percent(row.share)}" for row in ranked.itertuples())
     section.findings.append(Finding("result", f"The concept's count is made up of {shares}."))
-    section.tables.append(ResultTable("members", "What each member adds", members))
+    section.tables.append(ResultTable("members", "What each member adds", members, note))
 
 
-def _add_groups(
-    sections: dict[str, Section], results: Results, counts: sparse.csc_array, column: str
-) -> None:
-    by_group, groups, differences = (
-        results.by_group,
-        results.design.groups,
-        results.differences.set_index("token"),
+def _add_groups(section: Section, results: Results, counts: sparse.csc_array, column: str) -> None:
+    term, by_group, design = section.title, results.by_group, results.design
+    rows = by_group[(by_group["token"] == term) & (by_group["count"] > 0)]
+    if rows.empty:
+        return
+    section.tables.append(ResultTable("groups", f"Within each {column}", rows[GROUP_COLUMNS]))
+    named = {phrase: rows.loc[rows["verdict"] == verdict, "group"] for verdict, phrase in IN_GROUPS.items()}
+    verdicts = "; ".join(f"{phrase} {listing(groups)}" for phrase, groups in named.items() if len(groups))
+    section.findings.append(Finding("result", f"Within each {column}, {verdicts}."))
+    parts = {}
+    for value in rows.nlargest(GROUPS_DRAWN, "count")["group"]:
+        documents, part = design.groups[value]
+        parts[value] = courses(rows[rows["group"] == value], counts[documents], part)[0].frame()
+    data = stacked(parts, "group")
+    caption = (
+        f"{quoted(term)} per million tokens by {column}{standardised(design)}, for {listing(parts)}. Each line is "
+        "the logistic fit where that describes the group's course, and otherwise a curve that follows it."
     )
-    by_group = by_group[by_group["token"].isin(list(sections)) & (by_group["count"] > 0)]
-    for place, (term, section) in enumerate(sections.items()):
-        rows = by_group[by_group["token"] == term]
-        if rows.empty:
-            continue
-        section.tables.append(ResultTable("groups", f"Within each {column}", rows[GROUP_COLUMNS]))
-        rows = rows.nlargest(GROUPS_DRAWN, "count")
-        parts = {
-            value: courses(rows.iloc[[index]], counts[:, [place]][groups[value][0]], groups[value][1])
-            for index, value in enumerate(rows["group"])
-        }
-        data = stacked(parts, "group")
-        caption = f"{quoted(term)} per million tokens by {column}, with logistic fits, for {listing(parts)}."
-        section.charts.append(Chart("groups", caption, data, partial(draw_groups, data), (6.5, 3.0)))
-        if term in differences.index:
-            test = differences.loc[term]
-            figure = evidence(test["q"], "q")
-            text = (
-                f"Its slope differs by {column} ({figure}): highest for {test['highest_group']}, and lowest "
-                f"for {test['lowest_group']}."
-                if test["q"] < LEVEL
-                else f"Its slope was not shown to differ by {column} ({figure})."
-            )
-            section.findings.append(Finding("result", text))
+    section.charts.append(Chart("groups", caption, data, partial(draw_groups, data), (6.5, 3.0)))
+    for test in results.differences[results.differences["token"] == term].itertuples():
+        figure = evidence(test.q, "q")
+        text = (
+            f"Its fitted slope differs by {column} ({figure}): highest for {test.highest_group}, and lowest "
+            f"for {test.lowest_group}.{results.own_years}"
+            if test.q < LEVEL
+            else f"Its fitted slope was not shown to differ by {column} ({figure}); its rate or its course still may."
+        )
+        section.findings.append(Finding("result", text))

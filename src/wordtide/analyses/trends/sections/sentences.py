@@ -1,0 +1,218 @@
+"""A row's finding: its verdict, then its course. Every rate is that of a stretch which its figure marks."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+from wordtide.analyses.trends.sections.courses import CHANGES, Course
+from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
+from wordtide.section import Finding, Verdict
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.shapes.legs import Level
+from wordtide.stats.scan.status import NOT_SEEN
+from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT
+
+FEWEST_DOCUMENTS = 10  # with fewer, their number is the first thing to know of a word that shows no change
+MOST_LEVELS = 7  # that a reader can follow in one sentence; of more, the highs are listed
+MOST_HIGHS = 8
+VAGUE = 0.5  # of the time span: a date's interval that is wider says nothing
+TIME_UNITS = [("century", 100), ("decade", 10), ("year", 1), ("month", 1 / 12), ("day", 1 / 365.25)]
+VERBS = {"rise": "rose", "fall": "fell"}
+LABELS: dict[str, Verdict] = {
+    **dict.fromkeys(("rise", "fall", "changed"), "change"),
+    "mix": "caution",
+    "steady": "no change",
+    "unclear": "too little data",
+}
+
+
+def course_finding(course: Course, headline: bool = False) -> Finding:
+    """What happened to a word, a phrase or any other row of a scan."""
+    row, word = course.row, quoted(course.row.token)
+    if row.status == NOT_SEEN:
+        return Finding("too little data", f"{word} does not occur in the corpus.", headline)
+    if math.isnan(row.change_p) or len(course.levels) < 2:
+        text = f"{_occurrences(row)}, but its change cannot be measured: {row.status}."
+        return Finding("too little data", text, headline)
+    sentences = _trend(course) if row.verdict in VERBS else [_verdict(row, course.design), _legs(course)]
+    sentences += [_date(course), _caution(row)]
+    return Finding(LABELS[row.verdict], " ".join(filter(None, sentences)), headline)
+
+
+def _occurrences(row: Any) -> str:
+    return f"{quoted(row.token)} occurs {plural(row.count, 'time')} in {plural(row.documents, 'document')}"
+
+
+def _trend(course: Course) -> list[str]:
+    """A single leg is told in one sentence. A slope is given only where its line is the description."""
+    row, levels = course.row, course.levels
+    opening, figures = f"{quoted(row.token)} {VERBS[row.verdict]}", evidence(row.q, "q")
+    if any((course.rate(b) > course.rate(a)) != (row.verdict == "rise") for a, b in pairwise(levels)):
+        return [f"{opening} on the whole ({figures}), but not throughout.", _legs(course)]
+    if len(levels) > 2 or levels[1].sudden:
+        return [f"{opening} ({figures}).", _legs(course)]
+    if course.is_line:
+        figures = f"fitted: {_pace(row, course.design)}; {figures}"
+    quote = _Quotes(course)
+    return [f"{opening} from {quote(levels[0])} to {quote(levels[1])}{quote.raw()} ({figures})."]
+
+
+def _verdict(row: Any, design: Design) -> str:
+    """Any verdict but a rise or a fall."""
+    word, figure = quoted(row.token), evidence(row.change_q, "q")
+    if row.verdict == "mix":
+        return (
+            f"{word} {VERBS[row.trend]} in the corpus ({evidence(row.q, 'q')}), but that cannot be told from "
+            f"the shifting mix of {row.mix}."
+        )
+    if row.verdict == "changed":
+        if not design.tests_periods:
+            return f"{word} differs between the two periods ({figure}), which are too few to show a trend."
+        return f"{word} changed over time ({figure}), though no lasting rise or fall was shown."
+    if row.verdict == "steady":
+        parts = "any two fifths of the time span" if len(design.years) > 5 else "the periods"
+        return f"{word} held steady: a 1.5-fold difference between {parts} is ruled out."
+    if row.documents < FEWEST_DOCUMENTS:
+        return f"{_occurrences(row)}: too few to tell a change from chance."
+    if design.least_p >= LEVEL:
+        return f"{_occurrences(row)}, but the corpus has too few {design.units} to tell a change from chance."
+    text = f"For {word}, a change is neither shown ({figure}) nor ruled out."
+    if row.p < LEVEL:
+        lean = "rise" if row.slope > 0 else "fall"
+        return f"{text} A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
+    return text
+
+
+class _Quotes:
+    """Gives the rates of one sentence, in its order."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.levels: list[Level] = []
+
+    def __call__(self, level: Level) -> str:
+        unit = "" if self.levels else " per million"
+        self.levels.append(level)
+        return f"{number(self.course.rate(level))}{unit} in {self.course.dates(level)}"
+
+    def raw(self) -> str:
+        """With `adjust`, says what the rates were, and gives the raw ones."""
+        raw = listing((number(self.course.raw_rate(level)) for level in self.levels), len(self.levels))
+        return f"{standardised(self.course.design)} [raw: {raw}]" if self.course.design.adjust else ""
+
+
+def _legs(course: Course) -> str:
+    levels, quote = course.levels, _Quotes(course)
+    swings = {
+        "steady": "It does have lesser or briefer swings: it",
+        "unclear": f"Its swings may be those of a few {course.design.units}: it",
+    }
+    subject = swings.get(course.row.verdict, "It") if course.has_legs else "It"
+    told = [f"{subject} had {quote(levels[0])}"]
+    if len(levels) > MOST_LEVELS:
+        return f"{told[0]}; {_waves(course, quote)}; and ended at {quote(levels[-1])}{quote.raw()}."
+    for before, level in pairwise(levels):
+        up = course.rate(level) > course.rate(before)
+        verb = ("jumped" if up else "dropped") if level.sudden else "rose" if up else "fell"
+        if level.sudden and before.last < level.first - 1:
+            verb += f" from {quote(_brink(before, level))}"
+        told.append(f"{verb} to " * course.has_legs + quote(level))
+    return f"{listing(told)}{quote.raw()}."
+
+
+def _waves(course: Course, quote: _Quotes) -> str:
+    """The middle of a course of many legs: its highs, and the lowest of the lows between them."""
+    levels, rate = course.levels, course.rate
+    inner = list(zip(levels, levels[1:], levels[2:], strict=False))
+    highs = {level: before for before, level, after in inner if rate(level) > max(rate(before), rate(after))}
+    lows = [level for before, level, after in inner if rate(level) < min(rate(before), rate(after))]
+    named, parts = sorted(sorted(highs, key=rate)[-MOST_HIGHS:]), []
+    for level in named:
+        parts.append(quote(level))
+        if level.sudden and level == max(named, key=rate):
+            parts[-1] += f" (a jump from {quote(_brink(highs[level], level))})"
+    kind = "main highs" if len(named) < len(highs) else "highs" if len(named) > 1 else "a high"
+    low = f", and a low of {quote(min(lows, key=rate))}" if lows else ""
+    return f"went up and down, with {kind} of {listing(parts)}{low}"
+
+
+def _brink(before: Level, level: Level) -> Level:
+    """What a sudden level was reached from: the level before it, or the last period of the way between them."""
+    return before if before.last == level.first - 1 else Level(level.first - 1, level.first - 1)
+
+
+def standardised(design: Design) -> str:
+    """The words that follow a rate, or ''."""
+    return f", standardised for {listing(design.adjust)}" if design.adjust else ""
+
+
+def figure_key(courses: list[Course]) -> str:
+    """How to read a figure of these courses."""
+    design, lines = courses[0].design, [quoted(course.row.token) for course in courses if course.is_line]
+    if not lines:
+        model = "a curve that follows the dots"
+    elif len(lines) == len(courses):
+        model = "the logistic fit"
+    else:
+        model = f"the logistic fit for {listing(lines)}, and otherwise a curve that follows the dots"
+    raw = "; crosses are the raw rates" * bool(design.adjust)
+    return (
+        f"Dots are rates per million tokens{standardised(design)}, larger for more text{raw}. The black line is "
+        f"{model}, with its 95% band. Each orange bar is the rate over a whole stretch, as the findings quote it."
+    )
+
+
+def _date(course: Course) -> str:
+    """The interval for the date of the row's shape, where the course that was told has that shape."""
+    row, levels, rate = course.row, course.levels, course.rate
+    if row.verdict not in CHANGES or not course.has_legs or not row.shape_detail:
+        return ""
+    first, last = course.spans.around(row.shape_year_low, row.shape_year_high)
+
+    def is_there(start: int, end: int) -> bool:
+        return bool(course.kept[start] <= last and course.kept[end] >= first)
+
+    what = ""
+    if row.shape in ("peak", "trough"):
+        level = (max if row.shape == "peak" else min)(levels, key=rate)
+        what = f"middle of the {row.shape}" * (level in levels[1:-1] and is_there(level.first, level.last))
+    elif row.shape in ("step", "jump"):
+        up = row.shape_detail.startswith("up")
+        bounds = {
+            abs(rate(b) - rate(a)): b.first
+            for a, b in pairwise(levels)
+            if b.sudden and (rate(b) > rate(a)) == up
+        }
+        if len(levels) == 2 and (rate(levels[1]) > rate(levels[0])) == up:
+            what = "date of the step" * is_there(levels[0].last + 1, levels[1].first)
+        elif bounds and is_there(largest := bounds[max(bounds)], largest):
+            what = "date of the " + "largest " * (len(bounds) > 1) + ("jump" if up else "drop")
+    if not what or row.shape_year_high - row.shape_year_low > VAGUE * course.design.span:
+        return ""
+    dates = course.spans.dates(first, last) + " alone" * (first == last)
+    return f"The 95% interval for the {what} is {dates}."
+
+
+def _pace(row: Any, design: Design) -> str:
+    """The slope as a factor, for a unit of time that suits the corpus and keeps the factor small."""
+    suitable = (unit for unit in TIME_UNITS if 3 * unit[1] <= design.span and abs(row.slope) * unit[1] < 2)
+    name, years = next(suitable, TIME_UNITS[-1])
+    if years < 1 and (design.years[1:] - design.years[:-1] >= 1).all():
+        name, years = "year", 1  # yearly counts say nothing of months
+
+    def factor(slope: float) -> str:
+        if abs(slope * years) > math.log(1000):
+            return "over 1,000" if slope > 0 else "under 0.001"
+        times = math.exp(slope * years)
+        # Enough digits to tell it from 1, which would be no change.
+        return number(
+            times, 3 if abs(times - 1) > 0.01 else 2 - math.floor(math.log10(abs(times - 1) + 1e-9))
+        )
+
+    return f"× {factor(row.slope)} a {name}, 95% interval {factor(row.slope_low)} to {factor(row.slope_high)}"
+
+
+def _caution(row: Any) -> str:
+    if row.top_document_share > ONE_DOCUMENT:
+        return f"One document, {row.top_document}, has {percent(row.top_document_share)} of its uses."
+    return ""

@@ -1,0 +1,138 @@
+"""A curve as a reader would tell it: the levels at which it starts, turns and ends. A leg joins two of them."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.stats.scan.shapes.curve import Curve, Series
+
+# Heights are roots of rates, on which a doubling counts for less when the word is rare.
+LEAST_LEG = 0.2  # of the curve's whole range: a smaller leg is hard to see in its figure
+LEAST_RISE = 0.15  # the same for the rates themselves, which the figure shows
+LEAST_TIMES = 1.15  # between its two rates, where a leg is one of several
+LEVEL_WITHIN = 0.15  # of a leg's height: the periods this near its top or bottom are quoted together
+MOST_SHIFT = (
+    0.35  # of an outer level's leg: how far the periods beyond it may move its rate, and still join it
+)
+SUDDEN = 0.5  # of a leg, made between two neighbouring periods
+FEWEST_FOR_A_BOUND = 8  # periods: among fewer, even a steady change may be half made between two
+# Standard errors between a leg's levels. They are the most extreme of many, so the usual 2 would be too few.
+LEAST_ERRORS = 3.5
+
+
+class Level(NamedTuple):
+    """A stretch of periods, and whether it was reached at a bound from the period before it."""
+
+    first: int
+    last: int
+    sudden: bool = False
+
+
+def find_levels(series: Series, curve: Curve, changed: bool) -> list[Level]:
+    """The levels in order of date; none if the course has no leg beyond its noise.
+
+    Where a test has shown that the rate `changed`, the largest leg is always kept.
+    """
+    height = np.sqrt(curve.rate)
+    turns = _turns(height)
+    while len(turns) > 1:
+        levels = _levels(height, turns)
+        strengths = [_strength(series, curve, *pair) for pair in pairwise(levels)]
+        sizes = np.abs(np.diff(height[turns])) / np.ptp(height)
+        rises = np.abs(np.diff(curve.rate[turns])) / np.ptp(curve.rate)
+        apart = np.maximum(
+            curve.low[turns[1:]] - curve.high[turns[:-1]], curve.low[turns[:-1]] - curve.high[turns[1:]]
+        )
+        weak = (np.array(strengths) < 1) | (sizes < LEAST_LEG) | (rises < LEAST_RISE) | (apart < 0)
+        if not weak.any() or (changed and len(turns) == 2):
+            return _with_bounds(series, curve, _to_the_ends(series, levels))
+        turns = _without_leg(turns, int(np.where(weak, sizes, np.inf).argmin()), height)
+    return []
+
+
+def _turns(height: np.ndarray) -> list[int]:
+    """The periods of the highs and lows, which alternate, but for wiggles too small to be legs."""
+    moving = np.flatnonzero(np.diff(height))
+    if not len(moving):
+        return []
+    turns = [0, *moving[1:][np.diff(np.sign(np.diff(height)[moving])) != 0].tolist(), len(height) - 1]
+    while (sizes := np.abs(np.diff(height[turns]))).min() < LEAST_LEG * np.ptp(height):
+        turns = _without_leg(turns, int(sizes.argmin()), height)
+    return turns
+
+
+def _without_leg(turns: list[int], leg: int, height: np.ndarray) -> list[int]:
+    """Drops a leg, so that highs and lows still alternate, and the more extreme of each are kept."""
+    if leg in (0, len(turns) - 2):
+        return turns[1:] if leg == 0 else turns[:-1]
+    before, start, end, after = turns[leg - 1 : leg + 3]
+    way = np.sign(height[start] - height[before])
+    if way * height[end] < way * height[before]:
+        return turns[: leg - 1] + turns[leg + 1 :]
+    if way * height[start] > way * height[after]:
+        return turns[: leg + 1] + turns[leg + 3 :]
+    return turns[:leg] + turns[leg + 2 :]
+
+
+def _levels(height: np.ndarray, turns: list[int]) -> list[Level]:
+    """Each turn, with the unbroken run of periods that are nearly as high or low."""
+    sizes, edges, levels = np.abs(np.diff(height[turns])), [-1, *turns, len(height)], []
+    for place, turn in enumerate(turns):
+        near = np.abs(height - height[turn]) <= LEVEL_WITHIN * sizes[max(place - 1, 0) : place + 1].min()
+        far = np.union1d(np.flatnonzero(~near), [edges[place], edges[place + 2]])
+        levels.append(Level(int(far[far < turn].max()) + 1, int(far[far > turn].min()) - 1))
+    return levels
+
+
+def _to_the_ends(series: Series, levels: list[Level]) -> list[Level]:
+    """Covers the whole span. What lies beyond the outer levels joins them, unless it would much change their rates."""
+    legs = np.abs(np.diff([series.rate(level.first, level.last) for level in levels]))
+
+    def with_the_rest(level: Level, rest: Level, leg: float) -> list[Level]:
+        joined = Level(min(level.first, rest.first), max(level.last, rest.last))
+        shift = series.rate(joined.first, joined.last) - series.rate(level.first, level.last)
+        return [joined] if abs(shift) <= MOST_SHIFT * leg else sorted([level, rest])
+
+    start, end = Level(0, levels[0].first - 1), Level(levels[-1].last + 1, len(series.counts) - 1)
+    return [
+        *with_the_rest(levels[0], start, legs[0]),
+        *levels[1:-1],
+        *with_the_rest(levels[-1], end, legs[-1]),
+    ]
+
+
+def _strength(series: Series, curve: Curve, one: Level, other: Level) -> float:
+    """At least 1 if the observed rates of two levels differ as the curve does, by enough, and beyond noise."""
+    rates, variances = [], []
+    for first, last, _ in (one, other):
+        inside = slice(first, last + 1)
+        count, tokens = series.counts[inside].sum(), series.tokens[inside].sum()
+        rates.append(count / tokens)
+        # The root of a count has a quarter of its dispersion as its variance. One document may make most of it.
+        among_documents = np.nansum(series.scatter[inside]) / max(count, 1)
+        variances.append(max(curve.dispersion(count / tokens), among_documents) / tokens / 4)
+    way = np.sign(curve.rate[other.first] - curve.rate[one.last])
+    errors = way * (np.sqrt(rates[1]) - np.sqrt(rates[0])) / np.sqrt(sum(variances))
+    return errors / LEAST_ERRORS if max(rates) >= LEAST_TIMES * min(rates) else 0.0
+
+
+def _with_bounds(series: Series, curve: Curve, levels: list[Level]) -> list[Level]:
+    """Marks where a leg is mostly one bound, and adds the period that it reaches if the leg goes on from there."""
+    told = levels[:1]
+    for one, other in pairwise(levels):
+        start, end = series.rate(one.first, one.last), series.rate(other.first, other.last)
+        moves = np.sign(end - start) * np.diff(curve.rate[one.last : other.first + 1])
+        at = one.last + 1 + int(moves.argmax())
+        reached = other if at == other.first else Level(at, at)
+        on_the_way = LEAST_TIMES * min(start, end) < series.rate(at, at) < max(start, end) / LEAST_TIMES
+        if (
+            len(curve.rate) >= FEWEST_FOR_A_BOUND
+            and moves.max() > SUDDEN * abs(end - start)
+            and (reached == other or on_the_way)
+            and _strength(series, curve, one if at == one.last + 1 else Level(at - 1, at - 1), reached) >= 1
+        ):
+            told += [reached._replace(sudden=True)] + [other] * (reached != other)
+        else:
+            told.append(other)
+    return told
