@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from wordtide import layout
 from wordtide.archive.screen import Screen
+from wordtide.config.base import Settings
 from wordtide.config.declarations import analyses
 from wordtide.config.study import Config
 from wordtide.corpus.counts.documents import load_documents
@@ -37,10 +39,7 @@ def rewritten_inputs(
         for key, paths in named.items():
             path = paths[0]
             if section in analyses():
-                table = analyses()[section].needed(config, group, path)
-                if table is None:
-                    table = read_table(path).only(group.named_columns())
-                ending, content = "csv", _as_csv(table, screen)
+                ending, content = "csv", _as_csv(_needed(config, section, group, path), screen)
             else:
                 ending, content = _core_input(config, screen, key, path)
             entry[key] = "/".join(["inputs", section, *[safe_name(name)] * bool(name), f"{key}.{ending}"])
@@ -52,6 +51,12 @@ def needed_columns(columns: Mapping[str, Sequence[str]], screen: Screen) -> list
     own = [DOCUMENT_ID, *date_columns(columns), *columns_of_dates(columns)]
     parts = ("month", "day")  # which complete a bare year
     return [name for name in columns if name in own or fold(name) in parts or screen.uses(name)]
+
+
+def _needed(config: Config, analysis: str, settings: Settings, path: str) -> Table:
+    if module := analyses()[analysis].needed:
+        return import_module(module).needed_table(config, settings, path)
+    return read_table(path).only(settings.named_columns())
 
 
 def _core_input(config: Config, screen: Screen, key: str, path: str) -> tuple[str, bytes]:

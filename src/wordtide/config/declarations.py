@@ -60,9 +60,9 @@ class Analysis:
     default: Any = None  # as a user would write it; if None, `{}`
     validate: Callable[[Any], None] = lambda config: None  # raises ValueError at a clash with other keys
     check: Callable[[Any], None] = lambda config: None  # raises UserError before any work; may open files
-    # Also takes a group of settings and a file that it names, and gives the Table that an archive needs in its place.
-    # With None, that is the file's `named_columns`.
-    needed: Callable[[Any, Any, str], Any] = lambda config, settings, path: None
+    # A module whose `needed_table(config, settings, path)` gives what an archive holds of a file that the settings
+    # name. Without one, it holds the file's `named_columns`.
+    needed: str = ""
 
 
 @cache

@@ -1,7 +1,6 @@
 """What grammars add to a study: a fit for each, to its own table or to a variant set."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.config.declarations import Analysis, Task
@@ -31,16 +30,10 @@ def _validate(config: Config) -> None:
             raise ValueError(f"grammars.{name}.variants: there is no set '{grammar.variants}'. {hint}")
 
 
-def _needed(config: Config, settings: GrammarSettings, path: str) -> Any:
-    from wordtide.analyses.grammars.sources.tableaux_file import needed_tableaux
-    from wordtide.corpus.choices.needed import needed_choices
-
-    if settings.tableaux:
-        return needed_tableaux(settings)
-    columns = [*settings.proportions, *settings.baseline, *settings.perturbers, settings.speaker]
-    return needed_choices(settings, columns)
-
-
 ANALYSIS = Analysis(
-    order=60, settings=dict[str, GrammarSettings], tasks=_tasks, validate=_validate, needed=_needed
+    order=60,
+    settings=dict[str, GrammarSettings],
+    tasks=_tasks,
+    validate=_validate,
+    needed=f"{__package__}.sources.needed",
 )

@@ -1,7 +1,6 @@
 """What variant sets add to a study: for each, a search of the corpus unless it has a table, and a fit."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.config.declarations import Analysis, Screened, Task
@@ -95,17 +94,11 @@ def _check(config: Config) -> None:
                         parser(text, Tokenizer.of(config.tokens))
 
 
-def _needed(config: Config, settings: VariantSettings, path: str) -> Any:
-    from wordtide.analyses.variants.sources.needed import needed_table
-
-    return needed_table(config, settings, path)
-
-
 ANALYSIS = Analysis(
     order=50,
     settings=dict[str, VariantSettings],
     tasks=_tasks,
     validate=_validate,
     check=_check,
-    needed=_needed,
+    needed=f"{__package__}.sources.needed",
 )
