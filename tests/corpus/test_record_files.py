@@ -63,6 +63,7 @@ FILES = {
     f"TY  - BOOK\nY1  - 2004/05/06/\nN2  - {B}\nER  -\n",
     "wos.txt": f"FN Export\nVR 1.0\nPT J\nAU X\nAB {A}\nPY 2001\nDA 2020-01-01\nER\n\n"
     f"PT J\nAU Y\nAB {B}\nPY 2004\nER\n\nEF",
+    "through a word processor.txt": f"PMID- 1\nDP  – 2001\nAB\xa0 – {A}\n\nPMID- 2\nDP  - 2004\nAB  - {B}",
     "endnote.enw": f"%0 Book\n%D 2001\n%X {A}\n\n%0 Book\n%D 2004\n%X {B}\n",
     **{
         f"{name}.txt": "\n".join(
@@ -133,6 +134,12 @@ def test_a_list_of_the_texts_is_their_metadata(case, workspace):
     workspace.write({"texts/a.txt": A, "texts/b.txt": B, "texts/sources.txt": table})
     run = case()
     assert (list(run.dates), run.sizes) == (["a.txt", "b.txt"], [4, 4])
+
+
+def test_what_hangs_on_a_row_does_not_replace_it(load):
+    user = {"created_at": "2010-01-01", "description": f"{A} {B}"}
+    corpus = load({"1850.jsonl": "\n".join(json.dumps({"text": text, "user": user}) for text in (A, B))})
+    assert (corpus.periods, corpus.contents) == (["1850", "1850"], [A, B])
 
 
 def test_a_saved_pages_scripts_do_not_outvote_it(load):

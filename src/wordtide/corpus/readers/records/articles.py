@@ -29,12 +29,12 @@ _MESSAGE = (
     r"^\u200e?\[?(?P<date>\d\d?[./]\d\d?[./]\d\d(?:\d\d)?),? \d\d?[:.]\d\d[^\]\n-]{0,10}(?:\]| -) "
     r"(?:(?P<author>[^:\n]{1,60}): (?P<text>.*)|(?P<notice>.*))$"
 )
-_ALONE = r"^[^\S\n]*(?:{})[^\S\n]*$"
+_ALONE = r"\n[^\S\n]*(?:{})[^\S\n]*$"  # a search is far quicker from a line end than from ^
 _OPENING, _CLOSING, _RULED = (
-    re.compile(_ALONE.format(lines), re.MULTILINE) for lines in (_OPENS, _CLOSES, _RULE)
+    re.compile(_ALONE.format(line), re.MULTILINE) for line in (_OPENS, _CLOSES, _RULE)
 )
 _MESSAGES = re.compile(_MESSAGE, re.MULTILINE)
-_HINTS = ("ocument", "OCUMENT", "okument", "OKUMENT", "_" * 20, "=" * 20, "-" * 20)
+_ANY_DIVIDER = re.compile(_ALONE.format(rf"(?=[\dDEFd_=-])(?:{_OPENS}|{_CLOSES}|{_RULE})"), re.MULTILINE)
 
 _LABEL = re.compile(r"([^\W\d_][\w/ -]{1,34}?) ?:(?:\s+|$)")
 _BODY = re.compile(
@@ -69,17 +69,17 @@ class _Piece(NamedTuple):
 
 def articles(text: str, split: str | None, skipped: list[str]) -> list[Cells] | None:
     """A row for each document, or None if the text is one. `skipped` is told of text outside them all."""
-    ends = text[:GLANCE] + "\n" + text[-GLANCE:]
+    ends = f"\n{text[:GLANCE]}\n{text[-GLANCE:]}".replace("\r", "\n").replace("\xa0", " ")
     if split:
         dividers = [divider(split)]
     elif _MESSAGES.match(text):
         dividers = [_MESSAGES]
-    elif any(hint in ends for hint in _HINTS):
-        dividers = [lines for lines in (_OPENING, _CLOSING, _RULED) if lines.search(ends.replace("\r", "\n"))]
+    elif _ANY_DIVIDER.search(ends):
+        dividers = [lines for lines in (_OPENING, _CLOSING, _RULED) if lines.search(ends)]
     else:
         return None
     for between in dividers:
-        pieces = _pieces(re.sub(r"\r\n?", "\n", text), between)
+        pieces = _pieces(re.sub(r"\r\n?", "\n", "\n" + text.replace("\xa0", " ")), between)
         if len(pieces) < 2:
             continue
         # What comes before an opening line or after a closing one is the download's own cover or summary.

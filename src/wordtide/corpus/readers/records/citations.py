@@ -50,11 +50,16 @@ _SIGNS = re.compile(r"\n *(?=[PT%H][MYT0D])(?:" + "|".join(f"({style.sign})" for
 
 def citations(text: str) -> Iterator[Cells] | None:
     """A row for each record, or None if the text is not of this kind."""
-    sign = _SIGNS.search("\n" + text[:PREAMBLE].replace("\r", "\n"))
+    sign = _SIGNS.search("\n" + _as_typed(text[:PREAMBLE]).replace("\r", "\n"))
     if not sign:
         return None
     style = _STYLES[(sign.lastindex or 1) - 1]
     return (_row(fields, style) for fields in _records(text, style))
+
+
+def _as_typed(text: str) -> str:
+    """Without the fixed spaces and long dashes that a word processor puts into tags."""
+    return text.replace("\xa0", " ").replace("–", "-").replace("—", "-")
 
 
 def _records(text: str, style: _Style) -> Iterator[dict[str, list[list[str]]]]:
@@ -64,7 +69,7 @@ def _records(text: str, style: _Style) -> Iterator[dict[str, list[list[str]]]]:
     lines: list[str] = []
     for line in io.StringIO(text, newline=None):
         line = line.rstrip().lstrip("\ufeff")  # files joined end to end keep their marks
-        found = tagged.match(line)
+        found = tagged.match(_as_typed(line))
         if not found:
             lines.append(line.strip())
             continue

@@ -30,7 +30,7 @@ from wordtide.files.names import fold
 
 TITLE_LINES = 5  # that may stand above a table's header
 LONGEST_NAME = 60  # of a column
-SAMPLED_LETTERS = 1 << 16
+FIRST_LETTERS, SAMPLED_LETTERS = 2000, 1 << 16  # in which the header is looked for, and the rows
 EVEN = 0.9  # of a table's rows, at the least, are sound
 SENTENCE, LONGEST_TITLE = 30, 200  # letters in a column's cells, on average
 A_LIST_OF_TEXTS = (
@@ -38,7 +38,6 @@ A_LIST_OF_TEXTS = (
 )
 _CATALOGUE_NAMES = {"file", "filename", "path", "textid", "title", "titel", "titre"}
 _NAME = re.compile(r"[\w#][\w ./()#-]*(?<!\.)")
-_TEXT_COLUMN = re.compile(rf'(?:^|(?<=[,;|]))[ "]*(?:{"|".join(TEXT_NAMES)})[ "]*(?=[,;|]|$)', re.IGNORECASE)
 _DATED_ROW = re.compile(r"(?:^|\t)\d[-/.\d :TZ]{3,24}(?:\t|$)")
 
 
@@ -75,16 +74,8 @@ def _as_lines(text: str) -> Lines:
 
 def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
     """The rows of a text that is a table. The first line with a separator decides."""
-    for line in filter(None, text[:2000].splitlines()[: 2 * TITLE_LINES]):
-        separator = "\t" if "\t" in line.strip() else ""
-        if (
-            not separator
-            and len(line) < 500
-            and (name := re.search("[,;|]", line))
-            and _TEXT_COLUMN.search(line)
-        ):
-            separator = name[0]
-        if not separator:
+    for line in text[:FIRST_LETTERS].splitlines()[: 2 * TITLE_LINES]:
+        if not (separator := _separator(line)):
             continue
         cells = [cell.strip('" ') for cell in line.split(separator)]
         is_header = all(len(cell) <= LONGEST_NAME and not cell[:1].isdigit() for cell in cells)
@@ -102,6 +93,18 @@ def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
         rows: Iterable[Row] = Delimited(_as_lines(text), expect)
         return under_header(rows if is_header else chain([(0, names)], rows), expect if is_header else names)
     return None
+
+
+def _separator(line: str) -> str:
+    """A tab; or a comma, semicolon or bar, of which prose is full, if it sets off a name such as `text`."""
+    if "\t" in line.strip():
+        return "\t"
+    for separator in ",;|":
+        if separator in line and any(
+            cell.strip('" ').lower() in TEXT_NAMES for cell in line.split(separator)
+        ):
+            return separator
+    return ""
 
 
 def _is_table(names: list[str], body: str, separator: str, plain_header: bool) -> bool:

@@ -114,6 +114,7 @@ def _best_path(values: list[Any], wanted: Sequence[str]) -> Path:
         path, objects = waiting.popleft()
         sample = [value for value in objects[:: len(objects) // SAMPLED + 1] if not _is_index(value)]
         columns = by_name([_flat(value) for value in sample])
+        columns = {name: cells for name, cells in columns.items() if not all(map(_is_structure, cells))}
         if wanted and sample and all(match_name(name, columns) for name in wanted):
             return path
         dated = _is_dated(columns)
@@ -121,12 +122,8 @@ def _best_path(values: list[Any], wanted: Sequence[str]) -> Path:
             columns = by_name([_flat(value, pieces=False) for value in sample])
         letters = max(map(_letters, columns.values()), default=0) * len(objects) / max(len(sample), 1)
         # A row of a plain table is a record, whatever is listed under it.
-        if (
-            dated
-            and not path
-            and len(objects) > 1
-            and any(_letters(columns[n]) for n in columns if fold(n) in TEXT_NAMES)
-        ):
+        has_text = any(_letters(cells) for name, cells in columns.items() if fold(name) in TEXT_NAMES)
+        if not path and has_text and (dated or len(objects) > 1):
             return path
         # A wrapper around each record is passed through, as in {"tweet": {...}}.
         wrapper = all(len(value) == 1 and isinstance(*value.values(), dict) for value in sample)
@@ -142,11 +139,11 @@ def _best_path(values: list[Any], wanted: Sequence[str]) -> Path:
 
 def _letters(cells: Iterable[str]) -> int:
     """The length of what could be running text."""
-    return sum(
-        len(cell)
-        for cell in cells
-        if (" " in cell or not cell.isascii()) and not cell.startswith(("[{", "[["))
-    )
+    return sum(len(cell) for cell in cells if (" " in cell or not cell.isascii()) and not _is_structure(cell))
+
+
+def _is_structure(cell: str) -> bool:
+    return cell.startswith(("[{", "[["))
 
 
 def _is_dated(columns: dict[str, list[str]]) -> bool:
@@ -185,13 +182,20 @@ def _is_alike(inner: Any, outer: Object, name: str) -> bool:
 def _with_inherited(row: Cells, above: Cells) -> Cells:
     """A record that has a date keeps it: the date above it is that of its thread, or of the export."""
     dates = _date_names(tuple(above.items()))
-    undated = dates and not _is_dated({name: [cell] for name, cell in row.items()})
+    undated = dates and not _has_date(row)
     inherited = {
         name if name in dates else f"parent.{name}": cell
         for name, cell in above.items()
         if undated or name not in dates
     }
     return row | inherited
+
+
+def _has_date(value: Object) -> bool:
+    """Only a cell with a year's worth of digits is looked at, as this is asked of every record."""
+    cells = ((name, str(cell)) for name, cell in value.items() if isinstance(cell, str | int | float))
+    columns = {name: [cell] for name, cell in cells if len(cell) < 50 and re.search(r"\d{4}|\d/\d", cell)}
+    return bool(columns) and _is_dated(columns)
 
 
 @lru_cache(1)
