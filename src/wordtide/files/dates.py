@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from wordtide.files.spans import Day, Span, span_of
 
@@ -64,7 +65,12 @@ def counted_date(text: str) -> list[Span]:
     number = (
         _EXCEL_EPOCH + int(days) if days else _UNIX_EPOCH + int(seconds or int(milliseconds) // 1000) // 86400
     )
-    return [Span(day := Day.from_ordinal(number), day)] if 1 <= number <= _LAST_COUNTED else []
+    return [_numbered_day(number)] if 1 <= number <= _LAST_COUNTED else []
+
+
+@cache
+def _numbered_day(number: int) -> Span:
+    return Span(day := Day.from_ordinal(number), day)
 
 
 def with_century(text: str, earliest: int, order: str = "") -> str:
@@ -72,6 +78,8 @@ def with_century(text: str, earliest: int, order: str = "") -> str:
 
     The year stands last, or first under the order `ymd` and in a number such as 190304.
     """
+    if text[:7].isdecimal() and len(text) > 6:  # at once, as a corpus may have a million Unix times
+        return ""
     if len(text) > 40 or (len(text) != 6 and re.search(r"\d{3}", _CLOCK.sub(" ", text.lower()))):
         return ""
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
@@ -39,6 +40,7 @@ def placed(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> di
         _check_ways(tally, readings)
     start, end = time_limits(time)
 
+    @cache
     def place(span: Span) -> Placed | str:
         if periods.too_coarse(span, time.bin):
             return f"date too coarse for time.bin: {span} does not name a {time.bin}"
@@ -79,7 +81,7 @@ def _readings(tally: Counter[str], corpus: CorpusSettings) -> dict[str, list[Spa
     if 2 * sum(tally[text] for text in counted) <= tally.total():
         counted = {}
     given = {corpus.date_order == "dmy"} if corpus.date_order in ("dmy", "mdy") else set()
-    orders = given or {day_first(full.get(text, text)) for text in tally} - {None}
+    orders = given or {day_first(full.get(text, text)) for text in tally.keys() - counted} - {None}
 
     def read(text: str) -> list[Span]:
         if text.startswith(RIVALS) or (given and day_first(text) not in (None, *given)):

@@ -7,7 +7,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from wordtide.corpus.dating.columns import columns_of_dates, date_columns
 from wordtide.corpus.finding.filenames import JSON_START
@@ -38,6 +38,7 @@ A_LIST_OF_TEXTS = (
 )
 _CATALOGUE_NAMES = {"file", "filename", "path", "textid", "title", "titel", "titre"}
 _NAME = re.compile(r"[\w#][\w ./()#-]*(?<!\.)")
+_BETWEEN_NAMES = re.compile("[,;|]")
 _DATED_ROW = re.compile(r"(?:^|\t)\d[-/.\d :TZ]{3,24}(?:\t|$)")
 
 
@@ -74,12 +75,14 @@ def _as_lines(text: str) -> Lines:
 
 def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
     """The rows of a text that is a table. The first line with a separator decides."""
-    for line in text[:FIRST_LETTERS].splitlines()[: 2 * TITLE_LINES]:
+    for line in islice(filter(str.strip, text[:FIRST_LETTERS].splitlines()), TITLE_LINES + 1):
         if not (separator := _separator(line)):
+            if len(line) > LONGEST_TITLE:
+                break
             continue
         cells = [cell.strip('" ') for cell in line.split(separator)]
         is_header = all(len(cell) <= LONGEST_NAME and not cell[:1].isdigit() for cell in cells)
-        if not is_header and not (text.lstrip().startswith(line) and _DATED_ROW.search(line)):
+        if not is_header and not (text[:FIRST_LETTERS].lstrip().startswith(line) and _DATED_ROW.search(line)):
             return None
         names = cells if is_header else [f"column {place}" for place in range(1, len(cells) + 1)]
         start = text.index(line)
@@ -99,12 +102,9 @@ def _separator(line: str) -> str:
     """A tab; or a comma, semicolon or bar, of which prose is full, if it sets off a name such as `text`."""
     if "\t" in line.strip():
         return "\t"
-    for separator in ",;|":
-        if separator in line and any(
-            cell.strip('" ').lower() in TEXT_NAMES for cell in line.split(separator)
-        ):
-            return separator
-    return ""
+    found = _BETWEEN_NAMES.search(line)
+    cells = line.lower().split(found[0]) if found else []
+    return found[0] if found and not TEXT_NAMES.isdisjoint([cell.strip('" ') for cell in cells]) else ""
 
 
 def _is_table(names: list[str], body: str, separator: str, plain_header: bool) -> bool:

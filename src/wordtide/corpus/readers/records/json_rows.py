@@ -224,9 +224,7 @@ def _joined(pieces: list[Any]) -> str | None:
     first = next((piece for piece in pieces if isinstance(piece, dict)), None)
     if first is None or not any(_piece(piece) for piece in pieces if isinstance(piece, dict)):
         return None
-    if _is_dated(
-        {name: [as_text(cell)] for name, cell in first.items() if isinstance(cell, str | int | float)}
-    ):
+    if _has_date(first):
         return None
     texts = list(map(_piece, pieces))
     inline = any(isinstance(piece, str) for piece in pieces) or any(text != text.strip() for text in texts)
