@@ -59,5 +59,10 @@ def folder(kind: str, name: str) -> str:
     return f"{kind}/{safe_name(name)}"
 
 
+def observations(name: str) -> str:
+    """Where a variant set's hits are kept without their text."""
+    return f"{folder('variants', name)}/observations.parquet"
+
+
 def batch_listing(output: Path, batch: str) -> Path:
     return output / SHARDS / f"{batch}.batch"

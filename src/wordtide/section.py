@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-Verdict = Literal["change", "no change", "too little data", "result", "caution"]
+Verdict = Literal["change", "no change", "unclear", "too little data", "result", "caution"]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import pytest
 
 from wordtide.analyses.variants.section import variant_section
 from wordtide.analyses.variants.settings import VariantSettings
-from wordtide.analyses.variants.sources.observations import from_table
+from wordtide.corpus.choices.observations import from_table
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from wordtide.figures.render import as_figure
     "time, old, new, status, said",
     [
         ([], [], [], "no hits", "no hits"),
-        ([1900], [7], [3], "one period", "Only one period (1900)"),
+        ([1900], [7], [3], "one period", "is 30% in 1900"),
         ([1900, 1910, 1920], [7, 5, 2], [0, 0, 0], "one attested form", "“new” never occurs"),
         ([1, 2, 3, 4], [20, 20, 0, 0], [0, 0, 20, 20], "separated", "do not overlap in time"),
     ],

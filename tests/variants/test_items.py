@@ -21,7 +21,9 @@ def test_a_frequent_item_does_not_decide_the_pooled_curve(verbs, row):
     assert row(verbs, "estimates", model="logistic", parameter="slope").estimate < 0
     assert 0.015 < row(verbs, "estimates", model="pooled_logistic", parameter="slope").estimate < 0.03
     (headline,) = [finding for finding in verbs.findings if finding.headline]
-    assert headline.text.startswith("In a typical item, the share of “t” beside “ed” rises")
+    assert headline.text.startswith(
+        "Set “set”: in a typical item, the standardised share of “t” beside “ed” rises"
+    )
 
 
 def test_each_item_has_its_fit_and_q(verbs, row):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from wordtide.analyses.variants.settings import VariantSettings
-from wordtide.analyses.variants.sources.observations import from_table
+from wordtide.corpus.choices.observations import from_table
 from wordtide.errors import UserError
 
 

@@ -27,7 +27,7 @@ def test_an_s_curve_in_all_its_guises(analyse, row):
     for name, value in truth.items():
         found = row(section, "estimates", model="logistic", context="all", form="new", parameter=name)
         assert found.low < value < found.high and found.estimate == pytest.approx(value, rel=0.02)
-    assert "The data show an S-curve. It is halfway in 18" in headline(section).text
+    assert "The data show an S-curve. The fitted curve passes one half in 18" in headline(section).text
     r_squared = section.table("models").set_index("model").r_squared
     assert (
         r_squared["logistic"]
@@ -55,7 +55,7 @@ def test_a_ceiling_is_found_and_dated(analyse, row):
     for name, value in {"ceiling": 0.6, "midpoint": 1880, "slope": 0.08}.items():
         found = row(section, "estimates", model="logistic_ceiling", parameter=name)
         assert found.low < value < found.high
-    assert re.search(r"from under 0.1% before 185\d .* with a ceiling of (59|60|61)%", headline(section).text)
+    assert re.search(r"fitted curve has a ceiling of (59|60|61)%, is halfway in 18", headline(section).text)
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_the_order_of_two_forms_does_not_change_the_verdict(analyse, share):
     assert (one["shape"], one.p) == (other["shape"], pytest.approx(other.p))
 
 
-def test_a_midpoint_beyond_the_data_is_called_an_extrapolation(analyse):
+def test_a_midpoint_beyond_the_data_is_given_no_date(analyse):
     text = headline(analyse(YEARS, draw(expit(0.02 * (YEARS - 2030))))).text
-    assert "part of an S-curve, without its levelling off" in text and "extrapolation" in text
+    assert "part of an S-curve, without its levelling off" in text and "outside the data" in text
 
 
 @pytest.mark.parametrize(
@@ -86,20 +86,20 @@ def test_one_verbose_document_is_not_a_change(analyse, row, periods, documents, 
     assert row(section, "shares", period=str(date), form="new").effective_total < 50
     steps = section.table("differences")
     assert "yes" not in steps.significant[steps["to"] == str(date)].tolist()
-    assert any("One cluster" in finding.text for finding in section.findings)
+    assert any("one cluster" in finding.text for finding in section.findings)
 
 
 def test_a_few_consistent_authors_are_not_a_change(analyse):
     counts = {"old": [50, 50, 0, 0], "new": [0, 0, 50, 50]}
-    assert headline(analyse([1, 2, 3, 4], counts, cluster=list("abcd"))).verdict == "too little data"
+    assert headline(analyse([1, 2, 3, 4], counts, cluster=list("abcd"))).verdict == "unclear"
 
 
 def test_a_shifting_mix_of_genres_is_not_a_change_once_adjusted(analyse, row):
-    letters = np.linspace(40, 360, 20).astype(int)
-    counts = draw(np.repeat([0.8, 0.2], 20), np.append(letters, 400 - letters))
-    time, columns = np.tile(YEARS, 2), {"cluster": np.arange(40)}
+    letter = (np.arange(10) < np.linspace(1, 9, 20).round()[:, None]).ravel()
+    counts = draw(np.where(letter, 0.8, 0.2), 200)
+    time, columns = YEARS.repeat(10), {"cluster": np.arange(200)}
     assert headline(analyse(time, counts, **columns)).verdict == "change"
-    section = analyse(time, counts, **columns, stratum=np.repeat(["letter", "sermon"], 20))
+    section = analyse(time, counts, **columns, stratum=np.where(letter, "letter", "sermon"))
     assert headline(section).verdict == "no change"
     first, last = (row(section, "shares", period=period, form="new") for period in ("1800", "1990"))
     assert last.share - first.share > 0.4 and abs(last.adjusted_share - first.adjusted_share) < 0.15
@@ -107,13 +107,15 @@ def test_a_shifting_mix_of_genres_is_not_a_change_once_adjusted(analyse, row):
 
 def test_a_course_with_several_turns_is_not_called_a_rise(analyse):
     section = analyse(YEARS, draw(0.5 + 0.3 * np.sin((YEARS - 1800) / 22), 2000))
-    assert section.table("verdicts")["shape"][0] in ("irregular", "rise and fall", "fall and rise")
-    assert "swings between" in headline(section).text or ", then " in headline(section).text
+    assert section.table("verdicts")["shape"][0] == "rise, fall and rise with a setback"
+    assert re.search(
+        "rises from .*, falls to .*, rises to .*, then falls to .*% in 1990", headline(section).text
+    )
 
 
 def test_periods_that_differ_are_not_called_unchanging(analyse):
     finding = headline(analyse([1, 2, 3], {"old": [900, 400, 900], "new": [100, 600, 100]}))
-    assert finding.verdict == "too little data" and "by more than chance" in finding.text
+    assert finding.verdict == "unclear" and "by more than chance" in finding.text
 
 
 def test_proportions_give_a_curve_but_no_intervals_for_shares(analyse, row):

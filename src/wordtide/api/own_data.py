@@ -14,8 +14,8 @@ from scipy import sparse
 
 from wordtide.analyses.grammars.section import grammar_section
 from wordtide.analyses.variants.section import variant_section
-from wordtide.analyses.variants.sources.observations import from_table
 from wordtide.config.load import checked
+from wordtide.corpus.choices.observations import from_table
 from wordtide.corpus.dating.strays import stray_years
 from wordtide.corpus.describing.groups import for_statistics
 from wordtide.corpus.model import Documents, Periods

@@ -50,3 +50,11 @@ class ChoiceTableSettings(Settings):
             if shared := {*self.counts, self.outcome}.intersection(filter(None, columns)):
                 raise ValueError(f"the column '{shared.pop()}' cannot both hold the forms and be `{key}`")
         return self
+
+
+class ChoiceSetSettings(ChoiceTableSettings):
+    """What makes a variant set's observations, which a grammar may read too."""
+
+    forms: dict[str, OneOrMore[str]] | list[str] = []
+    context: str | None = None
+    items: str | None = None

@@ -15,7 +15,12 @@ def _tasks(config: Config) -> Iterator[Task]:
             f"grammars/{name}",
             f"{__package__}.task",
             needs=[f"hits/{grammar.variants}"] if source and not source.table else [],
-            settings=(grammar.model_dump(), source and source.model_dump(), config.seed),
+            settings=(
+                grammar.model_dump(),
+                source and source.model_dump(),
+                config.seed,
+                config.time.model_dump(exclude={"bin"}),
+            ),
             files=grammar.files() + (source.files() if source else []),
             free_of_text=["*"],
             chapter="Grammars",

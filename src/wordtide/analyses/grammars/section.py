@@ -12,17 +12,22 @@ from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
 from wordtide.analyses.grammars.sources.tokens import table_tokens, variant_tokens
 from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
 from wordtide.analyses.grammars.wording import findings
+from wordtide.config.corpus import TimeSettings
 from wordtide.phrasing import quoted
 from wordtide.section import Finding, Section
 
 
 def grammar_section(
-    name: str, settings: GrammarSettings, seed: int, observations: pd.DataFrame | None = None
+    name: str,
+    settings: GrammarSettings,
+    seed: int,
+    observations: pd.DataFrame | None = None,
+    time: TimeSettings | None = None,
 ) -> Section:
     """`observations` are the hits of the variant set that the settings name, if they name one."""
     title = f"Grammar: {name}"
     try:
-        data = read_dataset(settings, observations)
+        data = read_dataset(settings, observations, time)
     except NoChoiceError as error:
         if not settings.variants:
             raise
@@ -36,9 +41,12 @@ def grammar_section(
     return Section(title, found, tables(analysis, weights, models), charts(analysis), methods(analysis))
 
 
-def read_dataset(settings: GrammarSettings, observations: pd.DataFrame | None = None) -> Dataset:
+def read_dataset(
+    settings: GrammarSettings, observations: pd.DataFrame | None = None, time: TimeSettings | None = None
+) -> Dataset:
+    """From a file of tableaux, a table, or a variant set's `observations`. `time` settles stray years."""
     if settings.tableaux:
         return read_tableaux(settings)
     return as_dataset(
-        table_tokens(settings) if observations is None else variant_tokens(settings, observations)
+        table_tokens(settings, time) if observations is None else variant_tokens(settings, observations)
     )

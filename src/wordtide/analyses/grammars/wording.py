@@ -35,11 +35,8 @@ def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     data, tests = analysis.data, analysis.tests
     choice = f"between {listing(map(quoted, data.forms))}" if data.signed else "of candidate"
     types = plural(int((data.tableaux.totals[data.tableaux.starts] > 0).sum()), "type")
-    r, fit = correlation(analysis.real.points, weighted=True), ""
-    if not np.isnan(r):
-        fit = (
-            f" Observed and predicted shares correlate at r = {r:.2f}{', weighted by tokens' * data.counted}."
-        )
+    # The tests come from the model with speakers, if there is one, and r from the model without.
+    fit = "" if analysis.speakers else _correlation(analysis)
     if tests is None:
         text = f"MaxEnt was fitted to the proportions of {types}, for the choice {choice}.{fit}"
         return Finding("result", f"Grammar {quoted(name)}: {text}", headline=True)
@@ -49,6 +46,7 @@ def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     p = p.sort_values(kind="stable")
     clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
     text = f"Grammar {quoted(name)}: in {plural(_tokens(analysis), 'token')} of {types}, "
+    text += "allowing for each speaker's own level, " * bool(analysis.speakers)
     if clear:
         text += f"the choice {choice} depends on {clear} (p < {CLEAR})."
         text += unclear and f" No clear effect was found for {unclear}."
@@ -59,6 +57,14 @@ def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     text += untested and f" The data allow no separate test of {untested}."
     verdict: Verdict = "too little data" if _few_tokens(analysis) and not clear else "result"
     return Finding(verdict, text + fit, headline=True)
+
+
+def _correlation(analysis: Analysis) -> str:
+    r, weighted = (
+        correlation(analysis.real.points, weighted=True),
+        ", weighted by tokens" * analysis.data.counted,
+    )
+    return "" if np.isnan(r) else f" Observed and fitted shares correlate at r = {r:.2f}{weighted}."
 
 
 def _tokens(analysis: Analysis) -> int:
@@ -163,13 +169,14 @@ def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
 
 def _control(analysis: Analysis) -> str:
     real, control = (f"{100 * fitted.explained:.1f}%" for fitted in (analysis.real, analysis.control))
+    which = "Without speakers, the" if analysis.speakers else "The"
     text = (
-        f"The grammar accounts for {real} of the uncertainty in the choice (McFadden's R²). "
+        f"{which} grammar accounts for {real} of the uncertainty in the choice (McFadden's R²). "
         f"Fitted to randomised outcomes, as a control, it accounts for {control}."
     )
     if analysis.control.explained >= analysis.real.explained / 2:
         text += " So a fit about as good as this one can arise by chance."
-    return text
+    return text + _correlation(analysis) * bool(analysis.speakers)
 
 
 def _limits(analysis: Analysis, maxent: pd.DataFrame) -> list[str]:

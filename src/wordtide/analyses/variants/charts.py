@@ -1,80 +1,108 @@
 """The figures of a variant set: the numbers that each shows, and its caption."""
 
+from dataclasses import replace
 from functools import partial
 from math import ceil
 
 import numpy as np
 import pandas as pd
+from scipy.interpolate import PchipInterpolator
 
 from wordtide.analyses.variants import figures as draw
 from wordtide.analyses.variants.fits.items import POOLED_FROM
 from wordtide.analyses.variants.fits.series import Series
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.analyses.variants.wording import CURVE_NAMES
+from wordtide.corpus.choices.observations import bin_numbers, bins_for, round_width
 from wordtide.figures.style import short
 from wordtide.section import Chart
-from wordtide.stats.curves.counts import FormCounts, bin_numbers, bins_for, round_width
+from wordtide.stats.curves.counts import FormCounts
 from wordtide.stats.curves.fitting import Curve
+from wordtide.stats.curves.shapes import SMOOTH, Shape
 from wordtide.stats.curves.shares import observed_shares
 
 UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
 MOST_PANELS = 48
-POINTS = "Points are observed shares with 95% intervals; larger ones rest on more tokens."
-STRAIGHT = "A logistic is a straight line here. Hollow triangles at the edges are shares of 0% and 100%."
+POINTS = "Points are shares with 95% intervals; larger ones rest on more tokens."
+SMOOTHED = " A smooth curve, with its 95% band, follows the data, in which no one source counts for too much."
+QUOTED = " Thick bars are the shares that the findings quote, over their dates."
+STRAIGHT = "A logistic is a straight line here."
+EDGES = "Hollow triangles at the edges are shares of 0% and 100%."
 
 
 def series_charts(data: VariantSet, series: Series, name: str = "curve") -> list[Chart]:
     """One choice under its curves, on the logit scale, and as bars."""
     label, said = data.label(series.choice.newer), _said(data, series)
     frame = _series_frame(series, label)
-    axes, note = draw.Labels(data.clock.label, f"Share of {short(label)}"), _pooling(data, frame)
-    fitted = " and the curves fitted to them" if series.shape else ""
+    axes, note = _axes(data, series.sample, label), _pooling(series.sample, frame)
+    bare, curves = frame[frame["curve"] != draw.QUOTED], SMOOTHED * bool(series.shape)
+    caption = f"{said}. {POINTS}{curves}{QUOTED * bool(series.shape)}{note}"
     return [
-        Chart(name, f"{said}{fitted}. {POINTS}{note}", frame, partial(draw.curves, frame=frame, labels=axes)),
-        _minor(f"{name}_logit", f"{said}, as log odds. {STRAIGHT}{note}", frame, draw.log_odds, axes),
-        _minor(f"{name}_bars", f"{said}, as bars{fitted}.{note}", frame, draw.bars, axes),
+        Chart(name, caption, frame, partial(draw.curves, frame=frame, labels=axes)),
+        _minor(f"{name}_logit", f"{said}, as log odds. {STRAIGHT} {EDGES}{note}", bare, draw.log_odds, axes),
+        _minor(f"{name}_bars", f"{said}, as bars.{curves}{note}", bare, draw.bars, axes),
     ]
 
 
-def form_charts(data: VariantSet, multinomial: Curve | None) -> list[Chart]:
+def form_charts(data: VariantSet, each: list[Series], multinomial: Curve | None) -> list[Chart]:
     """Three or more forms, each as a share of the whole."""
-    sample = data.samples[WHOLE]
-    parts = [_observed(sample, dict(enumerate(data.forms)))]
-    if multinomial:
-        attested = [data.forms[form] for form in np.flatnonzero(sample.varying().counts.any(axis=0))]
-        parts += [_fitted(multinomial, form, "multinomial logit", at) for at, form in enumerate(attested)]
-    frame = pd.concat(parts, ignore_index=True)
-    axes, note = draw.Labels(data.clock.label, "Share of each form"), _pooling(data, frame)
-    said = f"Each form's share of the whole{', under the multinomial logit' if multinomial else ''}"
-    return [
-        Chart("curve", f"{said}. {POINTS}{note}", frame, partial(draw.curves, frame=frame, labels=axes)),
-        _minor("curve_logit", f"{said}, as log odds. {STRAIGHT}{note}", frame, draw.log_odds, axes),
+    points = _observed(data.adjusted(WHOLE) or data.samples[WHOLE].unadjusted(), dict(enumerate(data.forms)))
+    smooth = [_smooth(series.shape, data.label(series.choice.newer)) for series in each if series.shape]
+    attested = [data.forms[form] for form in np.flatnonzero(data.samples[WHOLE].varying().counts.any(axis=0))]
+    lines = [
+        _fitted(multinomial, form, "multinomial logit", at) for at, form in enumerate(attested) if multinomial
     ]
+    frame, straight = (pd.concat([points, *curves], ignore_index=True) for curves in (smooth, lines))
+    axes, note = _axes(data, data.sample, "each form"), _pooling(data.sample, frame)
+    said = "Each form's share of the whole"
+    caption = f"{said}. {POINTS}{SMOOTHED * bool(smooth)}{note}"
+    logit = f"{said}, as log odds{', beside the multinomial logit, which need not fit' * bool(lines)}. {EDGES}{note}"
+    charts = [
+        Chart("curve", caption, frame, partial(draw.curves, frame=frame, labels=axes)),
+        _minor("curve_logit", logit, straight, draw.log_odds, axes),
+    ]
+    if changing := [series for series in each if series.shape and series.shape.changes]:
+        frame = pd.concat([_series_frame(s, data.label(s.choice.newer)) for s in changing], ignore_index=True)
+        caption = f"Each form that changes, as a share of the whole. {POINTS}{SMOOTHED}{QUOTED}{note}"
+        charts.append(replace(_panels("forms", caption, frame, axes), prominent=False))
+    return charts
 
 
 def envelope_chart(data: VariantSet) -> Chart:
-    frame = _observed(data.samples[WHOLE], dict(enumerate(data.forms)))
-    caption = f"The envelope of variation: observed shares, stacked with the oldest form on top.{_pooling(data, frame)}"
-    drawing = partial(draw.stacked, frame=frame, labels=draw.Labels(data.clock.label, "Share of all forms"))
-    return Chart("envelope", caption, frame, drawing, prominent=len(data.forms) > 2)
+    """The observed shares of all forms, never standardised."""
+    raw = data.samples[WHOLE].unadjusted()
+    frame = _observed(raw, dict(enumerate(data.forms)))
+    caption = f"The envelope of variation: observed shares, stacked with the oldest form on top.{_pooling(raw, frame)}"
+    drawing = partial(draw.stacked, frame=frame, labels=_axes(data, raw, "all forms"))
+    return Chart("envelope", caption, frame, drawing, prominent=len(data.forms) > 2 or data.sample.stratified)
 
 
 def context_charts(data: VariantSet, parts: list[Series], name: str) -> list[Chart]:
+    """A panel for each context and, if there are few, their log odds together."""
     if not (parts := [part for part in parts if len(part.sample.time)]):
         return []
     frame = pd.concat([_series_frame(part, part.context) for part in parts], ignore_index=True)
-    axes = draw.Labels(data.clock.label, f"Share of {short(data.label(parts[0].choice.newer))}")
-    said, note = f"{_said(data, parts[0])}, in each context", _pooling(data, frame)
-    straight = frame[frame["curve"].isin([draw.OBSERVED, CURVE_NAMES["logistic"]])]
-    caption = f"{said}, as log odds. Under a constant rate the lines are parallel. {STRAIGHT}{note}"
-    charts = [_panels(name, f"{said}. {POINTS}{note}", frame, axes)]
-    return charts + [_minor(f"{name}_logit", caption, straight, draw.log_odds, axes)] * (
-        len(parts) <= MOST_OVERLAID
-    )
+    axes = _axes(data, data.sample, data.label(parts[0].choice.newer))
+    said, note = f"{_said(data, parts[0])}, in each context", _pooling(data.sample, frame)
+    charts = [_panels(name, f"{said}. {POINTS}{SMOOTHED}{QUOTED}{note}", frame, axes)]
+    if len(parts) <= MOST_OVERLAID:
+        lines = [
+            _fitted(p.shape.fits["logistic"], p.context, "logistic")
+            for p in parts
+            if p.shape and not p.shape.misfit
+        ]
+        straight = pd.concat([frame[frame["curve"] == draw.OBSERVED], *lines], ignore_index=True)
+        caption = (
+            f"{said}, as log odds, with each context's own logistic where that fits. "
+            f"Under a constant rate the lines are parallel. {EDGES}{note}"
+        )
+        charts.append(_minor(f"{name}_logit", caption, straight, draw.log_odds, axes))
+    return charts
 
 
 def tree_charts(data: VariantSet, nodes: list[Series]) -> list[Chart]:
+    """A panel for each choice of the tree."""
     frames = [
         _series_frame(node, f"{data.label(node.choice.newer)}\nbeside {data.label(node.choice.older)}")
         for node in nodes
@@ -83,26 +111,32 @@ def tree_charts(data: VariantSet, nodes: list[Series]) -> list[Chart]:
     if not frames:
         return []
     frame = pd.concat(frames, ignore_index=True)
-    caption = (
-        f"Each choice of the tree, within its own envelope of variation. {POINTS}{_pooling(data, frame)}"
-    )
-    return [_panels("tree", caption, frame, draw.Labels(data.clock.label, "Share within the choice"))]
+    caption = f"Each choice of the tree, within its own envelope of variation. {POINTS}{SMOOTHED}{QUOTED}"
+    return [
+        _panels(
+            "tree", caption + _pooling(data.sample, frame), frame, _axes(data, data.sample, "the newer side")
+        )
+    ]
 
 
 def item_charts(
     data: VariantSet, curves: dict[str, tuple[FormCounts, Curve | None]], label: str
 ) -> list[Chart]:
+    """A panel for each of the commoner items."""
     attested = [(item, sample, fit) for item, (sample, fit) in curves.items() if len(sample.time)]
     shown = ([entry for entry in attested if entry[1].counts.sum() >= POOLED_FROM] or attested)[:MOST_PANELS]
     parts = []
     for item, sample, fit in shown:
-        parts += [_observed(sample, {1: item}, most=10), *([_fitted(fit, item, "logistic")] if fit else [])]
+        parts += [
+            _observed(fit.sample if fit else sample.unadjusted(), {1: item}, most=10),
+            *([_fitted(fit, item, "logistic")] if fit else []),
+        ]
     if not parts:
         return []
     frame = pd.concat(parts, ignore_index=True)
     which = "Each item" if len(attested) == len(shown) else f"The {len(shown)} most frequent items, each"
-    caption = f"{which} under its own logistic, in order of frequency. {POINTS}{_pooling(data, frame)}"
-    return [_panels("items", caption, frame, draw.Labels(data.clock.label, f"Share of {short(label)}"))]
+    caption = f"{which} under its own logistic, in order of frequency. {POINTS}{_pooling(data.sample, frame)}"
+    return [_panels("items", caption, frame, _axes(data, data.sample, label))]
 
 
 def _said(data: VariantSet, series: Series) -> str:
@@ -121,18 +155,40 @@ def _panels(name: str, caption: str, frame: pd.DataFrame, labels: draw.Labels) -
     return Chart(name, caption, frame, partial(draw.panels, frame=frame, labels=labels), size)
 
 
+def _axes(data: VariantSet, sample: FormCounts, label: str) -> draw.Labels:
+    kind = "Standardised share" if sample.stratified else "Share"
+    return draw.Labels(data.clock.label, f"{kind} of {short(label, 20 if sample.stratified else 28)}")
+
+
 def _series_frame(series: Series, label: str) -> pd.DataFrame:
-    """The observed shares, the curve that the verdict rests on, and the logistic."""
+    """The shares, the curve that follows them, any simple curve that describes them, and what the finding quotes."""
     shape = series.shape
     if shape is None:
-        return _observed(series.sample, {1: label})
-    curves = [_fitted(shape.fits[m], label, CURVE_NAMES[m]) for m in dict.fromkeys(["logistic", shape.model])]
-    return pd.concat([_observed(shape.logistic.fit.sample, {1: label}), *curves], ignore_index=True)
+        return _observed(series.sample.unadjusted(), {1: label})
+    parts = [_observed(shape.sample, {1: label}), _smooth(shape, label)]
+    if shape.model != SMOOTH:
+        parts.append(_fitted(shape.fits[shape.model], label, CURVE_NAMES[shape.model]))
+    quoted = [(label, draw.QUOTED, s.start, s.end, s.shares[1]) for s in series.stretches]
+    return pd.concat(
+        [*parts, pd.DataFrame(quoted, columns=["series", "curve", "time", "until", "share"])],
+        ignore_index=True,
+    )
+
+
+def _smooth(shape: Shape, label: str) -> pd.DataFrame:
+    """The course and its band, joined between steps by a curve that cannot overshoot."""
+    course, steps = shape.course, shape.course.steps.time
+    time = np.union1d(steps, np.linspace(steps[0], steps[-1], max(2, 101 - len(steps))))
+    share, low, high = PchipInterpolator(steps, [course.curve, *course.band()], axis=1)(time).clip(0, 1)
+    if not (shape.sample.counted or course.steps.noise):
+        low = high = np.nan
+    return pd.DataFrame(
+        {"series": label, "curve": draw.SMOOTH, "time": time, "share": share, "low": low, "high": high}
+    )
 
 
 def _observed(sample: FormCounts, labels: dict[int, str], most: int = 25) -> pd.DataFrame:
     """Shares by period or, where there are too many periods to read, in round bins."""
-    sample = sample.unadjusted() if sample.obstacle() else sample.varying()
     bins, most = sample.period, min(most, bins_for(sample.counts.sum()) if sample.counted else most)
     if pooled := sample.periods > max(most, UNPOOLED):
         bins = bin_numbers(sample.time, round_width(sample.span, most))
@@ -157,8 +213,10 @@ def _fitted(fit: Curve, label: str, curve: str, form: int = 1) -> pd.DataFrame:
     return pd.DataFrame({"series": label, "curve": curve, "time": time, "share": fit.shares(time)[:, form]})
 
 
-def _pooling(data: VariantSet, frame: pd.DataFrame) -> str:
-    note = " Neighbouring periods are pooled for display." if frame["pooled"].eq(True).any() else ""
-    return note + (
-        " Shares are those of a typical group under `corpus.adjust`." if data.sample.stratified else ""
+def _pooling(sample: FormCounts, frame: pd.DataFrame) -> str:
+    note = " Neighbouring periods are pooled for display." * bool(frame["pooled"].eq(True).any())
+    return (
+        note
+        + " Shares are standardised for the mix of groups; the figure `envelope` has them as observed."
+        * (sample.stratified)
     )

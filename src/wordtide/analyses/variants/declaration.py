@@ -29,11 +29,6 @@ def hits_file(name: str) -> str:
     return f"{folder('variants', name)}/hits.csv"
 
 
-def observations_file(name: str) -> str:
-    """Where a set's hits are kept without their text, under `output`."""
-    return f"{folder('variants', name)}/observations.parquet"
-
-
 def _tasks(config: Config) -> Iterator[Task]:
     for name, variant in config.variants.items():
         if not variant.table:
@@ -62,7 +57,7 @@ def _tasks(config: Config) -> Iterator[Task]:
             f"variants/{name}",
             f"{__package__}.fit_task",
             needs=[] if variant.table else [f"hits/{name}"],
-            settings=variant.model_dump(),
+            settings=(variant.model_dump(), variant.table and config.time.model_dump(exclude={"bin"})),
             files=variant.files(),
             free_of_text=["*"],
             chapter="Variant sets",

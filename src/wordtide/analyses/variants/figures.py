@@ -1,7 +1,8 @@
 """Figures of variant sets.
 
 Each takes a frame with the columns series, curve ("observed" or a fitted curve's name), time and share,
-and for observed rows total, low and high. Margins are set by hand, in inches: a study may have hundreds
+low and high; for observed rows
+total; and for quoted rows until. Margins are set by hand, in inches: a study may have hundreds
 of these figures, and automatic layout would take longer than drawing them.
 """
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-OBSERVED = "observed"
+OBSERVED, SMOOTH, QUOTED = "observed", "smooth curve", "quoted shares"
 Drawing = Callable[["Figure", "pd.DataFrame", "Labels"], None]
 Legend = dict[str, Any]
 Rows = dict[str, np.ndarray]
@@ -30,11 +31,14 @@ LONGEST_NAME = 36
 
 
 class Labels(NamedTuple):
+    """Of the two axes."""
+
     time: str
     share: str
 
 
 def curves(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+    """Shares under their curves."""
     axes, rows = figure.add_subplot(), _rows(frame)
     legend = _plot(axes, rows)
     _share_axis(axes, rows)
@@ -42,6 +46,7 @@ def curves(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
 
 
 def log_odds(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+    """The same on the logit scale."""
     axes, rows = figure.add_subplot(), _rows(frame)
     rows |= {column: logit(rows[column]) for column in ("share", "low", "high")}
     seen = np.array([_observed(rows)[column] for column in ("share", "low", "high")])
@@ -50,10 +55,20 @@ def log_odds(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     legend = _plot(axes, rows | {column: rows[column].clip(bottom, top) for column in ("low", "high")})
     axes.axhline(0, color=style.GREY, linewidth=0.5, zorder=0)
     axes.set_ylim(bottom - 0.03 * (top - bottom), top + 0.03 * (top - bottom))
-    _finish(figure, axes, legend, labels._replace(share=labels.share.replace("Share", "Log odds", 1)))
+    _finish(
+        figure,
+        axes,
+        legend,
+        labels._replace(
+            share=labels.share.replace("Share", "Log odds", 1).replace(
+                "share", "log odds", "Standard" in labels.share
+            )
+        ),
+    )
 
 
 def bars(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+    """Shares as bars, under their curves."""
     from matplotlib.collections import PolyCollection
 
     axes, rows = figure.add_subplot(), _rows(frame)
@@ -70,6 +85,7 @@ def bars(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
 
 
 def stacked(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+    """Each series as a band, the first on top."""
     axes = figure.add_subplot()
     legend: Legend = {}
     top: Any = 1.0
@@ -85,6 +101,7 @@ def stacked(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
 
 
 def columns_for(panels: int) -> int:
+    """How many panels stand side by side."""
     return panels if panels <= 3 else 2 if panels == 4 else 3 if panels <= 9 else 4 if panels <= 20 else 6
 
 
@@ -159,25 +176,36 @@ def _points(axes: Axes, rows: Rows, index: int, scale: float = 1) -> Any:
     return axes.scatter(time[finite], share[finite], size[finite], linewidth=0, zorder=3, **look)
 
 
-def _strokes(axes: Axes, x: tuple[np.ndarray, ...], y: tuple[np.ndarray, ...], **look: Any) -> None:
+def _strokes(axes: Axes, x: tuple[np.ndarray, ...], y: tuple[np.ndarray, ...], **look: Any) -> Any:
     """Many short lines as one broken line, which is far quicker to draw."""
     xs, ys = (np.column_stack([*ends, np.full(len(ends[0]), np.nan)]).ravel() for ends in (x, y))
-    axes.plot(xs, ys, solid_capstyle="butt", **look)
+    return axes.plot(xs, ys, **{"solid_capstyle": "butt"} | look)[0]
 
 
 def _lines(axes: Axes, rows: Rows, series: int | None, names: list[str] | None = None) -> Legend:
-    names = names or list(dict.fromkeys(rows["curve"]))
-    return {
-        name: axes.plot(curve["time"], curve["share"], **_look(names.index(name), series))[0]
-        for name, curve in _split(rows, "curve").items()
-        if name != OBSERVED
-    }
+    """Curves are told apart by their kind, or coloured as their `series`."""
+    simple = [
+        name for name in names or dict.fromkeys(rows["curve"]) if name not in (OBSERVED, SMOOTH, QUOTED)
+    ]
+    legend = {}
+    for name, curve in _split(rows, "curve").items():
+        time, share = curve["time"], curve["share"]
+        if name == QUOTED:
+            look = {"color": style.colour(4), "linewidth": 3, "alpha": 0.8, "solid_capstyle": "projecting"}
+            legend[name] = _strokes(axes, (time, curve["until"] + 1e-6), (share, share), **look)
+        elif name != OBSERVED:
+            look = _look(simple.index(name) + 1 if name in simple else 0, series)
+            legend[name] = axes.plot(time, share, **look)[0]
+        if name == SMOOTH:
+            band = np.r_[time, time[::-1]], np.r_[curve["low"], curve["high"][::-1]]
+            axes.fill(*band, color=look["color"], alpha=0.13, linewidth=0)
+    return legend
 
 
 def _look(curve: int, series: int | None) -> dict[str, Any]:
     if series is not None:
         return style.line(series)
-    return style.line(curve - 1) | {"color": style.colour(2 if curve == 1 else 2 + curve)}
+    return style.line(curve) | {"color": style.colour((2, 5, 1, 6, 3)[curve % 5])}
 
 
 def _room(time: np.ndarray) -> np.ndarray:

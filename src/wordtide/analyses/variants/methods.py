@@ -5,6 +5,7 @@ from wordtide.analyses.variants.variant_set import VariantSet
 
 
 def methods(data: VariantSet, results: SectionDraft) -> list[str]:
+    """Only those that apply."""
     sample, statuses = data.sample, {row["status"] for row in results.rows["models"]}
     fitted, clustered = any("loglik" in row for row in results.rows["models"]), bool(sample.clusters)
     sentences = {
@@ -13,6 +14,12 @@ def methods(data: VariantSet, results: SectionDraft) -> list[str]:
         "For these, sample sizes were reduced for the likeness of tokens within a cluster (Williams 1982).": (
             sample.counted and clustered
         ),
+        "The course of each choice was traced by a smoothing spline, and each rise and fall was tested on the shares "
+        "at its ends. No change was reported only where a 1.5-fold difference in odds between any two fifths of the "
+        "span was ruled out.": fitted,
+        "Where clusters differed much in size, large ones were weighed down by the same likeness.": (
+            fitted and clustered and sample.counted
+        ),
         "Logistic curves were fitted by maximum likelihood and compared with flat, linear, exponential, bounded "
         "and turning curves by QAIC and by likelihood ratio tests scaled for dispersion.": fitted,
         "Intervals and tests for curves take the most cautious of three estimates of error: binomial, a jackknife "
@@ -20,7 +27,8 @@ def methods(data: VariantSet, results: SectionDraft) -> list[str]:
         "Intervals and tests for curves allow for overdispersion between periods (quasi-binomial).": (
             fitted and not clustered
         ),
-        "Change was measured within groups, each with its own intercept.": fitted and sample.stratified,
+        "Change was measured within groups, each with its own intercept and with a correction for small ones, and "
+        "shares were standardised to a group with the overall share.": fitted and sample.stratified,
         "Where forms did not overlap in time, the likelihood was penalised (Firth 1993).": "separated"
         in statuses,
         "Three or more forms were also fitted by a multinomial logit, and as nested binary choices.": (

@@ -8,10 +8,12 @@ import pandas as pd
 
 from wordtide.section import Chart, Finding, ResultTable
 
-ALWAYS = ("shares", "estimates", "models", "verdicts")
+ALWAYS = ("shares", "stretches", "estimates", "models", "verdicts")
 
 
 class Layout(NamedTuple):
+    """A table's title, its leading columns, and what a reader should know of it."""
+
     title: str
     columns: str
     note: str
@@ -24,11 +26,18 @@ TABLES = {
         "The shape that the share of `form` takes beside `against`, and the model that it rests on. "
         "Dispersion is how many times more the data vary than independent tokens would.",
     ),
+    "stretches": Layout(
+        "Shares quoted in the findings",
+        "context form against dates count total share low high",
+        "The stretches of time that a course runs between or, if no change is shown, the lowest and highest fifth "
+        "of the span. They are picked by looking at the data, so the gaps between them tend to be overstated.",
+    ),
     "shares": Layout(
         "Shares by period",
         "context period form count total share low high odds log_odds time effective_total",
         "Low and high are a 95% Wilson interval on the effective total, which is smaller than the total "
-        "where a few clusters supply many tokens. Odds are 0 or infinite where a form has none or all.",
+        "where a few clusters supply many tokens. Odds are 0 or infinite where a form has none or all. "
+        "Any adjusted shares are standardised for the mix of groups; `share` is as observed.",
     ),
     "differences": Layout(
         "Differences between periods",
@@ -38,7 +47,8 @@ TABLES = {
     "estimates": Layout(
         "Estimates",
         "model context form parameter estimate low high against status",
-        "Maximum likelihood, with 95% intervals that allow for clusters and overdispersion. "
+        "Maximum likelihood, with large sources weighed down, and "
+        "95% intervals that allow for clusters and overdispersion. "
         "Slopes are per year, or per unit of the predictor.",
     ),
     "models": Layout(
@@ -79,18 +89,23 @@ TABLES = {
 
 @dataclass
 class SectionDraft:
+    """A section in the making. A table grows by rows or by frames."""
+
     findings: list[Finding] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     rows: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
     frames: dict[str, list[pd.DataFrame]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, table: str, row: dict[str, Any]) -> None:
+        """Appends a row."""
         self.rows[table].append(row)
 
     def has(self, table: str) -> bool:
+        """Whether anything was added to a table."""
         return table in self.rows or table in self.frames
 
     def tables(self) -> list[ResultTable]:
+        """Those that have rows, and those that every set has."""
         return [
             ResultTable(name, layout.title, self._frame(name), layout.note, prominent=name == "items")
             for name, layout in TABLES.items()

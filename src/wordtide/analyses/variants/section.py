@@ -10,15 +10,16 @@ from wordtide.analyses.variants.fits.contexts import add_rates
 from wordtide.analyses.variants.fits.drift import add_drift
 from wordtide.analyses.variants.fits.estimates import add_series
 from wordtide.analyses.variants.fits.items import add_items, pooled_series
-from wordtide.analyses.variants.fits.multiway import add_multinomial, against_the_whole, as_tree, overview
+from wordtide.analyses.variants.fits.multiway import add_multinomial, as_tree
+from wordtide.analyses.variants.fits.overview import against_the_whole, overview
 from wordtide.analyses.variants.fits.series import Series, follow
-from wordtide.analyses.variants.fits.shares import add_shares, add_turn
+from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
 from wordtide.analyses.variants.methods import methods
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
-from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet, variant_set
-from wordtide.analyses.variants.wording import verdict_on
-from wordtide.phrasing import percent, quoted
+from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet, variant_set
+from wordtide.analyses.variants.wording import percent, verdict_on
+from wordtide.phrasing import quoted
 from wordtide.section import Finding, Section
 from wordtide.stats.curves.counts import sum_by
 from wordtide.stats.curves.nesting import splits
@@ -27,6 +28,7 @@ FEW_CLUSTERS = 12
 
 
 def variant_section(name: str, observations: pd.DataFrame, settings: VariantSettings) -> Section:
+    """Findings, tables, charts and methods. Each finding names the set, as it may be read apart from the rest."""
     data, results = variant_set(name, observations, settings), SectionDraft()
     add_shares(results, data)
     choices = _two_forms(results, data) if len(data.forms) == 2 else _more_forms(results, data, settings)
@@ -39,21 +41,22 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     for series in choices:
         add_drift(results, data, series)
     findings = sorted(results.findings + _cautions(data), key=lambda finding: not finding.headline)
+    findings = [replace(finding, text=f"Set {quoted(name)}: {finding.text}") for finding in findings]
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)
     return Section(name, findings, results.tables(), figures, sentences)
 
 
-def _record(results: SectionDraft, data: VariantSet, series: Series) -> Series:
-    add_series(results, data, series)
-    add_turn(results, data, series)
+def _record(results: SectionDraft, series: Series) -> Series:
+    add_series(results, series)
+    add_stretches(results, series)
     return series
 
 
 def _two_forms(results: SectionDraft, data: VariantSet) -> list[Series]:
-    series = _record(results, data, follow(data.samples[WHOLE], BinaryChoice((0,), (1,))))
+    series = _record(results, follow(data, BinaryChoice((0,), (1,))))
     opening = f"counting every {data.token} alike, " if data.items and series.shape else ""
-    results.findings.append(verdict_on(data, series, opening, headline=True))
+    results.findings.append(verdict_on(series, opening, headline=True))
     if len(data.sample.time):
         results.charts += charts.series_charts(data, series)
     return [series]
@@ -69,22 +72,22 @@ def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettin
     else:
         oldest, *newer = np.flatnonzero(data.sample.counts.any(axis=0)).tolist() or [0]
         choices = [BinaryChoice((oldest,), (form,), "pair_") for form in newer if data.contexts]
-    binary = [follow(data.samples[WHOLE], choice) for choice in choices]
-    results.findings += [verdict_on(data, series) for series in binary]
+    binary = [follow(data, choice) for choice in choices]
+    results.findings += [verdict_on(series) for series in binary]
     multinomial = add_multinomial(results, data, tree)
     for series in each + binary:
-        _record(results, data, series)
+        _record(results, series)
     if len(data.sample.time):
-        results.charts += charts.form_charts(data, multinomial) + charts.tree_charts(
+        results.charts += charts.form_charts(data, each, multinomial) + charts.tree_charts(
             data, binary if tree else []
         )
     return binary
 
 
 def _contexts(results: SectionDraft, data: VariantSet, whole: Series, chart: str) -> None:
-    parts = [_record(results, data, follow(data.samples[name], whole.choice, name)) for name in data.contexts]
+    parts = [_record(results, follow(data, whole.choice, name)) for name in data.contexts]
     add_rates(results, data, whole, parts)
-    results.findings += [verdict_on(data, part, f"in the context {quoted(part.context)}, ") for part in parts]
+    results.findings += [verdict_on(part, f"in the context {quoted(part.context)}, ") for part in parts]
     results.charts += charts.context_charts(data, parts, chart)
 
 
@@ -93,10 +96,13 @@ def _items(results: SectionDraft, data: VariantSet) -> None:
     choice = BinaryChoice((0,), tuple(range(1, len(data.forms))))
     if pooled := pooled_series(data, choice):
         results.findings[:] = [replace(finding, headline=False) for finding in results.findings]
-        finding = verdict_on(data, _record(results, data, pooled), "in a typical item, ", headline=True)
+        finding = verdict_on(_record(results, pooled), "in a typical item, ", headline=True)
         results.findings.append(finding)
         results.charts.insert(0, charts.series_charts(data, pooled, "pooled")[0])
-    results.charts += charts.item_charts(data, add_items(results, data, choice), data.label(choice.newer))
+    alike = pooled.shape.sample.likeness if pooled and pooled.shape else None
+    results.charts += charts.item_charts(
+        data, add_items(results, data, choice, alike), data.label(choice.newer)
+    )
 
 
 def _cautions(data: VariantSet) -> list[Finding]:
@@ -105,27 +111,27 @@ def _cautions(data: VariantSet) -> list[Finding]:
         return []
     if not sample.counted:
         texts.append(
-            "The table holds proportions or rates, not counts. Shares therefore have no intervals, and curves are "
+            "the table holds proportions or rates, not counts. Shares therefore have no intervals, and curves are "
             "judged by the scatter of the periods alone. Give the counts if you have them."
         )
     if sample.clusters:
         sizes = sum_by(sample.clusters[0], sample.counts.sum(axis=1))
         if len(sizes) < FEW_CLUSTERS:
             texts.append(
-                f"There are only {len(sizes)} clusters (documents, authors or speakers), so intervals are rough."
+                f"there are only {len(sizes)} clusters (documents, authors or speakers), so intervals are rough."
             )
         elif (largest := sizes.max() / sizes.sum()) > 1 / 3:
             texts.append(
-                f"One cluster (a document, author or speaker) supplies {percent(largest)} of the {data.token}s. "
-                "Intervals and tests allow for that, but the fitted curves lean towards it."
+                f"one cluster (a document, author or speaker) supplies {percent(largest)} of the {data.token}s. "
+                "Curves, intervals and tests allow for that, but observed shares lean towards it."
             )
     elif sample.clusterings:
         texts.append(
-            f"All {data.token}s come from one cluster, so the results describe that author or source alone."
+            f"all {data.token}s come from one cluster, so the results describe that author or source alone."
         )
     elif sample.periods == 2 and sample.counted:
         texts.append(
-            "With two periods and no `cluster`, tokens had to be taken as independent. "
+            "with two periods and no `cluster`, tokens had to be taken as independent. "
             "A difference between a few texts or speakers would look like a change."
         )
     return [Finding("caution", text) for text in texts]

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import ValidationError, field_validator, model_validator
 
 from wordtide.config.base import OneOrMore
-from wordtide.config.choices import ChoiceTableSettings, refuse_repeats
+from wordtide.config.choices import ChoiceSetSettings, refuse_repeats
 from wordtide.errors import UserError, suggest
 
 # Past these, no figure can be read.
@@ -23,14 +23,11 @@ def refuse_too_many(forms: Sized, contexts: Sized) -> None:
             )
 
 
-class VariantSettings(ChoiceTableSettings):
-    forms: dict[str, OneOrMore[str]] | list[str] = []
+class VariantSettings(ChoiceSetSettings):
     tree: list[Any] | None = None
     exclude: OneOrMore[str] = []
     coded: str | None = None
     contexts: dict[str, OneOrMore[str]] = {}
-    context: str | None = None
-    items: str | None = None
 
     @field_validator("forms", mode="wrap")
     @classmethod

@@ -2,48 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from wordtide.analyses.variants.clock import Clock
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
-from wordtide.phrasing import number, plural, quoted
+from wordtide.corpus.choices.observations import BINNED, PREDICTOR
+from wordtide.phrasing import plural, quoted
 from wordtide.stats.curves.counts import FormCounts, combine, sum_by
+from wordtide.stats.curves.weights import weighed
 
 WHOLE = "all"  # the context that is the whole set
-
-
-@dataclass(frozen=True)
-class Clock:
-    """How values of the predictor read."""
-
-    column: str  # "" where they are years
-    decimals: int
-
-    @property
-    def label(self) -> str:
-        return self.column or "Year"
-
-    @property
-    def unit(self) -> str:
-        return f"unit of {self.column}" if self.column else "year"
-
-    def value(self, time: float, extra_decimals: int = 0) -> str:
-        decimals = self.decimals + extra_decimals
-        return f"{round(time, decimals) + 0:.{decimals}f}"
-
-    def named(self, when: str) -> str:
-        return f"{self.column} {when}".strip()
-
-    def at(self, when: str) -> str:
-        return f"{'at' if self.column else 'in'} {self.named(when)}"
-
-    def length(self, span: float) -> str:
-        amount = number(span)
-        units = f"units of {self.column}" if self.column else "years"
-        return f"{amount} {self.unit if amount == '1' else units}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +29,8 @@ class BinaryChoice:
 
 @dataclass(frozen=True)
 class VariantSet:
+    """The counts of a set, and the names of their codes."""
+
     name: str
     sample: FormCounts
     item: np.ndarray  # a code for each row of the sample
@@ -66,6 +40,8 @@ class VariantSet:
     periods: list[str]
     clock: Clock
     token: str  # what is counted: a hit or a token
+    labelled: bool  # the periods' labels are dates that the data have
+    _adjusted: dict[str, FormCounts | None] = field(default_factory=dict)
 
     @cached_property
     def samples(self) -> dict[str, FormCounts]:
@@ -73,19 +49,33 @@ class VariantSet:
         parts = {name: self.sample.rows(self.sample.context == at) for at, name in enumerate(self.contexts)}
         return {name: sample.pooled() for name, sample in {WHOLE: self.sample, **parts}.items()}
 
+    def adjusted(self, context: str) -> FormCounts | None:
+        """A context's counts, ready to be standardised; None if it has no groups, or they cannot be compared."""
+        sample = self.samples[context]
+        if context not in self._adjusted:
+            self._adjusted[context] = weighed(sample) if sample.stratified and not sample.obstacle() else None
+        return self._adjusted[context]
+
     def span(self, start: float, end: float) -> str:
-        """From one date in the data to another, by their periods' labels where these are exact."""
-        cells, ends = self.samples[WHOLE].cells, [self.clock.value(time) for time in (start, end)]
-        if self.sample.periods == len(self.sample.times):
-            ends = [
-                self.periods[period] for period in cells.period[np.searchsorted(cells.time, [start, end])]
-            ]
-        return "–".join(dict.fromkeys([ends[0].split("–")[0], ends[1].split("–")[-1]]))
+        """From one date in the data to another, as in 1790–1824. A bin's edges may be dates that it lacks."""
+        cells = self.samples[WHOLE].cells
+        first, last = (
+            self.periods[period] for period in cells.period[np.searchsorted(cells.time, [start, end])]
+        )
+        if self.labelled:
+            ends = [first.split("–")[0], last.split("–")[-1]]
+        elif self.clock.days:
+            ends = [self.clock.value(start), self.clock.value(end)]
+        else:
+            ends = [f"{time:.10g}" if self.clock.column else f"{np.floor(time):.0f}" for time in (start, end)]
+        return (" to " if "-" in "".join(ends) else "–").join(dict.fromkeys(ends))
 
     def label(self, forms: tuple[int, ...]) -> str:
+        """One side of a choice, for a table."""
         return " + ".join(self.forms[form] for form in forms)
 
     def said(self, forms: tuple[int, ...]) -> str:
+        """One side of a choice, for a sentence."""
         return " + ".join(quoted(self.forms[form]) for form in forms)
 
     def amount(self, sample: FormCounts) -> str:
@@ -97,6 +87,7 @@ class VariantSet:
 
 
 def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings) -> VariantSet:
+    """From observations, with a row for each time, form, context, item, cluster and stratum."""
     forms = observations["form"].cat.categories.tolist()
     contexts = [context for context in observations["context"].cat.categories if context]
     refuse_too_many(forms, contexts)
@@ -122,6 +113,7 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
         counts.reshape(len(row), len(forms)).astype(float),
         counted=bool((count == count.round()).all()),
     )
+    clock = _clock(sample, periods, observations.attrs.get(PREDICTOR, ""))
     return VariantSet(
         name,
         sample,
@@ -130,8 +122,11 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
         [f"{context} (context)" if context == WHOLE else context for context in contexts],
         items[1].tolist() if settings.items else [],
         periods,
-        _clock(sample, settings),
+        clock,
         "token" if settings.table else "hit",
+        labelled=len(periods) == len(sample.times) and not observations.attrs.get(BINNED)
+        if settings.table
+        else clock.days,
     )
 
 
@@ -141,8 +136,10 @@ def _in_order_of_time(labels: pd.Series, time: np.ndarray) -> tuple[np.ndarray, 
     return np.argsort(order)[codes], [str(name) for name in names[order].tolist()]
 
 
-def _clock(sample: FormCounts, settings: VariantSettings) -> Clock:
+def _clock(sample: FormCounts, periods: list[str], column: str) -> Clock:
     span = sample.span if len(sample.time) else 0
     decimals = int(np.clip(np.ceil(np.log10(30 / span)), 0, 12)) if span else 0
-    years = not settings.table or bool(((sample.times >= 500) & (sample.times <= 2200)).all())
-    return Clock("" if years else settings.time[0], decimals)
+    years = len(np.unique(np.floor(sample.times)))
+    return Clock(
+        column, decimals, not column and (len(periods) > years or any("-" in p[1:] for p in periods))
+    )

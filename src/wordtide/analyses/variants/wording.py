@@ -1,23 +1,23 @@
-"""The verdict on one series, in plain words."""
+"""The verdict on one series, in plain words.
 
-from collections.abc import Callable
+A share is the observed one, over dates that the data have, unless its sentence says standardised or fitted.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit
 
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
-from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.variant_set import VariantSet
-from wordtide.phrasing import evidence, percent, plural, signed
+from wordtide.analyses.variants.fits.series import Series, Stretch, stretches
+from wordtide.phrasing import evidence, listing, plural, signed
 from wordtide.section import Finding, Verdict
-from wordtide.stats.curves.counts import sum_by
-from wordtide.stats.curves.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, TURNING, Shape
+from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
 from wordtide.stats.inference import Estimate
 
-FEW_PERIODS = 8
-WIDE = 0.5  # data that cannot rule out a change in share as large as this show nothing
 CURVE_NAMES = {
+    SMOOTH: "smooth curve",
     "flat": "no change",
     "logistic": "logistic",
     "logistic_ceiling": "logistic with a ceiling",
@@ -26,56 +26,52 @@ CURVE_NAMES = {
     "linear": "straight line",
     "exponential": "exponential",
     "exponential_older": "exponential in the older form",
-    "rise_and_fall": "curve with one turn",
-    "spline": "smooth curve",
 }
 
 
-def share(value: float) -> str:
-    """A fitted share, which is never as exact as its digits near 0 and 1."""
-    return "under 0.1%" if value < 0.001 else "over 99.9%" if value > 0.999 else percent(value)
-
-
-def about(value: float) -> str:
-    return f"about {share(value)}" if share(value)[0].isdigit() else share(value)
-
-
-def from_to(before: float, start: str, after: float, end: str) -> str:
-    rare = max(before, after) < 0.005
-    first, last = (f"about {percent(before)}", percent(after)) if rare else (about(before), share(after))
-    return f"{'rises' if after > before else 'falls'} from {f'{first} {start}'.strip()} to {last} {end}"
-
-
-def points(change: float) -> str:
-    return signed(100 * change, 2)
+def percent(share: float, extra_digits: int = 0) -> str:
+    """With digits enough that only none is 0%, and only all is 100%."""
+    decimals = (
+        max(0, -int(np.floor(np.log10(min(10 * share, 100 * (1 - share)))))) if 1e-9 < share < 1 - 1e-9 else 0
+    )
+    text = f"{100 * share:.{decimals + extra_digits}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text) + "%"
 
 
 def interval(estimate: Estimate, write: Callable[[float], str] = signed) -> str:
-    if np.isnan(estimate.low):
-        return ""
-    return f" (95% CI {write(estimate.low)} to {write(estimate.high)})"
+    """An estimate's limits in brackets, or nothing if it has none."""
+    return "" if np.isnan(estimate.low) else f" (95% CI {write(estimate.low)} to {write(estimate.high)})"
 
 
-def verdict_on(data: VariantSet, series: Series, opening: str = "", headline: bool = False) -> Finding:
-    """`opening` is a phrase that the first sentence continues, such as "In questions, "."""
-    verdict: Verdict = "change"
+def verdict_of(series: Series) -> Verdict:
+    """The label that a series' finding carries."""
+    if series.shape is None:
+        return "too little data"
+    return "change" if series.shape.changes else "no change" if series.shape.model == "flat" else "unclear"
+
+
+def verdict_on(series: Series, opening: str = "", headline: bool = False) -> Finding:
+    """`opening` is a phrase that the first sentence continues, such as "in questions, "."""
     shape = series.shape
     if shape is None:
-        verdict, text = "too little data", obstacle(data, series)
-    elif shape.name == "no change":
-        verdict, text = _no_change(data, series, shape)
+        return Finding("too little data", opening + _obstacle(series), headline)
+    support = "; ".join(
+        ([] if np.isnan(shape.p) else [evidence(shape.p)]) + [series.data.amount(series.sample)]
+    )
+    if shape.changes:
+        text = f"{_subject(series)} {_course(series, shape)} ({support}). {_shape(series, shape)}"
     else:
-        text = f"{_subject(data, series)} {course(data, shape)} ({_support(data, series, shape)}). "
-        text += _shape(data, shape)
-        if len(shape.logistic.fit.sample.time) < len(series.sample.time) / 2:
-            text += " Most groups use one form only; these figures describe the rest."
-    text = opening + text
-    return Finding(verdict, text[0].upper() + text[1:], headline)
+        text = _no_change(series, shape, support)
+    if shape.sample.counts.sum() < series.sample.counts.sum() / 2:
+        text += (
+            f" Most {series.data.token}s are in groups that use one form only, which say nothing of change."
+        )
+    return Finding(verdict_of(series), opening + text, headline)
 
 
-def obstacle(data: VariantSet, series: Series) -> str:
+def _obstacle(series: Series) -> str:
+    data, used = series.data, series.sample.counts.sum(axis=0)
     sides = [data.said(side) for side in (series.choice.older, series.choice.newer)]
-    used = series.sample.counts.sum(axis=0)
     every = f"all {plural(round(used.sum()), data.token)}" if used.sum() != 1 else f"the one {data.token}"
     if series.status == "no hits":
         return f"there are no {data.token}s of {sides[0]} or {sides[1]}, so no curve was fitted."
@@ -84,8 +80,8 @@ def obstacle(data: VariantSet, series: Series) -> str:
         return f"{found} makes up {every} and {absent} never occurs, so there is no choice to follow."
     if series.status == "one period":
         return (
-            f"only one period ({data.periods[series.sample.period[0]]}) has {data.token}s, so no change can be "
-            f"measured. The share of {sides[1]} beside {sides[0]} is {percent(used[1] / used.sum())}."
+            f"only one period has {data.token}s, so no change can be measured. "
+            f"The share of {sides[1]} beside {sides[0]} is {_overall(series)}."
         )
     return (
         f"no group under `corpus.adjust` or `items` has both {sides[0]} and {sides[1]} and spans two periods, "
@@ -93,159 +89,127 @@ def obstacle(data: VariantSet, series: Series) -> str:
     )
 
 
-def course(data: VariantSet, shape: Shape) -> str:
-    """What the share does: a predicate, such as "rises from 5% in 1800 to 80% in 1900"."""
-
-    def at(start: float, end: float) -> str:
-        return data.clock.at(data.span(start, end))
-
-    if shape.turn:
-        stops = [
-            f"{percent(p)} {at(*span)}"
-            for p, span in zip(shape.turn.shares.share[:, 1], shape.turn.spans, strict=False)
-        ]
-        first, then = ("rises", "falls") if shape.name == "rise and fall" else ("falls", "rises")
-        return f"{first} from {stops[0]} to {stops[1]}, then {then} to {stops[2]}"
-    fit = shape.fits[shape.model]
-    times = fit.sample.times
-    curve = fit.shares(times)[:, 1]
-    if shape.name == "no change":
-        return f"shows no clear change from {about(curve[0])}"
-    if shape.name == "S-curve" and shape.model != "logistic":
-        return _between_limits(data, shape)
-    start, end = sorted([int(curve.argmin()), int(curve.argmax())]) if shape.model in TURNING else (0, -1)
-    if np.abs(np.diff(curve)).sum() > 1.3 * np.ptp(curve):
-        return "swings between " + " and ".join(
-            f"{about(curve[i])} {at(times[i], times[i])}" for i in (start, end)
-        )
-    return from_to(curve[start], at(times[start], times[start]), curve[end], at(times[end], times[end]))
+def _subject(series: Series) -> str:
+    data, (older, newer) = series.data, (series.choice.older, series.choice.newer)
+    among = len(older) > 1 and len(older) + len(newer) == len(data.forms) and not series.choice.prefix
+    beside = f"among all {len(data.forms)} forms" if among else f"beside {data.said(older)}"
+    return f"the {'standardised ' * series.sample.stratified}share of {data.said(newer)} {beside}"
 
 
-def _between_limits(data: VariantSet, shape: Shape) -> str:
-    """An S with a floor or a ceiling may be a brief event, so its own dates say more than those of the data."""
-    fit, clock = shape.fits[shape.model], data.clock
-    (intercept, slope), edges = fit.theta[:2], fit.sample.times[[0, -1]]
-    dates = edges[0] + fit.sample.span * (np.sign(slope) * np.log([1 / 9, 9]) - intercept) / slope
-    before, after = fit.shares(edges)[:, 1]
-    if np.isnan(curve_parameters(shape, shape.model)["time_10_to_90"].estimate.low):
-        return from_to(before, "", after, f"around {clock.named(clock.value(dates.mean()))}")
-    start = (
-        f"before {clock.named(clock.value(dates[0]))}"
-        if dates[0] > edges[0]
-        else clock.at(data.span(edges[0], edges[0]))
-    )
-    end = (
-        f"after {clock.named(clock.value(dates[1]))}"
-        if dates[1] < edges[1]
-        else clock.at(data.span(edges[1], edges[1]))
-    )
-    return from_to(before, start, after, end)
+def _overall(series: Series) -> str:
+    (whole,) = stretches(series.data, series.tokens, [(0, len(series.data.periods))])
+    return f"{percent(whole.observed[1])} {series.data.clock.at(whole.when)}"
 
 
-def _subject(data: VariantSet, series: Series) -> str:
-    kind = "adjusted share" if data.sample.stratified else "share"
-    return f"the {kind} of {data.said(series.choice.newer)} beside {data.said(series.choice.older)}"
+def _stops(series: Series, quoted: Sequence[Stretch]) -> list[str]:
+    """Each stretch's share and dates, with as many digits as tell neighbours apart."""
+    shares = [stretch.shares[1] for stretch in quoted]
+    apart = (n for n in range(4) if all(percent(a, n) != percent(b, n) for a, b in pairwise(shares)))
+    digits = next(apart, 0)
+    return [
+        f"{percent(stretch.shares[1], digits)} {series.data.clock.at(stretch.when)}"
+        + ("" if stretch.standardised is None else f" (observed {percent(stretch.observed[1])})")
+        for stretch in quoted
+    ]
 
 
-def _support(data: VariantSet, series: Series, shape: Shape) -> str:
-    return "; ".join(([] if np.isnan(shape.p) else [evidence(shape.p)]) + [data.amount(series.sample)])
-
-
-def _no_change(data: VariantSet, series: Series, shape: Shape) -> tuple[Verdict, str]:
-    sample, subject, support = (
-        shape.logistic.fit.sample,
-        _subject(data, series),
-        _support(data, series, shape),
-    )
-    if shape.uneven:
-        counts = sum_by(sample.period, sample.counts)
-        periods = np.flatnonzero(counts.any(axis=1))
-        shares = counts[periods, 1] / counts[periods].sum(axis=1)
-        low, high = (
-            f"{percent(shares[i])} in {data.periods[periods[i]]}" for i in (shares.argmin(), shares.argmax())
-        )
-        swings = f"differs between periods by more than chance (lowest {low}, highest {high})"
-        if sample.periods < FEW_PERIODS:
-            reason = f"{sample.periods} periods are too few to tell a trend from swings between them"
-            return "too little data", f"{subject} {swings}, but {reason} ({support})."
-        return "no change", f"{subject} {swings}, but shows no lasting change ({support})."
-    level = shape.fits["flat"].shares(sample.times[:1])[0, 1]
-    # The ends of the slope's interval, as changes in share about the mean date.
-    centre = np.average(sample.time, weights=sample.counts.sum(axis=1))
-    reach = np.outer(shape.slope[1:3], sample.times[[0, -1]] - centre)
-    low, high = np.diff(expit(shape.fits["flat"].theta[0] + reach))[:, 0]
-    if not max(-low, high) < WIDE:
-        return (
-            "too little data",
-            f"there is too little to tell whether {subject} changes; it is {share(level)} overall ({support}).",
-        )
-    return "no change", (
-        f"no change is shown in {subject}, which is {about(level)} ({support}). A steady change over the whole "
-        f"span would lie between {points(low)} and {points(high)} percentage points."
-    )
-
-
-def _shape(data: VariantSet, shape: Shape) -> str:
-    if shape.turn:
-        change, low, high = shape.turn.shares.difference(np.array([0, 1]), np.array([1, 2]))
-        legs = [Estimate(*leg) for leg in zip(change[:, 1], low[:, 1], high[:, 1], strict=True)]
-        first, then = (f"{points(leg.value)} points{interval(leg, points)}" for leg in legs)
-        return f"This is a {shape.name}, not an S-curve: {first}, then {then}."
-    if shape.name == "change of unknown shape":
-        return (
-            f"With only {len(shape.logistic.fit.sample.times)} dates, the shape of the change cannot be told."
-        )
+def _course(series: Series, shape: Shape) -> str:
+    """What the share does: a predicate, such as "rises from 5% in 1800–1820 to 80% in 1890–1900"."""
+    first, *stops = _stops(series, series.stretches)
+    ways = ["rises" if leg > 0 else "falls" for leg in shape.course.legs]
     if shape.name == "irregular":
-        return "The course is irregular: no S-curve describes it, so a single slope would mislead."
-    if shape.model in PLAIN:
-        return _plain_curve(data, shape)
-    return _sigmoid(data, shape)
+        return f"varies over time: it is {first} and {stops[0]}"
+    if (np.diff([stretch.shares[1] for stretch in series.stretches]) * shape.course.legs <= 0).any():
+        return (
+            f"{ways[0]} once large sources are weighed down, though as counted it is {first} and {stops[0]}"
+        )
+    legs = [f"{ways[0]} from {first} to {stops[0]}", *map("{} to {}".format, ways[1:], stops[1:])]
+    return ", then ".join(filter(None, [", ".join(legs[:-1]), legs[-1]]))
 
 
-def _plain_curve(data: VariantSet, shape: Shape) -> str:
+def _no_change(series: Series, shape: Shape, support: str) -> str:
+    subject, (first, last) = _subject(series), _stops(series, series.stretches)
+    if shape.name == "no change":
+        return (
+            f"{subject} holds steady ({support}). The observed share is {_overall(series)}, and a {MATTERS}-fold "
+            "difference in its odds between any two fifths of that span is ruled out."
+        )
+    if shape.uneven:
+        return (
+            f"{subject} differs between periods by more than chance, but whether it changes in a lasting way "
+            f"is unclear ({support}). It is {first} and {last}."
+        )
+    return (
+        f"it is unclear whether {subject} changes ({support}). It is {first} and {last}, "
+        "but a change that matters is neither shown nor ruled out."
+    )
+
+
+def _shape(series: Series, shape: Shape) -> str:
+    if shape.turns:
+        turns = listing(series.data.clock.within(series.when(turn)) for turn in shape.course.turns())
+        return f"This is a {shape.name}, not an S-curve. With 95% confidence, the fitted curve turns {turns}."
+    if shape.name == "change of unknown shape":
+        return f"With only {plural(shape.sample.periods, 'period')}, the shape of the change cannot be told."
+    if shape.name == "irregular":
+        return "Neither a direction nor a turning point is established, so a single slope would mislead."
+    if shape.model == SMOOTH:
+        return f"No S-curve describes this {shape.name}. {_halfway(series, shape)}"
+    return _plain_curve(series, shape) if shape.model in PLAIN else _sigmoid(series, shape)
+
+
+def _halfway(series: Series, shape: Shape) -> str:
+    within = series.data.clock.within(series.when(shape.course.halfway()))
+    return f"With 95% confidence, the fitted smooth curve is halfway {within}."
+
+
+def _plain_curve(series: Series, shape: Shape) -> str:
     if shape.lead(shape.model, shape.best(SIGMOIDS)) < CLEAR:
         curve = "A straight line" if shape.model == "linear" else "An exponential"
         return f"{curve} fits about as well as an S-curve, so the data do not establish an S-curve."
     if shape.model == "linear":
         return "The change follows a straight line rather than an S-curve."
     rate = curve_parameters(shape, shape.model)["growth_rate"].estimate.value
-    whose = "the share" if shape.model == "exponential" else "the older form's share"
-    pace = f"{'doubles' if rate > 0 else 'halves'} every {data.clock.length(np.log(2) / abs(rate))}"
+    whose = "the fitted share" if shape.model == "exponential" else "the other side's fitted share"
+    pace = f"{'doubles' if rate > 0 else 'halves'} every {series.data.clock.length(np.log(2) / abs(rate))}"
     missing = "does not level off" if rate > 0 else "has no slow start"
     return f"The change is exponential, not a whole S-curve: {whose} {pace}, and {missing} within the data."
 
 
-def _sigmoid(data: VariantSet, shape: Shape) -> str:
-    parameters, clock = curve_parameters(shape, shape.model), data.clock
+def _sigmoid(series: Series, shape: Shape) -> str:
+    parameters, clock = curve_parameters(shape, shape.model), series.data.clock
     midpoint, duration = parameters["midpoint"], parameters["time_10_to_90"].estimate
-    if shape.name == "S-curve":
-        text = "The data show an S-curve"
-    else:
-        start, end = shape.progress(shape.model)
-        missing = ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
+    start, end = shape.progress(shape.model)
+    missing = ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
+    text = "The data show an S-curve"
+    if missing:
         text = f"The data show at most part of an S-curve, without its {' or '.join(missing)}"
-    limits = {name: parameters[name].estimate.value for name in ("floor", "ceiling") if name in parameters}
-    if limits:
-        text += (", with " if shape.name == "S-curve" else "; it has ") + " and ".join(
-            f"a {name} of {share(value)}" for name, value in limits.items()
-        )
     if shape.logistic.fit.separated:
-        return text + ". The forms do not overlap in time, so the data cannot say how fast the switch was."
-    if shape.misfit and shape.model == "logistic":
-        text += ", though they depart from it by more than chance"
-    elif shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
+        return f"{text}. The forms do not overlap in time, so the data cannot say how fast the switch was."
+    if shape.uneven or (shape.misfit and shape.model == "logistic"):
+        text += ", though periods stray from it by more than chance" * (shape.model == "logistic")
+    if shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
         text += f"; {'a straight line' if rival == 'linear' else 'an exponential'} fits about as well"
-    if np.isnan(midpoint.estimate.value):
-        return text + "."
-    narrow = midpoint.estimate.high - midpoint.estimate.low < 2 / 10**clock.decimals
-    write = partial(clock.value, extra_decimals=int(narrow))
-    date = clock.at(write(midpoint.estimate.value))
-    if EXTRAPOLATED in midpoint.status:
-        return f"{text}. Its midpoint, {date}, lies outside the data and is an extrapolation."
-    if np.isnan(duration.low):
-        return f"{text}. It is halfway {date}, but how fast it runs is uncertain."
-    takes = "takes" if shape.name == "S-curve" else "would take"
-    return (
-        f"{text}. It is halfway {date}{interval(midpoint.estimate, write)}, and {takes} "
-        f"{clock.length(duration.value)}{interval(duration)} to go from 10% to 90% of the way."
-    )
+
+    # A limit that the data do not approach is a guess.
+    reached = zip(("floor", "ceiling")[:: int(np.sign(shape.course.legs[0]))], (start, 1 - end), strict=True)
+    limits = [
+        f"a {name} of {percent(round(parameters[name].estimate.value, 3))}"
+        for name, left in reached
+        if name in parameters and left <= BEND
+    ]
+    facts = [f"has {' and '.join(limits)}"] * bool(limits)
+    outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)
+    halfway = "passes one half" if shape.model == "logistic" else "is halfway"
+    if outside:
+        facts.append(f"{halfway} outside the data")
+    elif timed:
+        narrow = midpoint.estimate.high - midpoint.estimate.low < 2 / 10**clock.decimals
+        write = partial(clock.value, extra_decimals=int(narrow))
+        facts.append(
+            f"{halfway} {clock.at(write(midpoint.estimate.value))}{interval(midpoint.estimate, write)}"
+        )
+    if timed and not missing:
+        facts.append(f"takes {clock.length(duration.value, duration)} to go from 10% to 90% of the way")
+    text += f". The fitted curve {listing(facts)}." if facts else "."
+    return text if outside or timed else f"{text} Its speed is uncertain. {_halfway(series, shape)}"

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.config.choices import ChoiceTableSettings
-from wordtide.corpus.choices.times import read_times
+from wordtide.config.corpus import TimeSettings
+from wordtide.corpus.choices.times import holds_years, read_times, strays_to_drop
 from wordtide.errors import UserError, suggest
 from wordtide.files.names import match_name, normal
 from wordtide.files.numbers import MISSING, read_number
@@ -30,10 +31,16 @@ class ChoiceTable:
     forms: list[str]
     notes: list[str]
     whole: bool  # False if some counts are not whole numbers, as with bare proportions
+    in_years: bool  # False if `time` is some other number, such as an age or a frequency
 
 
-def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[str]) -> ChoiceTable:
-    """`forms` orders the outcome's values (default: alphabetical), or orders or renames the count columns."""
+def read_choices(
+    settings: ChoiceTableSettings, forms: list[str], columns: list[str], time: TimeSettings | None = None
+) -> ChoiceTable:
+    """`forms` orders the outcome's values (default: alphabetical), or orders or renames the count columns.
+
+    `time` says what becomes of stray years.
+    """
     assert settings.table
     labels = list(dict.fromkeys(filter(None, [settings.outcome, settings.cluster, *columns])))
     everything = read_table(settings.table, expect=[*labels, *settings.counts, *settings.time])
@@ -56,6 +63,10 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
     if not len(table):
         raise UserError(" ".join([f"{table.path} has no rows to analyse.", *notes]))
 
+    in_years = bool(settings.time) and all(holds_years(table, column) for column in settings.time)
+    for column in settings.time * in_years:
+        outside = strays_to_drop(table, column, time or TimeSettings(), notes)
+        table = _leave_out(table, outside, "a stray year outside time.from and time.to", notes)
     if settings.outcome:
         forms = forms or _attested(table, settings.outcome, everything.text(settings.outcome))
         table = _keep_forms(table, settings.outcome, forms, everything.text(settings.outcome), notes)
@@ -76,7 +87,15 @@ def read_choices(settings: ChoiceTableSettings, forms: list[str], columns: list[
     if settings.time:
         frame["time"] = np.mean([read_times(table, column)[0] for column in settings.time], axis=0)[rows]
     asked = pd.DataFrame({column: cells(column) for column in columns}, index=frame.index)
-    return ChoiceTable(frame, asked, table, list(forms), notes, whole=bool((counts == counts.round()).all()))
+    return ChoiceTable(
+        frame,
+        asked,
+        table,
+        list(forms),
+        notes,
+        whole=bool((counts == counts.round()).all()),
+        in_years=in_years,
+    )
 
 
 def _normal(table: Table, named: set[str]) -> Table:

@@ -1,14 +1,56 @@
 """A table's column of time: numbers, or dates and spans as people write them."""
 
 import re
+import unicodedata
 
 import numpy as np
 
+from wordtide.config.corpus import TimeSettings
+from wordtide.corpus.dating.limits import time_limits
+from wordtide.corpus.dating.strays import check_years, stray_years
 from wordtide.errors import UserError
 from wordtide.files.dates import day_first, read_date
 from wordtide.files.numbers import read_number
 from wordtide.files.spans import Day, Span
 from wordtide.files.tables import Table
+
+# Numbers between 500 and 2200 may as well be hertz or milliseconds, so a column's name must say that it has years.
+YEAR_WORDS = re.compile(
+    r"year|date|datum|decade|century|birth|born|jahr|jaar|annee|fecha|год|年|"
+    r"\b(yrs?|yob|dob|ano|anno|ar|rok|vuosi|ev|yil|data)\b|"
+    r"^(time|t|when|era|epoch|period\w*|zeit\w*|(period )?(begin|start|end|mid|midpoint)|from|to|first|last)$"
+)
+
+
+def holds_years(table: Table, column: str) -> bool:
+    """Whether a column is of years or dates, rather than of some other number."""
+    values, labels = read_times(table, column)
+    plain = unicodedata.normalize("NFKD", table.name(column).casefold())
+    name = " ".join(
+        re.findall(r"[^\W_]+", "".join(sign for sign in plain if not unicodedata.combining(sign)))
+    )
+    named = YEAR_WORDS.search(name) or any("-" in label[1:] for label in set(labels))
+    return bool(named) and 500 <= np.median(values) <= 2200
+
+
+def strays_to_drop(table: Table, column: str, time: TimeSettings, notes: list[str]) -> np.ndarray:
+    """The rows with a stray year outside `time.from` and `time.to`. One that these do not settle stops the run.
+
+    The limits touch no other row, as they may have been set for a corpus of another age.
+    """
+    years = read_times(table, column)[0]
+    first, last = time_limits(time)
+    dropped = stray_years(years) & (
+        ((years < first.year) & bool(time.from_)) | ((years >= last.year + 1) & bool(time.to))
+    )
+    kept, cells = np.flatnonzero(~dropped), table.text(column)
+    try:
+        notes += check_years(
+            years[kept], lambda at: f"row {table.lines[kept[at]]} ({cells[kept[at]]})", time, "row"
+        )
+    except UserError as error:
+        raise UserError(f"{table.path}, column '{table.name(column)}': {error}") from None
+    return dropped
 
 
 def read_times(table: Table, column: str) -> tuple[np.ndarray, np.ndarray]:
@@ -19,7 +61,7 @@ def read_times(table: Table, column: str) -> tuple[np.ndarray, np.ndarray]:
     except UserError as not_numbers:
         cells, row = np.unique(table.text(column), return_inverse=True)
         spans = _spans(table, column, cells.tolist(), not_numbers)
-        values, labels = np.array([_middle(span) for span in spans]), [_label(span) for span in spans]
+        values, labels = np.array([middle_of(span) for span in spans]), [_label(span) for span in spans]
     return values[row], np.array(labels, dtype=object)[row]
 
 
@@ -60,7 +102,8 @@ def _doubt(table: Table, column: str, cell: str, fault: str) -> UserError:
     return UserError(f"{table.path}, row {line}: '{cell}' in column '{table.name(column)}' {fault}.")
 
 
-def _middle(span: Span) -> float:
+def middle_of(span: Span) -> float:
+    """In years."""
     if span.whole_years:
         return (span.first.year + span.last.year) / 2
     return span.middle.time

@@ -38,23 +38,6 @@ def combine(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return key, example
 
 
-def round_width(span: float, most: int) -> float:
-    """The least of 1, 2, 2.5 or 5 times a power of ten that cuts `span` into `most` bins or fewer."""
-    power = 10.0 ** np.floor(np.log10(span / most))
-    widths = [power * step for step in (1, 2, 2.5, 5, 10) if power * step != 2.5]
-    return float(next(width for width in widths if width * most >= span * (1 - 1e-9)))
-
-
-def bin_numbers(values: np.ndarray, width: float) -> np.ndarray:
-    """Bins start at multiples of their width."""
-    return np.floor(values / width + 1e-9).astype(np.int64)
-
-
-def bins_for(tokens: float) -> int:
-    """As many bins as leave each a share worth looking at."""
-    return int(np.clip(tokens / 15, 6, 25))
-
-
 @dataclass(frozen=True)
 class Cells:
     """Rows pooled over clusters, in order of time."""
@@ -64,7 +47,8 @@ class Cells:
     period: np.ndarray
     context: np.ndarray
     stratum: np.ndarray  # numbered without gaps
-    counts: np.ndarray
+    counts: np.ndarray  # weighted
+    gain: np.ndarray
     of_row: np.ndarray
 
     @cached_property
@@ -81,7 +65,14 @@ class Grouping(NamedTuple):
     alike: bool  # tokens of a group resemble each other however many there are, as in a cluster
 
 
-@dataclass(frozen=True)
+class Standard(NamedTuple):
+    """The group that curves and standardised shares describe, where there are strata."""
+
+    offset: np.ndarray  # (forms - 1): the strata's mean log odds, less its own
+    highest: np.ndarray  # (forms): the most that a standardised share may be
+
+
+@dataclass(frozen=True, eq=False)
 class FormCounts:
     """No row is empty. Period, context, stratum and each way of clustering are integer codes."""
 
@@ -92,8 +83,15 @@ class FormCounts:
     clusterings: tuple[np.ndarray, ...]  # none for bare counts
     counts: np.ndarray  # (rows, forms)
     counted: bool = True  # False for bare proportions, whose totals say nothing of their precision
+    # The rest is set by `weights.weighed`.
+    weight: np.ndarray | None = None  # of each row's tokens
+    gain: np.ndarray | None = None  # by how much each row's stratum magnifies differences in log odds
+    likeness: float = 0.0  # the correlation of a cluster's tokens
+    by_source: bool = False  # large clusters are weighed down
+    standard: Standard | None = None
 
     def rows(self, chosen: np.ndarray) -> FormCounts:
+        """The rows that a mask or an index selects."""
         return FormCounts(
             self.time[chosen],
             self.period[chosen],
@@ -102,6 +100,7 @@ class FormCounts:
             tuple(clusters[chosen] for clusters in self.clusterings),
             self.counts[chosen],
             self.counted,
+            *(None if column is None else column[chosen] for column in (self.weight, self.gain)),
         )
 
     def choice(self, older: Sequence[int], newer: Sequence[int]) -> FormCounts:
@@ -110,9 +109,11 @@ class FormCounts:
         return replace(self, counts=counts).rows(counts.sum(axis=1) > 0)
 
     def pooled(self) -> FormCounts:
+        """With all contexts as one."""
         return replace(self, context=np.zeros_like(self.context))
 
     def unadjusted(self) -> FormCounts:
+        """With all strata as one."""
         return replace(self, stratum=np.zeros_like(self.stratum))
 
     def varying(self) -> FormCounts:
@@ -123,24 +124,44 @@ class FormCounts:
         return self.rows(forms[self.stratum] > 1)
 
     @cached_property
+    def tokens(self) -> np.ndarray:
+        """Each row's total."""
+        return self.counts.sum(axis=1)
+
+    @property
+    def weights(self) -> np.ndarray:
+        """What each row's tokens count for."""
+        return np.ones(len(self.time)) if self.weight is None else self.weight
+
+    @cached_property
+    def weighted(self) -> np.ndarray:
+        """The counts that curves are fitted to."""
+        return self.counts if self.weight is None else self.counts * self.weight[:, None]
+
+    @cached_property
     def cells(self) -> Cells:
+        """A row for each date, context and stratum."""
         stratum = combine(self.stratum)[0]
         of_row, row = combine(np.searchsorted(self.times, self.time), self.context, stratum)
-        time, counts = self.time[row], sum_by(of_row, self.counts)
+        time, counts = self.time[row], sum_by(of_row, self.weighted)
+        gain = np.ones(len(row)) if self.gain is None else self.gain[row]
         return Cells(
-            time, self.scaled(time), self.period[row], self.context[row], stratum[row], counts, of_row
+            time, self.scaled(time), self.period[row], self.context[row], stratum[row], counts, gain, of_row
         )
 
     @cached_property
     def times(self) -> np.ndarray:
+        """The distinct dates, in order."""
         return np.unique(self.time)
 
     @cached_property
     def periods(self) -> int:
+        """How many have tokens."""
         return len(combine(self.period)[1])
 
     @cached_property
     def stratified(self) -> bool:
+        """Whether there are two or more strata."""
         return len(self.stratum) > 0 and bool(np.ptp(self.stratum))
 
     @cached_property
@@ -151,17 +172,20 @@ class FormCounts:
     @cached_property
     def groupings(self) -> list[Grouping]:
         """What a jackknife leaves out in turn: clusters and, as a period's documents share its events, periods."""
-        spread = effective_number(sum_by(self.period, self.counts).sum(axis=1))
+        spread = effective_number(sum_by(self.period, self.weighted).sum(axis=1))
         periods = [combine(self.period)[0]] if self.clusters and spread >= PERIODS_AS_GROUPS else []
         groupings = []
         for at, codes in enumerate(self.clusters + periods):
             pair, row = combine(codes % MOST_GROUPS, self.cells.of_row)
             group, cell = codes[row] % MOST_GROUPS, self.cells.of_row[row]
-            groupings.append(Grouping(group, cell, sum_by(pair, self.counts), alike=at < len(self.clusters)))
+            groupings.append(
+                Grouping(group, cell, sum_by(pair, self.weighted), alike=at < len(self.clusters))
+            )
         return groupings
 
     @property
     def span(self) -> float:
+        """From the first date to the last."""
         return float(self.times[-1] - self.times[0])
 
     def scaled(self, time: np.ndarray) -> np.ndarray:

@@ -28,9 +28,11 @@ class Dispersion:
 
     @property
     def factor(self) -> float:
+        """The largest."""
         return max((factor for factor, _ in self.measures), default=1.0)
 
     def qaic(self, fit: Curve) -> float:
+        """AIC with the log-likelihood divided by the factor."""
         return -2 * fit.loglik / self.factor + 2 * fit.parameters
 
     def p(self, simple: Curve, rich: Curve) -> float:
@@ -41,6 +43,8 @@ class Dispersion:
 
 @dataclass(frozen=True)
 class CurveErrors:
+    """A curve, with the covariances of its parameters."""
+
     fit: Curve
     independent: np.ndarray  # the covariance of the parameters if tokens were independent
     covariances: list[tuple[np.ndarray, float]]  # each with its degrees of freedom
@@ -69,6 +73,7 @@ class CurveErrors:
 
 
 def curve_errors(fit: Curve) -> CurveErrors:
+    """Every measure of a curve's error that its data allow."""
     sample = fit.sample
     _, weights, jacobian = fit.linearised()
     jacobian = jacobian * fit.free
@@ -76,7 +81,7 @@ def curve_errors(fit: Curve) -> CurveErrors:
     independent = np.linalg.inv(matrix)
     covariances = [(independent, np.inf)] if sample.counted else []
     covariances += [_jackknife(fit, grouping, weights, jacobian, matrix) for grouping in sample.groupings]
-    if not sample.clusters and not (fit.separated and sample.counted):
+    if not sample.clusters:
         covariances += [(independent * factor, df) for factor, df in scatter(fit)]
     return CurveErrors(fit, independent, covariances)
 
@@ -94,7 +99,8 @@ def scatter(fit: Curve) -> list[tuple[float, float]]:
     squares = np.einsum("njk,nj->nk", directions, sum_by(unit, residuals)) ** 2
     floored = variance.clip(min=1 if fit.sample.counted else 1e-9)
     weight, left = (variance / floored).clip(min=1e-12), 1 - len(fit.theta) / variance.size
-    if left <= 0:
+    # A perfect fit to separated counts leaves no scatter to measure.
+    if left <= 0 or (fit.separated and fit.sample.counted and len(fit.theta) <= 2 * variance.shape[1]):
         return []
     return [((squares / floored).sum() / weight.sum() / left, max(1.0, left * effective_number(weight)))]
 

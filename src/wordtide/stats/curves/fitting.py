@@ -25,10 +25,12 @@ class LogitModel:
     high = np.inf
 
     def log_odds(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        """(rows, forms - 1), against the first form."""
         design = self.design(u, context)
         return design @ theta.reshape(-1, design.shape[1]).T
 
     def jacobian(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        """(rows, forms - 1, parameters): the derivatives of the log odds."""
         design = self.design(u, context)
         later = len(theta) // design.shape[1]
         return (np.eye(later)[:, :, None] * design[:, None, None, :]).reshape(len(u), later, -1)
@@ -43,9 +45,11 @@ class ShareModel:
     high: tuple[float, ...]
 
     def log_odds(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        """(rows, forms - 1), against the first form."""
         return logit(self.share(theta, u, context).clip(EDGE, 1 - EDGE))[:, None]
 
     def jacobian(self, theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        """(rows, forms - 1, parameters): the derivatives of the log odds."""
         p = self.share(theta, u, context)
         slopes = [(self.share(theta + step, u, context) - p) / 1e-7 for step in 1e-7 * np.eye(len(theta))]
         inside = (p > EDGE) & (p < 1 - EDGE)
@@ -54,16 +58,19 @@ class ShareModel:
 
 @dataclass(frozen=True)
 class Curve:
+    """A model fitted to some counts."""
+
     sample: FormCounts
     model: LogitModel | ShareModel
     theta: np.ndarray
-    offsets: np.ndarray  # (strata, forms - 1): log odds above those of the typical stratum
+    offsets: np.ndarray  # (strata, forms - 1): log odds above those of the standard group
     log_p: np.ndarray  # (cells, forms)
     loglik: float  # without combinatorial coefficients
     separated: bool = False  # the likelihood has no maximum
 
     @property
     def parameters(self) -> int:
+        """How many were fitted, the levels of strata among them."""
         return len(self.theta) + self.offsets[1:].size
 
     @property
@@ -72,7 +79,7 @@ class Curve:
         return (self.theta > self.model.low) & (self.theta < self.model.high)
 
     def shares(self, time: np.ndarray, context: int = 0) -> np.ndarray:
-        """(times, forms), in the typical stratum."""
+        """(times, forms), in the standard group."""
         log_odds = self.model.log_odds(self.theta, self.sample.scaled(time), np.full(len(time), context))
         return np.exp(log_probabilities(log_odds))
 
@@ -81,7 +88,7 @@ class Curve:
         cells = self.sample.cells
         p = np.exp(self.log_p[:, 1:])
         weights = p[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
-        jacobian = self.model.jacobian(self.theta, cells.u, cells.context)
+        jacobian = self.model.jacobian(self.theta, cells.u, cells.context) * cells.gain[:, None, None]
         if self.sample.stratified:
             pull = cells.totals[:, None, None] * weights @ jacobian
             jacobian = jacobian - _absorbed(cells, weights, pull)[cells.stratum]
@@ -104,7 +111,9 @@ def fit_curve(sample: FormCounts, model: LogitModel | ShareModel, start: np.ndar
         start = np.zeros(later * model.design(cells.u[:1], cells.context[:1]).shape[1])
     # Other models converge slowly, but their likelihood is only needed to a few decimals.
     flat = (1e-10 if isinstance(model, LogitModel) else 1e-5) + 1e-14 * cells.totals.sum()
-    size, offsets, moves = len(start), np.zeros((cells.stratum.max() + 1) * later), list[float]()
+    # No step moves the mean of the offsets, so the curve is that of the standard group.
+    mean = sample.standard.offset if sample.standard else np.zeros(later)
+    size, offsets, moves = len(start), np.tile(mean, cells.stratum.max() + 1), list[float]()
 
     def evaluate(both: np.ndarray) -> tuple[float, Curve]:
         fit = _at(sample, model, both[:size], both[size:].reshape(-1, later))
@@ -128,11 +137,17 @@ def fit_finite(sample: FormCounts, model: LogitModel) -> Curve:
         return fit
     cells = sample.cells
     design = model.design(cells.u, cells.context)
-    mix = _mix(cells)
+    mix = typical_mix(cells)
     coding = np.delete(np.eye(len(mix)) - mix, mix.argmax(), axis=1)
-    beta = fit_firth(np.hstack([design, coding[cells.stratum]]), cells.counts)
+    beta = fit_firth(np.hstack([design * cells.gain[:, None], coding[cells.stratum]]), cells.counts)
     theta, effects = np.split(beta, [design.shape[1]], axis=1)
-    return replace(_at(sample, model, theta.ravel(), coding @ effects.T), separated=True)
+    offsets = coding @ effects.T
+    if sample.standard:
+        gain = sum_by(cells.stratum, cells.gain) / np.bincount(cells.stratum)
+        shift = sample.standard.offset / (mix @ gain)
+        theta = theta - np.outer(shift, np.linalg.lstsq(design, np.ones(len(design)))[0])
+        offsets += np.outer(gain, shift)
+    return replace(_at(sample, model, theta.ravel(), offsets), separated=True)
 
 
 def r_squared(fit: Curve, flat: Curve) -> float:
@@ -149,7 +164,7 @@ def r_squared(fit: Curve, flat: Curve) -> float:
 
 def _at(sample: FormCounts, model: LogitModel | ShareModel, theta: np.ndarray, offsets: np.ndarray) -> Curve:
     cells = sample.cells
-    log_odds = model.log_odds(theta, cells.u, cells.context) + offsets[cells.stratum]
+    log_odds = model.log_odds(theta, cells.u, cells.context) * cells.gain[:, None] + offsets[cells.stratum]
     log_p = log_probabilities(log_odds)
     return Curve(sample, model, theta, offsets, log_p, float(np.vdot(cells.counts, log_p)))
 
@@ -164,15 +179,15 @@ def _scoring_step(fit: Curve, moves: list[float]) -> np.ndarray:
     moves.append(float(np.abs(jacobian @ step).max()))
     shift = np.zeros_like(fit.offsets)
     if fit.sample.stratified:
-        direct = fit.model.jacobian(fit.theta, cells.u, cells.context) @ step
+        direct = fit.model.jacobian(fit.theta, cells.u, cells.context) @ step * cells.gain[:, None]
         left = residuals[:, :, None] - cells.totals[:, None, None] * weights @ direct[:, :, None]
         shift = _absorbed(cells, weights, left)[:, :, 0]
     # A long step can land where the likelihood is too flat to find the way back.
     return np.append(step, shift) * 5 / max(5, np.abs(shift).max())
 
 
-def _mix(cells: Cells) -> np.ndarray:
-    """The weights that make up the typical stratum. One that lacks a form has no finite level to add."""
+def typical_mix(cells: Cells) -> np.ndarray:
+    """The weights that the strata have in their mean. One that lacks a form has no finite level to add."""
     counts = sum_by(cells.stratum, cells.counts)
     complete = counts.all(axis=1)
     sizes = counts.sum(axis=1) * (complete if complete.any() else 1)
@@ -183,7 +198,7 @@ def _absorbed(cells: Cells, weights: np.ndarray, pull: np.ndarray) -> np.ndarray
     """The change in offsets that takes up `pull` (cells, forms - 1, any), with their mean held at 0."""
     by_stratum = sum_by(cells.stratum, cells.totals[:, None, None] * weights)
     inverse = np.linalg.inv(by_stratum + 1e-9 * np.eye(weights.shape[1]))
-    mix = _mix(cells)[:, None, None]
+    mix = typical_mix(cells)[:, None, None]
     change = inverse @ sum_by(cells.stratum, pull)
     multiplier = np.linalg.solve((mix**2 * inverse).sum(axis=0), (mix * change).sum(axis=0))
     return change - mix * inverse @ multiplier

@@ -12,6 +12,7 @@ Split = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 def leaves(tree: Tree) -> tuple[int, ...]:
+    """The forms in a tree, oldest first."""
     return (tree,) if isinstance(tree, int) else tuple(sorted(leaves(tree[0]) + leaves(tree[1])))
 
 
@@ -24,6 +25,7 @@ def splits(tree: Tree) -> list[Split]:
 
 
 def all_trees(forms: tuple[int, ...]) -> Iterator[Tree]:
+    """Each way of nesting the forms in pairs, once."""
     if len(forms) == 1:
         yield forms[0]
     for size in range(1, len(forms)):
@@ -35,7 +37,9 @@ def all_trees(forms: tuple[int, ...]) -> Iterator[Tree]:
 def fit_trees(sample: FormCounts, trees: list[Tree]) -> list[list[Curve]]:
     """A logistic for each choice of each tree. A tree's log-likelihood, their sum, is a multinomial one."""
     cells = sample.cells
-    pooled = FormCounts(cells.time, cells.period, cells.context, cells.stratum, (), cells.counts)
+    pooled = FormCounts(
+        cells.time, cells.period, cells.context, cells.stratum, (), cells.counts, gain=cells.gain
+    )
     choices = {split: pooled.choice(*split) for split in {split for tree in trees for split in splits(tree)}}
     fits = {split: fit_curve(choice, LOGISTIC) for split, choice in choices.items() if len(choice.time)}
     return [[fits[split] for split in splits(tree) if split in fits] for tree in trees]

@@ -9,6 +9,7 @@ from wordtide.stats.curves.counts import FormCounts
 from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors
 from wordtide.stats.curves.fitting import Curve, LogitModel, ShareModel, fit_curve, fit_finite
 from wordtide.stats.curves.models import STEEPEST
+from wordtide.stats.curves.weights import weighed
 
 LONGEST_LAG = 2 * np.log(1 + np.sqrt(2))  # times 1 / |slope|, under production bias
 
@@ -24,11 +25,13 @@ class Rates:
 
     @property
     def p(self) -> float:
+        """Of a constant rate, against a rate for each context."""
         return self.dispersion.p(self.constant.fit, self.variable.fit)
 
 
 def compare_rates(sample: FormCounts) -> Rates:
     """For a sample of two forms whose contexts are numbered without gaps."""
+    sample = weighed(sample)
     contexts = int(sample.context.max()) + 1
     each = np.eye(contexts)
     constant = fit_finite(sample, LogitModel(lambda u, c: np.column_stack([each[c], u])))

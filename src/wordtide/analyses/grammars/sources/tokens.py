@@ -7,6 +7,7 @@ import pandas as pd
 
 from wordtide.analyses.grammars.dataset import NoChoiceError, Predictor, percentage_note
 from wordtide.analyses.grammars.settings import GrammarSettings
+from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.table import read_choices
 from wordtide.errors import UserError, suggest
 from wordtide.files.names import find_name, fold
@@ -33,7 +34,8 @@ class Tokens:
     cluster_noun: str = "clusters"
 
 
-def table_tokens(settings: GrammarSettings) -> Tokens:
+def table_tokens(settings: GrammarSettings, time: TimeSettings | None = None) -> Tokens:
+    """From the user's table. `time` says what becomes of stray years."""
     named = {name: name in settings.perturbers for name in [*settings.baseline, *settings.perturbers]}
     times = [name for name in named if settings.time and fold(name) in map(fold, [TIME, *settings.time])]
     columns = [name for name in named if name not in times]
@@ -42,6 +44,7 @@ def table_tokens(settings: GrammarSettings) -> Tokens:
         settings.model_copy(update={"counts": settings.counts or settings.proportions}),
         [] if one_share else settings.forms,
         [*columns, *filter(None, [settings.speaker])],
+        time,
     )
     table, frame, notes = choices.table, choices.frame.copy(), list(choices.notes)
     if settings.speaker:

@@ -31,11 +31,11 @@ MISFIT = "no verdict: the logistic does not fit"
 
 def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: list[Series]) -> None:
     """`parts` has a series for each of the set's contexts."""
-    key, choice = whole.key(data), whole.choice
+    key, choice = whole.key, whole.choice
     shapes = {
         part.context: part.shape for part in parts if part.shape and not part.shape.logistic.fit.separated
     }
-    topic = f"For {data.said(choice.newer)} beside {data.said(choice.older)}, "
+    topic = f"for {data.said(choice.newer)} beside {data.said(choice.older)}, "
     row = {"form": key["form"], "against": key["against"], "contexts": len(shapes)}
     if len(shapes) < 2:
         status = "fewer than two contexts have a measurable slope"
@@ -46,7 +46,7 @@ def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: lis
 
     codes = [data.contexts.index(name) for name in shapes]
     sample = data.sample.rows(np.isin(data.sample.context, codes)).choice(choice.older, choice.newer)
-    rates = compare_rates(replace(sample, context=np.searchsorted(codes, sample.context)).varying())
+    rates = compare_rates(replace(sample, context=np.searchsorted(codes, sample.context)))
     misfits = [name for name, shape in shapes.items() if _misfits(shape, rates)]
     _add_models(results, data, whole, rates, list(shapes))
     pairs = {pair: _compare(rates, *pair) for pair in combinations(range(len(shapes)), 2)}
@@ -62,7 +62,7 @@ def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: lis
 
     if misfits:
         verdict = MISFIT
-        where = listing(quoted(n) + (f" (a {shapes[n].name})" if shapes[n].turn else "") for n in misfits)
+        where = listing(quoted(n) + (f" (a {shapes[n].name})" if shapes[n].turns else "") for n in misfits)
         text = (
             f"there is no verdict on whether the rate is constant, because the logistic does not fit in {where}. "
             "A test of its slopes would mislead. If the change is logistic for part of the time, test that part."
@@ -108,7 +108,7 @@ def _add_models(
 ) -> None:
     flat = fit_curve(rates.constant.fit.sample, FLAT)
     fitted = {"constant_rate": rates.constant, "variable_rate": rates.variable, "production_bias": rates.bias}
-    keys = {model: {**whole.key(data), "model": whole.choice.prefix + model} for model in fitted}
+    keys = {model: {**whole.key, "model": whole.choice.prefix + model} for model in fitted}
     for model, curve in fitted.items():
         results.add(
             "models", keys[model] | {"context": "each"} | model_row(curve.fit, rates.dispersion, flat)
@@ -162,7 +162,7 @@ def _verdict(
     if lag.value < 0:
         first, second, lag = second, first, Estimate(-lag.value, -lag.high, -lag.low, lag.p)
     if lag.p < 0.05:
-        text += f" The change reaches {quoted(names[second])} {data.clock.length(lag.value)}{interval(lag)}"
+        text += f" The fitted change reaches {quoted(names[second])} {data.clock.length(lag.value, lag)}"
         text += f" after {quoted(names[first])}."
     else:
         text += " No lag between contexts is shown."

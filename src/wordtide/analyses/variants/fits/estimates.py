@@ -9,9 +9,9 @@ from scipy.special import expit, xlogy
 
 from wordtide.analyses.variants.fits.series import Series
 from wordtide.analyses.variants.results import SectionDraft
-from wordtide.analyses.variants.variant_set import VariantSet
 from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors
-from wordtide.stats.curves.fitting import Curve, r_squared
+from wordtide.stats.curves.fitting import Curve, fit_finite, r_squared
+from wordtide.stats.curves.models import LOGISTIC
 from wordtide.stats.curves.shapes import SIGMOIDS, Shape
 from wordtide.stats.inference import Estimate
 
@@ -22,6 +22,8 @@ NO_INTERVAL = "no interval: at its limit, or too few periods"
 
 
 class Parameter(NamedTuple):
+    """An estimate, and whether it can be relied on."""
+
     estimate: Estimate
     status: str = "ok"
 
@@ -52,6 +54,7 @@ def sigmoid_parameters(fitted: CurveErrors, intercept: int = 0, slope: int = 1) 
 
 
 def measured(fitted: CurveErrors, estimate: Estimate) -> Parameter:
+    """With the status that its curve and its interval call for."""
     return Parameter(
         estimate, SEPARATED if fitted.fit.separated else NO_INTERVAL if np.isnan(estimate.low) else "ok"
     )
@@ -67,11 +70,13 @@ def dated(fitted: CurveErrors, date: Estimate, divisor: Estimate) -> Parameter:
 
 
 def bounded(fitted: CurveErrors, quantity: Callable[[np.ndarray], float], least: float = 0) -> Parameter:
+    """A quantity that lies between `least` and 1."""
     estimate = fitted.estimate(quantity)
     return measured(fitted, Estimate(*np.clip(estimate[:3], least, 1)))
 
 
 def curve_parameters(shape: Shape, model: str) -> dict[str, Parameter]:
+    """Those of one of a shape's curves, by name."""
     if model == "logistic":
         return sigmoid_parameters(shape.logistic)
     if model == "spline" or shape.fits[model].separated:
@@ -98,17 +103,20 @@ def curve_parameters(shape: Shape, model: str) -> dict[str, Parameter]:
 
 
 def add_estimates(results: SectionDraft, key: dict[str, str], parameters: dict[str, Parameter]) -> None:
+    """A row for each parameter."""
     for name, (estimate, status) in parameters.items():
         values = dict(zip(("estimate", "low", "high"), estimate, strict=False))
         results.add("estimates", {**key, "parameter": name, **values, "status": status})
 
 
 def add_unfitted(results: SectionDraft, key: dict[str, str], status: str) -> None:
+    """The rows that say why a model is missing."""
     results.add("models", {**key, "status": status})
     add_estimates(results, key, dict.fromkeys(("slope", "midpoint"), Parameter(Estimate(np.nan), status)))
 
 
 def model_row(fit: Curve, dispersion: Dispersion, flat: Curve) -> dict[str, Any]:
+    """How well a curve fits, for models.csv."""
     cells = fit.sample.cells
     saturated = xlogy(cells.counts, cells.counts / cells.totals[:, None]).sum()
     return {
@@ -122,8 +130,9 @@ def model_row(fit: Curve, dispersion: Dispersion, flat: Curve) -> dict[str, Any]
     }
 
 
-def add_series(results: SectionDraft, data: VariantSet, series: Series) -> None:
-    key, prefix, shape = series.key(data), series.choice.prefix, series.shape
+def add_series(results: SectionDraft, series: Series) -> None:
+    """A series' verdict, and each of its curves with their parameters."""
+    key, prefix, shape = series.key, series.choice.prefix, series.shape
     verdict = {**key, "count": round(series.sample.counts.sum()), "status": series.status}
     if shape is None:
         results.add("verdicts", verdict)
@@ -136,3 +145,6 @@ def add_series(results: SectionDraft, data: VariantSet, series: Series) -> None:
         named = {**key, "model": prefix + model}
         results.add("models", named | model_row(fit, shape.dispersion, shape.fits["flat"]))
         add_estimates(results, named, curve_parameters(shape, model))
+    if shape.sample.by_source and not series.sample.stratified:
+        plain = curve_errors(fit_finite(series.sample, LOGISTIC))
+        add_estimates(results, {**key, "model": prefix + "logistic_by_token"}, sigmoid_parameters(plain))

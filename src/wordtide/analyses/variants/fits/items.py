@@ -21,9 +21,9 @@ ITEMS_AS_CLUSTERS_FROM = 6
 
 
 def add_items(
-    results: SectionDraft, data: VariantSet, choice: BinaryChoice
+    results: SectionDraft, data: VariantSet, choice: BinaryChoice, alike: float | None
 ) -> dict[str, tuple[FormCounts, Curve | None]]:
-    """Returns each item's tokens and curve, the most frequent first."""
+    """Returns each item's tokens and curve, the most frequent first. `alike` is how a cluster's tokens correlate."""
     whole = data.sample.pooled()
     order = np.argsort(data.item, kind="stable")
     parts = np.split(order, np.searchsorted(data.item[order], np.arange(1, len(data.items))))
@@ -37,7 +37,7 @@ def add_items(
         row = {"item": name, "count": round(total), "status": sample.obstacle() or "ok"}
         row["share"] = sample.counts[:, 1].sum() / total if total else np.nan
         if row["status"] == "ok":
-            logistic, slope = logistic_slope(sample.varying())
+            logistic, slope = logistic_slope(sample, alike)
             fit, midpoint = logistic.fit, sigmoid_parameters(logistic)["midpoint"]
             row |= dict(zip(("slope", "slope_low", "slope_high", "p"), slope, strict=True))
             row |= {"midpoint": midpoint.estimate.value, "midpoint_status": midpoint.status}
@@ -65,18 +65,14 @@ def pooled_series(data: VariantSet, choice: BinaryChoice) -> Series | None:
     weight = np.minimum(1, np.quantile(sizes[usable], 0.5, method="lower") / sizes[data.item])
     clusterings = sample.clusterings + ((data.item,) if usable.sum() >= ITEMS_AS_CLUSTERS_FROM else ())
     stratum = combine(data.item, sample.stratum)[0]
-    weighted = replace(
-        sample, counts=sample.counts * weight[:, None], stratum=stratum, clusterings=clusterings
-    )
-    series = follow(weighted.rows(usable[data.item]), replace(choice, prefix="pooled_"))
-    # Sentences count the tokens, not their weights.
-    return replace(series, sample=sample.rows(usable[data.item]).choice(choice.older, choice.newer))
+    weighted = replace(sample, weight=weight, stratum=stratum, clusterings=clusterings)
+    return follow(data, replace(choice, prefix="pooled_"), sample=weighted.rows(usable[data.item]))
 
 
 def _summary(data: VariantSet, choice: BinaryChoice, table: pd.DataFrame) -> Finding:
     tested, changed = table[table["p"].notna()], table[table["q"] < 0.05]
     enough = f"{len(tested):,}" if len(tested) else "none"
-    text = f"Of {plural(len(table), 'item')}, {enough} had enough variation for a curve."
+    text = f"of {plural(len(table), 'item')}, {enough} had enough variation for a curve."
     directions = [
         f"towards {data.said(side)} in {len(names):,} ({listing(map(quoted, names), most=5)})"
         for side, sign in ((choice.newer, 1), (choice.older, -1))

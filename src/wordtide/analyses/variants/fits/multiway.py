@@ -1,4 +1,4 @@
-"""Three or more forms: each against the whole, the multinomial logit, and trees of binary choices."""
+"""Three or more forms: the multinomial logit, and trees of binary choices."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,10 +11,8 @@ from wordtide.analyses.variants.fits.estimates import (
     model_row,
     sigmoid_parameters,
 )
-from wordtide.analyses.variants.fits.series import Series, follow
 from wordtide.analyses.variants.results import SectionDraft
-from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
-from wordtide.analyses.variants.wording import course, verdict_on
+from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.phrasing import listing, number
 from wordtide.section import Finding
 from wordtide.stats.curves.counts import FormCounts
@@ -23,6 +21,7 @@ from wordtide.stats.curves.fitting import Curve, fit_curve, fit_finite
 from wordtide.stats.curves.models import FLAT, LOGISTIC
 from wordtide.stats.curves.nesting import Tree, all_trees, fit_trees, splits
 from wordtide.stats.curves.shapes import CLEAR
+from wordtide.stats.curves.weights import weighed
 
 MOST_FORMS_IN_TREES = 5
 NO_TREE = "no tree: multinomial logit"
@@ -35,49 +34,6 @@ def as_tree(branches: Any, forms: list[str]) -> Tree:
     return as_tree(branches[0], forms), as_tree(branches[1], forms)
 
 
-def against_the_whole(data: VariantSet) -> list[Series]:
-    forms = range(len(data.forms))
-    choices = [BinaryChoice(tuple(other for other in forms if other != form), (form,)) for form in forms]
-    # Each form is another chance of a false alarm, until one of them shows that something changes.
-    strict = []
-    for choice in choices:
-        strict.append(series := follow(data.samples[WHOLE], choice, tests=len(forms)))
-        if series.shape and series.shape.name != "no change":
-            return [follow(data.samples[WHOLE], choice) for choice in choices]
-    return strict
-
-
-def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
-    """The headline, and which forms are not logistic against the whole."""
-    shapes = {series.choice.newer: series.shape for series in each if series.shape}
-    if not shapes:
-        return [verdict_on(data, max(each, key=lambda s: s.sample.counts[:, 1].sum()), headline=True)]
-    courses = [
-        f"{data.said(s.choice.newer)} {course(data, s.shape) if s.shape else _unfitted(s)}" for s in each
-    ]
-    changed = any(shape.name != "no change" for shape in shapes.values())
-    verdicts = {verdict_on(data, series).verdict for series in each if series.shape}
-    shares = "adjusted shares" if data.sample.stratified else "shares"
-    text = f"As {shares} of all {len(each)} forms ({data.amount(data.sample)}): {'; '.join(courses)}."
-    findings = [
-        Finding(
-            "change" if changed else "no change" if "no change" in verdicts else "too little data", text, True
-        )
-    ]
-    misfits = [data.said(form) for form, shape in shapes.items() if shape.misfit]
-    if misfits and len(shapes) > 2:
-        text = (
-            f"Against the whole, {listing(misfits)} {'is' if len(misfits) == 1 else 'are'} not logistic. That "
-            "needs no special explanation: the shares of three or more forms cannot all follow S-curves."
-        )
-        findings.append(Finding("result", text))
-    return findings
-
-
-def _unfitted(series: Series) -> str:
-    return "has no curve" if series.sample.counts[:, 1].any() else "never occurs"
-
-
 def add_multinomial(results: SectionDraft, data: VariantSet, tree: Tree | None) -> Curve | None:
     """Fits the attested forms in each context, and returns the fit to the whole set."""
     whole = None
@@ -86,9 +42,9 @@ def add_multinomial(results: SectionDraft, data: VariantSet, tree: Tree | None) 
         if obstacle := sample.obstacle():
             add_unfitted(results, key, obstacle)
             continue
-        sample = sample.varying()
-        attested = np.flatnonzero(sample.counts.any(axis=0)).tolist()
-        narrowed = replace(sample, counts=sample.counts[:, attested])
+        counts = sample.varying().counts
+        attested = np.flatnonzero(counts.any(axis=0)).tolist()
+        narrowed = weighed(replace(sample, counts=sample.counts[:, attested]))
         fitted = curve_errors(fit_finite(narrowed, LOGISTIC))
         dispersion = fitted.dispersion(np.eye(len(fitted.fit.theta))[1::2])
         flat = fit_curve(narrowed, FLAT)
@@ -100,7 +56,7 @@ def add_multinomial(results: SectionDraft, data: VariantSet, tree: Tree | None) 
         if context == WHOLE:
             whole = fitted.fit
             if len(attested) > 2:
-                _add_trees(results, data, sample, tree, (whole, dispersion))
+                _add_trees(results, data, replace(narrowed, counts=counts), tree, (whole, dispersion))
     return whole
 
 
@@ -116,7 +72,7 @@ def _add_trees(
     trees = [own, *(tree for tree in others if splits(tree) != splits(own))] if own else others
     if not trees:
         text = (
-            f"Trees are compared for up to {MOST_FORMS_IN_TREES} forms. Give a `tree` to fit binary choices."
+            f"trees are compared for up to {MOST_FORMS_IN_TREES} forms. Give a `tree` to fit binary choices."
         )
         results.findings.append(Finding("result", text))
         return
@@ -151,7 +107,7 @@ def _add_trees(
     text = "All fit about equally well." if len(close) == len(ranked) else text
     if own and rows[0]["behind_best"] >= CLEAR:
         text += f" Your tree is {number(rows[0]['behind_best'], 2)} behind in QAIC."
-    compared = "Your tree was" if len(trees) == 1 else f"The {len(trees)} possible trees were"
+    compared = "your tree was" if len(trees) == 1 else f"the {len(trees)} possible trees were"
     caution = "Fit alone does not choose a baseline: group the forms that speakers can choose between."
     results.findings.append(
         Finding("result", f"{compared} compared with the multinomial logit. {text} {caution}")

@@ -11,12 +11,13 @@ from wordtide.stats.curves.shares import Shares, observed_shares
 
 
 def add_shares(results: SectionDraft, data: VariantSet) -> None:
+    """For the whole set and each context."""
     for context, sample in data.samples.items():
         if not len(sample.time):
             continue
         raw = observed_shares(sample.unadjusted(), sample.period)
         frame, compared = _share_frame(data, sample, raw), raw
-        if data.sample.stratified and len((varying := sample.varying()).time):
+        if varying := data.adjusted(context):
             compared = observed_shares(varying, varying.period)
             adjusted = _share_frame(data, varying, compared).set_index(["period", "form"])
             frame = frame.join(
@@ -27,14 +28,21 @@ def add_shares(results: SectionDraft, data: VariantSet) -> None:
             results.frames["differences"].append(_difference_frame(data, compared).assign(context=context))
 
 
-def add_turn(results: SectionDraft, data: VariantSet, series: Series) -> None:
-    """The two legs of a rise and fall."""
-    if not (series.shape and series.shape.turn):
+def add_stretches(results: SectionDraft, series: Series) -> None:
+    """The shares that a series' finding quotes, and each leg of a change."""
+    if not series.shape:
         return
-    turn = series.shape.turn
-    spans = [data.span(*span) for span in turn.spans]
-    legs = _differences(turn.shares, spans, np.array([0, 1]), np.array([1, 2]), form=1)
-    results.frames["differences"].insert(0, legs.assign(**series.key(data), compared=series.shape.name))
+    low, high = series.shares.interval()
+    for at, stretch in enumerate(series.stretches):
+        row = {"dates": stretch.when, "count": stretch.counts[1], "total": stretch.counts.sum()}
+        row |= {"share": stretch.observed[1]}
+        limits = {"share": stretch.shares[1], "low": low[at, 1], "high": high[at, 1]}
+        prefix = "adjusted_" * (stretch.standardised is not None)
+        results.add("stretches", series.key | row | {prefix + name: value for name, value in limits.items()})
+    if series.shape.turns:
+        dates, legs = [stretch.when for stretch in series.stretches], np.arange(len(series.stretches) - 1)
+        frame = _differences(series.shares, dates, legs, legs + 1, form=1)
+        results.frames["differences"].insert(0, frame.assign(**series.key, compared=series.shape.name))
 
 
 def _share_frame(data: VariantSet, sample: FormCounts, shares: Shares) -> pd.DataFrame:

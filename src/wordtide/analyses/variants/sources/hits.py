@@ -10,12 +10,14 @@ from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
 from wordtide.analyses.variants.sources.hit_ids import hit_ids, written
 from wordtide.config.corpus import CorpusSettings
+from wordtide.corpus.choices.times import middle_of
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.concordance import as_text, sides
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.files import arrow
 from wordtide.files.anonymous import anonymous
+from wordtide.files.dates import read_date
 from wordtide.files.names import find_name
 from wordtide.files.output import as_arrow
 from wordtide.files.values import merged, recoding
@@ -113,7 +115,7 @@ def observe(
     period = documents.period[document]
     observations = pd.DataFrame(
         {
-            "time": documents.periods.time[period],
+            "time": _times(documents, document),
             "period": np.array(documents.periods.label, object)[period],
             "form": rows["form"],
             "context": _levels(column(settings.context)) if settings.context else rows["set_context"],
@@ -125,6 +127,16 @@ def observe(
         }
     )
     return observations[wanted].reset_index(drop=True), wanted[keys.ngroup().to_numpy()]
+
+
+def _times(documents: Documents, document: np.ndarray) -> np.ndarray:
+    """Each document's own year, or its day where periods are shorter than a year; never the middle of its bin."""
+    code, dates = pd.factorize(_objects(arrow.take(documents.date, document).array))
+    spans, days = (
+        [read_date(date)[0] for date in dates],
+        any("-" in label[1:] for label in documents.periods.label),
+    )
+    return np.array([middle_of(span) if days else span.middle.year for span in spans], float)[code]
 
 
 def _objects(cells: pa.Array) -> np.ndarray:

@@ -1,0 +1,54 @@
+"""How the values of a set's predictor read in a sentence: as years, as days, or in the units of a column."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from wordtide.phrasing import number
+from wordtide.stats.inference import Estimate
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The wording of values, and of distances between them."""
+
+    column: str  # "" where they are years
+    decimals: int  # enough for a thirtieth of the span
+    days: bool = False  # periods are shorter than a year
+
+    @property
+    def label(self) -> str:
+        """Of the axis."""
+        return self.column or "Year"
+
+    @property
+    def unit(self) -> str:
+        """What a slope is per."""
+        return f"unit of {self.column}" if self.column else "year"
+
+    def value(self, time: float, extra_decimals: int = 0) -> str:
+        """A fitted value, rounded."""
+        if self.days and 1 <= time < 9999:
+            return str(date(int(time), 1, 1) + timedelta(365 * (time % 1)))
+        decimals = self.decimals + extra_decimals
+        return f"{round(time, decimals) + 0:.{decimals}f}"
+
+    def at(self, when: str) -> str:
+        """Such as "in 1790–1824" or "at F1 520–610"."""
+        return f"at {self.column} {when}" if self.column else f"in {when}"
+
+    def within(self, when: str) -> str:
+        """For something that happens once in a span."""
+        return f"within {self.column} {when}" if self.column else f"within {when}"
+
+    def length(self, span: float, limits: Estimate | None = None) -> str:
+        """A distance with its unit, and any 95% interval."""
+        scale, unit = (
+            (365.25, "day") if self.days and abs(span) < 1 else (1, "unit" if self.column else "year")
+        )
+        amount = number(scale * span)
+        text = f"{amount} {unit}{'s' * (amount != '1')}{self.column and f' of {self.column}'}"
+        if limits is None or np.isnan(limits.low):
+            return text
+        return f"{text} (95% CI {number(scale * limits.low)} to {number(scale * limits.high)})"
