@@ -132,11 +132,12 @@ def observe(
 def _times(documents: Documents, document: np.ndarray) -> np.ndarray:
     """Each document's own year, or its day where periods are shorter than a year; never the middle of its bin."""
     code, dates = pd.factorize(_objects(arrow.take(documents.date, document).array))
-    spans, days = (
-        [read_date(date)[0] for date in dates],
-        any("-" in label[1:] for label in documents.periods.label),
-    )
-    return np.array([middle_of(span) if days else span.middle.year for span in spans], float)[code]
+    days, times = any("-" in label[1:] for label in documents.periods.label), np.full(len(dates), np.nan)
+    for at, date in enumerate(dates):
+        for span in read_date(date):
+            if str(span) == date:  # not so for a span of the first century, which its period dates
+                times[at] = middle_of(span) if days else span.middle.year
+    return np.where(np.isnan(times[code]), documents.periods.time[documents.period[document]], times[code])
 
 
 def _objects(cells: pa.Array) -> np.ndarray:
