@@ -59,6 +59,11 @@ def folder(kind: str, name: str) -> str:
     return f"{kind}/{safe_name(name)}"
 
 
+def hits(name: str) -> str:
+    """Where a variant set's hits are listed."""
+    return f"{folder('variants', name)}/hits.csv"
+
+
 def observations(name: str) -> str:
     """Where a variant set's hits are kept without their text."""
     return f"{folder('variants', name)}/observations.parquet"

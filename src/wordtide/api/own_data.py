@@ -14,6 +14,7 @@ from scipy import sparse
 
 from wordtide.analyses.grammars.section import grammar_section
 from wordtide.analyses.variants.section import variant_section
+from wordtide.config.corpus import TimeSettings
 from wordtide.config.load import checked
 from wordtide.corpus.choices.observations import from_table
 from wordtide.corpus.dating.strays import stray_years
@@ -26,6 +27,8 @@ from wordtide.section import Finding, Section
 from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.table import trend_table
+
+KEEP_STRAYS = TimeSettings(keep_strays=True)  # there is no config to settle them in, so they get a caution
 
 
 def fit_trends(
@@ -95,7 +98,7 @@ def fit_variants(table: pd.DataFrame, *, name: str = "table", **settings: Any) -
     """A variant set, with the settings that a `table` takes under `variants`."""
     with _as_file(table) as path:
         variant = checked({"variants": {name: {"table": path, **settings}}}, "fit_variants").variants[name]
-        observations, notes = from_table(variant)
+        observations, notes = from_table(variant, KEEP_STRAYS)
     section = variant_section(name, observations, variant)
     section.findings += [Finding("caution", note) for note in notes]
     return section
@@ -105,7 +108,7 @@ def fit_grammar(table: pd.DataFrame, *, name: str = "table", seed: int = 0, **se
     """A grammar, with the settings that a `table` takes under `grammars`."""
     with _as_file(table) as path:
         grammar = checked({"grammars": {name: {"table": path, **settings}}}, "fit_grammar").grammars[name]
-        return grammar_section(name, grammar, seed)
+        return grammar_section(name, grammar, seed, time=KEEP_STRAYS)
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from scipy.interpolate import PchipInterpolator
 from wordtide.analyses.variants import figures as draw
 from wordtide.analyses.variants.fits.items import POOLED_FROM
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.analyses.variants.fits.wording import CURVE_NAMES
+from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.corpus.choices.observations import bin_numbers, bins_for, round_width
 from wordtide.figures.style import short
 from wordtide.section import Chart

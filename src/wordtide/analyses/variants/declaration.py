@@ -6,7 +6,6 @@ from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.config.declarations import Analysis, Screened, Task
 from wordtide.config.study import Config
 from wordtide.errors import placed
-from wordtide.layout import folder
 
 QUERY_SETTINGS = {"forms", "exclude", "coded", "contexts", "context", "items", "where", "recode", "cluster"}
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
@@ -22,11 +21,6 @@ HIT_COLUMNS = [
     "set_item",
     "set_count",
 ]
-
-
-def hits_file(name: str) -> str:
-    """Where a set's hits are listed, under `output`."""
-    return f"{folder('variants', name)}/hits.csv"
 
 
 def _tasks(config: Config) -> Iterator[Task]:

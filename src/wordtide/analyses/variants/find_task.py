@@ -3,7 +3,6 @@
 import numpy as np
 
 from wordtide import layout
-from wordtide.analyses.variants.declaration import hits_file
 from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
 from wordtide.analyses.variants.sources.forms import find_forms
 from wordtide.analyses.variants.sources.hits import for_export, hit_frame, observe
@@ -36,7 +35,7 @@ def run(job: Job) -> None:
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
 
-    job.save_table(hits_file(name), for_export(streams, documents, found.hits, frame))
+    job.save_table(layout.hits(name), for_export(streams, documents, found.hits, frame))
     observations.attrs = {column: list(observations[column].cat.categories) for column in ("form", "context")}
     observations.to_parquet(job.new(layout.observations(name)))
     counted = found.hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(observed)

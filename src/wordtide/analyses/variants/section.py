@@ -14,11 +14,11 @@ from wordtide.analyses.variants.fits.multiway import add_multinomial, as_tree
 from wordtide.analyses.variants.fits.overview import against_the_whole, overview
 from wordtide.analyses.variants.fits.series import Series, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
+from wordtide.analyses.variants.fits.wording import percent, verdict_on
 from wordtide.analyses.variants.methods import methods
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet, variant_set
-from wordtide.analyses.variants.fits.wording import percent, verdict_on
 from wordtide.phrasing import quoted
 from wordtide.section import Finding, Section
 from wordtide.stats.curves.counts import sum_by

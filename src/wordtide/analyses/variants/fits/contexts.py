@@ -15,9 +15,9 @@ from wordtide.analyses.variants.fits.estimates import (
     sigmoid_parameters,
 )
 from wordtide.analyses.variants.fits.series import Series
+from wordtide.analyses.variants.fits.wording import interval
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
-from wordtide.analyses.variants.fits.wording import interval
 from wordtide.phrasing import evidence, listing, number, quoted, signed
 from wordtide.section import Finding
 from wordtide.stats.curves.fitting import fit_curve, r_squared

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wordtide.analyses.variants.fits.series import Series, Stretch, follow, stretch_shares, stretches
-from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.analyses.variants.fits.wording import verdict_of, verdict_on
+from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Finding
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from wordtide import layout
-from wordtide.analyses.variants.declaration import hits_file
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.config.study import Config
@@ -21,7 +20,7 @@ def needed_table(config: Config, settings: VariantSettings, path: str) -> Table:
         return read_table(path, ["item", *settings.forms]).only(["item", *settings.forms])
     # The hits have every decision in its place, and under the id that it has now.
     name = next(name for name, other in config.variants.items() if other is settings)
-    hits = arrow.load_table(Path(config.output, layout.exact(hits_file(name)))).to_pandas()
+    hits = arrow.load_table(Path(config.output, layout.exact(layout.hits(name)))).to_pandas()
     named = set(map(fold, config.columns()))
     own = [column for column in hits if column not in OWN_COLUMNS and fold(column) in named]
     hits = hits[["hit", "keep", "form", "set_form", *own]].astype("str")
