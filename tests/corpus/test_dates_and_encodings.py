@@ -1,6 +1,7 @@
 import pytest
 
 from wordtide.errors import Question, UserError
+from wordtide.stats.scan.spans import period_dates
 
 
 def table(*dates, name="date"):
@@ -128,3 +129,12 @@ def test_lithuanian(case, workspace):
     text = "Žmonės šiandien ėjo į mišką rinkti grybų ir uogų, o vaikai žaidė prie upės."
     workspace.write({"texts/1990.txt": text.encode("cp1257")})
     assert {"žmonės", "mišką", "grybų"} <= case().counts.keys()
+
+
+def test_periods_of_several_years_before_our_era_have_their_own_first_and_last_dates(load):
+    documents = load(table("450-440 BC", "410 BC", "15 March 44 BC", "AD 14"), {"bin": 100}).documents
+    assert documents.periods.label == ["-500", "-100", "0"]
+    assert [list(dates) for dates in period_dates(documents)] == [
+        ["-445", "-44", "14"],
+        ["-410", "-44", "14"],
+    ]

@@ -49,6 +49,7 @@ class CorpusSettings(Settings):
         return [path for path in (*self.metadata_files(), self.totals) if path]
 
     def named_columns(self) -> list[str | None]:
+        """The columns of metadata that the settings name."""
         return [self.id, *self.join, self.date, self.cluster, *self.adjust, *self.where]
 
 

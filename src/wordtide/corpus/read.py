@@ -31,6 +31,7 @@ class ReadOptions(NamedTuple):
 
     @classmethod
     def of(cls, settings: CorpusSettings, format: str) -> ReadOptions:
+        """Those of these settings, for files of this format."""
         return cls(
             format,
             settings.encoding,

@@ -24,6 +24,7 @@ class Day(NamedTuple):
 
     @property
     def ordinal(self) -> int:
+        """The day's number, as Python counts days."""
         cycles, rest = divmod(self.year - 1, _CYCLE_YEARS)
         return date(rest + 1, self.month, self.day).toordinal() + cycles * _CYCLE_DAYS
 
@@ -46,14 +47,17 @@ class Span(NamedTuple):
 
     @property
     def days(self) -> int:
+        """How many days it holds."""
         return self.last.ordinal - self.first.ordinal + 1
 
     @property
     def whole_years(self) -> bool:
+        """Whether it runs from a 1 January to a 31 December."""
         return (*self.first[1:], *self.last[1:]) == (1, 1, 12, 31)
 
     @property
     def middle(self) -> Day:
+        """The day that stands for it. That of whole years is a 1 July."""
         if self.whole_years:
             return Day((self.first.year + self.last.year) // 2, 7, 1)
         return Day.from_ordinal((self.first.ordinal + self.last.ordinal) // 2)

@@ -29,6 +29,8 @@ Path = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Table:
+    """A user's table, a column at a time."""
+
     path: str
     names: list[str]
     columns: list[list[str]]
@@ -47,6 +49,7 @@ class Table:
         return name
 
     def text(self, column: str) -> list[str]:
+        """A column's cells."""
         return self.columns[self.names.index(self.name(column))]
 
     def numbers(self, column: str, whole: bool = False) -> np.ndarray:
@@ -61,6 +64,7 @@ class Table:
         return np.array([values.get(cell, np.nan) for cell in cells], dtype=float)
 
     def where(self, conditions: Where) -> Table:
+        """The rows that meet the conditions."""
         keep = matching(conditions, self.text, len(self)).tolist()
         columns = [list(compress(column, keep)) for column in self.columns]
         return replace(self, columns=columns, lines=list(compress(self.lines, keep)))

@@ -10,6 +10,7 @@ KEYS = {
         "path": ("", ""),
         "format": ("text, table, tei, conllu, vrt, penn, tagged, alto, page, zotero or ngrams", ""),
         "text": ("the column, or list of columns, with the text", ""),
+        "split": ("if a file holds many documents, the line that begins each", ""),
         "fields": ("metadata from each file's path; rename the fields as you like", ""),
         "metadata": ("a table with a row for each document", "metadata.csv"),
         "id": ("its column that names the file", "file"),

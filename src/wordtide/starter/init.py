@@ -138,7 +138,8 @@ def _ask_for_dates(study: _Study, names: list[str]) -> None:
             "fields",
             guesses.fields(paths) or "{name}_{year}",
             f"No one date was recognised in paths such as {paths[0]}. Put {{year}} or {{date}} where it "
-            "stands. If the paths have none, set corpus.metadata to a table of files and dates instead.",
+            "stands. If the paths have none, set corpus.metadata to a table of files and dates instead. "
+            'If a file holds many dated documents, describe the line that begins each, as in split: "=== {date} ===".',
         )
 
 

@@ -39,6 +39,7 @@ class Entry(NamedTuple):
     on_disk: bool = False
 
     def read(self, limit: int = limits.DOCUMENT_BYTES) -> bytes:
+        """The file's bytes. Past `limit`, it is refused."""
         limits.check_size(self.size, limit)
         with self.open() as stream:
             if not self.compressed:
@@ -49,6 +50,7 @@ class Entry(NamedTuple):
             return held.getvalue()
 
     def open_seekable(self) -> IO[bytes]:
+        """For formats that are read out of order, as zip files are."""
         return self.open() if self.on_disk else io.BytesIO(self.read())
 
 
@@ -78,6 +80,7 @@ def entries(id: str, path: str, size: int, prefix: str = "") -> Iterator[Entry |
 
 
 def open_zip(stream: IO[bytes], allowance: limits.Allowance) -> zipfile.ZipFile:
+    """A zip file, if what it expands to is within the allowance."""
     archive = zipfile.ZipFile(stream)
     allowance.spend(sum(member.file_size for member in archive.infolist()))  # zipfile reads no further
     return archive

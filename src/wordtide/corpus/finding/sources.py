@@ -29,6 +29,8 @@ Ignore = Callable[[str], bool]
 
 
 class Inventory(NamedTuple):
+    """A corpus's format, the files to read, and the files that are not read."""
+
     format: str
     sources: list[Source]
     skipped: list[Skipped]

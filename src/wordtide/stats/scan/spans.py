@@ -21,10 +21,10 @@ def date_range(first: str, last: str) -> str:
 def period_dates(documents: Documents) -> tuple[np.ndarray, np.ndarray]:
     """Each period's first and last date: its label or, if it is several years long, the years that have text."""
     periods = documents.periods
-    if not periods.label[-1].isdigit() or int(periods.label[-1]) == periods.ordinal[-1]:
+    if not periods.label[-1].lstrip("-").isdigit() or int(periods.label[-1]) == periods.ordinal[-1]:
         return (np.array(periods.label, dtype=object),) * 2
     number, dates = codes(documents.date)
-    ends = (re.findall(r"^\d+|\d{3,}", date) for date in dates)
+    ends = (re.findall(r"(?:^|(?<=/))-?\d+|\d{3,}", date) for date in dates)
     year = np.array([(int(years[0]) + int(years[-1])) // 2 for years in ends])[number]
     first, last = np.full(len(periods.label), year.max()), np.full(len(periods.label), year.min())
     np.minimum.at(first, documents.period, year)
