@@ -143,7 +143,7 @@ def test_an_archive_has_no_repeated_text_and_yet_reproduces(workspace, monkeypat
     workspace.perform(
         {"corpus": {"path": "texts.csv"}, "trends": {"permutations": 9}, "report": {"formats": ["svg"]}}
     )
-    opening = b"receives this text"
+    opening = b"who receives this"
     assert opening in (workspace.results / "report.html").read_bytes()
     pack("study.yaml", workspace.folder / "study.zip", False)
     with ZipFile("study.zip") as archive:

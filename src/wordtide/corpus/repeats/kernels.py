@@ -83,11 +83,11 @@ def pair_seeds(seeds: np.ndarray, places: np.ndarray, starts: np.ndarray, is_cop
 
     The other arrays have the documents in order of date. `starts` are their positions in the streams.
     """
-    count, hash_, earliest, source, source_document = 0, LOW + U(1), 0, 0, -1
+    count, hash_, earliest, source, source_document = 0, LOW + U(1), np.int64(0), 0, np.intp(-1)
     for seed in seeds:
         place = np.int64(seed & LOW)
         if seed >> HALF != hash_:
-            hash_, earliest, source_document = seed >> HALF, place, -1
+            hash_, earliest, source_document = seed >> HALF, place, np.intp(-1)
             continue
         if source_document < 0:
             source_document = np.searchsorted(places, earliest, side="right") - 1

@@ -15,7 +15,7 @@ from wordtide.job import Job
 
 # Enough to recognise a passage by, for as many as anyone would read.
 PASSAGES_QUOTED, TOKENS_QUOTED = 1000, 150
-PASSAGES_IN_REPORT, TOKENS_IN_REPORT = 5, 12
+PASSAGES_IN_REPORT, TOKENS_IN_REPORT = 5, 4  # a line of the report goes on for ten more tokens
 
 
 def run(job: Job) -> None:

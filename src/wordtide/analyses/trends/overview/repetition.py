@@ -22,8 +22,8 @@ def add_repetition(section: Section, documents: Documents, repeats: Repeats) -> 
         share = copies["tokens"].sum() / total
         text = (
             f"{plural(len(copies), 'document has', 'documents have')} exactly the words of another ({percent(share)} "
-            f"of the tokens), such as {copies['id'][0]} and {copies['same_as'][0]}. The tests take all copies of a "
-            "text as one source. Counts and rates include every copy, so remove any that are mistakes."
+            f"of the tokens), such as {copies['id'][0]}, a copy of {copies['same_as'][0]}. The tests take "
+            "all copies of a text as one source. Counts and rates include every copy, so remove any that are mistakes."
         )
         section.findings.append(Finding("caution", text, headline=bool(share > MUCH)))
     if len(passages):
