@@ -211,12 +211,15 @@ def test_an_included_corpus_is_only_the_studys_documents(workspace, write):
         ("ARG_01_1946_03_02_b.txt", False),
         ("3f2a9c1e-7b4d-4e2a-9c1e-7b4d3f2a9c1e", False),
         ("letters/america/north/john_smith_to_mary.txt", False),
+        ("/pat/", False),
+        ("(ó.pet)(tà.mas.sa)(kà.an)", False),
+        ("/home/me/texts/a.txt", True),
         ("中华人民共和国", False),
         ("我们必须坚持改革开放不动摇", True),
         ("भारत सरकार का राजपत्र", False),
     ],
 )
-def test_only_a_run_of_over_five_words_has_a_stand_in(value, is_long):
+def test_only_a_run_of_over_five_words_or_a_place_on_disk_has_a_stand_in(value, is_long):
     assert (stand_in(value) != value) == is_long
 
 

@@ -92,13 +92,14 @@ def _metadata(config: Config, screen: Screen) -> Table:
         )
         ids = [*own, *(id for id, _ in read_json(output / layout.CATALOGUE_SKIPPED))]
         keys = [corpus.id or metadata.naming_column(table, ids) or table.names[0]]
-        rows = metadata.rows_by_name(table, keys[0], ids)[: len(documents.id)]
-        names = table.text(keys[0])
-        for id, row in zip(own, rows, strict=True):
+        rows, names = metadata.rows_by_name(table, keys[0], ids), table.text(keys[0])
+        for id, row in zip(ids, rows, strict=True):
             if row != metadata.NO_ROW and ABSOLUTE_PATH.match(names[row]):
                 names[row] = id
     table = table.only([*keys, *needed_columns(dict(zip(table.names, table.columns, strict=True)), screen)])
-    return table.take(sorted(set(rows) - {metadata.NO_ROW})) if screen.with_text else table
+    return (
+        table.take(sorted(set(rows[: len(documents.id)]) - {metadata.NO_ROW})) if screen.with_text else table
+    )
 
 
 def _as_csv(table: Table, screen: Screen) -> bytes:

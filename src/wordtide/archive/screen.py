@@ -15,7 +15,7 @@ from wordtide import layout
 from wordtide.config.declarations import Screened, Task
 from wordtide.config.study import Config
 from wordtide.corpus.counts.documents import METADATA
-from wordtide.corpus.describing.prose import ABSOLUTE_PATH, bare_reason, stand_in
+from wordtide.corpus.describing.prose import bare_reason, stand_in
 from wordtide.files import arrow
 from wordtide.files.names import fold
 from wordtide.files.output import atomic, write_csv
@@ -71,8 +71,8 @@ class Screen:
         return cell if self.with_text else self.private_value(cell)
 
     def private_value(self, cell: str) -> str:
-        """As `value`, for what stays private even where the text is shared. A path loses its folders."""
-        new = stand_in(re.split(r"[/\\]", cell)[-1] if ABSOLUTE_PATH.match(cell) else cell)
+        """As `value`, for what stays private even where the text is shared."""
+        new = stand_in(cell)
         if new == cell or shared(cell) in self._typed:
             return cell
         return self.stand_ins.setdefault(cell, new)

@@ -40,22 +40,25 @@ def is_too_long(text: str) -> bool:
     """Whether a text has over LONGEST_RUN words, be they parted by spaces or as in a file's name."""
     if not _MAY_BE_LONG(text):
         return False
-    # In a code or a date, such as 1850-03-02_A_12_b, figures are no words.
-    words = [word for word in _WORD.findall(text) if not any(map(str.isdigit, word))]
-    return max(len(words), sum(any(map(str.isalnum, run)) for run in text.split())) > LONGEST_RUN
+    runs = sum(any(map(str.isalnum, run)) for run in text.split())
+    # Dots and brackets part the syllables of one word, and in a code such as 1850-03-02_A_12 figures are no words.
+    words = _WORD.findall(text if runs > 1 else re.sub(r"[.()\[\]ˈˌ]", "", text))
+    return max(runs, sum(not any(map(str.isdigit, word)) for word in words)) > LONGEST_RUN
 
 
 def stand_in(value: str) -> str:
     """The value itself, or for one that `is_too_long`, a name that all its spellings share and no other value has.
 
-    A file's path keeps its extension, and those of its parts that are short.
+    A file's path keeps its extension and those of its parts that are short, but not where on a disk it lay.
     """
-    if not is_too_long(value):
+    if not (_MAY_BE_LONG(value) or ABSOLUTE_PATH.match(value)):
         return value
     file, sign, row = value.rpartition("#") if re.search(r"#\d+\Z", value) else (value, "", "")
     name = stem(file)
     if name == file:
-        return _hashed(value)
+        return _hashed(value) if is_too_long(value) else value
+    if ABSOLUTE_PATH.match(name):
+        name = f"text-{fingerprint(name)[:12]}/" + re.split(r"[/\\]", name)[-1]
     parts = (_hashed(part) if is_too_long(part) else part for part in re.split(r"([/\\])", name))
     return "".join([*parts, file[len(name) :], sign, row])
 
