@@ -101,6 +101,13 @@ def workspace(tmp_path, monkeypatch):
     return Workspace(tmp_path)
 
 
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Runs in this process write their figures' data but blank pictures, which saves most of their time."""
+    monkeypatch.setattr("wordtide.pipeline.publish.as_figure", lambda *_: None)
+    monkeypatch.setattr("wordtide.pipeline.publish.as_bytes", lambda *_: b"<svg/>")
+
+
 @pytest.fixture(scope="session")
 def drifting_texts():
     """Forty dated texts by ten authors, in which `shall` gives way to `will` and `steam` fades."""

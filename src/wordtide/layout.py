@@ -32,6 +32,7 @@ REPORT = "report.html"
 
 
 def ledger(task: str) -> str:
+    """The record of a task's files."""
     return f"{PRIVATE}/ledger/{fingerprint(task)}.json"
 
 
@@ -43,14 +44,17 @@ def stamp(task: str, as_file_name: Callable[[str], str] = safe_name) -> str:
 
 
 def sections(task: str) -> str:
+    """What the report shows of a task's sections."""
     return f"{PRIVATE}/sections/{fingerprint(task)}.json"
 
 
 def lines(task: str) -> str:
+    """A task's concordance lines."""
     return f"{PRIVATE}/lines/{fingerprint(task)}.json"
 
 
 def exact(csv: str) -> str:
+    """The copy of a CSV result that keeps its values and types."""
     return f"{PRIVATE}/tables/{fingerprint(csv)}.arrow"
 
 
@@ -70,4 +74,5 @@ def observations(name: str) -> str:
 
 
 def batch_listing(output: Path, batch: str) -> Path:
+    """The list of a batch's shards and documents."""
     return output / SHARDS / f"{batch}.batch"

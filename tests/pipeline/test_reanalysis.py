@@ -7,6 +7,8 @@ import pytest
 
 from wordtide.pipeline.ledger import Ledger
 
+pytestmark = pytest.mark.usefixtures("undrawn")
+
 ALWAYS = {"report", "provenance"}
 TRENDS = {"scan", "trends"}
 COUNTS = {"counts", "repeat_counts", "terms", "overview", *TRENDS}

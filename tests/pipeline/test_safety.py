@@ -13,6 +13,8 @@ from wordtide import UserError, load
 from wordtide.archive.pack import pack
 from wordtide.pipeline import publish
 
+pytestmark = pytest.mark.usefixtures("undrawn")
+
 ROOT = Path(__file__).parents[2]
 
 

@@ -49,6 +49,8 @@ import multiprocessing, os
 from wordtide.parallel import forked_map
 from wordtide.pipeline import workers
 
+pytestmark = pytest.mark.usefixtures("undrawn")
+
 def work():
     print("forked" if os.getpid() not in forked_map(lambda _: os.getpid(), range(4), 2) else "alone", flush=True)
 

@@ -80,25 +80,18 @@ def checked(settings: Mapping[str, Any], origin: str, locate: Callable[[str], st
     except ValidationError as error:
         problems = dict.fromkeys(_value_message(details) for details in error.errors())
         raise UserError("\n".join(f"{origin}: {problem}" for problem in problems)) from None
-    for place, paths in [
-        *config.files_by_place().items(),
-        ("corpus.path", config.corpus.path if config.corpus else []),
-    ]:
+    corpus = {"corpus.path": config.corpus.path} if config.corpus else {}
+    for place, paths in (corpus | config.files_by_place()).items():
         for path in paths:
             if not _is_found(path, "") and _is_found(path, folder := os.path.dirname(origin)):
                 raise UserError(
                     f"{origin}: {place}: there is no '{path}' here, but there is beside the config. "
                     f"Paths start from the folder that you run in, so go there first: cd {shlex.quote(folder)}"
                 )
-    for place, paths in config.files_by_place().items():
-        for path in map(Path, paths):
-            if not path.is_file():
-                neighbours = sorted(os.listdir(path.parent)) if path.parent.is_dir() else []
-                hint = suggest(path.name, neighbours)
-                raise UserError(
-                    f"{origin}: {place}: there is no file {path}. "
-                    + (hint if hint.endswith("?") else "Paths start from the folder that you run in.")
-                )
+            if place not in corpus and not (file := Path(path)).is_file():
+                hint = suggest(file.name, sorted(os.listdir(file.parent)) if file.parent.is_dir() else [])
+                hint = hint if hint.endswith("?") else "Paths start from the folder that you run in."
+                raise UserError(f"{origin}: {place}: there is no file {file}. {hint}")
     return config.model_copy(update={"output": os.path.expanduser(config.output)})
 
 

@@ -60,10 +60,10 @@ class Config(Settings):
 
     def groups(self) -> dict[str, Settings]:
         """Each group of settings by its place, such as "tokens" or "variants.future"."""
-        found = {}
+        found: dict[str, Any] = dict(self)
         for key, value in self:
             found |= (
-                {f"{key}.{name}": v for name, v in value.items()} if isinstance(value, dict) else {key: value}
+                {f"{key}.{name}": each for name, each in value.items()} if isinstance(value, dict) else {}
             )
         return {place: group for place, group in found.items() if isinstance(group, Settings)}
 

@@ -113,21 +113,14 @@ def _parsed(study: str, given: list[str]) -> tuple[Any, Any]:
     return parser, options
 
 
-def run_apart(study: str, *arguments: str) -> None:
-    """Runs a study in a process of its own, whose messages go to this one's error stream."""
-    if subprocess.run(
-        [sys.executable, "-P", "-m", "wordtide", "run", study, *arguments], check=False
-    ).returncode:
-        raise UserError(f"The study {study} did not run to its end, for the reason above.")
-
-
 def brought_up_to_date(study: str, target: str) -> Plan:
     """The plan of the study with this config file, after running what the target lacks."""
     plan = make_plan(load_config(study), study)
     if target not in plan.tasks:
         raise UserError(f"{study} has no corpus.")
-    if plan.pending([target]):
-        run_apart(study, target)
+    command = [sys.executable, "-P", "-m", "wordtide", "run", study, target]
+    if plan.pending([target]) and subprocess.call(command):
+        raise UserError(f"The study {study} did not run to its end, for the reason above.")
     return plan
 
 

@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
 from wordtide import layout
 from wordtide.config.study import Config
@@ -17,9 +16,6 @@ from wordtide.errors import UserError
 from wordtide.files.output import read_json, write_json
 from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
-
-# The system frees these locks when the process ends, however it ends.
-_held: list[IO[str]] = []
 
 
 def results_in(output: str | Path) -> set[str]:
@@ -115,19 +111,15 @@ def _still_uses(config_file: str, output: Path) -> bool:
 def _await_strays(output: Path) -> None:
     """The jobs of a run that was killed may live on."""
     try:
-        _lock(output, "jobs", fcntl.LOCK_EX | fcntl.LOCK_NB)
+        os.close(_lock(output, "jobs", fcntl.LOCK_EX | fcntl.LOCK_NB))
     except (BlockingIOError, PermissionError):
         print("Waiting for the jobs of an earlier run to end ...", file=sys.stderr)
-        _lock(output, "jobs", fcntl.LOCK_EX)
-    _held.pop().close()
+        os.close(_lock(output, "jobs", fcntl.LOCK_EX))
 
 
-def _lock(output: Path, name: str, mode: int) -> None:
+def _lock(output: Path, name: str, mode: int) -> int:
+    """A locked file's descriptor. The system frees the lock when the process ends, however it ends."""
     (output / layout.PRIVATE).mkdir(parents=True, exist_ok=True)
-    file = (output / layout.PRIVATE / f"{name}.lock").open("a+")
-    try:
-        fcntl.lockf(file, mode)
-    except OSError:
-        file.close()
-        raise
-    _held.append(file)
+    descriptor = os.open(output / layout.PRIVATE / f"{name}.lock", os.O_RDWR | os.O_CREAT, 0o666)
+    fcntl.lockf(descriptor, mode)
+    return descriptor

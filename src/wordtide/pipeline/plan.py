@@ -55,19 +55,16 @@ class Plan:
         tasks = _tasks(config, shares, files and fingerprint(files.order, files.inventory.skipped))
         kept = {id_: task for id_, task in tasks.items() if files or not task.reads_text}
         plan = cls(config, {}, {}, {path: sha256(path) for path in set(config.files())}, files)
+        drawing = config.report.formats, config.tokens.language  # the language chooses the font
         for id_, task in kept.items():
             plan.tasks[id_] = task = replace(task, needs=[need for need in task.needs if need in kept])
             # How the reading is dealt to tasks has no bearing on what is read.
             upstream = [plan.keys[need] for need in task.needs if kept[need].step != "read"]
-            drawing = task.chapter and (
-                config.report.formats,
-                config.tokens.language,
-            )  # that chooses the font
-            inputs: Any = task.settings, [plan.checksums[path] for path in task.files], upstream
-            if id_ == "report":  # it names the versions, as provenance does
-                inputs = inputs, installed_versions()
+            code = [code_fingerprint(name) for name in modules_of([task])]
+            inputs = task.settings, [plan.checksums[path] for path in task.files], task.chapter and drawing
+            # The report names the versions, as provenance does.
             plan.keys[id_] = fingerprint(
-                id_, [code_fingerprint(name) for name in modules_of([task])], inputs, drawing
+                id_, code, inputs, upstream, id_ == "report" and installed_versions()
             )
         return plan
 
@@ -76,23 +73,16 @@ class Plan:
         """The plan that was last run in this folder."""
         saved = read_json(output / layout.PLAN)
         config = Config.of(saved["config"] | {"output": str(output)})
-        keys = saved.get("keys") or {
-            id_: task[2] for id_, task in saved["tasks"].items()
-        }  # as 0.2.0 saved them
-        tasks = _tasks(config, [[] for id_ in keys if id_.startswith("read/")], None)
-        return cls(
-            config,
-            {id_: task for id_, task in tasks.items() if id_ in keys},
-            keys,
-            saved.get("checksums", {}),
-        )
+        # 0.2.0 saved whole tasks, with their keys in the third place.
+        keys = saved.get("keys") or {id_: task[2] for id_, task in saved["tasks"].items()}
+        declared = _tasks(config, [[] for id_ in keys if id_.startswith("read/")], None)
+        tasks = {id_: task for id_, task in declared.items() if id_ in keys}
+        return cls(config, tasks, keys, saved.get("checksums", {}))
 
     def save(self) -> None:
         """Writes what the steps need to know."""
-        config = self.config.model_dump(mode="json", exclude_none=True)
-        write_json(
-            self.output / layout.PLAN, {"config": config, "keys": self.keys, "checksums": self.checksums}
-        )
+        saved = {"config": self.config.model_dump(mode="json", exclude_none=True), "keys": self.keys}
+        write_json(self.output / layout.PLAN, saved | {"checksums": self.checksums})
         if self.files:
             inventory, shares, order = self.files
             write_json(self.output / layout.JOBS, {"format": inventory.format, "jobs": shares})
@@ -148,9 +138,7 @@ def declared_tasks(config: Config) -> list[Task]:
 
 def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict[str, Task]:
     """Every task, each after those that it needs. `listing` is a fingerprint of all the corpus's files."""
-    reads = [
-        Task(f"read/{at}", f"{STEPS}.read", [], share, reads_text=True) for at, share in enumerate(shares)
-    ]
+    reads = [Task(f"read/{n}", f"{STEPS}.read", [], share, reads_text=True) for n, share in enumerate(shares)]
     read_ids = [task.id for task in reads]
     work = [*_counting_tasks(config, read_ids, (shares, listing))]
     work += [task for analysis in analyses().values() for task in analysis.tasks(config)]
@@ -170,7 +158,7 @@ def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict
         for need in task.needs:
             if need not in declared:
                 raise LookupError(
-                    f"The task '{task.id}' needs '{need}', which is no task. {suggest(need, declared)}"
+                    f"The task '{task.id}' needs an unknown '{need}'. {suggest(need, declared)}"
                 )
             if need not in ordered:
                 place(declared[need])
@@ -184,15 +172,12 @@ def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict
 def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Task]:
     if not (corpus := config.corpus):
         return
+    dating = corpus.model_dump(exclude={"cluster", "adjust", "credit"}), config.time.model_dump()
     yield Task(
         "catalogue",
         f"{STEPS}.catalogue",
         needs=reads,
-        settings=(
-            files,
-            corpus.model_dump(exclude={"cluster", "adjust", "credit"}),
-            config.time.model_dump(),
-        ),
+        settings=(files, dating),
         files=corpus.files(),
         reads_text=True,
         free_of_text=["corpus/left_out.csv"],

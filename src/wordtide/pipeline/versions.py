@@ -4,7 +4,7 @@ import hashlib
 import platform
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -65,7 +65,7 @@ def _is_folder(module: str) -> bool:
 
 
 @cache
-def _named(module: str) -> list[Path | str]:
+def _named(module: str) -> Sequence[Path | str]:
     """The files that a dotted name stands for, or else the libraries that provide it."""
     top, *inside = module.split(".")
     if top == "wordtide":
