@@ -1,7 +1,7 @@
 import pytest
 
 from wordtide.errors import Question, UserError
-from wordtide.stats.scan.spans import period_dates
+from wordtide.stats.scan.spans import date_range, period_dates
 
 
 def table(*dates, name="date"):
@@ -137,4 +137,9 @@ def test_periods_of_several_years_before_our_era_have_their_own_first_and_last_d
     assert [list(dates) for dates in period_dates(documents)] == [
         ["-445", "-44", "14"],
         ["-410", "-44", "14"],
+    ]
+    assert [date_range("-445", last) for last in ("-445", "-44", "14")] == [
+        "445 BCE",
+        "445–44 BCE",
+        "445 BCE to 14 CE",
     ]

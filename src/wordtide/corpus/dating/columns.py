@@ -40,7 +40,8 @@ def columns_of_dates(columns: Mapping[str, Sequence[str]], bare_numbers: bool = 
     Plain numbers that could be years or Unix times count under a name that speaks of time, and with `bare_numbers`
     under any name but that of an id or an amount. Plain years yield to a column of fuller dates.
     """
-    full, years = [], []
+    full: list[str] = []
+    years: list[str] = []
     for name, cells in columns.items():
         filled = sampled(cells)
         if _OF_SOMETHING_ELSE.search(fold(name)) or sum(map(_is_date, filled)) <= MOSTLY * len(filled):

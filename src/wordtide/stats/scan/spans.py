@@ -14,14 +14,16 @@ POOLED_INTO = 128
 
 
 def date_range(first: str, last: str) -> str:
-    """'1790', '1790–1824' or, where a dash would be lost among the hyphens, '2020-03 to 2020-06'."""
+    """'1790', '1790–1824' or, where a dash would be lost among the hyphens, '2020-03 to 2020-06'; '480–378 BCE'."""
+    if re.fullmatch(r"-\d+", first) and re.fullmatch(r"-?\d+", last):
+        return f"{date_range(first[1:], last[1:])} BCE" if last[0] == "-" else f"{first[1:]} BCE to {last} CE"
     return first if first == last else f"{first} to {last}" if "-" in first else f"{first}–{last}"
 
 
 def period_dates(documents: Documents) -> tuple[np.ndarray, np.ndarray]:
     """Each period's first and last date: its label or, if it is several years long, the years that have text."""
     periods = documents.periods
-    if not periods.label[-1].lstrip("-").isdigit() or int(periods.label[-1]) == periods.ordinal[-1]:
+    if not periods.label[-1].lstrip("-").isdigit() or [*map(int, periods.label)] == periods.ordinal.tolist():
         return (np.array(periods.label, dtype=object),) * 2
     number, dates = codes(documents.date)
     ends = (re.findall(r"(?:^|(?<=/))-?\d+|\d{3,}", date) for date in dates)

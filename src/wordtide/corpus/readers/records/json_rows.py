@@ -126,7 +126,7 @@ def _best_path(values: list[Any], wanted: Sequence[str]) -> Path:
         if not path and has_text and (dated or len(objects) > 1):
             return path
         # A wrapper around each record is passed through, as in {"tweet": {...}}.
-        wrapper = all(len(value) == 1 and isinstance(*value.values(), dict) for value in sample)
+        wrapper = all([*map(type, value.values())] == [dict] for value in sample)
         scores[path] = 0 if wrapper else letters * (DATED_WORTH if dated else 1)
         below: dict[str, list[Object]] = {}
         for value in objects:
