@@ -11,8 +11,8 @@ from wordtide.corpus.model import Documents
 class Groups:
     """A numbering of the documents, such as by period, over which counts are pooled."""
 
-    def __init__(self, group: np.ndarray) -> None:
-        self.size = int(group.max()) + 1
+    def __init__(self, group: np.ndarray, size: int = 0) -> None:
+        self.size = size or int(group.max()) + 1
         # It is looked up for every count, and in small numbers it stays in the processor's cache.
         self._group = group.astype(np.min_scalar_type(self.size))
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc, ndtri
+from scipy.special import fdtrc
 
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.shapes.naming import settled_shapes
-from wordtide.stats.scan.significance.trend import LEVEL
+from wordtide.stats.scan.significance.trend import LEVEL, support
 from wordtide.stats.scan.status import SEPARATED
 
 ONE_DOCUMENT = 0.5  # a word with more than this share in one document comes mostly from it
@@ -43,14 +43,15 @@ def trend_table(table: pd.DataFrame) -> pd.DataFrame:
     )
     # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
     change = np.cbrt(table["late_per_million"]) - np.cbrt(table["early_per_million"])
+    lasting = np.maximum(direction * change, 0)
     table = settled_shapes(table, trend, verdict == "changed")
     table = table.drop(columns=["mix_p", "steady"]).assign(
         verdict=pd.array(verdict, dtype="str"),
         q=q,
         change_q=change_q,
         trend=trend,
-        supported_change=direction * np.maximum(direction * change, 0) * _support(table["p"], found) + 0.0,
-        change_size=table["change_size"].fillna(0) * _support(table["change_p"], kinds[2]) + 0.0,
+        supported_change=direction * lasting * support(table["p"].where(found)) + 0.0,
+        change_size=table["change_size"].fillna(0) * support(table["change_p"].where(kinds[2])),
         mix=table["mix"].where(verdict == "mix", ""),
     )
     size = table["supported_change"].where(found, table["change_size"]).abs()
@@ -67,11 +68,6 @@ def _are_discoveries(p: pd.Series) -> np.ndarray:
     """
     q = benjamini_hochberg(p)
     return q * (1 - np.sum(q < LEVEL) / max(p.count(), 1)) < LEVEL
-
-
-def _support(p: pd.Series, found: np.ndarray) -> pd.Series:
-    """The share of a change that is left at the near end of its interval: 0 at p = 0.05, and towards 1."""
-    return 1 - ndtri(LEVEL / 2) / ndtri(p.where(found, LEVEL) / 2)
 
 
 def group_table(scanned: pd.DataFrame) -> pd.DataFrame:

@@ -16,6 +16,21 @@ BLOCKS = 20  # longer series are pooled, which takes in most of the likeness of 
 WORDS_A_DEGREE = 10  # reference words needed for each degree of freedom that is borrowed
 
 
+class Sampling:
+    """How much a word varies between the documents of a design."""
+
+    def __init__(self, design: Design) -> None:
+        self.sizes = design.documents.tokens / design.tokens.sum()
+
+    def of(self, tally: Tally) -> np.ndarray:
+        """The variance that this gives the log of each word's overall rate."""
+        total, sizes = np.maximum(tally.total, 1), self.sizes
+        variance = (
+            tally.squares.sum(axis=1) / total**2 - 2 * (tally.by_document @ sizes) / total + sizes @ sizes
+        )
+        return np.maximum(variance, 1e-12)
+
+
 class Scatter:
     """The scatter to expect of a word, and the degrees of freedom that this knowledge is worth.
 
@@ -52,7 +67,7 @@ class PeriodTest:
     """For a design of three periods or more."""
 
     def __init__(self, design: Design) -> None:
-        self.blocks, self.sizes = Blocks(design, BLOCKS), design.documents.tokens / design.tokens.sum()
+        self.blocks, self.sampling = Blocks(design, BLOCKS), Sampling(design)
         # A block's noise is partly from sampling, which falls with its size, but mostly its own, which does not.
         tokens = self.blocks.tokens.sum(axis=0)
         self.weights = tokens**0.25 / (tokens**0.25).sum()
@@ -64,14 +79,14 @@ class PeriodTest:
         self.ends = ends / (ends @ self.time)  # gives the slope from the first tenth to the last
         self.leverage = ROOT**2 * (self.weights * self.time) ** 2 @ (tokens.sum() / tokens)
         reference = Tally.of(design.reference, design)
-        sampling = self._sampling(reference)
+        sampling = self.leverage * self.sampling.of(reference)
         self.scatter = Scatter(sampling, self._line(self.blocks.roots(reference))[1], self.df)
         self.correlation = Correlation(design, reference, self.scatter.sway(sampling))
         self.inflation = Inflation(len(design.years), BLOCKS)
 
     def tail(self, tally: Tally, direction: np.ndarray) -> np.ndarray:
         """Each word's one-sided p value for a trend in its `direction`, which is 1 or -1."""
-        roots, sampling = self.blocks.roots(tally), self._sampling(tally)
+        roots, sampling = self.blocks.roots(tally), self.leverage * self.sampling.of(tally)
         slope, variance = self._line(roots)
         # A peak away from the middle tilts the line too, but does not last: the ends must bear out half the slope.
         slope = np.minimum(direction * slope, 2 * direction * (roots @ self.ends))
@@ -85,11 +100,3 @@ class PeriodTest:
         slope = roots @ (self.weights * self.time)
         residuals = roots - (roots @ self.weights)[:, None] - np.outer(slope, self.time)
         return slope, residuals**2 @ self.weights / self.df
-
-    def _sampling(self, tally: Tally) -> np.ndarray:
-        """The variance that each word's slope would have from the scatter among documents alone."""
-        rows, total = tally.by_document, np.maximum(tally.total, 1)
-        squares = (
-            tally.squares.sum(axis=1) / total**2 - 2 * (rows @ self.sizes) / total + self.sizes @ self.sizes
-        )
-        return self.leverage * np.maximum(squares, 1e-12)

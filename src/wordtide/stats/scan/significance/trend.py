@@ -1,7 +1,8 @@
 """The test of a lasting trend, which must stand out both among stretches of time and among authors."""
 
 import numpy as np
-from scipy.special import ndtr
+from numpy.typing import ArrayLike
+from scipy.special import ndtr, ndtri
 
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.significance.clusters import ClusterTest
@@ -27,3 +28,8 @@ class TrendTest:
         z = self.clusters.z(tally)
         direction = np.sign(z) if direction is None else direction
         return np.clip(2 * np.maximum(ndtr(-z * direction), self.periods.tail(tally, direction)), TINY, 1)
+
+
+def support(p: ArrayLike) -> np.ndarray:
+    """The share of a change that is left at the near end of its interval: 0 from p = 0.05 up, and towards 1."""
+    return 1 - ndtri(LEVEL / 2) / ndtri(np.fmin(p, LEVEL) / 2)

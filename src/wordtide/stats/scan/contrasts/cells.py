@@ -1,0 +1,53 @@
+"""Documents sorted into cells, such as a group in a period, and the sources' votes on a contrast of cells."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import Groups, cross_table
+from wordtide.stats.scan.rows import as_rows, for_products
+
+CELLS_AT_ONCE = 250_000  # words x cells: few enough to stay in the processor's cache
+
+
+class Cells:
+    """`cell` numbers each document's cell, from 0 to `size`, and `voter` its source."""
+
+    def __init__(self, tokens: np.ndarray, cell: np.ndarray, size: int, voter: np.ndarray) -> None:
+        self.cell, self.by_cell, self.by_voter = cell, Groups(cell, size), Groups(voter)
+        self.tokens = np.bincount(cell, tokens, size)
+        written = cross_table(tokens, cell, voter)
+        written.resize(size, self.by_voter.size)
+        self.written = for_products(written)  # cells x voters
+
+    def votes(self, rows: sparse.csr_array, weights: np.ndarray, rates: np.ndarray) -> np.ndarray:
+        """Words x voters: each voter's counts less those that `rates` would give, times `weights`.
+
+        `rows` is words x documents. `weights` and `rates` are words x cells.
+        """
+        word = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+        weighted = rows.data * weights[word, self.cell.take(rows.indices)]
+        observed = self.by_voter.pool(sparse.csr_array((weighted, rows.indices, rows.indptr), rows.shape))
+        return observed - (weights * rates) @ self.written
+
+
+def evidence_rows(
+    counts: sparse.sparray, repeats: sparse.sparray | None, design: Design, chosen: np.ndarray
+) -> sparse.csr_array:
+    """Words x the `chosen` documents of `design.evidence`, from documents x words, less repeated text."""
+    if repeats is not None and repeats.nnz:
+        counts = counts - repeats
+    documents = np.flatnonzero(design.says_something_new)[chosen]
+    return as_rows(counts if len(documents) == counts.shape[0] else counts[documents])
+
+
+def in_blocks(
+    columns: Callable[[sparse.csr_array], dict[str, np.ndarray]], rows: sparse.csr_array, width: int
+) -> pd.DataFrame:
+    """`columns` of some words at a time, where its arrays have `width` values a word."""
+    most = max(16, CELLS_AT_ONCE // width)
+    blocks = [columns(rows[start : start + most]) for start in range(0, max(rows.shape[0], 1), most)]
+    return pd.DataFrame({name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]})
