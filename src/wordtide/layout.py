@@ -1,6 +1,6 @@
 """Where a study's files are."""
 
-from collections.abc import Callable
+import re
 from pathlib import Path
 
 from wordtide.corpus import layout as corpus
@@ -9,6 +9,7 @@ from wordtide.files.output import fingerprint, safe_name
 FORMAT = 2  # of results and archives
 ARCHIVE_MARK = b"A wordtide archive"  # the zip's comment
 PRIVATE = ".wordtide"
+PLAIN_NAME = re.compile(r"[\w .-]+")  # Snakemake cannot pass a wildcard with a comma or a quote to a cluster
 
 # Paths under `output` that more than one step uses.
 CATALOGUE = corpus.CATALOGUE
@@ -36,11 +37,13 @@ def ledger(task: str) -> str:
     return f"{PRIVATE}/ledger/{fingerprint(task)}.json"
 
 
-def stamp(task: str, as_file_name: Callable[[str], str] = safe_name) -> str:
-    """The empty file that a task leaves when it is done."""
+def stamp(task: str, is_pattern: bool = False) -> str:
+    """The empty file that a task leaves when it is done. In a rule's pattern, `{name}` stays as it is."""
     step, _, name = task.partition("/")
+    if name and not is_pattern and not PLAIN_NAME.fullmatch(name := safe_name(name)):
+        step, name = "punctuated", f"{step}.{'_'.join(PLAIN_NAME.findall(name))}-{fingerprint(task)[:6]}"
     # Deleting the cache of shards must undo the reading.
-    return f"{SHARDS if step == 'read' else DONE}/{step}{name and '.' + as_file_name(name)}"
+    return f"{SHARDS if step == 'read' else DONE}/{step}{name and '.' + name}"
 
 
 def sections(task: str) -> str:

@@ -52,7 +52,7 @@ slurmd -N localhost
 cat >study.yaml <<YAML
 corpus: {path: '$corpus'}
 trends: {terms: [human rights]}
-variants: {future: {forms: [shall, will]}, "it isn't, or ain't": {forms: [is, are]}}
+variants: {shall or will: {forms: [shall, will]}, "it isn't, or ain't": {forms: [is, are]}}
 YAML
 wordtide run study.yaml --config output=local
 wordtide run study.yaml --profile=slurm --cores 2 --slurm-no-account --slurm-status-command squeue \

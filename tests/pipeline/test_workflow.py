@@ -34,6 +34,19 @@ def test_a_file_as_the_target_is_brought_up_to_date_whatever_its_clock_said(work
     assert Path("results/counts/periods.csv").read_text().split()[1] == '"1900",1,1'
 
 
+def test_a_set_with_punctuation_in_its_name_runs_as_a_job_of_its_own_process(workspace):
+    snakefile = """
+import wordtide
+module tide:
+    snakefile: wordtide.snakefile()
+    config: {"variants": {"isn't, or ain't": {"table": "t.csv", "time": "year", "counts": ["a", "b"]}}}
+use rule * from tide as tide_*
+"""
+    workspace.write({"t.csv": "year,a,b\n1900,9,1\n1920,1,9\n", "Snakefile": snakefile})
+    workspace.command("tide_variants", "--cores", "1", program="snakemake")
+    assert Path("results/variants/isn't, or ain't/shares.csv").exists()
+
+
 def test_a_process_that_has_threads_is_not_forked():
     done = threading.Event()
     threading.Thread(target=done.wait).start()

@@ -82,7 +82,7 @@ class PlannedWorkflow:
                 for name in files:
                     name = name.format(name=safe_name(found.name))
                     Ledger.of(self.plan.output, found.id).check_free(self.plan.output, name)
-        return [*map(self.path, files), self.path(layout.stamp(task, str))]
+        return [*map(self.path, files), self.path(layout.stamp(task, is_pattern=True))]
 
     def log(self, task: str) -> str:
         """A rule's log, which holds the task's notes."""
@@ -118,7 +118,7 @@ class PlannedWorkflow:
         print(self.plan.summary(repeat_notes=False), file=sys.stderr)
 
     def _task(self, pattern: str, wildcards: Any) -> Task:
-        stamp = self.path(layout.stamp(pattern, str).format_map(dict(wildcards.items())))
+        stamp = self.path(layout.stamp(pattern, is_pattern=True).format_map(dict(wildcards.items())))
         if stamp not in self._by_stamp:
             raise WorkflowError(f"The config calls for no task {Path(stamp).name}.")
         return self._by_stamp[stamp]
