@@ -1,6 +1,7 @@
 """Numbers and lists as they read in a sentence."""
 
 import math
+import re
 from collections.abc import Iterable
 
 
@@ -29,6 +30,13 @@ def percent(share: float) -> str:
 
 def evidence(p: float, name: str = "p") -> str:
     return f"{name} < 0.001" if p < 0.001 else f"{name} = {number(p, 2)}"
+
+
+def date_range(first: str, last: str) -> str:
+    """'1790', '1790–1824' or, where a dash would be lost among the hyphens, '2020-03 to 2020-06'; '480–378 BCE'."""
+    if re.fullmatch(r"-\d+", first) and re.fullmatch(r"-?\d+", last):
+        return f"{date_range(first[1:], last[1:])} BCE" if last[0] == "-" else f"{first[1:]} BCE to {last} CE"
+    return first if first == last else f"{first} to {last}" if "-" in first else f"{first}–{last}"
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

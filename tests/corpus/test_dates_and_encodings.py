@@ -1,7 +1,8 @@
 import pytest
 
 from wordtide.errors import Question, UserError
-from wordtide.stats.scan.spans import date_range, period_dates
+from wordtide.phrasing import date_range
+from wordtide.stats.scan.spans import period_dates
 
 
 def table(*dates, name="date"):

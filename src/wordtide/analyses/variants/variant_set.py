@@ -11,7 +11,7 @@ import pandas as pd
 from wordtide.analyses.variants.clock import Clock
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.corpus.choices.observations import BINNED, PREDICTOR
-from wordtide.phrasing import plural, quoted
+from wordtide.phrasing import date_range, plural, quoted
 from wordtide.stats.curves.counts import FormCounts, combine, sum_by
 from wordtide.stats.curves.weights import weighed
 
@@ -68,6 +68,8 @@ class VariantSet:
             ends = [self.clock.value(start), self.clock.value(end)]
         else:
             ends = [f"{time:.10g}" if self.clock.column else f"{np.floor(time):.0f}" for time in (start, end)]
+        if not self.clock.column:  # a table's time may be any number, and a corpus's is a date
+            return date_range(*ends)
         return (" to " if "-" in "".join(ends) else "–").join(dict.fromkeys(ends))
 
     def label(self, forms: tuple[int, ...]) -> str:

@@ -5,19 +5,13 @@ import re
 import numpy as np
 
 from wordtide.corpus.model import Documents
+from wordtide.phrasing import date_range
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import codes, group_means, runs, starts
 
 # Matching shapes and comparing pairs grow with the square of the periods, and a figure has room for no more.
 MOST_PERIODS = 512
 POOLED_INTO = 128
-
-
-def date_range(first: str, last: str) -> str:
-    """'1790', '1790–1824' or, where a dash would be lost among the hyphens, '2020-03 to 2020-06'; '480–378 BCE'."""
-    if re.fullmatch(r"-\d+", first) and re.fullmatch(r"-?\d+", last):
-        return f"{date_range(first[1:], last[1:])} BCE" if last[0] == "-" else f"{first[1:]} BCE to {last} CE"
-    return first if first == last else f"{first} to {last}" if "-" in first else f"{first}–{last}"
 
 
 def period_dates(documents: Documents) -> tuple[np.ndarray, np.ndarray]:

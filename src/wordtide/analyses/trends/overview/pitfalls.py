@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.corpus.model import Documents
-from wordtide.phrasing import listing, percent, plural
+from wordtide.phrasing import date_range, listing, percent, plural
 from wordtide.section import Finding, ResultTable, Section
-from wordtide.stats.scan.spans import date_range, period_dates
+from wordtide.stats.scan.spans import period_dates
 
 THIN = 0.1  # of the median period's tokens
 # A period's share of once-seen words must be this many times the median, which topics alone seldom make it, and

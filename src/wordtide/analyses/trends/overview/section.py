@@ -14,12 +14,12 @@ from wordtide.analyses.trends.overview.repetition import add_repetition
 from wordtide.corpus.model import Documents
 from wordtide.corpus.repeats.store import Repeats
 from wordtide.files.output import safe_name
-from wordtide.phrasing import listing, percent, plural, quoted
+from wordtide.phrasing import date_range, listing, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import NO_VALUE, Design
 from wordtide.stats.scan.grouping import cross_table, grouping_columns, runs, starts, time_blocks
 from wordtide.stats.scan.significance.mix import LEAST_OVERLAP, overlap
-from wordtide.stats.scan.spans import Spans, date_range, period_dates
+from wordtide.stats.scan.spans import Spans, period_dates
 from wordtide.stats.scan.table import stacked
 
 MIXES_DRAWN, GROUPS_DRAWN = 8, 6  # as many figures, and colours in one, as a reader will take in

@@ -6,10 +6,10 @@ from wordtide.analyses.trends.sections.leaders import add_leaders
 from wordtide.analyses.trends.sections.methods import methods, sources, what_was_tested
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import standardised
-from wordtide.phrasing import listing, percent, plural, quoted
+from wordtide.phrasing import date_range, listing, percent, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.spans import date_range, period_dates
+from wordtide.stats.scan.spans import period_dates
 from wordtide.stats.scan.table import FEWEST_IN_GROUP, LEVEL, ONE_DOCUMENT, arrivals, stacked
 
 
