@@ -25,10 +25,41 @@ KINDS = {
 }
 
 
+# ISO 639-2's codes, as catalogues give them, and withdrawn ones, for the languages that have rules or a stemmer.
+SAME_LANGUAGE = {
+    **{
+        "ara": "ar",
+        "aze": "az",
+        "cat": "ca",
+        "dan": "da",
+        "deu": "de",
+        "ger": "de",
+        "eng": "en",
+        "spa": "es",
+    },
+    **{"fin": "fi", "fra": "fr", "fre": "fr", "heb": "he", "iw": "he", "hun": "hu", "ita": "it", "jpn": "ja"},
+    **{
+        "nld": "nl",
+        "dut": "nl",
+        "nob": "nb",
+        "nno": "nn",
+        "nor": "no",
+        "por": "pt",
+        "ron": "ro",
+        "rum": "ro",
+    },
+    **{"rus": "ru", "swe": "sv", "tur": "tr", "yid": "yi", "zho": "zh", "chi": "zh", "fil": "tl", "in": "id"},
+}
+
+
 class TokenSettings(Settings):
+    """The config's `tokens`, which docs/tokens.md describes."""
+
     tokenizer: AnyCase[Literal["words", "wordpunct", "whitespace"]] = "words"
     language: str = "en"
     keep: OneOrMore[AnyCase[str]] = []
+    whole_numbers: bool = True
+    language_rules: bool = True
     lowercase: bool = True
     letters_only: bool = False
     min_length: int = Field(1, ge=1)
@@ -42,7 +73,7 @@ class TokenSettings(Settings):
         code = given.lower().replace("_", "-").partition("-")[0]
         if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
             raise ValueError(f"'{given}' is not a language code such as en, de, is or zh")
-        return code
+        return SAME_LANGUAGE.get(code, code)
 
     @field_validator("keep")
     @classmethod

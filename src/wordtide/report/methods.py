@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from wordtide.config.study import Config
-from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.tokens.tokenizers import SEGMENTERS
+from wordtide.config.tokens import KINDS, TokenSettings
+from wordtide.corpus.tokens.tokenizers import SEGMENTERS, Tokenizer
 from wordtide.phrasing import listing
 
 REFERENCES = Path(__file__).parent / "templates" / "references.txt"
@@ -55,6 +55,15 @@ def _tokens(settings: TokenSettings, versions: dict[str, str], own_tokens: bool)
     if not own_tokens and settings.tokenizer == "words" and settings.language in SEGMENTERS:
         package = SEGMENTERS[settings.language][0]
         sentences.append(f"Words were segmented with {package} {versions.get(package, '')}.")
+    if not own_tokens and settings.tokenizer == "words":
+        if settings.whole_numbers:
+            sentences.append("A number with separators was one token.")
+        if Tokenizer.of(settings).orthography:
+            sentences.append(f"Elision and marks inside words followed the rules for “{settings.language}”.")
+        if settings.keep != list(KINDS):
+            sentences.append(
+                "Matter that is not running text, such as markup, was left out as the notes on the corpus list."
+            )
     stop_list = "the stopwords-iso list" if settings.stopwords is True else "a stop list of our own"
     dropped = {
         "tokens with characters other than letters": settings.letters_only,

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings
+from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix
 from wordtide.corpus.finding.sources import Inventory
 from wordtide.corpus.model import Records, Skipped, Source
@@ -33,9 +34,10 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
     opened = {*plain[:TEXTS_OPENED], *sorted(plain, key=lambda source: source.size)[-LARGEST_OPENED:]}
     unopened = {source.id for source in plain if source not in opened}
     sample = _read([s for s in sources if s.id not in unopened], sorted(unopened), options, inventory.skipped)
-    return (
-        sample if sample.records.id == sample.records.file else _read(sources, [], options, inventory.skipped)
+    names_say_all = sample.records.id == sample.records.file and not date_columns(
+        list(sample.records.metadata)
     )
+    return sample if names_say_all else _read(sources, [], options, inventory.skipped)
 
 
 def _read(

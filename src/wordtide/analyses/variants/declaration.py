@@ -34,7 +34,7 @@ def _tasks(config: Config) -> Iterator[Task]:
                 needs=["catalogue", "repeats"],
                 settings=(
                     variant.model_dump(include=QUERY_SETTINGS),
-                    tokens.model_dump(include={"language", "lowercase"}),
+                    tokens.model_dump(include={"language", "language_rules", "lowercase"}),
                     config.corpus.model_dump(include={"cluster", "adjust"}),
                 ),
                 files=[*variant.files(), *filter(None, [tokens.spellings])],

@@ -35,10 +35,20 @@ class Sieve:
         """Whether this kind, one of `KINDS`, is to be left out."""
         return self._removes[kind]
 
-    def tally(self, kind: str, piece: str) -> None:
-        """Records that this piece of text was left out."""
+    def tally(self, kind: str, piece: str, kept: str = "") -> None:
+        """Records that this piece of text was left out, but for what was `kept` of it."""
         self._times[kind] += 1
-        self._words[kind] += len(_WORDS(piece))
+        self._words[kind] += max(0, len(_WORDS(piece)) - len(_WORDS(kept))) if kept else len(_WORDS(piece))
+
+    def cut(self, kind: str, text: str, spans: Iterable[tuple[int, int]], gap: str = " ") -> str:
+        """The text with `gap` in place of each span, which is tallied. Spans are in order, and may overlap."""
+        pieces, done = [], 0
+        for start, end in spans:
+            if end > max(start, done):
+                pieces.append(text[done:start])
+                self.tally(kind, text[max(start, done) : end])
+                done = end
+        return gap.join([*pieces, text[done:]]) if pieces else text
 
     def amounts(self) -> list[Amount]:
         """What has been left out so far."""

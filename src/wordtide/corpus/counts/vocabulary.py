@@ -97,7 +97,7 @@ def check_segmented(lexicon: Lexicon, tokens: Sequence[str], totals: np.ndarray)
     """Stops where much of the text is in a script without spaces, and was not cut into words."""
     first = bisect_left(tokens, "\u0e00")
     foreign = list(zip(tokens[first:], totals[first:].tolist(), strict=True))
-    by_character = lexicon.tokenizer == ("words", "") and lexicon.settings.language != CLASSICAL_CHINESE
+    by_character = lexicon.tokenizer[:2] == ("words", "") and lexicon.settings.language != CLASSICAL_CHINESE
     for script, longest_mean, advice in UNSPACED:
         written = [(len(token), count) for token, count in foreign if script.search(token)]
         signs, words = sum(size * count for size, count in written), sum(count for _, count in written)
@@ -115,8 +115,9 @@ def _filters(lexicon: Lexicon) -> list[Callable[[str], object]]:
         filters.append(lambda form: len(form) >= settings.min_length)
     if settings.stopwords:
         words = _stop_words(settings.stopwords, settings.language)
-        stop = {lexicon.tokenizer.clean(word).lower() for word in words}
-        filters.append(lambda form: form.lower() not in stop)
+        stop = {lexicon.lower(lexicon.tokenizer.clean(word)) for word in words}
+        stop |= lexicon.tokenizer.elided(stop)
+        filters.append(lambda form: lexicon.lower(form) not in stop)
     return filters
 
 

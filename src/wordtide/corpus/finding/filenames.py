@@ -9,7 +9,21 @@ COMPRESSED = (".gz", ".bz2", ".xz")
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 CITATIONS = (".ris", ".nbib", ".ciw", ".enw")
 SUFFIXES = {  # each format's own, the most faithful first
-    "text": (".txt", ".text", ".md", ".docx", ".html", ".htm", ".xhtml", ".pdf", ".rtf", *CITATIONS),
+    "text": (
+        ".txt",
+        ".text",
+        ".md",
+        ".markdown",
+        ".srt",
+        ".vtt",
+        ".docx",
+        ".html",
+        ".htm",
+        ".xhtml",
+        ".pdf",
+        ".rtf",
+        *CITATIONS,
+    ),
     "table": (".parquet", ".jsonl", ".ndjson", ".json", ".js", ".csv", ".tsv", ".tab", *WORKBOOKS),
     "tei": (".xml", ".tei"),
     "conllu": (".conllu", ".conllup", ".cupt"),

@@ -8,6 +8,7 @@ import numpy as np
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.model import FORM, LEMMA, TAG
 from wordtide.corpus.queries.syntax import Slot, TokenPattern, as_regex, has_wildcard
+from wordtide.corpus.tokens.languages import lemmatizer, lowercaser
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
 
@@ -20,6 +21,7 @@ class Lexicon:
 
     def __init__(self, labels: dict[str, list[str]], settings: TokenSettings) -> None:
         self.settings, self.tokenizer = settings, Tokenizer.of(settings)
+        self.lower = lowercaser(settings)
         self.labels, self.forms = labels, labels[FORM]
         self._types_like = cache(self._find_types)
 
@@ -29,7 +31,7 @@ class Lexicon:
 
     def fold(self, word: str) -> str:
         """The word in lower case, unless the study keeps case."""
-        return word.lower() if self.settings.lowercase else word
+        return self.lower(word) if self.settings.lowercase else word
 
     def typed(self, word: str) -> str:
         """A word from the config or a list, spelt as the text's tokens are."""
@@ -38,7 +40,7 @@ class Lexicon:
     @cached_property
     def folded(self) -> list[str]:
         """The forms after case folding."""
-        return list(map(str.lower, self.forms)) if self.settings.lowercase else self.forms
+        return list(map(self.lower, self.forms)) if self.settings.lowercase else self.forms
 
     @cached_property
     def regular(self) -> list[str]:
@@ -55,11 +57,17 @@ class Lexicon:
         """Each type's lemma where a token has none of its own: a dictionary's, if the whole corpus has none."""
         if self.has(LEMMA):
             return self.regular
-        from wordtide.corpus.tokens.languages import lemmatizer
+        lemma = lemmatizer(self.settings)
+        words = self._as_written() if self.settings.language_rules else self.regular
+        lemmas = {form: self.fold(lemma(form)) if has_word(form) else form for form in set(words)}
+        return [lemmas[form] for form in words]
 
-        lemma = lemmatizer(self.settings.language)
-        lemmas = {form: self.fold(lemma(form)) if has_word(form) else form for form in set(self.regular)}
-        return [lemmas[form] for form in self.regular]
+    def _as_written(self) -> list[str]:
+        """The forms in their own case. A standard spelling takes the capital of the variant that it replaces."""
+        return [
+            form if regular == folded else regular.capitalize() if form.istitle() else regular
+            for form, folded, regular in zip(self.forms, self.folded, self.regular, strict=True)
+        ]
 
     @cached_property
     def is_word(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from wordtide.corpus.cleaning.markup import INLINE
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import Document, Record
@@ -10,14 +11,11 @@ from wordtide.corpus.readers.markup import drop, refusal, running_text
 from wordtide.files.text import decode
 
 UNSEEN = "head script style noscript template nav svg iframe select button rt rp"
-INLINE = (
-    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q ruby s small span strike "
-    "strong sub sup time tt u var wbr"
-)
 DATES = ("article:published_time", "citation_date", "citation_publication_date", "dc.date", "date")
 
 
 def read_document(entry: Entry, options: ReadOptions) -> Document:
+    """A page's text, with the date that it gives for itself as `page_date`."""
     markup, encoding = decode(entry.read(MARKUP_BYTES), options.encoding)
     record = Record(entry.id, entry.id, encoding=encoding)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
@@ -32,4 +30,4 @@ def read_document(entry: Entry, options: ReadOptions) -> Document:
         record.metadata["page_date"] = metas[name].get("content", "").strip()
     drop(root.iter(*UNSEEN.split()))
     etree.strip_tags(root, "rt", "rp")
-    return Document(record, running_text(root, INLINE.split()))
+    return Document(record, running_text(root, sorted(INLINE)))

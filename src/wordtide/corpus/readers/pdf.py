@@ -2,6 +2,7 @@
 
 import pypdfium2
 
+from wordtide.corpus.cleaning.running_heads import pages_without_heads
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.model import Document, Record
 from wordtide.corpus.read import ReadOptions
@@ -17,6 +18,8 @@ def read_document(entry: Entry, options: ReadOptions) -> Document:
                 page.close()
     except pypdfium2.PdfiumError as error:
         raise UserError(f"damaged or unreadable file: {error}") from None
+    if options.sieve.removes("running_heads"):
+        pages = pages_without_heads(pages, options.sieve)
     # PDFium puts one of these two marks for a hyphen at a line's end.
     text = "\n".join(pages).replace("\ufffe", "-\n").replace("\x02", "-\n")
     if not text.strip():

@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from importlib import import_module
 
+from wordtide.corpus.cleaning.markup import header
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.finding.filenames import suffix
 from wordtide.corpus.limits import DOCUMENT_BYTES
@@ -20,10 +21,15 @@ _READERS = {
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    yield from divided(read_document(entry, options), options)
+    """A file's documents. One that opens with a header of tags has their fields as its metadata."""
+    for found in divided(read_document(entry, options), options):
+        if isinstance(found, Document) and isinstance(found.content, str):
+            found.record.metadata = header(found.content)[0] | found.record.metadata
+        yield found
 
 
 def read_document(entry: Entry, options: ReadOptions) -> Document:
+    """A file's whole text, by the reader that its extension calls for."""
     if reader := _READERS.get(suffix(entry.id)):
         document: Document = import_module(f"wordtide.corpus.readers.{reader}").read_document(entry, options)
         return document
@@ -34,5 +40,6 @@ def read_document(entry: Entry, options: ReadOptions) -> Document:
 
 
 def read_text(entry: Entry, options: ReadOptions, limit: int = DOCUMENT_BYTES) -> tuple[str, str]:
+    """A plain file's text, and the encoding that it was read in."""
     text, encoding = decode(entry.read(limit), options.encoding)
     return require_text(text), encoding

@@ -11,19 +11,19 @@ import regex
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.tokens.hyphens import rejoined
+from wordtide.corpus.tokens.orthographies import ORTHOGRAPHIES, Orthography
 from wordtide.errors import UserError
 
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
-_WORD = rf"{_LETTER}+(?:\p{{M}}+{_LETTER}*|['\u200c\u200d]{_LETTER}+)*"
+# Thousands in the English, Indian and continental ways; decimals, dates and sections; times of day. Not 1,2,3.
+_NUMBER = (
+    r"(?=\d)(?<!\d[.,:])(?:\d{1,3}(?:[,٬]\d{2,3})*[,٬]\d{3}(?:[.٫]\d+)?|\d{1,3}(?:[.\xa0\u2009\u202f]\d{3})+(?:,\d+)?"
+    r"|\d+(?:[.٫]\d+)+|\d+,\d{1,2}|0,\d+|\d\d?(?::\d\d){1,2})(?![.,:]?\d)"
+)
 # Only a short cut: the rest would cut in the same places, in twice as many matches.
-_COMMON = r"[A-Za-z0-9\n]+(?=[ -&(-/:-@\n])|[.,]\n?|\n"
-PATTERNS = {
-    "words": rf"{_COMMON}|{_WORD}|[{IDEOGRAPHS}]\p{{M}}*|[^\s\p{{C}}]",
-    "segmented": rf"{_WORD}|(?:[{IDEOGRAPHS}]\p{{M}}*)+|[^\s\p{{C}}]",
-    "wordpunct": r"\w+|[^\w\s]+",
-    "whitespace": r"[^\s\x1c-\x1f]+",
-}
+_COMMON = r"[A-Za-z0-9\n]+(?=[ -&(-/:-@\n])(?![.,:]\d)|[.,]\n?|\n"
+OTHER_PATTERNS = {"wordpunct": r"\w+|[^\w\s]+", "whitespace": r"[^\s\x1c-\x1f]+"}
 SEGMENTERS = {"zh": ("rjieba",), "ja": ("fugashi", "unidic-lite")}
 _FULL_WIDTH = "".join(filter(str.isalnum, map(chr, range(0xFF10, 0xFF5B))))
 # Two apostrophes, long s, ligatures, wide letters, and invisible signs that printers put inside words.
@@ -39,15 +39,25 @@ has_word = re.compile(r"[^\W_]").search
 
 
 class Tokenizer(NamedTuple):
+    """The settings that decide where text is cut, and no others."""
+
     name: str
     segmenter: str = ""  # the language, where its words are not written apart
+    orthography: str = ""  # the language, where it has rules of its own
+    whole_numbers: bool = True
 
     @classmethod
     def of(cls, settings: TokenSettings) -> "Tokenizer":
-        segmented = settings.tokenizer == "words" and settings.language in SEGMENTERS
-        return cls(settings.tokenizer, settings.language if segmented else "")
+        """The tokeniser that a study's settings ask for."""
+        if settings.tokenizer != "words":
+            return cls(settings.tokenizer)
+        language = settings.language
+        segmenter = language if language in SEGMENTERS else ""
+        orthography = language if settings.language_rules and language in ORTHOGRAPHIES else ""
+        return cls(settings.tokenizer, segmenter, orthography, settings.whole_numbers)
 
     def check_installed(self) -> None:
+        """Stops if the language's segmenter is missing."""
         packages = SEGMENTERS.get(self.segmenter, ())
         if not all(find_spec(package.replace("-", "_")) for package in packages):
             raise UserError(
@@ -57,15 +67,25 @@ class Tokenizer(NamedTuple):
 
     def clean(self, text: str) -> str:
         """One spelling for what readers see as the same. The other tokenisers take text as it is."""
-        if self.name != "words" or text.isascii():
+        if self.name != "words":
             return text
-        return unicodedata.normalize("NFC", _UNPLAIN.sub(lambda sign: PLAIN_SPELLING[sign[0]], text))
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", _UNPLAIN.sub(lambda sign: PLAIN_SPELLING[sign[0]], text))
+        for written, plain in ORTHOGRAPHIES[self.orthography].spellings if self.orthography else ():
+            text = regex.sub(written, plain, text)
+        return text
+
+    def elided(self, words: set[str]) -> set[str]:
+        """The clitics that a stop list names: as `l`, as `le`, or within `l'hi`."""
+        if not self.orthography:
+            return set()
+        shortened = (f"{stem}'" for word in words for stem in (word, word.rstrip("aeio")) if stem.isalpha())
+        pieces = {piece for word in words if "'" in word for piece in self.split(word)}
+        return {*shortened, *(piece for piece in pieces if "'" in (piece[0], piece[-1]))}
 
     def split(self, text: str) -> list[str]:
         """The tokens, punctuation included. Line ends are kept, and may stand for the cuts beside them."""
-        tokens = _pattern("segmented" if self.segmenter else self.name).findall(
-            self.clean(text), concurrent=False
-        )
+        tokens = _pattern(self).findall(self.clean(text), concurrent=False)
         if not self.segmenter:
             return tokens
         segment = _segmenter(self.segmenter)
@@ -78,8 +98,21 @@ class Tokenizer(NamedTuple):
 
 
 @cache
-def _pattern(name: str) -> regex.Pattern[str]:
-    return regex.compile(PATTERNS[name] + r"|\n", regex.V1)
+def _pattern(tokenizer: Tokenizer) -> regex.Pattern[str]:
+    if tokenizer.name in OTHER_PATTERNS:
+        return regex.compile(OTHER_PATTERNS[tokenizer.name] + r"|\n", regex.V1)
+    clitic, joiner, _ = ORTHOGRAPHIES.get(tokenizer.orthography, Orthography())
+    rest = rf"(?:\p{{M}}+{_LETTER}*|(?:{joiner}|[\u200c\u200d]){_LETTER}+)*"
+    ideograph = rf"[{IDEOGRAPHS}]\p{{M}}*"
+    choices = [
+        "" if tokenizer.segmenter else _COMMON,
+        clitic,
+        rf"{_NUMBER}{_LETTER}*{rest}" if tokenizer.whole_numbers else "",
+        rf"{_LETTER}+{rest}",
+        f"(?:{ideograph})+" if tokenizer.segmenter else ideograph,
+        r"[^\s\p{C}]|\n",
+    ]
+    return regex.compile("|".join(filter(None, choices)), regex.V1)
 
 
 @cache

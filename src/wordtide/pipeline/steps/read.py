@@ -22,8 +22,10 @@ PROGRESS_SECONDS = 5
 
 def warm() -> None:
     """Loads the compiled loops, which take longer to load than a small corpus to read."""
+    from wordtide.corpus.cleaning.signs import scan
     from wordtide.corpus.streams.writer import Encoder
 
+    scan([b"warm"])
     Encoder(Tokenizer("words").split).encode([b"warm"])
     import_module("wordtide.corpus.readers.text")
 
@@ -35,6 +37,7 @@ def run(job: Job) -> None:
     unread = [name for name in batches if not layout.batch_listing(job.output, name).exists()]
     if not unread:
         return
+    from wordtide.corpus.cleaning.texts import Cleaner
     from wordtide.corpus.streams.writer import ShardWriter
 
     share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
@@ -53,8 +56,10 @@ def run(job: Job) -> None:
 
     def documents_of(name: str, sieve: Sieve) -> Iterator[DocumentColumns | Skipped]:
         batch, count = [Source(*source) for source in batches[name]], 0
+        # The other tokenisers take text as it is, so that they match NLTK and Python.
+        cleaner = Cleaner(sieve) if job.config.tokens.tokenizer == "words" else None
         for found in read_sources(batch, options._replace(sieve=sieve)):
-            yield found
+            yield cleaner.clean(found) if cleaner and isinstance(found, DocumentColumns) else found
             if len(batch) == 1 and isinstance(found, DocumentColumns):
                 count += len(found.records)
                 progress(f"{plural(count, 'document')} read from {batch[0].id}")

@@ -1,0 +1,56 @@
+"""The prose of Markdown, without its front matter, code, images and links' targets."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from wordtide.corpus.cleaning.sieve import Sieve
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+SUFFIXES = (".md", ".markdown", ".md.gz")
+# What sites add to CommonMark: front matter, templates' tags, attributes, and footnotes' labels.
+_EXTENSIONS = re.compile(
+    r"\A\ufeff?(?:---|\+\+\+)\s*?\n(?=\s*[\w#\"'-][^\n]*[:=])(?s:.*?)\n(?:---|\+\+\+|\.\.\.)[ \t\r]*$"
+    r"|\{% *highlight(?s:.{0,20000}?)endhighlight *%\}|\{[%{][^{}]{0,500}[%}]\}|\{[:#][^{}\n]{0,200}\}"
+    r"|\[\^[\w-]+\]:?",
+    re.MULTILINE,
+)
+_SURELY_MARKDOWN = re.compile(r"^```\w*\s*$|\]\([/#][\w/]", re.MULTILINE)
+
+
+def without_markdown(text: str, sieve: Sieve) -> str:
+    """The prose of a Markdown file. Any HTML in it stays, for the rule on markup."""
+    prose = "".join(_prose(_EXTENSIONS.sub("", text)))
+    if prose.split() != text.split():
+        sieve.tally("markdown", text, kept=prose)
+    return prose
+
+
+def without_plain_markdown(text: str, sieve: Sieve) -> str:
+    """Likewise for a post or other text, if it has a block of code or a link within its site.
+
+    The parser is slow, and other links need none, since their targets are addresses.
+    """
+    return without_markdown(text, sieve) if _SURELY_MARKDOWN.search(text) else text
+
+
+def _prose(text: str) -> Iterator[str]:
+    for block in _parser().parse(text):
+        for part in block.children or [block]:
+            if part.type in ("text", "html_inline", "html_block"):
+                yield part.content
+            elif part.type in ("softbreak", "hardbreak", "code_inline", "image"):
+                yield "\n"
+        if block.children:
+            yield "\n\n"
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # In a corpus, an indented paragraph is more often prose than code. The parser drops what is nested too deep.
+    return MarkdownIt("commonmark", {"maxNesting": 200}).disable(["code", "blockquote"])

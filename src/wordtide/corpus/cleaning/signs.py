@@ -1,0 +1,121 @@
+"""One quick pass over a text's bytes, which tells which kinds of cleaning it may need.
+
+A regular expression over all the text would take longer than counting it. Letters, spaces and commas are passed
+over many at a time, and only the few other bytes are compared with the telltales.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordtide.compiled import U, compiled, trailing_zeros
+
+ADDRESS, SYMBOL, MARKUP, MARKDOWN, SUBTITLES, STARS, BRACKET, COPYRIGHT, MOJIBAKE, PAGES = (
+    1 << bit for bit in range(10)
+)
+# Each has up to eight bytes, one of them unusual. A ? is any byte.
+TELLTALES = {
+    ADDRESS: b":// @ www. WWW. .com .org .net .gov .edu .int .??/ .???/".split(),
+    SYMBOL: [b"/"],
+    MARKUP: [b"<", b"&"],
+    MARKDOWN: [b"```", b"](/", b"](#"],
+    SUBTITLES: [b"-->"],
+    STARS: [b"*"],
+    BRACKET: [b"]"],
+    COPYRIGHT: ["©".encode(), b"(c)", b"(C)", b"right 1", b"right 2"],
+    # An accented letter and then a sign, as UTF-8 looks in Windows-1252; then as in Mac Roman and Windows-1251.
+    MOJIBAKE: [
+        *(b"\xc3?" + bytes([lead]) for lead in b"\xc2\xc5\xc6\xcb\xe2"),
+        *(sign.encode() for sign in ("Ã ", "‚Ä", "√", "Р°", "Рµ")),
+    ],
+    PAGES: [b"\f"],
+}
+LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
+MARGIN = b"\n" * 8  # around the texts, so that no look ahead or behind needs a test
+NEWLINE, RETURN, SPACE = 10, 13, 32
+
+
+def scan(texts: Sequence[bytes]) -> tuple[list[int], dict[int, list[tuple[int, int]]]]:
+    """For each text, its signs as bits. And by text, the spans of its short lines that start or end in a number."""
+    joined = np.frombuffer(b"\n".join([MARGIN, *texts, MARGIN]), np.uint8)
+    octets = np.ndarray(len(joined) - 7, "<u8", joined, strides=(1,))
+    signs, spans = _scan(joined, octets, np.array([len(text) for text in texts]), *_TABLE)
+    lines: dict[int, list[tuple[int, int]]] = {}
+    for text, start, end in spans:
+        lines.setdefault(text, []).append((start, end))
+    return signs.tolist(), lines
+
+
+def _is_unusual(byte: int, following: int) -> bool:
+    """Whether a byte is a digit, a sign that prose seldom has, or the first byte of some such sign."""
+    letter = ((byte >= 97) & (byte <= 122)) | ((byte >= 65) & (byte <= 90))
+    spacing = (byte == SPACE) | (byte == NEWLINE) | (byte == RETURN) | (byte == 44)
+    stop = (byte == 46) & (following <= SPACE)
+    usual = letter | spacing | stop | (byte >= 128)
+    return (usual ^ True) | (byte == 0xC2) | (byte == 0xC3) | (byte == 0xE2)
+
+
+def _table() -> tuple[np.ndarray, np.ndarray]:
+    """Where each unusual byte's telltales start, and for each: that byte's place in it, bytes, mask and sign."""
+    rows = []
+    for sign, telltales in TELLTALES.items():
+        for telltale in telltales:
+            at = next(at for at, byte in enumerate(telltale) if _is_unusual(byte, 97))
+            mask = int.from_bytes(bytes(255 * (byte != ord("?")) for byte in telltale), "little")
+            rows.append((telltale[at], at, int.from_bytes(telltale, "little") & mask, mask, sign))
+    table = np.array(sorted(rows), U)
+    return np.searchsorted(table[:, 0], np.arange(257, dtype=U)), table[:, 1:].copy()
+
+
+_TABLE = _table()
+_unusual = compiled(_is_unusual)
+
+
+@compiled
+def _scan(
+    text: np.ndarray, octets: np.ndarray, sizes: np.ndarray, firsts: np.ndarray, telltales: np.ndarray
+) -> tuple[np.ndarray, list[tuple[int, int, int]]]:
+    """`octets[i]` is the eight bytes of `text` from i."""
+    flags = np.empty(len(text) // 8 * 8, np.uint8)
+    for at in range(len(flags) - 1):
+        flags[at] = _unusual(text[at], text[at + 1])
+    flags[-1] = 0
+    signs, lines = np.zeros(len(sizes), U), [(0, 0, 0)][:0]
+    document, start, line_end = 0, len(MARGIN) + 1, 0
+    for eight, bits in enumerate(flags.view(U)):
+        while bits:
+            at = 8 * eight + np.int64(trailing_zeros(bits) >> U(3))
+            bits &= bits - U(1)
+            while at > start + sizes[document]:
+                start += sizes[document] + 1
+                document += 1
+            byte = text[at]
+            for row in range(firsts[byte], firsts[byte + 1]):
+                if octets[U(at) - telltales[row, 0]] & telltales[row, 2] == telltales[row, 1]:
+                    signs[document] |= telltales[row, 3]
+            if 48 <= byte <= 57 and at > line_end and sizes[document] > 10 * LONGEST_HEAD:
+                first, line_end = _numbered_line(text, at)
+                if first:
+                    lines.append((document, first - start, line_end - start))
+    return signs, lines
+
+
+@compiled
+def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int]:
+    """The span of this digit's line, if that is short and the digit's number stands apart at one end of it."""
+    before, after = digit, digit
+    while 48 <= text[after] <= 57 or text[after] == 47:
+        after += 1
+    if text[after] > SPACE:
+        return 0, after
+    while text[before - 1] == SPACE:
+        before -= 1
+    while text[after] == SPACE or text[after] == RETURN:
+        after += 1
+    if text[before - 1] != NEWLINE and text[after] != NEWLINE:
+        return 0, after - 1
+    while text[before - 1] != NEWLINE and after - before <= LONGEST_HEAD:
+        before -= 1
+    while text[after] != NEWLINE and after - before <= LONGEST_HEAD:
+        after += 1
+    return (before, after) if after - before <= LONGEST_HEAD else (0, digit)
