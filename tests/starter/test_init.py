@@ -106,3 +106,11 @@ def test_authors_are_the_cluster_where_there_are_enough(init, authors, cluster):
 def test_every_download_of_many_is_opened(init):
     record = "PMID- 1\nDP  - 2017\nAB  - a b\n\n"
     assert "Found: 80 documents" in init({f"{n}.txt": record * 2 for n in range(40)})[0].summary
+
+
+def test_an_accounts_private_messages_are_not_taken_with_its_posts(init):
+    posts = '[{"post": {"created_at": "2020-01-01", "lang": "en", "likes": "3", "full_text": "a b c"}}]'
+    messages = '[{"message": {"createdAt": "2021-01-01", "text": "d e f"}}]'
+    proposal, config = init({"posts.js": f"window.posts = {posts}", "messages.js": f"window.dm = {messages}"})
+    assert config["corpus"]["text"] == "full_text"
+    assert "Found: 1 document, of 2020-01-01" in proposal.summary

@@ -80,6 +80,10 @@ def propose(path: str) -> Proposal:
     study = _Study(take_sample(inventory, settings), {"path": path, "format": inventory.format})
     found = None
     if study.sample.records:
+        if column := guesses.text_column(study.sample.records):
+            study.chosen["text"] = column
+            if len(set(study.sample.records.metadata[TEXT_FROM])) > 1:  # then some files will not be read
+                study.sample = take_sample(inventory, study.settings())
         try:
             found = _settle(study)
         except Question as question:
@@ -104,8 +108,6 @@ def _ask_for_text(study: _Study) -> None:
 
 def _settle(study: _Study) -> Catalogue | None:
     records, format = study.sample.records, study.chosen["format"]
-    if format in ("table", "text") and (column := guesses.text_column(records)):
-        study.chosen["text"] = column
     a_file_each = format not in ("table", "zotero", "ngrams") and records.id == records.file
     lists = {skip.id for skip in study.sample.skipped if skip.reason == A_LIST_OF_TEXTS}
     table = guesses.metadata_table(study.chosen["path"], records.id, lists) if a_file_each else None
