@@ -23,7 +23,9 @@ TARGETS = ("all", "counts", *analyses(), "report")
 UP_TO_DATE = "Nothing to be done: the results are up to date."
 STEP_FAILED = "A step failed, for the reason above."
 
-planned: Plan | None = None  # handed to the Snakefile, which runs in this process
+# Handed to the Snakefile, which runs in this process.
+planned: Plan | None = None
+targets: list[str] = []
 
 
 def shipped(name: str) -> Path:
@@ -43,19 +45,17 @@ def snakefile() -> str:
 
 def run_here(study: str, arguments: list[str]) -> int:
     """Runs the study with this config file, given targets and Snakemake's flags. Returns an exit status."""
-    global planned
-    for word in takewhile(str.isalpha, arguments):
+    global planned, targets
+    targets = list(takewhile(str.isalpha, arguments)) or ["all"]
+    for word in targets:
         if word not in TARGETS:
             raise UserError(f"There is no target '{word}'. {suggest(word, TARGETS)}")
     if cores := re.search(r"(?:^| )(?:-c|--cores)[ =]?(?![ =]|all|[1-9])(\S+)", " ".join(arguments)):
         raise UserError(f"--cores takes `all` or a number from 1, not '{cores[1]}'.")
-    if all(word in TARGETS or re.fullmatch(r"(-c|--cores=?)?(\d*|all)", word) for word in arguments):
+    if all(word in targets or re.fullmatch(r"(-c|--cores=?)?(\d*|all)", word) for word in arguments):
         # With the plan known early, the workers warm up while Snakemake starts, or neither is needed.
         planned = make_plan(load_config(study), study)
-        targets = [
-            word for before, word in pairwise(["", *arguments]) if word in TARGETS and before[:1] != "-"
-        ]
-        if not (pending := planned.pending(targets or ["all"])):
+        if not (pending := planned.pending(targets)):
             if Plan.load(planned.output).keys != planned.keys:
                 output_folder.take_over(planned, study, Path(study).resolve() == EXAMPLE)
             print(UP_TO_DATE, planned.summary(repeat_notes=True), sep="\n", file=sys.stderr)
@@ -70,14 +70,11 @@ def run_here(study: str, arguments: list[str]) -> int:
             "Run in a folder of your own, with the corpus's full path in the config."
         )
     options.no_hooks = False  # the workflow's `onstart` guards the user's files
-    is_local = options.executor in (None, "local")
-    if is_local:
+    if options.executor in (None, "local"):
         options.force_use_threads = True  # or each job would start Snakemake anew
         options.max_jobs_per_timespan = None  # it spares a cluster's queue, and delays the exit by a second
-    if is_local and not (
-        options.dryrun or options.printshellcmds or options.verbose or options.quiet is not None
-    ):
-        logging.getLogger("snakemake.logging").addFilter(_is_news)
+        if not (options.dryrun or options.printshellcmds or options.verbose or options.quiet is not None):
+            logging.getLogger("snakemake.logging").addFilter(_is_news)
     return 0 if cli.args_to_api(options, parser) else 1
 
 

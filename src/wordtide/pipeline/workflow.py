@@ -99,8 +99,9 @@ class PlannedWorkflow:
         self._has_started = True
         with reported():
             output_folder.take_over(self.plan, self._config_file, self._is_example)
-            if not launch.planned:  # each worker loads the script that started the run
-                workers.start(["snakemake.cli", *modules_of(self._pending.values())])
+            # Each worker loads the script that started the run.
+            script = [] if launch.targets else ["snakemake.cli"]
+            workers.start(script + modules_of(self.plan.pending(launch.targets or ["all"])))
             for caution in guessed_encodings(self.plan.config, self._config_file):
                 print(caution, file=sys.stderr)
 
