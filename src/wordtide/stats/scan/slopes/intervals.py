@@ -1,6 +1,9 @@
 """95% intervals for the logistic lines."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit, ndtri, stdtrit
@@ -13,8 +16,10 @@ from wordtide.stats.scan.significance.correlation import Inflation
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.slopes.jackknife import Fit, Jackknife
 from wordtide.stats.scan.slopes.logistic import Lines
-from wordtide.stats.scan.standardise import Exposure
 from wordtide.stats.scan.tally import Tally
+
+if TYPE_CHECKING:
+    from wordtide.stats.scan.standardise import Exposure
 
 TIME_BLOCKS = 12
 CLUSTER_FOLDS = 40
