@@ -158,6 +158,10 @@ def test_short_windows_texts(text):
     [
         ("Žmonės šiandien ėjo į mišką rinkti grybų ir uogų, o vaikai žaidė prie upės.", "cp1257"),
         ("Wczoraj poszliśmy do lasu, gdzie rosną piękne świerki i są źródła czystej wody.", "iso8859-2"),
+        (
+            "Die Bürger müssen über die Größe der Straße und über die Häuser der Städte sprechen. " * 2,
+            "mac_roman",
+        ),
     ],
 )
 def test_the_detector_is_not_overruled(text, encoding):

@@ -7,8 +7,8 @@ import chardet
 
 from wordtide.errors import UserError
 
-# Without the old Macintosh, regional and mainframe eras, as a table with one accent would pass for any of those.
-_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.DOS
+# A table with one accent would pass for an old Macintosh, regional or mainframe encoding, so those take more.
+_USUAL_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.DOS
 FEW_ACCENTS = 10  # with fewer, the guess is little better than chance
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 
@@ -18,9 +18,10 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     if not encoding and b"\0" not in data[:1000] and b"\x1b" not in data[:1000]:
         with suppress(UnicodeDecodeError):  # chardet's own answer for these, in an eighth of its time
             return data.decode("utf-8-sig"), "utf-8"
+    is_telling = len(data) - len(data.decode("ascii", "ignore")) >= FEW_ACCENTS
     found = chardet.detect(
         data,
-        encoding_era=chardet.EncodingEra.ALL if encoding else _ERAS,
+        encoding_era=chardet.EncodingEra.ALL if encoding or is_telling else _USUAL_ERAS,
         include_encodings=(encoding, *_UNICODE) if encoding else None,
         no_match_encoding=encoding or "cp1252",
         prefer_superset=not encoding,
