@@ -97,7 +97,7 @@ def test_the_other_tokenisers_take_text_as_it_is(workspace):
         "if a<b and c>d then x < y, or p<0.05 and n=3 but q>1; I <3 you",
         "he h<a>th <not> gone <and never will> again",
         "and/or his/her HIV/AIDS.12 9/11 24/7 km/h I/O A/B F/A-18 1990/91 G7/G8 w/o Sept./Oct. a.m./p.m.",
-        "It ended.It began.the end.in time, at Amazon.com, 5 @ 3d. said @ann to me.he/she left",
+        "It ended.It began.the end.in time, dot.com, Amazon.com, 5 @ 3d. said @ann to me.he/she left",
         "AT&T; R&D, &c; salt&not pepper",
         "(b) trade; (c) 1990 levels of emission. Copyright 1976 was a year of reform in the law. ©f the",
         "The post was [deleted] by then [sic](or so) and no abstract available to us helped.",
@@ -129,6 +129,8 @@ def test_prose_loses_nothing(text):
         ("&lt;p&gt;caf&amp;eacute; &#x41;&lt;/p&gt;", "café A"),
         ('<doc id="1" year="1712">\n<title>No</title>\n<p>Yes</p></doc>', "Yes"),
         ("<Q E1 XX CORP>\nthe kyng\n<P 12>\nrode", "the kyng rode"),
+        ("It works. © 2020 by the authors. Licensee MDPI, Basel. https:…", "It works"),
+        ("It works. © The authors.", "It works"),
         ("A title\n\n[removed]", "A title"),
         ("No abstract is available for this article.", ""),
         ("<Media omitted>", ""),
@@ -199,7 +201,6 @@ def test_the_scan_finds_each_text_s_own_signs(texts):
     for sign, telltale in [
         (signs.COPYRIGHT, "©"),
         (signs.MARKUP, "<"),
-        (signs.SYMBOL, "/"),
         (signs.PAGES, "\f"),
     ]:
         assert [bool(each & sign) for each in found] == [telltale in text for text in texts]

@@ -28,7 +28,8 @@ _NOTICE = re.compile(
 _SENTENCE = re.compile(r".{1,400}?(?:\.\)?(?=\s*[A-Z(\[]|\s*$)|$)", re.M)
 _LEGAL = re.compile(
     r"rights reserved|droits réservés|rechte vorbehalten|derechos reservados|published by|on behalf of|\bpart of Spr"
-    r"|\blicen[cs]e|open access article|creative commons|copyright|for permissions|trading as|author\(s\)",
+    r"|\blicen[cs]e|open access article|creative commons|copyright|for permissions|trading as|author\(s\)"
+    r"|^[\W\d]*(?:by )?the (?:paper.s )?authors?\W*$",
     re.I,
 )
 _LINKING = frozenset(["of", "and", "the", "for", "by", "in", "on", "et", "al", "de", "und", "s", "c"])
@@ -63,7 +64,7 @@ def _notices(text: str) -> Iterator[tuple[int, int]]:
             end = sentence.end()
         rest = text[opening.end() : end]
         # A bare (c) may be the third item of a list.
-        if re.search(r"[A-Z]\w" if opening["plain"] else rf"[A-Z]\w|{_YEAR}", rest):
+        if re.search(r"[A-Z]\w" if opening["plain"] else rf"[A-Z]\w|author|{_YEAR}", rest):
             yield opening.start(), end
 
 

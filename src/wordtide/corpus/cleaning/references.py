@@ -14,11 +14,11 @@ _PATH = r"""[^\s<>"“”‘’«»—…()\[\]\p{Han}\p{Hiragana}\p{Katakana}\u
 _REST = rf"(?:{_PATH}|\({_PATH}{{0,100}}\))*(?<![.,;:!?'*])"
 _LABEL = r"[a-z\d][a-z\d-]{0,62}"
 _ADDRESS = regex.compile(
-    rf":(?<=(?P<head>(?i:https?|s?ftp|file)):)//{_REST}"
+    rf":(?<=(?P<head>(?i:https?|s?ftp|file)):)(?:/{{1,2}}{_REST}|(?=…))"
     r"|@(?<=(?P<head>(?:mailto:)?[A-Za-z\d][\w.+%-]{0,63})@)(?:[A-Za-z\d-]{1,63}\.){1,6}[A-Za-z]{2,20}\b"
     rf"|\.(?<=\b(?P<head>www|WWW)\.)(?=[\w-]+\.\w){_REST}"
-    # A bare host is in lower case, so that the name Amazon.com stays. Few endings cannot be a next sentence's start.
-    rf"|\.(?=com|org|net|gov|edu|int|[a-z]{{2,3}}/)(?<=(?<![\w.@-])(?P<head>(?:{_LABEL}\.){{0,4}}{_LABEL})\.)"
+    # A bare host is in lower case, so that Amazon.com stays, and has a path or an ending that is no word.
+    rf"|\.(?=com|org|net|gov|edu|int|[a-z]{{2,3}}/)(?<=(?<![\w.@-])(?!dot\.)(?P<head>(?:{_LABEL}\.){{0,4}}{_LABEL})\.)"
     rf"(?:(?:com|org|net|gov|edu|int)(?:\.[a-z]{{2}})?\b(?:/{_REST})?"
     rf"|(?<=[a-z]\.)(?!and/|or/|s?he/|h[ei][rsm]/)[a-z]{{2,3}}/(?=\w){_REST})"
 )
@@ -53,7 +53,8 @@ def without_symbols(text: str, sieve: Sieve) -> str:
 def _symbols(text: str) -> Iterator[tuple[int, int]]:
     at = 0
     while (at := text.find("/", at + 1)) > 0:
-        if text[at - 1].isupper() and (symbol := _SYMBOL.match(text, at)):
+        if text[at - 1].isupper() and (symbol := _SYMBOL.match(text, at, concurrent=False)):
             start, at = symbol.start("head"), symbol.end() - 1
-            opening, closing = _OPENING.match(text, 0, start), _CLOSING.match(text, symbol.end())
+            opening = _OPENING.match(text, 0, start, concurrent=False)
+            closing = opening and _CLOSING.match(text, symbol.end(), concurrent=False)
             yield (opening.start(), closing.end()) if opening and closing else (start, symbol.end())

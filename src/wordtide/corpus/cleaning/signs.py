@@ -9,19 +9,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordtide.compiled import U, compiled, trailing_zeros
+from wordtide.corpus.cleaning.running_heads import PAGE_BYTES
 
 ADDRESS, SYMBOL, MARKUP, MARKDOWN, SUBTITLES, STARS, BRACKET, COPYRIGHT, MOJIBAKE, PAGES = (
     1 << bit for bit in range(10)
 )
 # Each has up to eight bytes, one of them unusual. A ? is any byte.
 TELLTALES = {
-    ADDRESS: b":// @ www. WWW. .com .org .net .gov .edu .int .??/ .???/".split(),
-    SYMBOL: [b"/"],
+    ADDRESS: ":/ s:… p:… @ www. WWW. .com .org .net .gov .edu .int .??/ .???/".encode().split(),
+    SYMBOL: [*(b"/%d" % digit for digit in range(10)), b"/?.", b"/??.", b"/???."],
     MARKUP: [b"<", b"&"],
     MARKDOWN: [b"```", b"](/", b"](#"],
     SUBTITLES: [b"-->"],
     STARS: [b"*"],
-    BRACKET: [b"]"],
+    BRACKET: [b"\n["],
     COPYRIGHT: ["©".encode(), b"(c)", b"(C)", b"right 1", b"right 2"],
     # An accented letter and then a sign, as UTF-8 looks in Windows-1252; then as in Mac Roman and Windows-1251.
     MOJIBAKE: [
@@ -31,17 +32,17 @@ TELLTALES = {
     PAGES: [b"\f"],
 }
 LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
+SHORTEST_PAGE = PAGE_BYTES.start
 MARGIN = b"\n" * 8  # around the texts, so that no look ahead or behind needs a test
 NEWLINE, RETURN, SPACE = 10, 13, 32
 
 
 def scan(texts: Sequence[bytes]) -> tuple[list[int], dict[int, list[tuple[int, int]]]]:
-    """For each text, its signs as bits. And by text, the spans of its short lines that start or end in a number."""
+    """For each text, its signs as bits. And by text, the spans of the lines that may be numbered running heads."""
     joined = np.frombuffer(b"\n".join([MARGIN, *texts, MARGIN]), np.uint8)
-    octets = np.ndarray(len(joined) - 7, "<u8", joined, strides=(1,))
-    signs, spans = _scan(joined, octets, np.array([len(text) for text in texts]), *_TABLE)
+    signs, spans = _scan(joined, np.array([len(text) for text in texts]), *_TABLE)
     lines: dict[int, list[tuple[int, int]]] = {}
-    for text, start, end in spans:
+    for text, start, end, _ in spans.tolist():
         lines.setdefault(text, []).append((start, end))
     return signs.tolist(), lines
 
@@ -73,16 +74,18 @@ _unusual = compiled(_is_unusual)
 
 @compiled
 def _scan(
-    text: np.ndarray, octets: np.ndarray, sizes: np.ndarray, firsts: np.ndarray, telltales: np.ndarray
-) -> tuple[np.ndarray, list[tuple[int, int, int]]]:
-    """`octets[i]` is the eight bytes of `text` from i."""
+    text: np.ndarray, sizes: np.ndarray, firsts: np.ndarray, telltales: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each document's signs; and a row of document, start, end and hash for each numbered line that recurs."""
     flags = np.empty(len(text) // 8 * 8, np.uint8)
     for at in range(len(flags) - 1):
         flags[at] = _unusual(text[at], text[at + 1])
     flags[-1] = 0
-    signs, lines = np.zeros(len(sizes), U), [(0, 0, 0)][:0]
-    document, start, line_end = 0, len(MARGIN) + 1, 0
-    for eight, bits in enumerate(flags.view(U)):
+    signs, lines = np.zeros(len(sizes), U), np.empty((len(text) // LONGEST_HEAD, 4), np.int64)
+    document, start, line_end, count = 0, len(MARGIN) + 1, 0, 0
+    eights = flags.view(U)
+    for eight in range(len(eights)):
+        bits = eights[eight]
         while bits:
             at = 8 * eight + np.int64(trailing_zeros(bits) >> U(3))
             bits &= bits - U(1)
@@ -91,31 +94,57 @@ def _scan(
                 document += 1
             byte = text[at]
             for row in range(firsts[byte], firsts[byte + 1]):
-                if octets[U(at) - telltales[row, 0]] & telltales[row, 2] == telltales[row, 1]:
+                octet, first = U(0), U(at) - telltales[row, 0]
+                for place in range(8):
+                    octet |= U(text[first + U(place)]) << U(8 * place)
+                if octet & telltales[row, 2] == telltales[row, 1]:
                     signs[document] |= telltales[row, 3]
-            if 48 <= byte <= 57 and at > line_end and sizes[document] > 10 * LONGEST_HEAD:
-                first, line_end = _numbered_line(text, at)
-                if first:
-                    lines.append((document, first - start, line_end - start))
-    return signs, lines
+            if 48 <= byte <= 57 and at > line_end and count < len(lines) and sizes[document] > SHORTEST_PAGE:
+                line_start, line_end, hashed = _numbered_line(text, at)
+                if line_start:
+                    lines[count, 0], lines[count, 3] = document, hashed + document
+                    lines[count, 1], lines[count, 2] = line_start - start, line_end - start
+                    count += 1
+    return signs, _recurring(lines[:count])
 
 
 @compiled
-def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int]:
-    """The span of this digit's line, if that is short and the digit's number stands apart at one end of it."""
+def _recurring(lines: np.ndarray) -> np.ndarray:
+    """The rows whose hash another has too, and a few more by chance."""
+    seen, kept = np.zeros(16 * len(lines) + 1, np.int32), 0
+    for row in range(len(lines)):
+        seen[lines[row, 3] % len(seen)] += 1
+    for row in range(len(lines)):
+        if seen[lines[row, 3] % len(seen)] > 1:
+            for column in range(4):
+                lines[kept, column] = lines[row, column]
+            kept += 1
+    return lines[:kept]
+
+
+@compiled
+def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int, int]:
+    """The span of this digit's line, if that is short and the digit's number stands apart at one end of it.
+
+    Then a hash of its letters in any order. For any other line, the span is from 0 to where to look on from.
+    """
     before, after = digit, digit
     while 48 <= text[after] <= 57 or text[after] == 47:
         after += 1
     if text[after] > SPACE:
-        return 0, after
+        return 0, after, 0
     while text[before - 1] == SPACE:
         before -= 1
     while text[after] == SPACE or text[after] == RETURN:
         after += 1
     if text[before - 1] != NEWLINE and text[after] != NEWLINE:
-        return 0, after - 1
+        return 0, after - 1, 0
     while text[before - 1] != NEWLINE and after - before <= LONGEST_HEAD:
         before -= 1
     while text[after] != NEWLINE and after - before <= LONGEST_HEAD:
         after += 1
-    return (before, after) if after - before <= LONGEST_HEAD else (0, digit)
+    hashed = 0
+    for at in range(before, after):
+        if text[at] > 57:
+            hashed += np.int64(text[at]) ** 3
+    return (before, after, hashed) if after - before <= LONGEST_HEAD else (0, digit, 0)

@@ -58,12 +58,12 @@ class Cleaner:
                 signs |= sign.BRACKET
             if markdown and files[at] in markdown:
                 signs = signs & ~sign.MARKDOWN | MARKDOWN_FILE
-            cleaned = text
             if at in numbered_lines and not signs & (sign.PAGES | sign.SUBTITLES):
-                cleaned = without_numbered_heads(text, utf8[at], numbered_lines[at], self._sieve)
-            if signs:
-                cleaned = self._apply_rules(cleaned, signs)
-            if cleaned is not text:
+                headless = without_numbered_heads(utf8[at], numbered_lines[at], self._sieve)
+                if headless is not utf8[at]:
+                    contents[at] = text = headless.decode()
+                    utf8[at] = headless
+            if signs and (cleaned := self._apply_rules(text, signs)) is not text:
                 contents[at], utf8[at] = cleaned, cleaned.encode(errors="replace")
         return documents._replace(contents=contents, utf8=utf8)
 

@@ -7,8 +7,6 @@ import regex
 HYPHENS = "-‐"
 BREAK_SIGNS = "\u00ad¬⸗"  # these never make a compound
 _SIGN = f"[{HYPHENS}{BREAK_SIGNS}]"
-# A pattern for each sign, since one that starts with a single character is the quickest to look for.
-_AT_LINE_END = {sign: re.compile(rf"{sign}[ \t]?\n") for sign in HYPHENS + BREAK_SIGNS}
 _WITHIN_LINE = re.compile(r"-(?=[^\W\d_])")
 _HEAD = regex.compile(rf"(?r)([\p{{L}}\p{{M}}]{{1,60}})({_SIGN})[ \t]?")
 _TAIL = regex.compile(r"[ \t]*(\p{L}[\p{L}\p{M}]{0,60})")
@@ -25,7 +23,7 @@ def rejoined(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\n" not in text:
         return text
-    ends = [at.end() for sign, broken in _AT_LINE_END.items() if sign in text for at in broken.finditer(text)]
+    ends = _line_ends_after_hyphens(text)
     breaks = [
         (head, tail)
         for end in sorted(ends)
@@ -51,6 +49,17 @@ def rejoined(text: str) -> str:
             pieces.append(text[done : head.start(2)])
             done = tail.start(1)
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _line_ends_after_hyphens(text: str) -> list[int]:
+    """A search for one character is several times as quick as a pattern that starts with it."""
+    ends = []
+    for sign in HYPHENS + BREAK_SIGNS:
+        at = 0
+        while at := text.find(sign, at) + 1:
+            if text.startswith(("\n", " \n", "\t\n"), at):
+                ends.append(text.index("\n", at) + 1)
+    return ends
 
 
 def _compound_at(text: str, after_hyphen: int) -> tuple[str, str] | None:

@@ -26,6 +26,7 @@ def warm() -> None:
     from wordtide.corpus.streams.writer import Encoder
 
     scan([b"warm"])
+    import_module("ftfy")
     Encoder(Tokenizer("words").split).encode([b"warm"])
     import_module("wordtide.corpus.readers.text")
 
