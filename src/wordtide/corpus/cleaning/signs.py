@@ -27,14 +27,15 @@ TELLTALES = {
     # An accented letter and then a sign, as UTF-8 looks in Windows-1252; then as in Mac Roman and Windows-1251.
     MOJIBAKE: [
         *(b"\xc3?" + bytes([lead]) for lead in b"\xc2\xc5\xc6\xcb\xe2"),
-        *(sign.encode() for sign in ("Ã ", "‚Ä", "√", "Р°", "Рµ")),
+        *("√".encode() + lead for lead in (b"\xc2", b"\xc3")),
+        *(sign.encode() for sign in ("Ã ", "‚Ä", "Р°", "Рµ")),
     ],
     PAGES: [b"\f"],
 }
 LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
 SHORTEST_PAGE = PAGE_BYTES.start
 MARGIN = b"\n" * 8  # around the texts, so that no look ahead or behind needs a test
-NEWLINE, RETURN, SPACE = 10, 13, 32
+NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE = b"\n\r ,-./09"
 
 
 def scan(texts: Sequence[bytes]) -> tuple[list[int], dict[int, list[tuple[int, int]]]]:
@@ -49,11 +50,11 @@ def scan(texts: Sequence[bytes]) -> tuple[list[int], dict[int, list[tuple[int, i
 
 def _is_unusual(byte: int, following: int) -> bool:
     """Whether a byte is a digit, a sign that prose seldom has, or the first byte of some such sign."""
-    letter = ((byte >= 97) & (byte <= 122)) | ((byte >= 65) & (byte <= 90))
-    spacing = (byte == SPACE) | (byte == NEWLINE) | (byte == RETURN) | (byte == 44)
-    stop = (byte == 46) & (following <= SPACE)
+    letter = ((byte >= 0x61) & (byte <= 0x7A)) | ((byte >= 0x41) & (byte <= 0x5A))
+    spacing = (byte == SPACE) | (byte == NEWLINE) | (byte == RETURN) | (byte == COMMA) | (byte == HYPHEN)
+    stop = (byte == STOP) & (following <= SPACE)
     usual = letter | spacing | stop | (byte >= 128)
-    return (usual ^ True) | (byte == 0xC2) | (byte == 0xC3) | (byte == 0xE2)
+    return (usual ^ True) | (byte == 0xC2) | (byte == 0xC3)
 
 
 def _table() -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +62,7 @@ def _table() -> tuple[np.ndarray, np.ndarray]:
     rows = []
     for sign, telltales in TELLTALES.items():
         for telltale in telltales:
-            at = next(at for at, byte in enumerate(telltale) if _is_unusual(byte, 97))
+            at = next(at for at, byte in enumerate(telltale) if _is_unusual(byte, ord("a")))
             mask = int.from_bytes(bytes(255 * (byte != ord("?")) for byte in telltale), "little")
             rows.append((telltale[at], at, int.from_bytes(telltale, "little") & mask, mask, sign))
     table = np.array(sorted(rows), U)
@@ -99,7 +100,12 @@ def _scan(
                     octet |= U(text[first + U(place)]) << U(8 * place)
                 if octet & telltales[row, 2] == telltales[row, 1]:
                     signs[document] |= telltales[row, 3]
-            if 48 <= byte <= 57 and at > line_end and count < len(lines) and sizes[document] > SHORTEST_PAGE:
+            if (
+                ZERO <= byte <= NINE
+                and at > line_end
+                and count < len(lines)
+                and sizes[document] > SHORTEST_PAGE
+            ):
                 line_start, line_end, hashed = _numbered_line(text, at)
                 if line_start:
                     lines[count, 0], lines[count, 3] = document, hashed + document
@@ -129,7 +135,7 @@ def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int, int]:
     Then a hash of its letters in any order. For any other line, the span is from 0 to where to look on from.
     """
     before, after = digit, digit
-    while 48 <= text[after] <= 57 or text[after] == 47:
+    while ZERO <= text[after] <= NINE or text[after] == SLASH:
         after += 1
     if text[after] > SPACE:
         return 0, after, 0
@@ -145,6 +151,6 @@ def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int, int]:
         after += 1
     hashed = 0
     for at in range(before, after):
-        if text[at] > 57:
+        if text[at] > NINE:
             hashed += np.int64(text[at]) ** 3
     return (before, after, hashed) if after - before <= LONGEST_HEAD else (0, digit, 0)

@@ -39,7 +39,7 @@ A_LIST_OF_TEXTS = (
 _CATALOGUE_NAMES = {"file", "filename", "path", "textid", "title", "titel", "titre"}
 _NAME = re.compile(r"[\w#][\w ./()#-]*(?<!\.)")
 _BETWEEN_NAMES = re.compile("[,;|]")
-_DATED_ROW = re.compile(r"(?:^|\t)\d[-/.\d :TZ]{3,24}(?:\t|$)")
+_DATED_ROW = re.compile(r"(?:^|\t)(?!\d+\. *\t)\d[-/.\d :TZ]{3,24}(?:\t|$)")  # `120.` numbers a paragraph
 
 
 def divided(document: Document, options: ReadOptions) -> Read:
