@@ -194,12 +194,10 @@ class Audit:
         if not adjusted:  # a group that never uses the word leaves its periods without a standardised rate
             assert study.within(quotes[0][1]).iloc[0], self.text
             assert study.within(quotes[-1][1]).iloc[-1], self.text
+        assert self.text.count("[raw ") == adjusted * len(quotes), self.text
         self.strike(
-            r"\[raw: (.*?)\]",
-            lambda raw: all(
-                agrees(n.rstrip(","), study.rate(word, dates))
-                for n, (_, dates) in zip(re.findall(NUMBER, raw), quotes, strict=True)
-            ),
+            r"#(?: per million)? in @ \[raw #\]",
+            lambda n, dates, raw: agrees(n, rates[dates]) and agrees(raw, study.rate(word, dates)),
         )
         self.strike("#(?: per million)? in @", lambda n, dates: agrees(n, rates[dates]))
         self.strike(r"The 95% interval for the [a-z ]+ is @", self.holds_the_date)
@@ -215,7 +213,7 @@ class Audit:
 
     def legs(self):
         """Each verb of change, with the dates of the rates before and after it."""
-        last, quote = None, rf"{NUMBER}(?: per million)? in ({DATES})"
+        last, quote = None, rf"{NUMBER}(?: per million)? in ({DATES})(?: \[raw {NUMBER}\])?"
         for verb, start, end in re.findall(
             rf"(?:(rose|fell|jumped|dropped)(?: from {quote})? to )?{quote}", self.text
         ):

@@ -122,7 +122,7 @@ def _course(axes: Axes, data: pd.DataFrame, dot: float) -> None:
     axes.scatter(years, data["per_million"], s=sizes, color=style.colour(0), alpha=0.6, lw=0, clip_on=False)
     axes.plot(years, data["fitted"], color="black", lw=1.1)
     bars = data[data["stretch"] != ""].groupby("stretch")
-    reach = np.ptp(years) / 80  # so that a single period has a bar
+    reach = np.ptp(years) / min(80, 5 * len(years))  # so that a single period has a bar
     starts, ends, rates = (
         bars["year"].min() - reach,
         bars["year"].max() + reach,
@@ -133,4 +133,6 @@ def _course(axes: Axes, data: pd.DataFrame, dot: float) -> None:
 
 
 def _from_zero(axes: Axes, data: pd.DataFrame) -> None:
-    axes.set_ylim(0, 1.08 * data.filter(like="per_million").max(axis=None) or 1)
+    """Room for every rate, and for as much of the band as does not dwarf them."""
+    most = data.filter(like="per_million").max(axis=None)
+    axes.set_ylim(0, np.fmax(1.08 * most, np.minimum(1.3 * most, data["fitted_high"].max())) or 1)

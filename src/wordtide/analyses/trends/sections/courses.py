@@ -23,6 +23,7 @@ from wordtide.stats.scan.standardise import MILLION, standard_tokens
 from wordtide.stats.scan.tally import Tally
 
 CHANGES = ("rise", "fall", "mix", "changed")  # the verdicts that say that the rate differed over time
+FEWEST_DOCUMENTS = 5  # of equal size, in a period, for their scatter to say how noisy its count is
 # A logistic line describes a course if, in each tenth of the periods, it misses the root of the rate by no more
 # than this share of its own rise: about what the eye takes for noise.
 PARTS, MOST_MISSED = 10, 0.07
@@ -141,7 +142,7 @@ def _scatter(rows: sparse.csr_array, spans: Spans, design: Design) -> np.ndarray
     share = design.documents.tokens / spans.tokens[span]
     counts, alike = pool(rows), np.bincount(span, share**2)
     squares = pool(rows.power(2)) - 2 * counts * pool(weighted(rows, share)) + counts**2 * alike
-    return ratio(squares.clip(0), 1 - alike, otherwise=np.nan)
+    return np.where(alike * FEWEST_DOCUMENTS <= 1, ratio(squares.clip(0), 1 - alike), np.nan)
 
 
 def lines_describe(

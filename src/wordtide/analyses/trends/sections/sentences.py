@@ -1,6 +1,7 @@
 """A row's finding: its verdict, then its course. Every rate is that of a stretch which its figure marks."""
 
 import math
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -53,8 +54,8 @@ def _trend(course: Course) -> list[str]:
         return [f"{opening} ({figures}).", _legs(course)]
     if course.is_line:
         figures = f"fitted: {_pace(row, course.design)}; {figures}"
-    quote = _Quotes(course)
-    return [f"{opening} from {quote(levels[0])} to {quote(levels[1])}{quote.raw()} ({figures})."]
+    rates = f"from {_quote(course, levels[0], ' per million')} to {_quote(course, levels[1])}"
+    return [f"{opening} {rates}{standardised(course.design)} ({figures})."]
 
 
 def _verdict(row: Any, design: Design) -> str:
@@ -83,46 +84,34 @@ def _verdict(row: Any, design: Design) -> str:
     return text
 
 
-class _Quotes:
-    """Gives the rates of one sentence, in its order."""
-
-    def __init__(self, course: Course) -> None:
-        self.course = course
-        self.levels: list[Level] = []
-
-    def __call__(self, level: Level) -> str:
-        unit = "" if self.levels else " per million"
-        self.levels.append(level)
-        return f"{number(self.course.rate(level))}{unit} in {self.course.dates(level)}"
-
-    def raw(self) -> str:
-        """With `adjust`, says what the rates were, and gives the raw ones."""
-        raw = listing((number(self.course.raw_rate(level)) for level in self.levels), len(self.levels))
-        return f"{standardised(self.course.design)} [raw: {raw}]" if self.course.design.adjust else ""
+def _quote(course: Course, level: Level, unit: str = "") -> str:
+    """'12 per million in 1790–1824'. A standardised rate has the raw one beside it."""
+    raw = f" [raw {number(course.raw_rate(level))}]" if course.design.adjust else ""
+    return f"{number(course.rate(level))}{unit} in {course.dates(level)}{raw}"
 
 
 def _legs(course: Course) -> str:
-    levels, quote = course.levels, _Quotes(course)
+    levels, quote, ending = course.levels, partial(_quote, course), f"{standardised(course.design)}."
     swings = {
         "steady": "It does have lesser or briefer swings: it",
         "unclear": f"Its swings may be those of a few {course.design.units}: it",
     }
     subject = swings.get(course.row.verdict, "It") if course.has_legs else "It"
-    told = [f"{subject} had {quote(levels[0])}"]
+    told = [f"{subject} had {quote(levels[0], ' per million')}"]
     if len(levels) > MOST_LEVELS:
-        return f"{told[0]}; {_waves(course, quote)}; and ended at {quote(levels[-1])}{quote.raw()}."
+        return f"{told[0]}; {_waves(course)}; and ended at {quote(levels[-1])}{ending}"
     for before, level in pairwise(levels):
         up = course.rate(level) > course.rate(before)
         verb = ("jumped" if up else "dropped") if level.sudden else "rose" if up else "fell"
         if level.sudden and before.last < level.first - 1:
             verb += f" from {quote(_brink(before, level))}"
         told.append(f"{verb} to " * course.has_legs + quote(level))
-    return f"{listing(told)}{quote.raw()}."
+    return listing(told) + ending
 
 
-def _waves(course: Course, quote: _Quotes) -> str:
+def _waves(course: Course) -> str:
     """The middle of a course of many legs: its highs, and the lowest of the lows between them."""
-    levels, rate = course.levels, course.rate
+    levels, rate, quote = course.levels, course.rate, partial(_quote, course)
     inner = list(zip(levels, levels[1:], levels[2:], strict=False))
     highs = {level: before for before, level, after in inner if rate(level) > max(rate(before), rate(after))}
     lows = [level for before, level, after in inner if rate(level) < min(rate(before), rate(after))]
@@ -175,7 +164,8 @@ def _date(course: Course) -> str:
     what = ""
     if row.shape in ("peak", "trough"):
         level = (max if row.shape == "peak" else min)(levels, key=rate)
-        what = f"middle of the {row.shape}" * (level in levels[1:-1] and is_there(level.first, level.last))
+        part = "date" if level.first == level.last else "middle"
+        what = f"{part} of the {row.shape}" * (level in levels[1:-1] and is_there(level.first, level.last))
     elif row.shape in ("step", "jump"):
         up = row.shape_detail.startswith("up")
         bounds = {

@@ -18,6 +18,7 @@ from wordtide.stats.scan.rows import ratio
 # The squared departure, over its variance, of a step between neighbours that breaks the curve: normal noise reaches
 # it once in 100,000 periods. A lone period must depart further, as it takes two breaks.
 BREAK, SPIKE = 20.0, 30.0
+TOWERING = 3.0  # times its neighbours' rate: no mere noise of periods, if the period's documents agree
 MOST_BREAKS = 16  # steps or spikes; more, and a looser curve is the better account
 STIFFNESSES = 16  # tried, from a curve through every period to one that is nearly level
 Z = float(ndtri(0.975))
@@ -32,7 +33,7 @@ class Series:
     tokens: np.ndarray
     scatter: (
         np.ndarray
-    )  # the variance of each count, as its period's documents show it; NaN for a single document
+    )  # the variance of each count, as its period's documents show it; NaN where they are too few
 
     def rate(self, first: int, last: int) -> float:
         """The share of the tokens from one period to another."""
@@ -60,7 +61,7 @@ def fit_curve(series: Series) -> Curve:
     weights = np.minimum(series.tokens, 2 * series.tokens * typical / (series.tokens + typical))
     scatter = np.where(np.isnan(series.scatter), series.counts, series.scatter)
     least = max(1.0, float(ratio(scatter.sum(), series.counts.sum())))
-    own = ratio(scatter, series.counts).clip(1)
+    own = np.where(np.isnan(series.scatter), np.nan, ratio(scatter, series.counts).clip(1))
     # The root of a count has a quarter of its dispersion as its variance; down to half that where it comes in bursts.
     links = _links(np.sqrt(rates), weights, np.diff(series.years), least / 8, own / 4)
     walk = _Walk(weights, links)
@@ -101,7 +102,7 @@ class _Walk:
 
     def squares(self, values: np.ndarray) -> float:
         """The noise and the wandering that it takes to give these values."""
-        return float(self.weights @ (values * (values - self.smooth(values))))
+        return float(self.weights @ ((values - values.mean()) * (values - self.smooth(values))))
 
     def misfit(self, values: np.ndarray, least: float) -> float:
         """Minus twice the restricted log likelihood, with a noise variance of at least `least`."""
@@ -126,11 +127,11 @@ def _links(
 ) -> np.ndarray:
     """How strongly each period is tied to the next: less across a gap, and hardly at all across a break.
 
-    The noise variance is at least `least`. A break must also stand out from its periods' `own`, so that one document
-    among many makes none.
+    The noise variance is at least `least`. A break must also stand out from its periods' `own`, where that is known,
+    so that one document among many makes none.
     """
     usual = _usual_noise(roots, weights)
-    plain, roots = weights.mean() * np.median(gaps) / gaps, roots - roots.mean()
+    plain = weights.mean() * np.median(gaps) / gaps
     whole, periods = np.ones(len(gaps), dtype=bool), len(roots)
     stiffnesses = np.geomspace(0.02, periods**2 / 4, STIFFNESSES)
     for _ in range(MOST_BREAKS + 1):
@@ -138,7 +139,9 @@ def _links(
         walk = min(walks, key=lambda walk: walk.misfit(roots, least))
         saved = np.append(walk.steps(roots) * whole, walk.spikes(roots))
         noise = ((walk.squares(roots) - saved) / max(whole.sum() - 1, 1)).clip(None, usual).clip(least)
-        noise = np.maximum(noise, np.append(np.maximum(own[1:], own[:-1]), own))
+        others = roots - ratio(roots - walk.smooth(roots), 1 - weights / walk.precision)
+        noise[len(gaps) :][(roots > np.sqrt(TOWERING) * others) & ~np.isnan(own)] = 0
+        noise = np.fmax(noise, np.append(np.fmax(own[1:], own[:-1]), own))
         strengths = saved / noise / np.repeat([BREAK, SPIKE], [periods - 1, periods])
         if strengths.max() < 1:
             break

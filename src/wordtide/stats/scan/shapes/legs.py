@@ -16,6 +16,7 @@ MOST_SHIFT = (
     0.35  # of an outer level's leg: how far the periods beyond it may move its rate, and still join it
 )
 SUDDEN = 0.5  # of a leg, made between two neighbouring periods
+LEAST_WAY = 3  # periods from a bound to the end of its leg, for the two to be told apart
 FEWEST_FOR_A_BOUND = 8  # periods: among fewer, even a steady change may be half made between two
 # Standard errors between a leg's levels. They are the most extreme of many, so the usual 2 would be too few.
 LEAST_ERRORS = 3.5
@@ -38,13 +39,9 @@ def find_levels(series: Series, curve: Curve, changed: bool) -> list[Level]:
     turns = _turns(height)
     while len(turns) > 1:
         levels = _levels(height, turns)
-        strengths = [_strength(series, curve, *pair) for pair in pairwise(levels)]
-        sizes = np.abs(np.diff(height[turns])) / np.ptp(height)
-        rises = np.abs(np.diff(curve.rate[turns])) / np.ptp(curve.rate)
-        apart = np.maximum(
-            curve.low[turns[1:]] - curve.high[turns[:-1]], curve.low[turns[:-1]] - curve.high[turns[1:]]
-        )
-        weak = (np.array(strengths) < 1) | (sizes < LEAST_LEG) | (rises < LEAST_RISE) | (apart < 0)
+        sizes, rates = np.abs(np.diff(height[turns])) / np.ptp(height), curve.rate[turns]
+        seen = (sizes >= LEAST_LEG) & (np.abs(np.diff(rates)) >= LEAST_RISE * np.ptp(curve.rate))
+        weak = ~(seen & [_differ(series, curve, *pair) for pair in pairwise(levels)])
         if not weak.any() or (changed and len(turns) == 2):
             return _with_bounds(series, curve, _to_the_ends(series, levels))
         turns = _without_leg(turns, int(np.where(weak, sizes, np.inf).argmin()), height)
@@ -102,19 +99,24 @@ def _to_the_ends(series: Series, levels: list[Level]) -> list[Level]:
     ]
 
 
-def _strength(series: Series, curve: Curve, one: Level, other: Level) -> float:
-    """At least 1 if the observed rates of two levels differ as the curve does, by enough, and beyond noise."""
-    rates, variances = [], []
+def _differ(series: Series, curve: Curve, one: Level, other: Level) -> bool:
+    """Whether the observed rates of two levels differ as the curve does, by enough, and beyond their noise.
+
+    That is the scatter among their documents. Where those are too few, it is the scatter about the curve, and the
+    curve's bands must be apart as well.
+    """
+    rates, variances, is_known = [], [], True
     for first, last, _ in (one, other):
-        inside = slice(first, last + 1)
-        count, tokens = series.counts[inside].sum(), series.tokens[inside].sum()
-        rates.append(count / tokens)
-        # The root of a count has a quarter of its dispersion as its variance. One document may make most of it.
-        among_documents = np.nansum(series.scatter[inside]) / max(count, 1)
-        variances.append(max(curve.dispersion(count / tokens), among_documents) / tokens / 4)
-    way = np.sign(curve.rate[other.first] - curve.rate[one.last])
-    errors = way * (np.sqrt(rates[1]) - np.sqrt(rates[0])) / np.sqrt(sum(variances))
-    return errors / LEAST_ERRORS if max(rates) >= LEAST_TIMES * min(rates) else 0.0
+        count, tokens, scatter = (values[first : last + 1] for values in (series.counts, series.tokens, series.scatter))
+        rates.append(series.rate(first, last))
+        is_known &= not np.isnan(scatter).any()
+        dispersion = max(np.nansum(scatter) / max(count.sum(), 1), 1 if is_known else curve.dispersion(rates[-1]))
+        variances.append(dispersion / tokens.sum() / 4)  # of the root of the rate
+    lower, upper = sorted((one, other), key=lambda level: curve.rate[level.first : level.last + 1].mean())
+    apart = curve.low[upper.first : upper.last + 1].max() > curve.high[lower.first : lower.last + 1].min()
+    low, high = rates if lower == one else rates[::-1]
+    beyond_noise = np.sqrt(high) - np.sqrt(low) >= LEAST_ERRORS * np.sqrt(sum(variances))
+    return bool(beyond_noise and high >= LEAST_TIMES * low and (is_known or apart))
 
 
 def _with_bounds(series: Series, curve: Curve, levels: list[Level]) -> list[Level]:
@@ -129,8 +131,8 @@ def _with_bounds(series: Series, curve: Curve, levels: list[Level]) -> list[Leve
         if (
             len(curve.rate) >= FEWEST_FOR_A_BOUND
             and moves.max() > SUDDEN * abs(end - start)
-            and (reached == other or on_the_way)
-            and _strength(series, curve, one if at == one.last + 1 else Level(at - 1, at - 1), reached) >= 1
+            and (reached == other or (on_the_way and other.first - at >= LEAST_WAY))
+            and _differ(series, curve, one if at == one.last + 1 else Level(at - 1, at - 1), reached)
         ):
             told += [reached._replace(sudden=True)] + [other] * (reached != other)
         else:
