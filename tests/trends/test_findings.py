@@ -165,7 +165,7 @@ class Audit:
 
     def __init__(self, study, title, text):
         self.study, self.text, self.left = study, text, text
-        self.word = title if title in study.counts else (re.findall(r"^(?:For )?“(.*?)”", text) or [None])[0]
+        self.word = title if title in study.counts else (re.findall(r"^“(.*?)”", text) or [None])[0]
 
     def strike(self, pattern, check):
         def checked(match):

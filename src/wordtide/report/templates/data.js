@@ -81,11 +81,13 @@ function banded(data, word, unit, reach) {
   // The median, which no jump disturbs, is 0.455 of the mean of squared normal values.
   const dispersion = Math.max(1, (moves.sort((a, b) => a - b)[moves.length >> 1] ?? 0) / 0.455);
   const line = smoothed(observed(data, word, unit), periods, reach, unit);
+  const typical = line.reduce((a, b) => a + b) / line.filter(Boolean).length;
   const [low, high] = [[], []];
   for (const [first, end] of unbrokenRuns(periods)) {
     for (let at = first; at < end; at++) {
       const window = periods.tokens.slice(Math.max(first, at - reach), Math.min(end, at + reach + 1));
-      const step = 3.84 * dispersion * (unit === "count" ? 1 / window.length : 1e6 / window.reduce((a, b) => a + b));
+      // A word is burstier where it is common.
+      const step = 3.84 * (1 + (dispersion - 1) * Math.sqrt(line[at] / typical || 0)) * (unit === "count" ? 1 / window.length : 1e6 / window.reduce((a, b) => a + b));
       const half = Math.sqrt(step * (line[at] + step / 4));
       [low[at], high[at]] = [Math.max(0, line[at] + step / 2 - half), line[at] + step / 2 + half];
     }

@@ -3,6 +3,7 @@
 const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", verdict: "", direction: "", shape: "", q: "", sort: "" };
 const CONTROLS = ["search", "unit", "smooth", "verdict", "direction", "shape", "q"];
 const PAGE = 15;
+const DATED = { rise: ", half done in", fall: ", half done in", peak: ", middle in", trough: ", middle in", step: " in", jump: " in" };
 const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "Trend q", change_q: "Change q", shape: "Shape", remark: "Note" };
 
 const data = await loadData();
@@ -151,7 +152,7 @@ function tableRow(word) {
     ...numbers(formatted(data.count[word]), rate("early_per_million"), rate("late_per_million")),
     html("td", {}, data.verdict[word]),
     ...numbers(evidence("q"), evidence("change_q")),
-    html("td", {}, `${data.shape[word]} ${data.shape_when[word]}`),
+    html("td", {}, data.shape[word] + (data.shape_when[word] && `${DATED[data.shape[word]] ?? ""} ${data.shape_when[word]}`)),
     html("td", {}, data.remark[word]),
   ];
   return html("tr", {}, html("td", {}, button), html("td", {}, sparkline(data.periods, observed(data, word, "rate"))), ...cells);

@@ -16,7 +16,7 @@ from wordtide.stats.scan.ends import end_periods, end_rates
 from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import ratio, weighted
 from wordtide.stats.scan.shapes.curve import Curve, Series, fit_curve
-from wordtide.stats.scan.shapes.legs import Level, find_levels
+from wordtide.stats.scan.shapes.legs import Level, find_levels, hidden_high
 from wordtide.stats.scan.shapes.naming import TOO_SHORT
 from wordtide.stats.scan.spans import Spans
 from wordtide.stats.scan.standardise import MILLION, standard_tokens
@@ -64,12 +64,16 @@ class Course:
     @cached_property
     def levels(self) -> list[Level]:
         """The stretches whose rates are quoted."""
+        if self.has_legs:
+            return self._turning
         ends = end_periods(self.series.years, self.spans.tokens[self.kept])
-        return (
-            self._turning
-            if self.has_legs
-            else list(dict.fromkeys(Level(end.start, end.stop - 1) for end in ends))
+        early, late = (Level(end.start, end.stop - 1) for end in ends)
+        between = (
+            hidden_high(self.series, self.curve, early, late)
+            if len(self.kept) > 2 and not self.is_line
+            else []
         )
+        return list(dict.fromkeys([early, *between, late]))
 
     def dates(self, level: Level) -> str:
         """As they read in a sentence."""

@@ -18,6 +18,14 @@ DESCRIBED_TRENDS, DESCRIBED_CHANGES = 3, 2
 RATES = ["early_per_million", "late_per_million"]
 TREND_COLUMNS = ["slope", "slope_low", "slope_high", "q", "shape", "shape_year", "mix"]
 CHANGE_COLUMNS = ["count", "change_q", "shape", "shape_detail", "shape_year_low", "shape_year_high"]
+TITLES = {
+    "risers": "The main risers",
+    "fallers": "The main fallers",
+    "peaks": "Peaks, and jumps that fade",
+    "steps": "Steps with no lasting trend shown",
+    "episodes": "Words that come in episodes",
+    "other_changes": "Other changes",
+}
 SHAPES = {"peaks": ["peak", "jump"], "steps": ["step"], "episodes": ["episodes"]}
 
 
@@ -31,9 +39,7 @@ def add_leaders(section: Section, results: Results) -> None:
     for lists, columns in ((trends, TREND_COLUMNS), (changes, CHANGE_COLUMNS)):
         for name, rows in lists.items():
             shown = rows[["token", *rates, *columns]].reset_index(drop=True)
-            section.tables.append(
-                ResultTable(name, f"The main {name.replace('_', ' ')}", shown, note, len(rows) > 0)
-            )
+            section.tables.append(ResultTable(name, TITLES[name], shown, note, len(rows) > 0))
     for course, place in _drawn(section, "leaders", trends, results):
         section.findings += [course_finding(course, headline=place == 0)] * (place < DESCRIBED_TRENDS)
     firsts = {rows.index[0]: rows["token"].iloc[0] for rows in changes.values() if len(rows)}

@@ -35,7 +35,7 @@ def course_finding(course: Course, headline: bool = False) -> Finding:
     if math.isnan(row.change_p) or len(course.levels) < 2:
         text = f"{_occurrences(row)}, but its change cannot be measured: {row.status}."
         return Finding("too little data", text, headline)
-    sentences = _trend(course) if row.verdict in VERBS else [_verdict(row, course.design), _legs(course)]
+    sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
     sentences += [_date(course), _caution(row)]
     return Finding(LABELS[row.verdict], " ".join(filter(None, sentences)), headline)
 
@@ -48,7 +48,7 @@ def _trend(course: Course) -> list[str]:
     """A single leg is told in one sentence. A slope is given only where its line is the description."""
     row, levels = course.row, course.levels
     opening, figures = f"{quoted(row.token)} {VERBS[row.verdict]}", evidence(row.q, "q")
-    if any((course.rate(b) > course.rate(a)) != (row.verdict == "rise") for a, b in pairwise(levels)):
+    if _turns_back(course):
         return [f"{opening} on the whole ({figures}), but not throughout.", _legs(course)]
     if len(levels) > 2 or levels[1].sudden:
         return [f"{opening} ({figures}).", _legs(course)]
@@ -58,13 +58,21 @@ def _trend(course: Course) -> list[str]:
     return [f"{opening} {rates}{standardised(course.design)} ({figures})."]
 
 
-def _verdict(row: Any, design: Design) -> str:
+def _turns_back(course: Course) -> bool:
+    """Whether any leg runs against the row's trend."""
+    return any(
+        (course.rate(b) > course.rate(a)) != (course.row.trend == "rise") for a, b in pairwise(course.levels)
+    )
+
+
+def _verdict(course: Course) -> str:
     """Any verdict but a rise or a fall."""
+    row, design = course.row, course.design
     word, figure = quoted(row.token), evidence(row.change_q, "q")
     if row.verdict == "mix":
         return (
-            f"{word} {VERBS[row.trend]} in the corpus ({evidence(row.q, 'q')}), but that cannot be told from "
-            f"the shifting mix of {row.mix}."
+            f"{word} {VERBS[row.trend]}{' on the whole' * _turns_back(course)} ({evidence(row.q, 'q')}), but that "
+            f"cannot be told from the shifting mix of {row.mix}."
         )
     if row.verdict == "changed":
         if not design.tests_periods:
@@ -77,7 +85,7 @@ def _verdict(row: Any, design: Design) -> str:
         return f"{_occurrences(row)}: too few to tell a change from chance."
     if design.least_p >= LEVEL:
         return f"{_occurrences(row)}, but the corpus has too few {design.units} to tell a change from chance."
-    text = f"For {word}, a change is neither shown ({figure}) nor ruled out."
+    text = f"{_occurrences(row)}, and a change is neither shown ({figure}) nor ruled out."
     if row.p < LEVEL:
         lean = "rise" if row.slope > 0 else "fall"
         return f"{text} A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
@@ -94,7 +102,9 @@ def _legs(course: Course) -> str:
     levels, quote, ending = course.levels, partial(_quote, course), f"{standardised(course.design)}."
     swings = {
         "steady": "It does have lesser or briefer swings: it",
-        "unclear": f"Its swings may be those of a few {course.design.units}: it",
+        "unclear": f"Its swings may be those of a few {course.design.units}: it"
+        if len(levels) > 2
+        else "In these texts it",
     }
     subject = swings.get(course.row.verdict, "It") if course.has_legs else "It"
     told = [f"{subject} had {quote(levels[0], ' per million')}"]
@@ -164,8 +174,9 @@ def _date(course: Course) -> str:
     what = ""
     if row.shape in ("peak", "trough"):
         level = (max if row.shape == "peak" else min)(levels, key=rate)
+        is_told = level in levels[1:-1] and (level.first == level.last or not level.sudden)
         part = "date" if level.first == level.last else "middle"
-        what = f"{part} of the {row.shape}" * (level in levels[1:-1] and is_there(level.first, level.last))
+        what = f"{part} of the {row.shape}" * (is_told and is_there(level.first, level.last))
     elif row.shape in ("step", "jump"):
         up = row.shape_detail.startswith("up")
         bounds = {
@@ -175,7 +186,7 @@ def _date(course: Course) -> str:
         }
         if len(levels) == 2 and (rate(levels[1]) > rate(levels[0])) == up:
             what = "date of the step" * is_there(levels[0].last + 1, levels[1].first)
-        elif bounds and is_there(largest := bounds[max(bounds)], largest):
+        elif bounds and course.series.years[bounds[max(bounds)]] == row.shape_year:
             what = "date of the " + "largest " * (len(bounds) > 1) + ("jump" if up else "drop")
     if not what or row.shape_year_high - row.shape_year_low > VAGUE * course.design.span:
         return ""

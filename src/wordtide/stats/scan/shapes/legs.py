@@ -12,9 +12,8 @@ LEAST_LEG = 0.2  # of the curve's whole range: a smaller leg is hard to see in i
 LEAST_RISE = 0.15  # the same for the rates themselves, which the figure shows
 LEAST_TIMES = 1.15  # between its two rates, where a leg is one of several
 LEVEL_WITHIN = 0.15  # of a leg's height: the periods this near its top or bottom are quoted together
-MOST_SHIFT = (
-    0.35  # of an outer level's leg: how far the periods beyond it may move its rate, and still join it
-)
+MOST_SHIFT = 0.35
+HIDDEN = 2.0  # times the rates at both ends: a high that a reader would not expect from those
 SUDDEN = 0.5  # of a leg, made between two neighbouring periods
 LEAST_WAY = 3  # periods from a bound to the end of its leg, for the two to be told apart
 FEWEST_FOR_A_BOUND = 8  # periods: among fewer, even a steady change may be half made between two
@@ -43,9 +42,19 @@ def find_levels(series: Series, curve: Curve, changed: bool) -> list[Level]:
         seen = (sizes >= LEAST_LEG) & (np.abs(np.diff(rates)) >= LEAST_RISE * np.ptp(curve.rate))
         weak = ~(seen & [_differ(series, curve, *pair) for pair in pairwise(levels)])
         if not weak.any() or (changed and len(turns) == 2):
-            return _with_bounds(series, curve, _to_the_ends(series, levels))
+            return _with_bounds(series, curve, _to_the_ends(series, curve, levels))
         turns = _without_leg(turns, int(np.where(weak, sizes, np.inf).argmin()), height)
     return []
+
+
+def hidden_high(series: Series, curve: Curve, early: Level, late: Level) -> list[Level]:
+    """The curve's top, as a level, if it lies between these two and quoting them alone would hide it; or none."""
+    height = np.sqrt(curve.rate)
+    if not early.last < (top := int(height.argmax())) < late.first:
+        return []
+    level = _levels(height, [early.last, top, late.first])[1]
+    ends = max(series.rate(early.first, early.last), series.rate(late.first, late.last))
+    return [level] * (min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends)
 
 
 def _turns(height: np.ndarray) -> list[int]:
@@ -82,14 +91,24 @@ def _levels(height: np.ndarray, turns: list[int]) -> list[Level]:
     return levels
 
 
-def _to_the_ends(series: Series, levels: list[Level]) -> list[Level]:
+def _to_the_ends(series: Series, curve: Curve, levels: list[Level]) -> list[Level]:
     """Covers the whole span. What lies beyond the outer levels joins them, unless it would much change their rates."""
     legs = np.abs(np.diff([series.rate(level.first, level.last) for level in levels]))
 
     def with_the_rest(level: Level, rest: Level, leg: float) -> list[Level]:
+        if rest.first > rest.last:
+            return [level]
         joined = Level(min(level.first, rest.first), max(level.last, rest.last))
-        shift = series.rate(joined.first, joined.last) - series.rate(level.first, level.last)
-        return [joined] if abs(shift) <= MOST_SHIFT * leg else sorted([level, rest])
+        own, other, both = (series.rate(part.first, part.last) for part in (level, rest, joined))
+        stray = np.abs(
+            curve.rate[rest.first : rest.last + 1] - curve.rate[level.first : level.last + 1].mean()
+        )
+        hides_a_leg = abs(both - own) > MOST_SHIFT * leg or stray.max() > MOST_STRAY * leg
+        return (
+            sorted([level, rest])
+            if hides_a_leg and max(own, other) > LEAST_TIMES * min(own, other)
+            else [joined]
+        )
 
     start, end = Level(0, levels[0].first - 1), Level(levels[-1].last + 1, len(series.counts) - 1)
     return [
@@ -107,10 +126,14 @@ def _differ(series: Series, curve: Curve, one: Level, other: Level) -> bool:
     """
     rates, variances, is_known = [], [], True
     for first, last, _ in (one, other):
-        count, tokens, scatter = (values[first : last + 1] for values in (series.counts, series.tokens, series.scatter))
+        count, tokens, scatter = (
+            values[first : last + 1] for values in (series.counts, series.tokens, series.scatter)
+        )
         rates.append(series.rate(first, last))
         is_known &= not np.isnan(scatter).any()
-        dispersion = max(np.nansum(scatter) / max(count.sum(), 1), 1 if is_known else curve.dispersion(rates[-1]))
+        dispersion = max(
+            np.nansum(scatter) / max(count.sum(), 1), 1 if is_known else curve.dispersion(rates[-1])
+        )
         variances.append(dispersion / tokens.sum() / 4)  # of the root of the rate
     lower, upper = sorted((one, other), key=lambda level: curve.rate[level.first : level.last + 1].mean())
     apart = curve.low[upper.first : upper.last + 1].max() > curve.high[lower.first : lower.last + 1].min()
