@@ -70,7 +70,7 @@ def explorer_data(
     return {
         "periods": {
             "label": periods.label,
-            "time": periods.time.tolist(),
+            "time": design.years.tolist(),
             "ordinal": periods.ordinal.tolist(),
             "tokens": design.tokens.tolist(),
         },

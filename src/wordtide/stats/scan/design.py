@@ -14,7 +14,16 @@ from wordtide.corpus.model import Documents
 from wordtide.errors import UserError, suggest
 from wordtide.files.anonymous import anonymous
 from wordtide.stats.scan.grid import Grids
-from wordtide.stats.scan.grouping import Groups, centred, codes, cross_table, crossed, group_means, members
+from wordtide.stats.scan.grouping import (
+    Groups,
+    centred,
+    codes,
+    cross_table,
+    crossed,
+    group_means,
+    members,
+    years_within_periods,
+)
 
 FEWEST_PERIODS = 3  # a line through two periods fits them exactly, and leaves nothing to judge it by
 MOST_GROUPS = 60  # each is a scan of its own
@@ -168,8 +177,17 @@ class Design:
         return np.bincount(self.strata, self.documents.tokens)
 
     @property
-    def years(self) -> np.ndarray:
+    def middles(self) -> np.ndarray:
+        """The middle of each period, which the textbook tests use."""
         return np.asarray(self.documents.periods.time, dtype=float)
+
+    @cached_property
+    def years(self) -> np.ndarray:
+        """Each period's date. One of several years is dated by its text, which may lie far from its middle."""
+        year = years_within_periods(self.documents)
+        return (
+            self.middles if year is None else group_means(year, self.documents.tokens, self.documents.period)
+        )
 
     @property
     def span(self) -> float:

@@ -1,5 +1,6 @@
 """Sorting documents and periods into groups, and pooling counts over them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -82,6 +83,16 @@ def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[s
         if not numbered or crossed(documents.period, group).max() > documents.period.max():
             columns[name] = group, values
     return columns
+
+
+def years_within_periods(documents: Documents) -> np.ndarray | None:
+    """Each document's year, or the middle one of its years, if periods are longer than a year; or else None."""
+    periods = documents.periods
+    if not periods.label[-1].lstrip("-").isdigit() or [*map(int, periods.label)] == periods.ordinal.tolist():
+        return None
+    number, dates = codes(documents.date)
+    ends = (re.findall(r"(?:^|(?<=/))-?\d+|\d{3,}", date) for date in dates)
+    return np.array([(int(years[0]) + int(years[-1])) // 2 for years in ends])[number]
 
 
 def time_blocks(tokens: np.ndarray, most: int) -> np.ndarray:

@@ -78,7 +78,9 @@ class Scanner:
         done = spread(lambda cut: self._block(counts[:, cut], repeats[:, cut]), self._cuts(counts))
         blocks, rates = zip(*done, strict=True)
         columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
-        permuted = permutation_p(sparse.vstack(rates), design.years, design.permutations, design.seed, spread)
+        permuted = permutation_p(
+            sparse.vstack(rates), design.middles, design.permutations, design.seed, spread
+        )
         columns["ols_perm_p"] = np.where(np.isnan(columns["ols_slope"]), np.nan, permuted)
         frame = pd.DataFrame({"token": np.array(words, dtype=object), **columns, "test": design.test})
         return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
@@ -105,8 +107,8 @@ class Scanner:
             **self._occurrences(tally, standard),
             **{name: np.where(comparable, values, np.nan) for name, values in trend.items()},
             **self.shapes.describe(tally.by_document, in_spans, span_tokens),
-            **ols(probabilities, design.years),
-            **rank_trends(in_spans / self.spans.tokens, self.spans.years),
+            **ols(probabilities, design.middles),
+            **rank_trends(in_spans / self.spans.tokens, self.spans.middles),
             **tested,
         }
         columns["status"] = status(columns, design, comparable, lines.separated | exposed.one_sided)

@@ -1,13 +1,11 @@
 """The periods as they are, or pooled where comparing every pair of them would cost too much; and their dates."""
 
-import re
-
 import numpy as np
 
 from wordtide.corpus.model import Documents
 from wordtide.phrasing import date_range
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.grouping import codes, group_means, runs, starts
+from wordtide.stats.scan.grouping import group_means, runs, starts, years_within_periods
 
 # Matching shapes and comparing pairs grow with the square of the periods, and a figure has room for no more.
 MOST_PERIODS = 512
@@ -16,12 +14,9 @@ POOLED_INTO = 128
 
 def period_dates(documents: Documents) -> tuple[np.ndarray, np.ndarray]:
     """Each period's first and last date: its label or, if it is several years long, the years that have text."""
-    periods = documents.periods
-    if not periods.label[-1].lstrip("-").isdigit() or [*map(int, periods.label)] == periods.ordinal.tolist():
+    periods, year = documents.periods, years_within_periods(documents)
+    if year is None:
         return (np.array(periods.label, dtype=object),) * 2
-    number, dates = codes(documents.date)
-    ends = (re.findall(r"(?:^|(?<=/))-?\d+|\d{3,}", date) for date in dates)
-    year = np.array([(int(years[0]) + int(years[-1])) // 2 for years in ends])[number]
     first, last = np.full(len(periods.label), year.max()), np.full(len(periods.label), year.min())
     np.minimum.at(first, documents.period, year)
     np.maximum.at(last, documents.period, year)
@@ -37,6 +32,7 @@ class Spans:
         self.of_document = span[design.documents.period]
         self.starts = starts(span)
         self.years = group_means(design.years, np.ones(periods), span)
+        self.middles = group_means(design.middles, np.ones(periods), span)
         self.tokens = self.pool(design.tokens)
         self.label = np.array(design.documents.periods.label, dtype=object)[self.starts]
         first, last = period_dates(design.documents)

@@ -61,12 +61,12 @@ def overview_section(
 
 def _bars(design: Design) -> pd.DataFrame:
     """A row a period, with the years at which its bar begins and ends. Very many periods are pooled."""
-    spans, years = Spans(design), design.years
+    spans, years = Spans(design), design.middles
     length = np.min(np.diff(years) / np.diff(design.documents.periods.ordinal)) if len(years) > 1 else 1.0
     return pd.DataFrame(
         {
             "period": spans.label,
-            "year": spans.years,
+            "year": spans.middles,
             "start": years[spans.starts] - length / 2,
             "end": np.maximum.reduceat(years, spans.starts) + length / 2,
             "documents": np.bincount(spans.of_document),

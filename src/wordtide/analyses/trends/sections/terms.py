@@ -41,7 +41,7 @@ def term_sections(results: Results, names: list[str]) -> dict[str, Section]:
     design, counts = results.design, sparse.csc_array(results.counts(names))
     rows = results.table.set_index("token", drop=False).loc[names]
     by_period = Tally.of(counts, design).by_period
-    slopes = permuted_slopes(by_period / design.tokens, design.years, design.permutations, design.seed)
+    slopes = permuted_slopes(by_period / design.tokens, design.middles, design.permutations, design.seed)
     sections = {}
     for place, course in enumerate(courses(rows, counts, design)):
         row = course.row
@@ -60,7 +60,7 @@ def term_sections(results: Results, names: list[str]) -> dict[str, Section]:
 
 
 def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:
-    years, probabilities = design.years, counts / design.tokens
+    years, probabilities = design.middles, counts / design.tokens
     panels = {
         "count": pd.DataFrame({"x": years, "y": counts, "period": design.documents.periods.label}),
         "probability": pd.DataFrame({"x": years, "y": probabilities}),

@@ -12,7 +12,9 @@ LEAST_LEG = 0.2  # of the curve's whole range: a smaller leg is hard to see in i
 LEAST_RISE = 0.15  # the same for the rates themselves, which the figure shows
 LEAST_TIMES = 1.15  # between its two rates, where a leg is one of several
 LEVEL_WITHIN = 0.15  # of a leg's height: the periods this near its top or bottom are quoted together
-MOST_SHIFT = 0.35
+# The periods beyond an outer level join it if they move its rate by no more than MOST_SHIFT of its leg, and their
+# curve strays no further than MOST_STRAY of it. More would hide a leg that the figure shows.
+MOST_SHIFT, MOST_STRAY = 0.35, 0.5
 HIDDEN = 2.0  # times the rates at both ends: a high that a reader would not expect from those
 SUDDEN = 0.5  # of a leg, made between two neighbouring periods
 LEAST_WAY = 3  # periods from a bound to the end of its leg, for the two to be told apart
@@ -54,7 +56,7 @@ def hidden_high(series: Series, curve: Curve, early: Level, late: Level) -> list
         return []
     level = _levels(height, [early.last, top, late.first])[1]
     ends = max(series.rate(early.first, early.last), series.rate(late.first, late.last))
-    return [level] * (min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends)
+    return [level] if min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends else []
 
 
 def _turns(height: np.ndarray) -> list[int]:

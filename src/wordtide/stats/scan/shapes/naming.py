@@ -50,10 +50,13 @@ class Shapes:
                 templates.jumps(years, weights),
             ]
             self.bursts = templates.bumps(years, weights, widest=1 / 30)
-            # After a gap, a sudden change may have come at any time since the last text.
+            # A sudden change may have come at any time in a gap before it, or late in a long period before it.
             unit = min(1, np.diff(years).min())
             gaps = spans.opens[1:] - spans.closes[:-1] > 1.5 * unit
-            self.since = np.append(spans.opens[0], np.where(gaps, spans.closes[:-1] + unit, spans.opens[1:]))
+            since = np.where(gaps, spans.closes[:-1] + unit, spans.opens[1:])
+            self.since = np.append(
+                spans.opens[0], np.where(spans.closes[:-1] > spans.opens[:-1], years[:-1], since)
+            )
 
     def describe(
         self, rows: sparse.csr_array, counts: np.ndarray, tokens: np.ndarray
