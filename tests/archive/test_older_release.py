@@ -46,3 +46,7 @@ def test_its_archives_are_recomputed(name):
         then, now = (pd.read_csv(Path(folder, table)) for folder in ("archived/results", "reproduced"))
         assert now["count"].tolist() == then["count"].tolist()
     assert Path("reproduced/grammars/person/weights.csv").exists()
+    said = outcome.summary()
+    assert "The versions differ: the archive was made by wordtide 0.2.0" in said
+    assert 'pip install "git+file://$PWD@0743074"' in said
+    assert "DIFFERS  trends/trends.csv: p differs" in said

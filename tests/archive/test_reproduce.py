@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import zipfile
 from hashlib import sha256
@@ -80,14 +81,21 @@ def test_an_archive_is_deterministic_private_and_reproduces(packed, workspace, d
     assert members("whole.zip")["corpus/texts/a_1900.txt"].decode() == drifting_texts["texts/a_1900.txt"]
     graph = json.loads(members("plain.zip")["ro-crate-metadata.json"])["@graph"]
     assert {"@id": "results/trends/trends.csv"} in graph[1]["hasPart"]
-
-    for arguments in [("plain.zip",), ("whole.zip",), ("plain.zip", ["my copy"])]:
-        assert outcome(*arguments).differences == []
-    Path("my copy/a_1900.txt").write_text("We will.")
     assert (
-        "corpus files that are changed, new or missing: a_1900.txt"
-        in outcome("plain.zip", ["my copy"]).differences
+        graph[2]["url"] == "README.md#the-software"
+        and b"## The software" in members("plain.zip")["README.md"]
     )
+
+    plain = outcome("plain.zip")
+    assert plain.differences == [] and re.search(
+        "needs the corpus.*variants/future/hits.csv", plain.summary()
+    )
+    assert outcome("whole.zip").differences == []
+    Path("my copy/cover.jpg").rename("my copy/back.jpg")
+    Path("my copy/a_1900.txt").write_text("We will.")
+    found = outcome("plain.zip", ["my copy"]).differences
+    assert "corpus files that are changed, new or missing: a_1900.txt" in found
+    assert any(line.startswith("corpus/skipped.csv: id differs") for line in found)
 
 
 def test_tampering_is_named(packed):

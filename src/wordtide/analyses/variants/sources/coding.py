@@ -124,9 +124,9 @@ def _refuse_unplaced(coding: Coding, is_unplaced: np.ndarray) -> None:
         "For each, either delete the row, if its hit is no longer in the text, or give it the `hit` of its row in "
         "a new hits.csv, which a run without `coded` writes."
     )
-    if not {"left", "right"} <= set(anchors):
+    if not {"id", "left", "right"} <= set(anchors):
         advice = (
-            "The file has no `left` and `right` to find them by. To get those back, run once with the `tokens` that "
+            "The file lacks `id`, `left` or `right` to find them by. To restore those, run once with the `tokens` that "
             f"you coded under (for wordtide 0.2.0, `{OLD_TOKENS}`). That run's hits.csv has all your decisions: "
             "make a copy of it your coded file, and undo the setting. Delete any row whose hit has left the study."
         )
