@@ -142,7 +142,7 @@ def test_a_default_archive_lets_nothing_out_and_still_reproduces(workspace, drif
     assert "stand-ins" in pack("study.yaml", Path("study.zip"), False)
     assert leaks("study.zip") == {}
     assert all(path.read_bytes() == content for path, content in own.items())
-    assert differences("study.zip") == []
+    assert differences("study.zip", ["texts"]) == []
     for name, column in [
         ("trends/trends", "p"),
         ("variants/table/shares", "count"),
@@ -150,7 +150,6 @@ def test_a_default_archive_lets_nothing_out_and_still_reproduces(workspace, drif
     ]:
         mine, archived = (pd.read_csv(f"{folder}/{name}.csv") for folder in ("results", "archived/results"))
         assert archived[column].tolist() == pytest.approx(mine[column].tolist(), nan_ok=True)
-    assert differences("study.zip", ["texts"]) == []
 
 
 def as_files(rows):

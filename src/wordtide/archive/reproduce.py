@@ -28,6 +28,7 @@ from wordtide.pipeline.planning import make_plan
 ARCHIVED, REPRODUCED = Path("archived"), Path("reproduced")
 SKIPPED, LEFT_OUT = "corpus/skipped.csv", "corpus/left_out.csv"
 SUMS = [f"{layout.COUNTS}/{name}" for name in (store.FREQUENCIES, store.VOCABULARY, "periods.csv")]
+IMAGES = (".svg", ".png", ".pdf")  # which are checked through their data
 TABLES_NAMED = 30
 
 
@@ -187,4 +188,4 @@ def _start_from_counts(config: Config, manifest: Manifest, results: list[str]) -
     store.save_frequencies(frequencies, counts.tokens, counts.documents, by_period)
     store.save_vocabulary(vocabulary, counts.tokens, by_period)
     write_csv(periods, period_table(counts.documents))
-    return [name for name in given if name not in SUMS]
+    return [name for name in given if name not in SUMS and not name.endswith(IMAGES)]
