@@ -56,7 +56,8 @@ variants: {shall or will: {forms: [shall, will]}, "it isn't, or ain't": {forms: 
 YAML
 wordtide run study.yaml --config output=local
 wordtide run study.yaml --profile=slurm --cores 2 --slurm-no-account --slurm-status-command squeue \
-  --slurm-init-seconds-before-status-checks 5 --default-resources slurm_partition=main
+  --slurm-init-seconds-before-status-checks 5 --default-resources slurm_partition=main ||
+  { find .snakemake/slurm_logs -name '*.log' -exec tail -n 40 {} +; exit 1; }
 
 tables() { (cd "$1" && find . -path ./.wordtide -prune -o \( -name '*.csv' -o -name '*.parquet' \) -print0 | sort -z | xargs -0 sha256sum); }
 diff <(tables local) <(tables results)

@@ -3,7 +3,11 @@ import os
 import threading
 from pathlib import Path
 
+import pytest
+
 from wordtide.parallel import forked_map
+
+pytestmark = pytest.mark.usefixtures("undrawn")
 
 
 def test_a_dry_run_names_the_sets_and_their_files_and_touches_no_result(workspace, small_study, tables_in):
@@ -61,8 +65,6 @@ def test_the_workers_have_no_thread_and_so_can_read_on_every_core(workspace):
 import multiprocessing, os
 from wordtide.parallel import forked_map
 from wordtide.pipeline import workers
-
-pytestmark = pytest.mark.usefixtures("undrawn")
 
 def work():
     print("forked" if os.getpid() not in forked_map(lambda _: os.getpid(), range(4), 2) else "alone", flush=True)

@@ -27,17 +27,22 @@ from wordtide.pipeline.plan import Plan, modules_of
 from wordtide.pipeline.planning import guessed_encodings, make_plan
 
 MOST_THREADS = 64  # where a cluster's cores are unlimited
+CORES = (
+    "WORDTIDE_CORES"  # a cluster's job must ask for the threads that it was submitted with, not its node's
+)
 
 
 class PlannedWorkflow:
     """Reads and checks the config, and plans the tasks. No result is touched before `start`."""
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        self._cores = min(workflow.resource_settings.cores or 1, MOST_THREADS)
         self._is_module = not workflow.modifier.is_main_snakefile()
         self._is_one_job = not workflow.is_main_process  # on a cluster, say, where the plan is already made
         self._may_run = not (self._is_one_job or workflow.output_settings.dryrun)
         self._has_started = False
+        if not (self._is_one_job and CORES in os.environ):
+            os.environ[CORES] = str(min(workflow.resource_settings.cores or 1, MOST_THREADS))
+        self._cores = int(os.environ[CORES])
         with reported():
             settings, self._config_file, self._is_example = _settings(workflow, config)
             study = checked(settings, self._config_file or "config")
@@ -90,7 +95,7 @@ class PlannedWorkflow:
 
     def threads(self, *steps: str) -> int:
         """An even share of the cores for the tasks of these steps, which run side by side; with none, every core."""
-        return max(1, self._cores // max(1, sum(task.step in steps for task in self._pending.values())))
+        return max(1, self._cores // max(1, sum(task.step in steps for task in self.plan.tasks.values())))
 
     def start(self) -> None:
         """Takes charge of the output folder, before the first job of a real run."""
