@@ -13,10 +13,10 @@ from wordtide.analyses.trends.sections.courses import CHANGES, lines_describe
 from wordtide.phrasing import listing
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.shapes.naming import EPISODES, FLAT
 from wordtide.stats.scan.spans import Spans
-from wordtide.stats.scan.standardise import MILLION, standard_tokens
+from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.table import ONE_DOCUMENT, leaders
 from wordtide.stats.scan.tally import Tally
 

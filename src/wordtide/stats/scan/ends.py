@@ -4,9 +4,8 @@ import numpy as np
 
 from wordtide.phrasing import date_range
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.spans import period_dates
-from wordtide.stats.scan.standardise import MILLION
 
 # Each stretch has at least this much of both, and at most half the periods: short enough to pass for the start
 # or the end, and with text enough where that is sparse.

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+MILLION = 1e6
 DENSE = 0.12  # the share of filled cells from which a dense product is the faster
 
 

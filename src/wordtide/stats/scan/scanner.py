@@ -11,13 +11,13 @@ from scipy.special import expit
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_rates
 from wordtide.stats.scan.grouping import starts
-from wordtide.stats.scan.rows import as_sparse, first_and_last, largest, ratio
+from wordtide.stats.scan.rows import MILLION, as_sparse, first_and_last, largest, ratio
 from wordtide.stats.scan.shapes.naming import Shapes
 from wordtide.stats.scan.significance.tests import Tests
 from wordtide.stats.scan.slopes.intervals import Intervals, in_step_with_test
 from wordtide.stats.scan.slopes.logistic import Lines, fit_lines
 from wordtide.stats.scan.spans import Spans
-from wordtide.stats.scan.standardise import MILLION, Exposure, exposure, standard_lines, standard_tokens
+from wordtide.stats.scan.standardise import Exposure, exposure, standard_lines, standard_tokens
 from wordtide.stats.scan.status import status
 from wordtide.stats.scan.table import stacked
 from wordtide.stats.scan.tally import Tally

@@ -19,7 +19,6 @@ from wordtide.stats.scan.slopes.logistic import Lines
 from wordtide.stats.scan.tally import Tally
 
 STEEPEST = 500.0  # log odds over the whole span; e to the half of this is still a number
-MILLION = 1e6
 # A group in which fewer occurrences are expected says next to nothing about the word's level there: one that did
 # occur would put it thousands of times too high. It is made up to this many, at the word's average level.
 LEAST_EXPECTED = 1.0

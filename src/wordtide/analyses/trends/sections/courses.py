@@ -14,12 +14,12 @@ from scipy.special import expit
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_periods, end_rates
 from wordtide.stats.scan.grouping import Groups, runs, starts
-from wordtide.stats.scan.rows import ratio, weighted
+from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.shapes.curve import Curve, Series, fit_curve
 from wordtide.stats.scan.shapes.legs import Level, find_levels, hidden_high
 from wordtide.stats.scan.shapes.naming import TOO_SHORT
 from wordtide.stats.scan.spans import Spans
-from wordtide.stats.scan.standardise import MILLION, standard_tokens
+from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.tally import Tally
 
 CHANGES = ("rise", "fall", "mix", "changed")  # the verdicts that say that the rate differed over time

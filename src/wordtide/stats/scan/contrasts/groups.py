@@ -12,11 +12,10 @@ from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import crossed, group_means, members, starts
 from wordtide.stats.scan.newton import maximise
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.significance.trend import LEVEL, TINY
 from wordtide.stats.scan.significance.votes import FOLDS
 from wordtide.stats.scan.slopes.intervals import in_step_with_test
-from wordtide.stats.scan.standardise import MILLION
 
 REACH = 0.1  # of the time span: texts further than this from the other group's are not at the same date
 COLUMNS = ["log_ratio", "low", "high", "p", "gap_slope", "gap_low", "gap_high", "gap_p"]

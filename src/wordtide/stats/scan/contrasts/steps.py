@@ -20,12 +20,11 @@ from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means, time_blocks
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.significance.periods import Sampling, Scatter
 from wordtide.stats.scan.significance.trend import LEVEL, TINY, support
 from wordtide.stats.scan.significance.votes import FOLDS
 from wordtide.stats.scan.slopes.intervals import in_step_with_test
-from wordtide.stats.scan.standardise import MILLION
 from wordtide.stats.scan.tally import Tally
 
 BLOCKS = 80  # a century's years are hardly pooled, and the cost grows as the square

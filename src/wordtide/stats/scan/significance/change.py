@@ -6,11 +6,10 @@ from scipy.stats import hypergeom
 
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import Groups
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.significance.correlation import Blocks
 from wordtide.stats.scan.significance.trend import LEVEL, TINY
 from wordtide.stats.scan.significance.votes import Ballot
-from wordtide.stats.scan.standardise import MILLION
 from wordtide.stats.scan.tally import Tally
 
 BLOCKS = 64  # a spike shorter than one of these is diluted, but not lost
