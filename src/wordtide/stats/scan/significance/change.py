@@ -40,14 +40,28 @@ class ChangeTest:
 
     def columns(self, tally: Tally) -> dict[str, np.ndarray]:
         """`change_p`, and `change_size`: the gap in the cube root of the rate per million, inside and outside."""
-        total = tally.total
         observed, expected = (part @ self.stretches for part in self.blocks.observed_and_expected(tally))
-        shares = ratio(expected, total[:, None])
-        best = self._most_striking(tally, observed - expected, shares)
-        observed, expected, share = (
-            part[np.arange(len(best)), best] for part in (observed, expected, shares)
-        )
+        shares = ratio(expected, tally.total[:, None])
+        striking = self._how_striking(tally, observed - expected, shares)
+        best, surplus = striking.argmax(axis=1), (observed - expected) * (0.5 - shares) > 0
+        p, size = self._test(tally, best, observed, expected)
+        # A lack is harder to show than a surplus, so the most striking surplus is tried as well.
+        second = np.where(surplus, striking, -np.inf).argmax(axis=1)
+        words = np.flatnonzero((second != best) & (striking[np.arange(len(best)), second] > 0))
+        other_p, other_size = self._test(tally.take(words), second[words], observed[words], expected[words])
+        better = other_p < p[words]
+        p[words[better]], size[words[better]] = other_p[better], other_size[better]
+        return {"change_p": np.clip(p, TINY, 1), "change_size": size}
 
+    def _test(
+        self, tally: Tally, best: np.ndarray, observed: np.ndarray, expected: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The p value and size for each word's `best` stretch. The counts are words x stretches."""
+        total, observed, expected = (
+            tally.total,
+            *(part[np.arange(len(best)), best] for part in (observed, expected)),
+        )
+        share = ratio(expected, total)
         excess = self.ballot.excess(tally, best)
         inside, outside = (side @ self.ballot.by_fold for side in excess)
         variance = (self.ballot.votes(*excess, best) ** 2).sum(axis=1)
@@ -67,20 +81,17 @@ class ChangeTest:
 
         rates = ratio(observed, expected), ratio(np.maximum(total - observed, 0), total - expected)
         inner, outer = (np.cbrt(MILLION * total / self.size * rate) for rate in rates)
-        return {
-            "change_p": np.clip(4 * self.tries[best] * p, TINY, 1),  # two tests, each in two directions
-            "change_size": np.abs(inner - outer),
-        }
+        return 4 * self.tries[best] * p, np.abs(inner - outer)  # two tests, each in two directions
 
-    def _most_striking(self, tally: Tally, excess: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """Each word's stretch, by a quick estimate of z that takes every document for a source."""
+    def _how_striking(self, tally: Tally, excess: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """Words x stretches: a quick estimate of z squared, with each document for a source, less the search's cost."""
         squares = self.by_block.pool(tally.squares)
         inside, whole = squares @ self.stretches, squares.sum(axis=1, keepdims=True)
         variance = np.maximum(inside * (1 - 2 * shares) + whole * shares**2, whole * shares * (1 - shares))
         # Squared counts overstate the variance of a frequent word by their mean, which this takes off again.
         evenness = tally.total**2 / np.maximum(whole[:, 0], 1) / len(self.ballot.period)
         variance *= np.maximum(1 - evenness, 1e-3)[:, None]
-        return (ratio(excess**2, variance) - 2 * np.log(self.tries)).argmax(axis=1)
+        return ratio(excess**2, variance) - 2 * np.log(self.tries)
 
 
 def _stretches(blocks: int) -> tuple[np.ndarray, np.ndarray]:
