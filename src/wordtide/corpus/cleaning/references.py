@@ -11,7 +11,7 @@ from wordtide.corpus.cleaning.sieve import Sieve
 
 # An address stops at a space, a quotation mark, a dash, or a script that is written without spaces.
 _PATH = r"""[^\s<>"“”‘’«»—…()\[\]\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]"""
-_REST = rf"(?:{_PATH}|\({_PATH}{{0,100}}\))*(?<![.,;:!?'*])"
+_REST = rf"{_PATH}*(?:\({_PATH}{{0,100}}\){_PATH}*){{0,3}}(?<![.,;:!?'*])"
 _LABEL = r"[a-z\d][a-z\d-]{0,62}"
 _ADDRESS = regex.compile(
     rf":(?<=(?P<head>(?i:https?|s?ftp|file)):)(?:/{{1,2}}{_REST}|(?=…))"
@@ -23,14 +23,14 @@ _ADDRESS = regex.compile(
     rf"|(?<=[a-z]\.)(?!and/|or/|s?he/|h[ei][rsm]/)[a-z]{{2,3}}/(?=\w){_REST})"
 )
 
-_PART = r"(?:(?:PV|SR|Add|Rev|Corr|Res|L)\. ?[\dlI]+\b|[A-Z\d][A-Za-z\d]{0,7}(?:[.-][\dIVX]+\b)*)"
+_PART = r"(?:(?:PV|SR|Add|Rev|Corr|Res|L)\. ?[\dlI]+\b|[A-Z\d][A-Za-z\d]{0,7}(?:[.-][\dIVX]+\b){0,4})"
 # The UN's scheme, which other bodies follow: an organ's letters, then series, sessions and numbers. What tells it
 # from HIV/AIDS or A/B is a number that stands alone, or a series with its number.
 _SYMBOL = regex.compile(
     r"/(?<=(?<![\w/])(?P<head>[A-Z]{1,6})/)"
     r"(?:(?<=\b[A-Z]{1,2}/)(?=\d{3})|(?<=\b[A-Z]/)(?=\s*[A-Z][A-Za-z]{0,3}\. ?\d)|(?=(?:Res|Dec)\. ?\d)"
     r"|(?=[\w.-]{1,12}/\s*(?:\d|[A-Z][A-Za-z]{0,3}\. ?\d)|\d+/\s*[A-Z]))"
-    rf"\s*{_PART}(?:/\s*{_PART})*"
+    rf"\s*{_PART}(?:/\s*{_PART}){{0,8}}"
 )
 # Brackets that hold only a citation go with it, or `see` and `para` would be left to rise and fall.
 _OPENING = regex.compile(r"(?r)[(\[]\s*(?:[Ss]ee\s+(?:also\s+)?)?(?:document\s+)?")
