@@ -1,8 +1,12 @@
+import io
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 
 from wordtide import UserError
 from wordtide.corpus.cleaning import signs
@@ -131,6 +135,7 @@ def test_prose_loses_nothing(text):
         ("<Q E1 XX CORP>\nthe kyng\n<P 12>\nrode", "the kyng rode"),
         ("It works. © 2020 by the authors. Licensee MDPI, Basel. https:…", "It works"),
         ("It works. © The authors.", "It works"),
+        ("it‚Äôs a caf√©", "it’s a café"),
         ("A title\n\n[removed]", "A title"),
         ("No abstract is available for this article.", ""),
         ("<Media omitted>", ""),
@@ -204,3 +209,14 @@ def test_the_scan_finds_each_text_s_own_signs(texts):
         (signs.PAGES, "\f"),
     ]:
         assert [bool(each & sign) for each in found] == [telltale in text for text in texts]
+
+
+def test_a_pdf_loses_its_running_heads(workspace):
+    with rc_context({"pdf.fonttype": 42}), PdfPages(pdf := io.BytesIO()) as pages:
+        for number, word in enumerate(["one", "two", "three"], 7):
+            page = Figure()
+            page.text(0.1, 0.9, f"The Journal {number}")
+            page.text(0.1, 0.5, word)
+            pages.savefig(page)
+    assert set(workspace.count({"1900.pdf": pdf.getvalue()})) == {"one", "two", "three"}
+    assert workspace.count({}, keep="running_heads")["journal"] == 3

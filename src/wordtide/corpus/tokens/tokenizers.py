@@ -19,7 +19,7 @@ _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
 # Thousands in the English, Indian and continental ways; decimals, dates and sections; times of day. Not 1,2,3.
 _NUMBER = (
     r"(?=\d)(?<!\d[.,:])(?:\d{1,3}(?:[,٬]\d{2,3})*[,٬]\d{3}(?:[.٫]\d+)?|\d{1,3}(?:[.\xa0\u2009\u202f]\d{3})+(?:,\d+)?"
-    r"|\d+(?:[.٫]\d+)+|\d+,\d{1,2}|0,\d+|\d\d?(?::\d\d){1,2})(?![.,:]?\d)"
+    r"|\d++(?:[.٫]\d++){1,8}|\d++,\d{1,2}|0,\d+|\d\d?(?::\d\d){1,2})(?![.,:]?\d)"
 )
 # Only a short cut: the rest would cut in the same places, in twice as many matches.
 _COMMON = r"[A-Za-z0-9\n]+(?=[ -&(-/:-@\n])(?![.,:]\d)|[.,]\n?|\n"
