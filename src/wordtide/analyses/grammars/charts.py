@@ -12,10 +12,39 @@ from wordtide.analyses.grammars.points import correlation, pooled, uncentred
 from wordtide.phrasing import plural, quoted
 from wordtide.section import Chart
 
-MOST_FAINT_POINTS, MOST_PANELS = 500, 6
+MOST_FAINT_POINTS, MOST_PANELS, MOST_EFFECTS = 500, 6, 30
 
 
-def charts(analysis: Analysis) -> list[Chart]:
+def charts(analysis: Analysis, weights: pd.DataFrame) -> list[Chart]:
+    """The first shows the model that the headline rests on. `weights` is the table of that name."""
+    plain = _maxent_charts(analysis)
+    if not analysis.speakers:
+        return plain
+    noted = [
+        replace(chart, caption=f"{chart.caption} This is the model without speakers.") for chart in plain
+    ]
+    return _effects_chart(analysis, weights) + noted
+
+
+def _effects_chart(analysis: Analysis, weights: pd.DataFrame) -> list[Chart]:
+    data = analysis.data
+    rows = weights[weights.model == "speaker"].reset_index(drop=True)[: len(data.constraints)]
+    rows = (
+        rows[(data.constraints.predictor != "") & np.isfinite(rows.weight)]
+        .nsmallest(MOST_EFFECTS, "p")
+        .sort_index()
+    )
+    axis = f"Effect on the log odds of {quoted(data.forms[1])}"
+    caption = (
+        f"{axis} against {quoted(data.forms[0])}, in the model with a level for each speaker, with 95% intervals. "
+        "A level's effect is relative to its predictor's reference, and a number's is for each unit."
+    )
+    rows = rows[["constraint", "weight", "low", "high"]]
+    drawing = partial(figures.effects, rows=rows, axis=axis)
+    return [Chart("effects", caption, rows, drawing, (6.5, 0.9 + 0.24 * len(rows)))] if len(rows) else []
+
+
+def _maxent_charts(analysis: Analysis) -> list[Chart]:
     data, real = analysis.data, analysis.real
     theories = {"predicted": "MaxEnt"} | {model: THEORIES[model] for model in analysis.rivals}
     points = pooled(real.series, ["harmony", *theories])

@@ -36,6 +36,16 @@ class Ruler:
     lines: dict[str, tuple[float, float]]  # each panel's intercept and slope
 
 
+def effects(figure: Figure, rows: pd.DataFrame, axis: str) -> None:
+    """Each constraint's weight, with its interval."""
+    axes, place = figure.add_subplot(), np.arange(len(rows))
+    axes.axvline(0, color=style.GREY, linewidth=0.5)
+    axes.hlines(place, rows.low, rows.high, color=style.colour(0))
+    axes.scatter(rows.weight, place, **style.points(0))
+    axes.set_yticks(place, [style.short(name, 36) for name in rows.constraint])
+    axes.set(xlabel=axis, ylim=(len(rows) - 0.4, -0.6))
+
+
 def wug(figure: Figure, points: pd.DataFrame, labels: Labels, ruler: Ruler | None) -> None:
     panels = figure.subplots(len(labels.shares), squeeze=False)[:, 0]
     for axes, (panel, share) in zip(panels, labels.shares.items(), strict=True):

@@ -38,7 +38,9 @@ def grammar_section(
     analysis = analyse(data, settings.prior, seed)
     weights, models = weights_table(analysis), models_table(analysis)
     found = findings(name, analysis, weights, models)
-    return Section(title, found, tables(analysis, weights, models), charts(analysis), methods(analysis))
+    return Section(
+        title, found, tables(analysis, weights, models), charts(analysis, weights), methods(analysis)
+    )
 
 
 def read_dataset(

@@ -10,10 +10,15 @@ from wordtide.analyses.grammars.tables import INVIOLABLE, SIMULATED, UNBOUNDED
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Verdict
 
-CLEAR, CLOSE_AIC, TOKENS_A_WEIGHT, MOST_EFFECTS = 0.05, 4, 10, 6
+CLEAR = 0.05
+CLOSE_AIC = 4  # a model this near the best has support too (Burnham and Anderson 2002)
+TOKENS_A_WEIGHT = 10  # with fewer, large-sample intervals are rough (Peduzzi et al. 1996)
+UNEVEN = 4  # clusters that amount to under a quarter of their number are dominated by a few
+MOST_EFFECTS = 6
 
 
 def findings(name: str, analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[Finding]:
+    """The headline, results and cautions, from an analysis and its tables."""
     maxent = weights[weights.model == "maxent"].reset_index(drop=True)
     shown = weights[weights.model == "speaker"].reset_index(drop=True) if analysis.speakers else maxent
     results = [
@@ -49,13 +54,13 @@ def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     text += "allowing for each speaker's own level, " * bool(analysis.speakers)
     if clear:
         text += f"the choice {choice} depends on {clear} (p < {CLEAR})."
-        text += unclear and f" No clear effect was found for {unclear}."
+        text += unclear and f" Whether it depends on {unclear} is unclear."
     elif unclear:
-        text += f"no clear effect on the choice {choice} was found for {unclear}."
+        text += f"it is unclear whether the choice {choice} depends on {unclear}."
     else:
         text += f"MaxEnt was fitted to the choice {choice}."
     text += untested and f" The data allow no separate test of {untested}."
-    verdict: Verdict = "too little data" if _few_tokens(analysis) and not clear else "result"
+    verdict: Verdict = "result" if clear else "too little data" if _few_tokens(analysis) else "unclear"
     return Finding(verdict, text + fit, headline=True)
 
 
@@ -64,7 +69,11 @@ def _correlation(analysis: Analysis) -> str:
         correlation(analysis.real.points, weighted=True),
         ", weighted by tokens" * analysis.data.counted,
     )
-    return "" if np.isnan(r) else f" Observed and fitted shares correlate at r = {r:.2f}{weighted}."
+    return (
+        ""
+        if np.isnan(r)
+        else f" Observed and fitted shares correlate at r = {r:.{2 + (r > 0.99)}f}{weighted}."
+    )
 
 
 def _tokens(analysis: Analysis) -> int:
@@ -124,7 +133,10 @@ def _slopes(analysis: Analysis) -> str:
             f"The sigmoids do not share a slope ({figures}). The baseline matters more for some values of "
             "the perturber than for others, so the wug plot's identical curves are only an approximation."
         )
-    return f"A wug shape requires sigmoids of one slope, and there is no clear sign against that ({figures})."
+    return (
+        f"No difference in slope between the sigmoids is shown ({figures}). "
+        "That does not prove the one slope that a wug shape requires."
+    )
 
 
 def _allowance(analysis: Analysis) -> str:
@@ -151,10 +163,12 @@ def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
     if analysis.data.counted:
         behind = (fitted.aic - fitted.aic.min()).sort_values(kind="stable")
         close, far = behind.index[behind < CLOSE_AIC], behind[behind >= CLOSE_AIC]
-        text = f"By AIC, {listing(close)} " + ("fits best." if len(close) == 1 else "fit about equally well.")
+        text = f"By AIC{' and without speakers' * bool(analysis.speakers)}, {listing(close)} " + (
+            "fits best." if len(close) == 1 else "fit about equally well."
+        )
         if len(far):
             text += f" Behind: {listing(f'{theory} by {number(gap, 2)}' for theory, gap in far.items())}."
-        if len(far) and analysis.dependence:
+        if len(far) and (analysis.dependence or analysis.scatter.p < MISFIT):
             text += " AIC treats tokens as independent, so these gaps overstate the evidence."
     else:
         text = f"The closest fit is that of {fitted.loglik.idxmax()}, though that may be chance."
@@ -220,11 +234,31 @@ def _cautions(analysis: Analysis) -> list[str]:
             f"With {plural(_tokens(analysis), 'token')} for {weights}, intervals and tests are rough."
         )
     if scatter.p < MISFIT:
-        allowed = f"allow for {_allowance(analysis)}" if analysis.dependence else "assume that it does not"
+        allowed = (
+            f"allow for {_allowance(analysis)}"
+            if analysis.dependence
+            else "do not allow for that, and may be too sure"
+        )
         found.append(
             f"The counts vary around MaxEnt's predictions {number(scatter.chi2 / scatter.df, 2)} times as "
             f"much as chance allows ({evidence(scatter.p)}), so the grammar misses something, such as "
             f"another constraint or an interaction. Intervals and tests {allowed}."
+        )
+    if scatter.p < MISFIT and (numeric := listing(p.name for p in data.predictors if not p.levels)):
+        found[-1] += (
+            f" It also takes the log odds to follow a straight line in {numeric}, which they may not."
+        )
+    clusters = data.clusters
+    if (
+        clusters
+        and clusters.noun == "clusters"
+        and not data.speakers
+        and len(data.forms) == 2
+        and analysis.spread.df < len(clusters.names) / UNEVEN
+    ):
+        found.append(
+            f"A few of the {len(clusters.names):,} {clusters.noun} supply most of the evidence, which blunts the "
+            "tests. Naming their column under `speaker` weighs them more evenly."
         )
     if data.speakers and not analysis.speakers:
         found.append(

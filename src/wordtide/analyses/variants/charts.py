@@ -48,7 +48,7 @@ def series_charts(data: VariantSet, series: Series, name: str = "curve") -> list
 def form_charts(data: VariantSet, each: list[Series], multinomial: Curve | None) -> list[Chart]:
     """Three or more forms, each as a share of the whole."""
     points = _observed(data.adjusted(WHOLE) or data.samples[WHOLE].unadjusted(), dict(enumerate(data.forms)))
-    smooth = [_smooth(series.shape, data.label(series.choice.newer)) for series in each if series.shape]
+    smooth = _summing_to_one({data.label(s.choice.newer): s.shape for s in each if s.shape})
     attested = [data.forms[form] for form in np.flatnonzero(data.samples[WHOLE].varying().counts.any(axis=0))]
     lines = [
         _fitted(multinomial, form, "multinomial logit", at) for at, form in enumerate(attested) if multinomial
@@ -156,8 +156,7 @@ def _panels(name: str, caption: str, frame: pd.DataFrame, labels: draw.Labels) -
 
 
 def _axes(data: VariantSet, sample: FormCounts, label: str) -> draw.Labels:
-    kind = "Standardised share" if sample.stratified else "Share"
-    return draw.Labels(data.clock.label, f"{kind} of {short(label, 20 if sample.stratified else 28)}")
+    return draw.Labels(data.clock.label, short(label, 20 if sample.stratified else 28), sample.stratified)
 
 
 def _series_frame(series: Series, label: str) -> pd.DataFrame:
@@ -175,11 +174,24 @@ def _series_frame(series: Series, label: str) -> pd.DataFrame:
     )
 
 
-def _smooth(shape: Shape, label: str) -> pd.DataFrame:
+def _summing_to_one(shapes: dict[str, Shape]) -> list[pd.DataFrame]:
+    """Each form is smoothed by itself, so the curves are scaled to fill the whole."""
+    if len(shapes) < 2:
+        return []
+    time = max((shape.course.steps.time for shape in shapes.values()), key=len)
+    curves = [_smooth(shape, label, time) for label, shape in shapes.items()]
+    total, columns = sum(curve["share"] for curve in curves), ("share", "low", "high")
+    return [curve.assign(**{name: (curve[name] / total).clip(0, 1) for name in columns}) for curve in curves]
+
+
+def _smooth(shape: Shape, label: str, through: np.ndarray | None = None) -> pd.DataFrame:
     """The course and its band, joined between steps by a curve that cannot overshoot."""
     course, steps = shape.course, shape.course.steps.time
-    time = np.union1d(steps, np.linspace(steps[0], steps[-1], max(2, 101 - len(steps))))
-    share, low, high = PchipInterpolator(steps, [course.curve, *course.band()], axis=1)(time).clip(0, 1)
+    through = steps if through is None else through
+    time = np.union1d(through, np.linspace(through[0], through[-1], max(2, 101 - len(through))))
+    share, low, high = PchipInterpolator(steps, [course.curve, *course.band()], axis=1)(
+        time.clip(*steps[[0, -1]])
+    ).clip(0, 1)
     if not (shape.sample.counted or course.steps.noise):
         low = high = np.nan
     return pd.DataFrame(

@@ -36,11 +36,17 @@ class Clock:
 
     def at(self, when: str) -> str:
         """Such as "in 1790–1824" or "at F1 520–610"."""
-        return f"at {self.column} {when}" if self.column else f"in {when}"
+        if self.column:
+            return f"at {self.column} {when}"
+        if " to " in when:
+            return f"between {when.replace(' to ', ' and ')}"
+        return f"{'on' if when.count('-') > 1 else 'in'} {when}"
 
     def within(self, when: str) -> str:
         """For something that happens once in a span."""
-        return f"within {self.column} {when}" if self.column else f"within {when}"
+        if self.column:
+            return f"within {self.column} {when}"
+        return f"within {when}" if "–" in when else self.at(when)
 
     def length(self, span: float, limits: Estimate | None = None) -> str:
         """A distance with its unit, and any 95% interval."""

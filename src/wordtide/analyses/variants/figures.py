@@ -34,7 +34,14 @@ class Labels(NamedTuple):
     """Of the two axes."""
 
     time: str
-    share: str
+    subject: str  # whose share it is
+    standardised: bool = False
+    scale: str = "share"
+
+    @property
+    def share(self) -> str:
+        """The label of the vertical axis."""
+        return f"{'standardised ' * self.standardised}{self.scale}".capitalize() + f" of {self.subject}"
 
 
 def curves(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
@@ -59,11 +66,7 @@ def log_odds(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
         figure,
         axes,
         legend,
-        labels._replace(
-            share=labels.share.replace("Share", "Log odds", 1).replace(
-                "share", "log odds", "Standard" in labels.share
-            )
-        ),
+        labels._replace(scale="log odds"),
     )
 
 
@@ -132,7 +135,7 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
         axes.tick_params(labelbottom=at + columns >= len(groups), labelsize=8)
     figure.supxlabel(labels.time, fontsize=9, y=0.08 / height)
     figure.supylabel(labels.share, fontsize=9, x=0.01)
-    _legend(figure, legend)
+    _legend(figure, legend, labels)
 
 
 def _rows(frame: pd.DataFrame) -> Rows:
@@ -191,8 +194,11 @@ def _lines(axes: Axes, rows: Rows, series: int | None, names: list[str] | None =
     for name, curve in _split(rows, "curve").items():
         time, share = curve["time"], curve["share"]
         if name == QUOTED:
-            look = {"color": style.colour(4), "linewidth": 3, "alpha": 0.8, "solid_capstyle": "projecting"}
-            legend[name] = _strokes(axes, (time, curve["until"] + 1e-6), (share, share), **look)
+            look = {"color": style.colour(4), "linewidth": 3, "alpha": 0.8}
+            short = (
+                (curve["until"] - time < 0.05 * np.ptp(rows["time"])) * 0.015 * np.ptp(rows["time"])
+            )  # or a point hides it
+            legend[name] = _strokes(axes, (time - short, curve["until"] + short), (share, share), **look)
         elif name != OBSERVED:
             look = _look(simple.index(name) + 1 if name in simple else 0, series)
             legend[name] = axes.plot(time, share, **look)[0]
@@ -243,19 +249,21 @@ def _finish(figure: Figure, axes: Axes, legend: Legend, labels: Labels) -> None:
     axes.set(position=(left / width, bottom / height, *size), xlabel=labels.time, ylabel=labels.share)
     axes.xaxis.set_label_coords(left / width + size[0] / 2, 0.17 / height, figure.transFigure)
     axes.yaxis.set_label_coords(0.17 / width, bottom / height + size[1] / 2, figure.transFigure)
-    _legend(figure, legend)
+    _legend(figure, legend, labels)
 
 
 def _legend_columns(names: list[str]) -> int:
     widths = [style.width(style.short(name, LONGEST_NAME)) + 8 for name in names]
-    return len(names) if sum(widths) < 100 else 95 // max(widths)
+    return len(names) if sum(widths) < 90 else 90 // max(widths)
 
 
 def _legend_height(names: list[str]) -> float:
     return 0.19 + 0.19 * ceil(len(names) / _legend_columns(names))
 
 
-def _legend(figure: Figure, legend: Legend) -> None:
+def _legend(figure: Figure, legend: Legend, labels: Labels) -> None:
+    if labels.standardised:
+        legend = {"standardised" if name == OBSERVED else name: mark for name, mark in legend.items()}
     # Labels are set afterwards, as matplotlib would hide any that starts with an underscore.
     columns = _legend_columns(list(legend))
     drawn = figure.legend(

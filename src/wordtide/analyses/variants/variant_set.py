@@ -92,6 +92,8 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
     """From observations, with a row for each time, form, context, item, cluster and stratum."""
     forms = observations["form"].cat.categories.tolist()
     contexts = [context for context in observations["context"].cat.categories if context]
+    if settings.context and settings.where:  # a context that `where` left out is not one that lacks hits
+        contexts = [context for context in contexts if (observations["context"] == context).any()]
     refuse_too_many(forms, contexts)
     items = pd.factorize(observations["item"], sort=True)
     seen = observations["count"].to_numpy(float) > 0

@@ -68,6 +68,7 @@ class Grouping(NamedTuple):
 class Standard(NamedTuple):
     """The group that curves and standardised shares describe, where there are strata."""
 
+    mix: np.ndarray  # the weight of each stratum in a mean
     offset: np.ndarray  # (forms - 1): the strata's mean log odds, less its own
     highest: np.ndarray  # (forms): the most that a standardised share may be
 

@@ -111,7 +111,7 @@ def trace(sample: FormCounts, level: float) -> Course:
                 at for at, (leg, way) in enumerate(legs) if not _leg_p(sample, steps, *leg, way) < level
             ]
         if not doubtful or len(points) == 2:
-            return Course(steps, curve, errors, variance / error**2, stretches)
+            return Course(steps, curve, errors, variance / error**2, _with_summits(steps, stretches))
         leg = min(doubtful, key=sizes.__getitem__)
         # A leg at either end loses its outer point, and any other loses both.
         gone = {0} if leg == 0 else {leg + 1} if leg == len(sizes) - 1 else {leg, leg + 1}
@@ -159,6 +159,20 @@ def _stretches(steps: Steps, curve: np.ndarray, error: np.ndarray, points: list[
             start, stop = min(start, side), max(stop, side + 1)
         stretches.append(slice(start, stop))
     return stretches
+
+
+def _with_summits(steps: Steps, stretches: list[slice]) -> list[slice]:
+    """Smoothing moves a lopsided peak or trough, so its stretch takes in neighbours that go further."""
+    grown = list(stretches)
+    for at in range(1, len(grown) - 1):
+        start, stop, level = grown[at].start, grown[at].stop, steps.mean(grown[at])
+        beyond = (steps.share - level) * (level - steps.mean(grown[at - 1])) > 0
+        while start > grown[at - 1].stop and beyond[start - 1]:
+            start -= 1
+        while stop < grown[at + 1].start and beyond[stop]:
+            stop += 1
+        grown[at] = slice(start, stop)
+    return grown
 
 
 def _leg_p(sample: FormCounts, steps: Steps, before: slice, after: slice, way: float) -> float:

@@ -91,7 +91,7 @@ class Curve:
         jacobian = self.model.jacobian(self.theta, cells.u, cells.context) * cells.gain[:, None, None]
         if self.sample.stratified:
             pull = cells.totals[:, None, None] * weights @ jacobian
-            jacobian = jacobian - _absorbed(cells, weights, pull)[cells.stratum]
+            jacobian = jacobian - _absorbed(self.sample, weights, pull)[cells.stratum]
         return cells.counts[:, 1:] - cells.totals[:, None] * p, weights, jacobian
 
 
@@ -137,7 +137,7 @@ def fit_finite(sample: FormCounts, model: LogitModel) -> Curve:
         return fit
     cells = sample.cells
     design = model.design(cells.u, cells.context)
-    mix = typical_mix(cells)
+    mix = sample.standard.mix if sample.standard else stratum_mix(cells, np.ones((len(design), 1, 1)))
     coding = np.delete(np.eye(len(mix)) - mix, mix.argmax(), axis=1)
     beta = fit_firth(np.hstack([design * cells.gain[:, None], coding[cells.stratum]]), cells.counts)
     theta, effects = np.split(beta, [design.shape[1]], axis=1)
@@ -181,24 +181,29 @@ def _scoring_step(fit: Curve, moves: list[float]) -> np.ndarray:
     if fit.sample.stratified:
         direct = fit.model.jacobian(fit.theta, cells.u, cells.context) @ step * cells.gain[:, None]
         left = residuals[:, :, None] - cells.totals[:, None, None] * weights @ direct[:, :, None]
-        shift = _absorbed(cells, weights, left)[:, :, 0]
+        shift = _absorbed(fit.sample, weights, left)[:, :, 0]
     # A long step can land where the likelihood is too flat to find the way back.
     return np.append(step, shift) * 5 / max(5, np.abs(shift).max())
 
 
-def typical_mix(cells: Cells) -> np.ndarray:
-    """The weights that the strata have in their mean. One that lacks a form has no finite level to add."""
-    counts = sum_by(cells.stratum, cells.counts)
-    complete = counts.all(axis=1)
-    sizes = counts.sum(axis=1) * (complete if complete.any() else 1)
-    return sizes / sizes.sum()
+def stratum_mix(cells: Cells, weights: np.ndarray) -> np.ndarray:
+    """Weights for a mean of the strata's levels: how well each is known, from the cells' `linearised` weights.
+
+    A stratum that lacks a form has no finite level to add.
+    """
+    complete = sum_by(cells.stratum, cells.counts).all(axis=1)
+    known = (sum_by(cells.stratum, cells.totals * np.trace(weights, axis1=1, axis2=2)) + 1e-12) * (
+        complete | ~complete.any()
+    )
+    return known / known.sum()
 
 
-def _absorbed(cells: Cells, weights: np.ndarray, pull: np.ndarray) -> np.ndarray:
+def _absorbed(sample: FormCounts, weights: np.ndarray, pull: np.ndarray) -> np.ndarray:
     """The change in offsets that takes up `pull` (cells, forms - 1, any), with their mean held at 0."""
+    cells = sample.cells
     by_stratum = sum_by(cells.stratum, cells.totals[:, None, None] * weights)
     inverse = np.linalg.inv(by_stratum + 1e-9 * np.eye(weights.shape[1]))
-    mix = typical_mix(cells)[:, None, None]
+    mix = (sample.standard.mix if sample.standard else stratum_mix(cells, weights))[:, None, None]
     change = inverse @ sum_by(cells.stratum, pull)
     multiplier = np.linalg.solve((mix**2 * inverse).sum(axis=0), (mix * change).sum(axis=0))
     return change - mix * inverse @ multiplier

@@ -128,7 +128,9 @@ def _noise(time: np.ndarray, share: np.ndarray, sampling: np.ndarray) -> float:
     rows = bends(time)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     chance = ((rows @ sampling) * rows).sum(axis=1)
-    excess = (rows @ (2 * np.arcsin(np.sqrt(share)))) ** 2 / MEDIAN_SQUARE - chance
+    # Anscombe's (1948) correction, without which a step of two or three tokens would seem noisy.
+    angles = 2 * np.arcsin(np.sqrt((share + 3 / 8 * sampling.diagonal()) / (1 + 3 / 4 * sampling.diagonal())))
+    excess = (rows @ angles) ** 2 / MEDIAN_SQUARE - chance
     # Steps with few tokens, or with next to none of a form, could not show noise.
     mixed = np.sqrt(rows**2 @ (share * (1 - share))) + 1e-9
     weights = mixed / (chance + np.median(chance))

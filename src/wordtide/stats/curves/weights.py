@@ -6,7 +6,7 @@ import numpy as np
 
 from wordtide.stats.curves.counts import FormCounts, Standard, sum_by
 from wordtide.stats.curves.firth import log_probabilities
-from wordtide.stats.curves.fitting import fit_curve, fit_finite, typical_mix
+from wordtide.stats.curves.fitting import fit_curve, fit_finite, stratum_mix
 from wordtide.stats.curves.models import LOGISTIC, spline
 
 WORTHWHILE = 1.1  # for a smaller gain in precision, estimates stay the plain ones that any software gives
@@ -68,7 +68,8 @@ def _standard(sample: FormCounts, everything: FormCounts) -> Standard:
     seen = sum_by(everything.period, everything.counts)
     seen = seen[seen.any(axis=1)]
     highest = (seen / seen.sum(axis=1, keepdims=True)).max(axis=0)
-    return Standard(-shift * (typical_mix(sample.cells) @ gain), np.minimum(1, FURTHEST * highest))
+    mix = stratum_mix(sample.cells, fit.linearised()[1])
+    return Standard(mix, mix @ fit.offsets - shift * (mix @ gain), np.minimum(1, FURTHEST * highest))
 
 
 def likeness(sample: FormCounts, piece: np.ndarray, supple: int) -> np.ndarray:

@@ -70,7 +70,7 @@ def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: lis
         finding = Finding("caution", topic + text)
     else:
         verdict, text = _verdict(data, rates, names, pairs)
-        finding = Finding("too little data" if verdict.startswith("no verdict") else "result", topic + text)
+        finding = Finding("unclear" if verdict.startswith("no verdict") else "result", topic + text)
     results.findings.append(finding)
     gain, df = max(0.0, 2 * (rates.variable.fit.loglik - rates.constant.fit.loglik)), len(shapes) - 1
     test = {"p": rates.p, "chi_squared": gain, "df": df, "p_independent": chdtrc(df, gain)}

@@ -71,7 +71,13 @@ def _telling_stretches(data: VariantSet, fitted: list[Series]) -> list[Stretch]:
 
 
 def _side_by_side(data: VariantSet, stretch: Stretch) -> str:
-    named = listing(map("{} {}".format, map(quoted, data.forms), summing_to_100(stretch.shares)), most=20)
+    # An estimate is not exact enough for more than one decimal.
+    shares = (
+        stretch.observed
+        if stretch.standardised is None
+        else np.where(stretch.shares < 0.001, 0, stretch.shares)
+    )
+    named = listing(map("{} {}".format, map(quoted, data.forms), summing_to_100(shares)), most=20)
     observed = (
         "" if stretch.standardised is None else f" (observed {listing(summing_to_100(stretch.observed), 20)})"
     )
@@ -81,7 +87,7 @@ def _side_by_side(data: VariantSet, stretch: Stretch) -> str:
 def summing_to_100(shares: np.ndarray) -> list[str]:
     """Percentages rounded by largest remainders, with as many decimals as keep the rarest form from 0."""
     decimals = max(0, -int(np.floor(np.log10(100 * shares[shares > 1e-9].min()))))
-    exact = shares * 10 ** (2 + decimals)
+    exact = shares / shares.sum() * 10 ** (2 + decimals)
     units = np.floor(exact)
     units[np.argsort(units - exact, kind="stable")[: round(10 ** (2 + decimals) - units.sum())]] += 1
     return [f"{unit / 10**decimals:.{decimals * bool(unit)}f}%" for unit in units]

@@ -106,11 +106,14 @@ def _stops(series: Series, quoted: Sequence[Stretch]) -> list[str]:
     shares = [stretch.shares[1] for stretch in quoted]
     apart = (n for n in range(4) if all(percent(a, n) != percent(b, n) for a, b in pairwise(shares)))
     digits = next(apart, 0)
-    return [
-        f"{percent(stretch.shares[1], digits)} {series.data.clock.at(stretch.when)}"
-        + ("" if stretch.standardised is None else f" (observed {percent(stretch.observed[1])})")
-        for stretch in quoted
-    ]
+    stops = []
+    for stretch, share in zip(quoted, shares, strict=True):
+        written, observed = percent(share, digits), stretch.observed[1]
+        if stretch.standardised is not None and share != observed and not 0.001 <= share <= 0.999:
+            written = "under 0.1%" if share < 0.5 else "over 99.9%"  # an estimate is not that exact
+        beside = f" (observed {percent(observed)})" * (stretch.standardised is not None)
+        stops.append(f"{written} {series.data.clock.at(stretch.when)}{beside}")
+    return stops
 
 
 def _course(series: Series, shape: Shape) -> str:
@@ -185,7 +188,8 @@ def _sigmoid(series: Series, shape: Shape) -> str:
     if missing:
         text = f"The data show at most part of an S-curve, without its {' or '.join(missing)}"
     if shape.logistic.fit.separated:
-        return f"{text}. The forms do not overlap in time, so the data cannot say how fast the switch was."
+        apart = f"The forms do not overlap in time{' within any group' * series.sample.stratified}"
+        return f"{text}. {apart}, so the data cannot say how fast the switch was. {_halfway(series, shape)}"
     if shape.uneven or (shape.misfit and shape.model == "logistic"):
         text += ", though periods stray from it by more than chance" * (shape.model == "logistic")
     if shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
