@@ -114,3 +114,12 @@ def test_a_slip_in_one_query_of_a_form_is_named(workspace):
     run(workspace, {"forms": {"shall": ["shall|shal"], "will": ["will", "'ll"]}})
     assert "no hits for “shal”. Near spellings in the corpus: shall." in workspace.notes[-2]
     assert "write *'ll" in workspace.notes[-1]
+
+
+def test_a_hit_keeps_its_own_year_in_a_wide_bin(workspace):
+    settings = {"corpus": {"path": "t", "fields": "{author}_{year}.txt"}, "time": {"bin": 40}}
+    study = workspace.perform(settings | {"variants": {"set": FUTURE}}, "hits")
+    assert set(totals(study.table("variants/set/observations"), "period", "time")) == {
+        ("1880", 1900),
+        ("1920", 1950),
+    }

@@ -52,3 +52,11 @@ def test_speakers_who_are_all_alike_have_no_variance(grammar, write, weights, sa
 def test_three_forms_say_why_they_have_no_random_intercepts(grammar, write, said):
     frame = speech(1, speakers=6).assign(y=lambda f: f.y + (f.index % 3 == 0))
     assert "exactly two forms" in said(grammar(table=write(frame), outcome="y", baseline="x", speaker="who"))
+
+
+def test_the_headline_and_the_first_figure_come_from_the_model_with_speakers(grammar, write, weights):
+    section = grammar(table=write(speech(1.2, speakers=10)), outcome="y", baseline="x", speaker="who")
+    (with_r,) = [finding for finding in section.findings if "r = " in finding.text]
+    assert not with_r.headline and with_r.text.startswith("Without speakers")
+    assert section.charts[0].data.weight.tolist() == [weights(section, "speaker").weight.iloc[1]]
+    assert all("without speakers" in chart.caption for chart in section.charts[1:])

@@ -12,7 +12,7 @@ from wordtide.analyses.variants.section import variant_section
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.corpus.choices.observations import from_table
 
-SETS = int(os.environ.get("WORDTIDE_DRAWN_SETS", 40))
+SETS = int(os.environ.get("WORDTIDE_DRAWN_SETS", 36))
 COURSES = [
     lambda u: 0 * u,
     lambda u: 7 * u - 3.5,

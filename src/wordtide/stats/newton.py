@@ -47,6 +47,8 @@ def bounded_step(
     score: np.ndarray, information: np.ndarray, below: np.ndarray, above: np.ndarray | float = np.inf
 ) -> np.ndarray:
     """Climbs the quadratic approximation, holding each parameter that uses up its room `below` or `above`."""
+    if np.isinf(below).all() and np.isinf(above).all():
+        return np.linalg.solve(information, score)
     step, moving = np.zeros_like(score), np.where(score > 0, above, -below) > 0
     moving |= (below < 0) & (above > 0)
     while moving.any():

@@ -72,7 +72,7 @@ def form_charts(data: VariantSet, each: list[Series], multinomial: Curve | None)
 def envelope_chart(data: VariantSet) -> Chart:
     """The observed shares of all forms, never standardised."""
     raw = data.samples[WHOLE].unadjusted()
-    frame = _observed(raw, dict(enumerate(data.forms)))
+    frame = _observed(raw, dict(enumerate(data.forms)), alike=0).drop(columns=["low", "high"])
     caption = f"The envelope of variation: observed shares, stacked with the oldest form on top.{_pooling(raw, frame)}"
     drawing = partial(draw.stacked, frame=frame, labels=_axes(data, raw, "all forms"))
     return Chart("envelope", caption, frame, drawing, prominent=len(data.forms) > 2 or data.sample.stratified)
@@ -128,7 +128,7 @@ def item_charts(
     parts = []
     for item, sample, fit in shown:
         parts += [
-            _observed(fit.sample if fit else sample.unadjusted(), {1: item}, most=10),
+            _observed(fit.sample if fit else sample.unadjusted(), {1: item}, 10, fit and fit.sample.likeness),
             *([_fitted(fit, item, "logistic")] if fit else []),
         ]
     if not parts:
@@ -164,7 +164,7 @@ def _series_frame(series: Series, label: str) -> pd.DataFrame:
     shape = series.shape
     if shape is None:
         return _observed(series.sample.unadjusted(), {1: label})
-    parts = [_observed(shape.sample, {1: label}), _smooth(shape, label)]
+    parts = [_observed(shape.sample, {1: label}, alike=shape.sample.likeness), _smooth(shape, label)]
     if shape.model != SMOOTH:
         parts.append(_fitted(shape.fits[shape.model], label, CURVE_NAMES[shape.model]))
     quoted = [(label, draw.QUOTED, s.start, s.end, s.shares[1]) for s in series.stretches]
@@ -199,12 +199,14 @@ def _smooth(shape: Shape, label: str, through: np.ndarray | None = None) -> pd.D
     )
 
 
-def _observed(sample: FormCounts, labels: dict[int, str], most: int = 25) -> pd.DataFrame:
+def _observed(
+    sample: FormCounts, labels: dict[int, str], most: int = 25, alike: float | None = None
+) -> pd.DataFrame:
     """Shares by period or, where there are too many periods to read, in round bins."""
     bins, most = sample.period, min(most, bins_for(sample.counts.sum()) if sample.counted else most)
     if pooled := sample.periods > max(most, UNPOOLED):
         bins = bin_numbers(sample.time, round_width(sample.span, most))
-    shares = observed_shares(sample, bins - bins.min())
+    shares = observed_shares(sample, bins - bins.min(), alike)
     low, high = shares.interval()
     common = {
         "curve": draw.OBSERVED,

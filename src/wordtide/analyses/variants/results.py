@@ -113,7 +113,7 @@ class SectionDraft:
         ]
 
     def _frame(self, name: str) -> pd.DataFrame:
-        parts = [*self.frames.get(name, []), pd.DataFrame(self.rows.get(name, []))]
-        frame = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+        parts = self.frames.get(name, [])
+        frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(self.rows.get(name, []))
         frame = frame.reindex(columns=list(dict.fromkeys([*TABLES[name].columns.split(), *frame.columns])))
         return frame.astype({"parameters": "Int64"}) if "parameters" in frame else frame

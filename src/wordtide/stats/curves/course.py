@@ -13,7 +13,8 @@ from wordtide.stats.curves.steps import Steps, bends, in_steps
 from wordtide.stats.inference import wilson
 
 LEAST_LEG = 0.1  # of the curve's range: a smaller leg is detail, however sure
-LONG_LEG = 0.3  # of the range: in bare counts, so long a leg is told even if periods are noisy
+LONG_LEG = 0.3  # of the range
+SHORT_LEG_LEVEL = 0.001  # strict, as there are many places where chance could put a short leg
 NEAR = 0.1  # of a leg: a stretch holds the steps that are this close to its turning point
 FEWEST_SOURCES, FEWEST_TOKENS = 3, 100  # in a stretch, where its neighbours can supply them
 MANY_STEPS = 30
@@ -90,7 +91,10 @@ class Course:
 
 
 def trace(sample: FormCounts, level: float) -> Course:
-    """For `weighed` counts of two forms. Legs are dropped, the smallest first, until the rest have p < `level`."""
+    """For `weighed` counts of two forms. Legs are dropped, the smallest first, until the rest are sure.
+
+    `level` is that of the test of a long leg.
+    """
     steps = in_steps(sample)
     # Among few steps, noise cannot be told from the course, and the curve keeps closer to them.
     followed = replace(steps, noise=steps.noise * min(1, len(steps.time) / MANY_STEPS) ** 2)
@@ -108,7 +112,7 @@ def trace(sample: FormCounts, level: float) -> Course:
             stretches = _stretches(steps, curve, error, points)
             legs = zip(pairwise(stretches), np.diff(curve[points]) / (np.ptp(curve) + 1e-12), strict=True)
             doubtful = [
-                at for at, (leg, way) in enumerate(legs) if not _leg_p(sample, steps, *leg, way) < level
+                at for at, (leg, way) in enumerate(legs) if not _is_sure(sample, steps, leg, way, level)
             ]
         if not doubtful or len(points) == 2:
             return Course(steps, curve, errors, variance / error**2, _with_summits(steps, stretches))
@@ -175,13 +179,14 @@ def _with_summits(steps: Steps, stretches: list[slice]) -> list[slice]:
     return grown
 
 
-def _leg_p(sample: FormCounts, steps: Steps, before: slice, after: slice, way: float) -> float:
+def _is_sure(sample: FormCounts, steps: Steps, leg: tuple[slice, slice], way: float, level: float) -> bool:
     """The shares that a sentence would quote must move the same `way` as the curve, in parts of its range."""
-    if sample.counted and not sample.clusters and abs(way) >= LONG_LEG:
+    if abs(way) < LONG_LEG:
+        level = SHORT_LEG_LEVEL
+    elif sample.counted and not sample.clusters:  # so long a leg is told, even if periods are noisy
         steps = replace(steps, noise=0)
     measures = [steps.mean] if sample.standard else [steps.mean, steps.observed]
-    agree = all(way * (share(after) - share(before)) > 0 for share in measures)
-    return steps.p(before, after) if agree else 1.0
+    return all(way * (share(leg[1]) - share(leg[0])) > 0 for share in measures) and steps.p(*leg) < level
 
 
 def _limits(positions: np.ndarray) -> list[int]:

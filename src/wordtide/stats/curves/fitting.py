@@ -12,6 +12,7 @@ from wordtide.stats.curves.counts import Cells, FormCounts, combine, sum_by
 from wordtide.stats.curves.firth import fit_firth, log_probabilities
 from wordtide.stats.newton import ascend, bounded_step
 
+ROUGH = 1e-2  # a tolerance for curves that only serve to measure something else
 EDGE = 1e-9  # how near to 0 and 1 a curve of the share may come
 Design = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -103,14 +104,19 @@ def information(totals: np.ndarray, weights: np.ndarray, jacobian: np.ndarray) -
     return matrix + np.diag(1e-12 * (1 + matrix.diagonal()))
 
 
-def fit_curve(sample: FormCounts, model: LogitModel | ShareModel, start: np.ndarray | None = None) -> Curve:
-    """Maximum likelihood, by Fisher scoring. A logit model needs no `start`."""
+def fit_curve(
+    sample: FormCounts, model: LogitModel | ShareModel, start: np.ndarray | None = None, tolerance: float = 0
+) -> Curve:
+    """Maximum likelihood, by Fisher scoring. A logit model needs no `start`.
+
+    The search ends at a gain in log-likelihood under `tolerance`, if that is coarser than the usual one.
+    """
     cells, later = sample.cells, sample.counts.shape[1] - 1
     if start is None:
         assert isinstance(model, LogitModel)
         start = np.zeros(later * model.design(cells.u[:1], cells.context[:1]).shape[1])
     # Other models converge slowly, but their likelihood is only needed to a few decimals.
-    flat = (1e-10 if isinstance(model, LogitModel) else 1e-5) + 1e-14 * cells.totals.sum()
+    flat = max(tolerance, 1e-10 if isinstance(model, LogitModel) else 1e-5) + 1e-14 * cells.totals.sum()
     # No step moves the mean of the offsets, so the curve is that of the standard group.
     mean = sample.standard.offset if sample.standard else np.zeros(later)
     size, offsets, moves = len(start), np.tile(mean, cells.stratum.max() + 1), list[float]()
@@ -127,7 +133,9 @@ def fit_curve(sample: FormCounts, model: LogitModel | ShareModel, start: np.ndar
         evaluate, lambda _, fit: _scoring_step(fit, moves), np.append(start, offsets), flat, low, high
     )
     # Log odds that still move when the likelihood no longer does are on their way to infinity.
-    return replace(fit, separated=isinstance(model, LogitModel) and rested and moves[-1] > 0.25)
+    return replace(
+        fit, separated=isinstance(model, LogitModel) and rested and not tolerance and moves[-1] > 0.25
+    )
 
 
 def fit_finite(sample: FormCounts, model: LogitModel) -> Curve:

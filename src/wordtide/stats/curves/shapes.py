@@ -191,7 +191,7 @@ def _one_way(shape: Shape) -> Shape:
     as_sigmoid = _sigmoid(shape, sigmoid)
     # A whole S is a strong claim and must fit best; part of one yields only to a clearly better curve.
     if shape.lead(plain, sigmoid) > (0 if as_sigmoid.name == "S-curve" else CLEAR):
-        return replace(shape, name="linear" if plain == "linear" else "exponential", model=plain)
+        return _described(replace(shape, name="linear" if plain == "linear" else "exponential", model=plain))
     return _described(as_sigmoid)
 
 
@@ -202,7 +202,7 @@ def _sigmoid(shape: Shape, model: str) -> Shape:
 
 
 def _described(shape: Shape) -> Shape:
-    """With the p of the sigmoid itself, whose parameters the finding quotes."""
+    """With the p of the very curve that the finding names."""
     own = shape.dispersion.p(shape.fits["flat"], shape.fits[shape.model])
     p = shape.slope.p if shape.model == "logistic" else own
     return replace(shape, p=p) if p < shape.level else shape

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordtide.stats.curves.counts import FormCounts, combine, sum_by
 from wordtide.stats.curves.errors import curve_errors
-from wordtide.stats.curves.fitting import fit_curve
+from wordtide.stats.curves.fitting import ROUGH, fit_curve
 from wordtide.stats.curves.models import LOGISTIC, spline
 from wordtide.stats.curves.weights import likeness
 from wordtide.stats.inference import wilson
@@ -83,7 +83,7 @@ def standardised(sample: FormCounts) -> Standardised:
     """
     fitted, supple = (
         curve_errors(fit_curve(sample, LOGISTIC)),
-        curve_errors(fit_curve(sample, spline(sample))),
+        curve_errors(fit_curve(sample, spline(sample), tolerance=ROUGH)),
     )
     spread = fitted.dispersion(np.eye(len(fitted.fit.theta))[1::2])
     if supple.fit.parameters > fitted.fit.parameters and spread.p(fitted.fit, supple.fit) < 0.05:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wordtide.stats.curves.counts import FormCounts, Standard, sum_by
 from wordtide.stats.curves.firth import log_probabilities
-from wordtide.stats.curves.fitting import fit_curve, fit_finite, stratum_mix
+from wordtide.stats.curves.fitting import ROUGH, fit_curve, fit_finite, stratum_mix
 from wordtide.stats.curves.models import LOGISTIC, spline
 
 WORTHWHILE = 1.1  # for a smaller gain in precision, estimates stay the plain ones that any software gives
@@ -80,7 +80,7 @@ def likeness(sample: FormCounts, piece: np.ndarray, supple: int) -> np.ndarray:
     sizes, tokens = sum_by(piece, sample.tokens), sample.tokens[:, None]
     # A verbose cluster must not pull the curve to itself, and so hide how far off it lies.
     damped = replace(sample, weight=1 / (1 + 0.05 * sizes[piece]))
-    smooth = fit_curve(damped, spline(sample, min(6, supple)))
+    smooth = fit_curve(damped, spline(sample, min(6, supple)), tolerance=ROUGH)
     p = np.exp(smooth.log_p)[damped.cells.of_row]
     squares = sum_by(piece, sample.counts - tokens * p) ** 2 / (sum_by(piece, tokens * p * (1 - p)) + 1e-9)
     several = sizes > 1
