@@ -79,8 +79,8 @@ def _scan(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each document's signs; and a row of document, start, end and hash for each numbered line that recurs."""
     flags = np.empty(len(text) // 8 * 8, np.uint8)
-    for at in range(len(flags) - 1):
-        flags[at] = _unusual(text[at], text[at + 1])
+    for index in range(len(flags) - 1):
+        flags[index] = _unusual(text[index], text[index + 1])
     flags[-1] = 0
     signs, lines = np.zeros(len(sizes), U), np.empty((len(text) // LONGEST_HEAD, 4), np.int64)
     document, start, line_end, count = 0, len(MARGIN) + 1, 0, 0
@@ -88,7 +88,7 @@ def _scan(
     for eight in range(len(eights)):
         bits = eights[eight]
         while bits:
-            at = 8 * eight + np.int64(trailing_zeros(bits) >> U(3))
+            at = 8 * eight + int(np.int64(trailing_zeros(bits) >> U(3)))
             bits &= bits - U(1)
             while at > start + sizes[document]:
                 start += sizes[document] + 1
@@ -152,5 +152,5 @@ def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int, int]:
     hashed = 0
     for at in range(before, after):
         if text[at] > NINE:
-            hashed += np.int64(text[at]) ** 3
+            hashed += int(np.int64(text[at])) ** 3
     return (before, after, hashed) if after - before <= LONGEST_HEAD else (0, digit, 0)
