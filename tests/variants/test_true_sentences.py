@@ -110,8 +110,9 @@ class Referee:
         assert {int(first), int(last or first)} <= set(self.frame.year), "a date that has no tokens"
         return self.frame[self.frame.year.between(int(first), int(last or first))][self.envelope].sum()
 
-    def share(self, written, first, last, observed):
+    def share(self, written, first, last, observed, count, total):
         counts = self.counts(first, last)
+        assert not total or (int(count), int(total)) == (counts[self.newer].sum(), counts.sum())
         self.course.append((float(written), int(first), int(last or first)))
         assert (observed is not None) == ("standardised" in self.text) or "observed share" in self.text
         return float(written) <= 100 and agrees(observed or written, counts[self.newer].sum() / counts.sum())
@@ -134,9 +135,11 @@ class Referee:
         return agrees(written, sizes.max() / sizes.sum())
 
     def leftovers(self):
+        # Only a standardised share is written as a bound.
+        self.text = re.sub(r"over 99.9%", "99.95%", re.sub(r"under 0.1%", "0.05%", self.text))
         ways = re.findall(r"\b(rises|falls) (?:from|to)", self.text)
         self.strike(rf"{WHEN}, ((?:“\w+” [\d.]+%(?:, | and )?)+)(?: \(observed (.*?)\))?", self.side_by_side)
-        self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?", self.share)
+        self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?(?: \((\d+) of (\d+)\))?", self.share)
         assert len(ways) in (0, len(self.course) - 1)
         for way, (before, after) in zip(ways, pairwise(self.course), strict=False):
             assert before[2] < after[1] and (after[0] > before[0] if way == "rises" else after[0] < before[0])
@@ -172,10 +175,8 @@ def test_every_number_in_a_finding_is_true_of_the_tokens(seed, tmp_path):
         assert finding.text.startswith("Set “drawn”: ")
         referee = Referee(finding.text, frame, forms)
         assert not referee.leftovers(), finding.text
-        assert (
-            referee.checked >= 2
-            or finding.verdict not in ("no change", "unclear") + ("change",) * finding.headline
-        )
+        if finding.verdict != "too little data" and re.search(r"shares? of", finding.text[:120]):
+            assert referee.checked >= 2 or finding.verdict == "result"
 
 
 @pytest.mark.parametrize(

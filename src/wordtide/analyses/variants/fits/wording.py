@@ -16,6 +16,7 @@ from wordtide.section import Finding, Verdict
 from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
 from wordtide.stats.inference import Estimate
 
+FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits promise too much
 CURVE_NAMES = {
     SMOOTH: "smooth curve",
     "flat": "no change",
@@ -112,6 +113,8 @@ def _stops(series: Series, quoted: Sequence[Stretch]) -> list[str]:
         if stretch.standardised is not None and share != observed and not 0.001 <= share <= 0.999:
             written = "under 0.1%" if share < 0.5 else "over 99.9%"  # an estimate is not that exact
         beside = f" (observed {percent(observed)})" * (stretch.standardised is not None)
+        if not beside and series.sample.counted and stretch.counts.sum() < FEW_TOKENS:
+            beside = f" ({stretch.counts[1]:.0f} of {stretch.counts.sum():.0f})"
         stops.append(f"{written} {series.data.clock.at(stretch.when)}{beside}")
     return stops
 
@@ -206,7 +209,7 @@ def _sigmoid(series: Series, shape: Shape) -> str:
     outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)
     halfway = "passes one half" if shape.model == "logistic" else "is halfway"
     if outside:
-        facts.append(f"{halfway} outside the data")
+        facts.append("has its midpoint outside the data")
     elif timed:
         narrow = midpoint.estimate.high - midpoint.estimate.low < 2 / 10**clock.decimals
         write = partial(clock.value, extra_decimals=int(narrow))
