@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.calibration import measures, scenarios
+from benchmarks.calibration.__main__ import study
 
 
 def dated_courses(random, years, words, times):
@@ -27,35 +28,28 @@ def dated_courses(random, years, words, times):
 
 
 def date_intervals(corpus, per_million, times, words):
-    """For each shape: the share of intervals that hold its year, their median width, and the share rightly named.
-
-    A word with no interval counts as missed.
-    """
+    """For each shape, four figures: the share of words whose interval holds its year (one with none is missed),
+    the median width, the share that are rightly named, and the share of those whose interval holds the year."""
     random, results = np.random.default_rng(0), {}
     courses, year = dated_courses(random, corpus.documents.periods.time, words, times)
     for name, course in courses.items():
         rows = measures.table(scenarios.planted(corpus, random, per_million * course))
         low, high = rows["shape_year_low"], rows["shape_year_high"]
-        results[name] = (
-            ((low <= year) & (year <= high)).mean(),
-            (high - low).median(),
-            (rows["shape"] == name).mean(),
-        )
+        held, named = (low <= year) & (year <= high), rows["shape"] == name
+        results[name] = held.mean(), (high - low).median(), named.mean(), held[named].mean()
     return results
 
 
 def main(results, cluster, *rates):
-    from benchmarks.calibration.__main__ import study
-
     corpus = study(Path(results), cluster)
+    print("| Base rate, change | Shape | Covered | Width | Named | Covered, of those |")
     for per_million in map(float, rates):
         for times in (5, 10):
-            found = date_intervals(corpus, per_million, times, words=500)
-            cells = (
-                f"{name}: {held:.0%}, {width:g} years, {named:.0%} named"
-                for name, (held, width, named) in found.items()
-            )
-            print(f"From {per_million:g} per million, {times}-fold", *cells, sep=" | ")
+            for name, figures in date_intervals(corpus, per_million, times, words=500).items():
+                print(
+                    f"| {per_million:g}, × {times} | {name}",
+                    "| {:.0%} | {:g} | {:.0%} | {:.0%} |".format(*figures),
+                )
 
 
 if __name__ == "__main__":

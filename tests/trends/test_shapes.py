@@ -25,7 +25,7 @@ def course_of(per_million, documents=DOCUMENTS):
 
 def test_date_intervals_cover_steps_peaks_and_jumps():
     corpus = Corpus.of(dated(np.repeat(np.arange(1950, 2010), 80), 3000), np.zeros((4800, 1)))
-    for name, (held, width, _) in shapes.date_intervals(corpus, per_million=100, times=10, words=80).items():
+    for name, (held, width, *_) in shapes.date_intervals(corpus, per_million=100, times=10, words=80).items():
         assert held >= 0.9, name
         assert width <= 6, name
 

@@ -100,13 +100,8 @@ def _quote(course: Course, level: Level, unit: str = "") -> str:
 
 def _legs(course: Course) -> str:
     levels, quote, ending = course.levels, partial(_quote, course), f"{standardised(course.design)}."
-    swings = {
-        "steady": "It does have lesser or briefer swings: it",
-        "unclear": f"Its swings may be those of a few {course.design.units}: it"
-        if len(levels) > 2
-        else "In these texts it",
-    }
-    subject = swings.get(course.row.verdict, "It") if course.has_legs else "It"
+    subjects = {"steady": "It does have lesser or briefer swings: it", "unclear": "In these texts it"}
+    subject = subjects.get(course.row.verdict, "It") if course.has_legs else "It"
     told = [f"{subject} had {quote(levels[0], ' per million')}"]
     if len(levels) > MOST_LEVELS:
         return f"{told[0]}; {_waves(course)}; and ended at {quote(levels[-1])}{ending}"
@@ -168,6 +163,11 @@ def _date(course: Course) -> str:
         return ""
     first, last = course.spans.around(row.shape_year_low, row.shape_year_high)
 
+    # Among a few documents, one long burst can pass for a peak or a jump, and its date seem sure.
+    span = course.spans.of_document
+    if row.shape != "step" and ((first <= span) & (span <= last)).sum() < FEWEST_DOCUMENTS:
+        return ""
+
     def is_there(start: int, end: int) -> bool:
         return bool(course.kept[start] <= last and course.kept[end] >= first)
 
@@ -175,7 +175,7 @@ def _date(course: Course) -> str:
     if row.shape in ("peak", "trough"):
         level = (max if row.shape == "peak" else min)(levels, key=rate)
         is_told = level in levels[1:-1] and (level.first == level.last or not level.sudden)
-        part = "date" if level.first == level.last else "middle"
+        part = "date" if first == last else "middle"
         what = f"{part} of the {row.shape}" * (is_told and is_there(level.first, level.last))
     elif row.shape in ("step", "jump"):
         up = row.shape_detail.startswith("up")

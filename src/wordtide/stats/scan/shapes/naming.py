@@ -21,7 +21,7 @@ RAMP, STEP, BUMP, JUMP = range(4)
 CLEAR = np.array([[10], [14], [16], [20]])
 HANDICAP = np.array([[0], [0], [3], [16]])
 # A jump needs no such margin where the rates show it plainly: one bound to NEARLY the highest rate, which is PLAIN
-# times that at the end, and a next period still PLAIN times what went before. A bump must not fit much better.
+# times that at the end, and a next period still PLAIN times what went before. A bump must not fit better.
 PLAIN, NEARLY = 3.0, 0.85
 MOST = 0.5  # of a word's variation: a shape that explains this much will do for a word that is known to have changed
 BOUND = 4.0  # standard errors between two neighbours, which slow drift cannot account for
@@ -85,7 +85,7 @@ class Shapes:
         is_clear = clear.any(axis=0)
         winner = np.where(clear | ~is_clear, explained - HANDICAP * noise.min(axis=0), -np.inf).argmax(axis=0)
         jump, start = matches[JUMP], self.kinds[JUMP].at[matches[JUMP].index]
-        plain = _is_plain_jump(courses.rates, start) & (explained[JUMP] > NEARLY * explained[BUMP])
+        plain = _is_plain_jump(courses.rates, start) & (explained[JUMP] > explained[BUMP])
         winner[plain & (self._bounds(courses, words, start) > BOUND**2 * jump.local)] = JUMP
         # The winning kind may be wrong, so all have a say in the interval, unless the change is one clear bound.
         rivals = np.ones_like(clear)
