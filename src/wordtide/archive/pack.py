@@ -65,7 +65,9 @@ def _groups(plan: Plan) -> list[str]:
 def _members(plan: Plan, screen: Screen, scratch: Path, day: str) -> Members:
     """Every file of the archive, by name. Some lie in `scratch`."""
     recorded = read_json(plan.output / layout.PROVENANCE)
-    settings = plan.config.model_dump(mode="json", exclude_none=True) | {"output": crate.RESULTS}
+    settings: dict[str, Any] = plan.config.model_dump(mode="json", exclude_none=True) | {
+        "output": crate.RESULTS
+    }
     members: Members = {}
     moves: dict[str, str] = {}
     for paths, name, content in rewritten_inputs(plan.config, screen, settings):

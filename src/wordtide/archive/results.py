@@ -102,7 +102,7 @@ def _foreign(plan: Plan) -> Callable[[str, list[str]], list[str]]:
         output / part
         for ledger in Ledger.all(output)
         for name in ledger.files
-        for part in (name, *Path(name).parents)
+        for part in (Path(name), *Path(name).parents)
     }
     private = output / layout.PRIVATE
 

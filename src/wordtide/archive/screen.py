@@ -91,7 +91,7 @@ class Screen:
         table = table.select([column for column in table.column_names if column in own or self.uses(column)])
         for at, column in enumerate(table.column_names):
             if "string" in str(table[column].type) and not (self.with_text and column in rule.text):
-                change = self.private_value if rule.left_out else self.value
+                change: Callable[[str], str] = self.private_value if rule.left_out else self.value
                 change = bare_reason if rule.left_out and column == "reason" else change
                 table = table.set_column(at, column, _changed(table[column], change))
         if rule.sorted_by and not self.with_text:

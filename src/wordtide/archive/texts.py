@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from wordtide import layout
 from wordtide.archive.crate import CORPUS
 from wordtide.archive.inputs import needed_columns
 from wordtide.archive.screen import Screen
 from wordtide.corpus.cleaning.sieve import Sieve
-from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix
 from wordtide.corpus.model import DocumentColumns, Record, Records
 from wordtide.corpus.read import ReadOptions, read_sources
 from wordtide.corpus.readers.archived import as_line
+from wordtide.corpus.streams.index import Index
 from wordtide.corpus.streams.listing import Listing
 from wordtide.files.output import fingerprint
 from wordtide.pipeline.plan import Plan
@@ -43,7 +41,7 @@ def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: 
     records = Listing.joined(
         Listing.load(layout.batch_listing(plan.output, name)) for name in plan.files.order
     ).records
-    kept = np.concatenate([part.documents for part in Corpus(plan.output).streams.parts()]) >= 0
+    kept = Index.load(plan.output / layout.INDEX).document_numbers >= 0
     inside = {file for file, is_kept in zip(records.file, kept, strict=True) if is_kept}
     outside = {file for file, is_kept in zip(records.file, kept, strict=True) if not is_kept}
     if outside:

@@ -44,7 +44,7 @@ def hit_ids(streams: Streams, documents: Documents, hits: Hits) -> np.ndarray:
     Hits alike in those have consecutive numbers, which all change if one of them comes or goes.
     """
     if not streams.is_running_text:
-        return sum(token_ids(streams, documents, hits)[:2])
+        return np.add(*token_ids(streams, documents, hits)[:2])
     identity = _document_hashes(documents, hits)
     for at in range(0, len(identity), ROWS_AT_ONCE):
         rows = slice(at, at + ROWS_AT_ONCE)
