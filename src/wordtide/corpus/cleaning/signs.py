@@ -153,4 +153,4 @@ def _numbered_line(text: np.ndarray, digit: int) -> tuple[int, int, int]:
     for at in range(before, after):
         if text[at] > NINE:
             hashed += int(np.int64(text[at])) ** 3
-    return (before, after, hashed) if after - before <= LONGEST_HEAD else (0, digit, 0)
+    return (before, after, hashed) if after - before <= LONGEST_HEAD else (0, after, 0)
