@@ -149,7 +149,11 @@ def analyse(study, width):
     )
     concepts = {"both": ["step common", "peak common"]}
     study.results = Results(
-        scan(words, counts, design), lambda asked: counts[:, list(map(words.index, asked))], design, concepts
+        scan(words, counts, design),
+        lambda asked: counts[:, list(map(words.index, asked))],
+        design,
+        concepts,
+        {},
     )
     study.table = study.results.table.set_index("token")
     by_period = sparse.csc_array(study.counts.groupby(period).sum().to_numpy())

@@ -24,7 +24,9 @@ def analyse(words, design, terms=(), concepts=None):
     )
     names = list(words)
     scanned = scan(names, counts, design)
-    results = Results(scanned, lambda asked: counts[:, list(map(names.index, asked))], design, concepts or {})
+    results = Results(
+        scanned, lambda asked: counts[:, list(map(names.index, asked))], design, concepts or {}, {}
+    )
     return trends_section(results), term_sections(results, [*terms, *results.concepts])
 
 

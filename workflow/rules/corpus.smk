@@ -75,3 +75,17 @@ rule count_repeats:
         mem_mb=2000,
     run:
         study.perform(output, log, threads)
+
+
+rule sort_words_by_kind:
+    """Tell content words, function words, names and numbers apart."""
+    input:
+        study.needs("kinds", "counts/vocabulary.parquet"),
+    output:
+        study.makes("kinds"),
+    log:
+        study.log("kinds"),
+    resources:
+        mem_mb=1500,
+    run:
+        study.perform(output, log, threads)

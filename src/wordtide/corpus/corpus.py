@@ -10,6 +10,7 @@ from wordtide.corpus import layout
 from wordtide.corpus.counts.documents import load_documents
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.vocabulary import TokenNumbers
+from wordtide.corpus.kinds.spelling import by_spelling
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.concordance import Lines, as_lines, spread
 from wordtide.corpus.queries.search import Hits, Streams
@@ -55,6 +56,14 @@ class Corpus:
     def repeats(self) -> Repeats:
         """The copies and repeated passages, as counts. Like `counts`, they need no text."""
         return Repeats.load(self._folder, self.counts)
+
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        """The kind of each token of `counts`, as in `kinds.names`. They need no text."""
+        if (saved := self._folder / layout.WORD_KINDS).exists():
+            return arrow.load_arrays(saved)["kind"]
+        # An archive of 0.2.0 has only its vocabulary to go by.
+        return by_spelling(self.counts.tokens, self.counts.totals, self._settings or TokenSettings())[0]
 
     def origins(self, hits: Hits) -> np.ndarray:
         """The document in which each hit's text first stood: its own, unless it is in a copy or a repeated passage."""

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from wordtide import layout
 from wordtide.config.declarations import Screened, Task, analyses
 from wordtide.config.study import Config
-from wordtide.corpus.layout import REPEATED_COUNTS, REPEATS
+from wordtide.corpus.layout import REPEATED_COUNTS, REPEATS, WORD_KINDS
 from wordtide.errors import suggest
 from wordtide.files.output import fingerprint, read_json, sha256, write_json
 from wordtide.pipeline.ledger import Ledger
@@ -198,6 +198,7 @@ def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Ta
             Screened("corpus/skipped.csv", ["id", "reason"], left_out=True),
         ],
     )
+    yield Task("kinds", f"{STEPS}.kinds", needs=["counts"], reads_text=True, free_of_text=[WORD_KINDS])
     yield Task("repeats", f"{STEPS}.repeats", needs=["catalogue"], reads_text=True)
     yield Task(
         "repeat_counts",

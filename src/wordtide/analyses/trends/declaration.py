@@ -40,7 +40,7 @@ def _tasks(config: Config) -> Iterator[Task]:
     yield Task(
         "trends",
         f"{__package__}.rank_task",
-        needs=["scan", "terms"],
+        needs=["scan", "terms", "kinds"],
         free_of_text=["*"],
         chapter="Word trends",
     )

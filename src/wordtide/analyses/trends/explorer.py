@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.trends.sections.courses import CHANGES, lines_describe
+from wordtide.analyses.trends.sections.kinds import apart
 from wordtide.phrasing import listing
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
@@ -35,9 +36,8 @@ def explorer_data(
     table: pd.DataFrame, terms: list[str], by_period: Matrix, by_document: Matrix, design: Design
 ) -> dict:
     """What the page's script reads. `by_period` and `by_document` give the counts of any of the table's words."""
-    opening = [token for rows in leaders(table, 2) for token in rows["token"]] or table["token"].head(
-        3
-    ).tolist()
+    opening = [token for rows in leaders(apart(table), 2) for token in rows["token"]]
+    opening = opening or apart(table)["token"].head(3).tolist()
     counts = by_period(table["token"].tolist())
     kept = _most_wanted(
         table, [*terms, *opening], np.diff(counts.indptr), MOST_CELLS // (2 if design.adjust else 1)
@@ -52,6 +52,7 @@ def explorer_data(
     columns = {
         "opening": opening,
         "token": shown["token"].tolist(),
+        "kind": shown["kind"].tolist(),
         "verdict": shown["verdict"].tolist(),
         "shape": shown["shape"]
         .mask((shown["shape"] == FLAT) & (shown["verdict"] == "changed"), "irregular")

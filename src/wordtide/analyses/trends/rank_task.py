@@ -9,8 +9,9 @@ from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.terms import term_sections
 from wordtide.analyses.trends.sections.vocabulary import trends_section
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
-from wordtide.corpus.repeats.store import Repeats
+from wordtide.corpus.kinds.names import KINDS
 from wordtide.files import arrow
 from wordtide.files.output import read_json, safe_names, write_json
 from wordtide.job import Job
@@ -24,14 +25,14 @@ def run(job: Job) -> dict[str, Section]:
     corpus = job.open_corpus()
     terms = Terms(corpus.counts, **read_json(job.output / layout.TERMS))
     design = design_of(job, corpus.counts, corpus.repeats)
-    sections = _sections(job, terms, corpus.repeats, design)
+    sections = _sections(job, terms, corpus, design)
     table = sections["trends"].table("trends")
     explorer = explorer_data(table, terms.names, terms.by_period, terms.by_document, design)
     write_json(job.new(layout.EXPLORER), explorer if len(table) else None)
     return sections
 
 
-def _sections(job: Job, terms: Terms, repeats: Repeats, design: Design) -> dict[str, Section]:
+def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[str, Section]:
     scanned = {
         path.stem: arrow.load_table(path).to_pandas(use_threads=False)
         for path in sorted((job.output / SCAN).glob("*.arrow"))
@@ -40,10 +41,11 @@ def _sections(job: Job, terms: Terms, repeats: Repeats, design: Design) -> dict[
         frame["token"] = frame["token"].replace({name: terms.label(name) for name in terms.own})
     known = set(scanned["trends"]["token"].tolist())
     if unscanned := [name for name in terms.names if name not in known]:
-        counts, repeated = terms.by_document(unscanned), terms.repeated(unscanned, repeats.by_document)
+        counts, repeated = terms.by_document(unscanned), terms.repeated(unscanned, corpus.repeats.by_document)
         for name, frame in scan(unscanned, counts, design, repeats=repeated).items():
             scanned[name] = pd.concat([scanned[name], frame], ignore_index=True)
-    results = Results(scanned, terms.by_document, design, terms.concepts)
+    kinds = dict(zip(terms.token_number, KINDS[corpus.kinds].tolist(), strict=True))
+    results = Results(scanned, terms.by_document, design, terms.concepts, kinds)
     by_term = term_sections(results, terms.names)
     folders = [f"trends/terms/{name}" for name in safe_names(list(by_term))]
     return {

@@ -1,7 +1,7 @@
 // The explorer. All that it shows follows from `state`, which is kept in the fragment of the page's address.
 
-const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", verdict: "", direction: "", shape: "", q: "", sort: "" };
-const CONTROLS = ["search", "unit", "smooth", "verdict", "direction", "shape", "q"];
+const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", kind: "", verdict: "", direction: "", shape: "", q: "", sort: "" };
+const CONTROLS = ["search", "unit", "smooth", "kind", "verdict", "direction", "shape", "q"];
 const PAGE = 15;
 const DATED = { rise: ", half done in", fall: ", half done in", peak: ", middle in", trough: ", middle in", step: " in", jump: " in" };
 const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "Trend q", change_q: "Change q", shape: "Shape", remark: "Note" };
@@ -116,7 +116,7 @@ function findMatches() {
   const tests = searchParts().map(plain).map(closeness);
   const ranks = [[], [], [], []];
   for (const word of sortedWords()) {
-    if (state.verdict && data.verdict[word] !== state.verdict) continue;
+    if (["kind", "verdict"].some((name) => state[name] && data[name][word] !== state[name])) continue;
     if (state.direction && Math.sign(data.slope[word]) !== (state.direction === "rising" ? 1 : -1)) continue;
     if ((state.shape && data.shape[word] !== state.shape) || (state.q && !(data.q[word] < Number(state.q)))) continue;
     const rank = tests.length ? Math.max(...tests.map((test) => test(plainTokens[word]))) : 1;
@@ -183,7 +183,7 @@ function downloadSeries() {
 }
 
 function downloadTable() {
-  const names = [...Object.keys(HEADINGS), "shape_when", "slope", "slope_low", "slope_high", "start_per_million", "end_per_million", "fold_change"];
+  const names = [...Object.keys(HEADINGS), "kind", "shape_when", "slope", "slope_low", "slope_high", "start_per_million", "end_per_million", "fold_change"];
   if (data.adjusted) names.push("raw_early_per_million", "raw_late_per_million");
   download("words.csv", "text/csv", asCsv([names, ...matches.map((word) => names.map((name) => data[name][word]))]));
 }
@@ -196,7 +196,7 @@ for (const [name, label] of Object.entries(HEADINGS)) {
   byId("words").tHead.rows[0].append(html("th", { scope: "col", "data-sort": name, class: isText ? "" : "n" }, button));
 }
 byId("words").tHead.rows[0].cells[0].after(html("th", { scope: "col" }, "Course"));
-for (const name of ["verdict", "shape"]) byId(name).append(...[...new Set(data[name])].filter(Boolean).sort().map((value) => html("option", {}, value)));
+for (const name of ["kind", "verdict", "shape"]) byId(name).append(...[...new Set(data[name])].filter(Boolean).sort().map((value) => html("option", {}, value)));
 for (const key of CONTROLS) byId(key).oninput = () => change({ [key]: byId(key).value });
 byId("fit").oninput = () => change({ fit: byId("fit").checked ? "1" : "" });
 byId("search-form").onsubmit = addSearched;

@@ -7,10 +7,11 @@ import pandas as pd
 
 from wordtide.analyses.trends.figures import draw_grid, grid_size
 from wordtide.analyses.trends.sections.courses import Course, courses
+from wordtide.analyses.trends.sections.kinds import ORDER, apart, other_kinds
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding, figure_key
 from wordtide.phrasing import listing, quoted
-from wordtide.section import Chart, ResultTable, Section
+from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.table import ONE_DOCUMENT, leaders
 
 LISTED, DRAWN = 25, 4  # risers and fallers in a screen of rows; panels in a figure's width
@@ -34,14 +35,18 @@ def add_leaders(section: Section, results: Results) -> None:
     table, design, note = results.table, results.design, results.ends_note
     rates = RATES + [f"raw_{name}" for name in RATES] * bool(design.adjust)
 
-    trends = dict(zip(("risers", "fallers"), leaders(table, LISTED), strict=True))
+    risers, fallers = (apart(rows, LISTED) for rows in leaders(table, len(table)))
+    trends = {"risers": risers, "fallers": fallers}
     changes = _changes(table)
     for lists, columns in ((trends, TREND_COLUMNS), (changes, CHANGE_COLUMNS)):
         for name, rows in lists.items():
-            shown = rows[["token", *rates, *columns]].reset_index(drop=True)
-            section.tables.append(ResultTable(name, TITLES[name], shown, note, len(rows) > 0))
+            shown = rows[["token", *rates, *columns, "kind"]].reset_index(drop=True)
+            section.tables.append(ResultTable(name, TITLES[name], shown, f"{ORDER} {note}", len(rows) > 0))
     for course, place in _drawn(section, "leaders", trends, results):
         section.findings += [course_finding(course, headline=place == 0)] * (place < DESCRIBED_TRENDS)
+    for verb, rows in (("rises", risers), ("falls", fallers)):
+        if others := other_kinds(rows):
+            section.findings.append(Finding("result", f"The main {verb} of other kinds: {others}."))
     firsts = {rows.index[0]: rows["token"].iloc[0] for rows in changes.values() if len(rows)}
     for course, place in _drawn(section, "changes", changes, results):
         headline = course.row.token == firsts[min(firsts)]
@@ -56,9 +61,8 @@ def _changes(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The rows that changed with no lasting trend, by shape, but for those that come mostly from one document."""
     rows = table[(table["verdict"] == "changed") & (table["top_document_share"] <= ONE_DOCUMENT)]
     # A change counts for more the more texts it is in, or the passing topics of single periods would lead.
-    rows = rows.iloc[
-        np.argsort(-rows["change_size"] * np.log(rows["documents"]), kind="stable")
-    ].reset_index()
+    order = np.argsort(-rows["change_size"] * np.log(rows["documents"]), kind="stable")
+    rows = apart(rows.iloc[order]).reset_index()
     kind = (
         rows["shape"]
         .map({shape: name for name, shapes in SHAPES.items() for shape in shapes})

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.trends.sections.courses import contributions
+from wordtide.analyses.trends.sections.kinds import QUERY
 from wordtide.analyses.trends.sections.sentences import standardised
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
@@ -25,10 +26,12 @@ class Results:
     counts: Callable[[list[str]], sparse.csc_array]  # documents x the words that it is asked for
     design: Design
     concepts: dict[str, list[str]]
+    kinds: dict[str, str]  # of the words; any other row is a query
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return trend_table(self.scanned["trends"])
+        table = trend_table(self.scanned["trends"])
+        return table.assign(kind=pd.array([self.kinds.get(token, QUERY) for token in table["token"]], "str"))
 
     @cached_property
     def by_group(self) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from wordtide.analyses.trends.sections.kinds import ORDER, apart
 from wordtide.analyses.trends.sections.leaders import add_leaders
 from wordtide.analyses.trends.sections.methods import methods, sources, what_was_tested
 from wordtide.analyses.trends.sections.results import Results
@@ -121,7 +122,8 @@ def _add_arrivals(section: Section, table: pd.DataFrame, design: Design) -> None
     for (kind, end), rows in zip(
         [("new", "first"), ("vanished", "last")], arrivals(table, design), strict=True
     ):
-        note = "Absent for longer than chance would explain. This describes the corpus, not the language."
+        note = f"Absent for longer than chance would explain. This describes the corpus, not the language. {ORDER}"
+        rows = apart(rows.merge(table[["token", "kind"]])).reset_index(drop=True)
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, note))
         if len(rows):
             seen = zip(rows["token"], rows[f"{end}_period"], strict=True)

@@ -1,0 +1,1 @@
+"""The kind of each word: `names` has the kinds, `spelling` and `tags` what tells them, `evidence` the text."""
