@@ -44,6 +44,8 @@ LEAST_ROWS = 10  # for a jackknife
 
 @dataclass(frozen=True)
 class Rival:
+    """A rival theory's fit, with the names of its constraints."""
+
     names: list[str]
     fit: RivalFit
 
@@ -60,6 +62,8 @@ class Fitted:
 
 @dataclass(frozen=True)
 class Tests:
+    """The likelihood ratio tests of the model without speakers."""
+
     constraints: list[Test]
     predictors: dict[str, Test]
     slopes: Test | None  # None with fewer than two sigmoids
@@ -67,6 +71,8 @@ class Tests:
 
 @dataclass(frozen=True)
 class SpeakerModel:
+    """The model with a level for each speaker, and its tests."""
+
     fit: SpeakerFit
     predictors: dict[str, Test]
     variation: Test  # whether speakers differ at all
@@ -74,6 +80,8 @@ class SpeakerModel:
 
 @dataclass(frozen=True)
 class Analysis:
+    """All that the tables, findings and charts of a grammar are made from."""
+
     data: Dataset
     real: Fitted
     control: Fitted
@@ -88,6 +96,7 @@ class Analysis:
 
 
 def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> Analysis:
+    """Fits and tests MaxEnt, its control, its rivals and any model of speakers."""
     tableaux, prior = data.tableaux, _prior(data, prior_settings)
     unpenalised = fit_maxent(tableaux, data.signed)
     fit = fit_maxent(tableaux, data.signed, prior) if prior else unpenalised
@@ -128,6 +137,7 @@ def _dependence(data: Dataset, fit: MaxEnt) -> tuple[Test, Dependence]:
 
 
 def fit_rivals(data: Dataset, maxent: MaxEnt, seed: int) -> dict[str, Rival]:
+    """Those that are not too large to fit, by name."""
     weights = maxent.stand_in(5)
     own = harmonic = ranked = Constraints(data.constraints.constraint.tolist(), data.tableaux, weights)
     if data.signed:

@@ -42,10 +42,12 @@ class Dataset:
 
     @property
     def signed(self) -> bool:
+        """Whether weights may be negative, as a table's log odds may."""
         return bool(self.forms)
 
     @property
     def perturbing(self) -> np.ndarray:
+        """For each constraint, whether it is a perturber."""
         return (self.constraints.role == "perturber").to_numpy()
 
     def label(self, constraint: int) -> str:
@@ -59,6 +61,7 @@ class NoChoiceError(UserError):
 
 
 def check_size(source: str, candidates: int, constraints: int, advice: str) -> None:
+    """Refuses data past the limits, with `advice` on how to make them smaller."""
     if constraints > MOST_CONSTRAINTS:
         raise UserError(
             f"{source} gives {constraints:,} constraints; the limit is {MOST_CONSTRAINTS}. {advice}"

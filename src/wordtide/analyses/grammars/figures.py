@@ -24,6 +24,8 @@ QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 
 @dataclass(frozen=True)
 class Labels:
+    """The words on a figure."""
+
     legend: str  # empty if there is no perturber
     shares: dict[str, str]  # the vertical axis of each panel to draw
 
@@ -47,6 +49,7 @@ def effects(figure: Figure, rows: pd.DataFrame, axis: str) -> None:
 
 
 def wug(figure: Figure, points: pd.DataFrame, labels: Labels, ruler: Ruler | None) -> None:
+    """Shares against baseline harmony, with a sigmoid for each perturber."""
     panels = figure.subplots(len(labels.shares), squeeze=False)[:, 0]
     for axes, (panel, share) in zip(panels, labels.shares.items(), strict=True):
         own = points[points.panel == panel]
@@ -60,6 +63,7 @@ def wug(figure: Figure, points: pd.DataFrame, labels: Labels, ruler: Ruler | Non
 
 
 def fit(figure: Figure, points: pd.DataFrame, types: pd.DataFrame, labels: Labels, title: str) -> None:
+    """Shares against total harmony, and against their fitted values."""
     left, right = figure.subplots(1, 2, sharey=True)
     span = _span(points.harmony, pd.Series([0.0]))
     _sigmoid(left, span, 0, {"color": style.GREY})
@@ -74,6 +78,7 @@ def fit(figure: Figure, points: pd.DataFrame, types: pd.DataFrame, labels: Label
 
 
 def theories(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[str, str]) -> None:
+    """A panel of each theory's predictions."""
     ((panel, share),) = labels.shares.items()
     own, rows = points[points.panel == panel], (len(titles) + 1) // 2
     span, first = _span(own.baseline_harmony), None
@@ -98,6 +103,7 @@ def theories(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[
 
 
 def control(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[str, str]) -> None:
+    """The wug plots of real and of randomised outcomes."""
     ((panel, share),) = labels.shares.items()
     own = points[points.panel == panel].reset_index(drop=True)
     span, panels = _span(own.baseline_harmony, own["shift"]), figure.subplots(1, 2, sharey=True)

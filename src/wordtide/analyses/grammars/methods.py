@@ -5,6 +5,7 @@ from wordtide.analyses.grammars.tableaux import Clusters
 
 
 def methods(analysis: Analysis) -> list[str]:
+    """Only those that apply."""
     data = analysis.data
     kind = "signed weights (a logit model)" if data.signed else "weights of at least zero"
     how = "with a Gaussian prior on the weights" if analysis.prior else "by maximum likelihood"

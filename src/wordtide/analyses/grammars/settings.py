@@ -16,11 +16,15 @@ FOREIGN_KEYS = {
 
 
 class PriorSettings(Settings):
+    """A Gaussian prior: one mean and SD for all weights, or one for each."""
+
     mu: OneOrMore[Annotated[float, Field(ge=-1e3, le=1e3)]] = Field([0], min_length=1)
     sigma: OneOrMore[Annotated[float, Field(ge=1e-6, le=1e9)]] = Field(min_length=1)
 
 
 class GrammarSettings(ChoiceTableSettings):
+    """One entry under `grammars`."""
+
     tableaux: str | None = None
     variants: str | None = None
     proportions: OneOrMore[str] = []
@@ -77,6 +81,7 @@ class GrammarSettings(ChoiceTableSettings):
         return [path for path in (self.table, self.tableaux) if path]
 
     def named_columns(self) -> list[str | None]:
+        """The columns of metadata that it reads."""
         if not self.variants:
             return []
         return [self.cluster, self.speaker, *self.where, *self.recode, *self.baseline, *self.perturbers]

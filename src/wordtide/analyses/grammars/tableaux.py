@@ -19,6 +19,7 @@ class Tableaux:
 
     @cached_property
     def starts(self) -> np.ndarray:
+        """The row of each tableau's first candidate."""
         return np.cumsum(self.sizes) - self.sizes
 
     @cached_property
@@ -33,6 +34,7 @@ class Tableaux:
 
     @cached_property
     def totals(self) -> np.ndarray:
+        """For each candidate, the count of its whole tableau."""
         return self.summed(self.counts)
 
     @cached_property
@@ -45,9 +47,11 @@ class Tableaux:
         return np.add.reduceat(values, self.starts).repeat(self.sizes, axis=0)
 
     def least(self, values: np.ndarray) -> np.ndarray:
+        """For each candidate, the least of `values` in its tableau."""
         return np.minimum.reduceat(values, self.starts).repeat(self.sizes, axis=0)
 
     def loglik(self, probabilities: np.ndarray) -> float:
+        """Of the counts, given each candidate's probability."""
         seen = self.counts > 0
         with np.errstate(divide="ignore"):
             return float(self.counts[seen] @ np.log(probabilities[seen]))
@@ -60,6 +64,7 @@ class Tableaux:
         return Tableaux(self.violations[keep], self.counts[keep], sizes)
 
     def with_constraints(self, columns: np.ndarray) -> Tableaux:
+        """With only these columns of violations."""
         return replace(self, violations=self.violations[:, columns])
 
     def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:

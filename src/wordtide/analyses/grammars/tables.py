@@ -23,6 +23,7 @@ SIMULATED = "simulated, so its log-likelihood is approximate"
 
 
 def tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[ResultTable]:
+    """All that apply, in the order of the report."""
     data = analysis.data
     note = "Low and high bound a 95% interval. Stochastic OT's figures are ranking values."
     if data.signed:
@@ -65,11 +66,13 @@ def tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> l
 
 
 def empty_tables() -> list[ResultTable]:
+    """The headers of a grammar that could not be fitted."""
     columns = {"weights": WEIGHT_COLUMNS, "models": MODEL_COLUMNS}
     return [ResultTable(key, key.title(), pd.DataFrame(columns=own)) for key, own in columns.items()]
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:
+    """A row for each model and constraint."""
     data, fit = analysis.data, analysis.real.fit
     margins = analysis.spread.margins(data.uncentring) if data.counted else np.nan
     maxent = _weights("maxent", data, fit, margins).assign(status=statuses(analysis))
@@ -117,6 +120,7 @@ def _speaker_weights(analysis: Analysis) -> list[pd.DataFrame]:
 
 
 def statuses(analysis: Analysis) -> list[str]:
+    """For each constraint, whether its MaxEnt weight and interval can be relied on."""
     data, fit, found = analysis.data, analysis.real.fit, []
     for at, status in enumerate(_limits(data, analysis.unpenalised)):
         if status != "ok":
@@ -143,6 +147,7 @@ def _limits(data: Dataset, fit: MaxEnt) -> list[str]:
 
 
 def models_table(analysis: Analysis) -> pd.DataFrame:
+    """A row for each theory, with its fit."""
     data, points = analysis.data, analysis.real.points
     fits: dict[str, MaxEnt | RivalFit | None] = {"maxent": analysis.real.fit}
     if analysis.prior:

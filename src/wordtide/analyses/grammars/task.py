@@ -9,6 +9,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The grammar's section, under its folder."""
     name = job.task.name
     job.say(f"Fitting the grammar {quoted(name)} ...")
     settings = job.config.grammars[name]

@@ -128,7 +128,12 @@ def item_charts(
     parts = []
     for item, sample, fit in shown:
         parts += [
-            _observed(fit.sample if fit else sample.unadjusted(), {1: item}, 10, fit and fit.sample.likeness),
+            _observed(
+                fit.sample if fit else sample.unadjusted(),
+                {1: item},
+                10,
+                fit.sample.likeness if fit else None,
+            ),
             *([_fitted(fit, item, "logistic")] if fit else []),
         ]
     if not parts:

@@ -182,7 +182,7 @@ def _points(axes: Axes, rows: Rows, index: int, scale: float = 1) -> Any:
 def _strokes(axes: Axes, x: tuple[np.ndarray, ...], y: tuple[np.ndarray, ...], **look: Any) -> Any:
     """Many short lines as one broken line, which is far quicker to draw."""
     xs, ys = (np.column_stack([*ends, np.full(len(ends[0]), np.nan)]).ravel() for ends in (x, y))
-    return axes.plot(xs, ys, **{"solid_capstyle": "butt"} | look)[0]
+    return axes.plot(xs, ys, solid_capstyle="butt", **look)[0]
 
 
 def _lines(axes: Axes, rows: Rows, series: int | None, names: list[str] | None = None) -> Legend:
@@ -190,7 +190,8 @@ def _lines(axes: Axes, rows: Rows, series: int | None, names: list[str] | None =
     simple = [
         name for name in names or dict.fromkeys(rows["curve"]) if name not in (OBSERVED, SMOOTH, QUOTED)
     ]
-    legend = {}
+    legend: Legend = {}
+    look: dict[str, Any]
     for name, curve in _split(rows, "curve").items():
         time, share = curve["time"], curve["share"]
         if name == QUOTED:

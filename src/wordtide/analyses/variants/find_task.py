@@ -14,6 +14,7 @@ LINES_A_FORM = 10
 
 
 def run(job: Job) -> None:
+    """Saves the hits, their observations, and some lines to show."""
     name = job.task.name
     settings = job.config.variants[name]
     corpus = job.open_corpus()

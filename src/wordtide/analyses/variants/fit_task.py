@@ -18,6 +18,7 @@ def warm() -> None:
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The set's section, under its folder."""
     name = job.task.name
     job.say(f"Fitting curves to {quoted(name)} ...")
     settings, saved = job.config.variants[name], job.output / layout.observations(name)

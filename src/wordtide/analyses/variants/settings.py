@@ -24,6 +24,8 @@ def refuse_too_many(forms: Sized, contexts: Sized) -> None:
 
 
 class VariantSettings(ChoiceSetSettings):
+    """One entry under `variants`."""
+
     tree: list[Any] | None = None
     exclude: OneOrMore[str] = []
     coded: str | None = None
@@ -128,6 +130,7 @@ class VariantSettings(ChoiceSetSettings):
         return [path for path in (self.table, self.coded, items) if path]
 
     def named_columns(self) -> list[str | None]:
+        """The columns of metadata that it reads."""
         return [] if self.table else [self.cluster, self.context, *self.where, *self.recode]
 
 

@@ -53,6 +53,7 @@ class Cells:
 
     @cached_property
     def totals(self) -> np.ndarray:
+        """Each cell's weighted tokens."""
         return self.counts.sum(axis=1)
 
 
@@ -101,7 +102,8 @@ class FormCounts:
             tuple(clusters[chosen] for clusters in self.clusterings),
             self.counts[chosen],
             self.counted,
-            *(None if column is None else column[chosen] for column in (self.weight, self.gain)),
+            None if self.weight is None else self.weight[chosen],
+            None if self.gain is None else self.gain[chosen],
         )
 
     def choice(self, older: Sequence[int], newer: Sequence[int]) -> FormCounts:

@@ -12,6 +12,8 @@ FEWEST_BINS = 4
 
 
 class IncrementTest(NamedTuple):
+    """The test under one binning."""
+
     bins: int
     mean_increment: float
     t: float

@@ -46,7 +46,7 @@ class Steps:
 
     def sources(self, stretch: slice) -> float:
         """How many clusters it holds; infinite for bare counts."""
-        return np.count_nonzero(self.clusters[0, :, stretch].any(axis=1)) if self.clusters.size else np.inf
+        return float(self.clusters[0, :, stretch].any(axis=1).sum()) if self.clusters.size else np.inf
 
     def p(self, before: slice, after: slice) -> float:
         """Of no difference, on the arcsine scale, where a share's variance does not depend on its level."""
@@ -77,11 +77,11 @@ class Steps:
                 return np.inf, 1
             shifts += sign * variance ** (power - 0.5) * (newer - share * size) / (weight.sum() - size)
         sampling, noise = contrast @ self.sampling @ contrast, self.noise * contrast @ contrast
-        variance = max(sampling + noise, shifts @ shifts)
+        variance = float(max(sampling + noise, shifts @ shifts))
         # Satterthwaite's rule. A median of squares is about as well known as a mean of half as many.
         doubt = (variance - noise) ** 2 / max(1, len(shifts) - 2) * bool(len(shifts))
         doubt += noise**2 / (len(self.time) / 2)
-        return np.sqrt(variance), variance**2 / (doubt + 1e-9 * variance**2)
+        return variance**0.5, float(variance**2 / (doubt + 1e-9 * variance**2))
 
 
 def in_steps(sample: FormCounts) -> Steps:
@@ -126,7 +126,14 @@ def _noise(time: np.ndarray, share: np.ndarray, sampling: np.ndarray) -> float:
     The median is not moved by the few real corners of a course.
     """
     rows = bends(time)
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    curvature = rows / (time[2:] - time[:-2]).clip(1e-12)[:, None]
+    # A smooth wave bends at every step. Unlike noise, it leaves far less in the bends of its bends.
+    return min(_excess(rows, share, sampling), 4 * _excess(bends(time[1:-1]) @ curvature, share, sampling))
+
+
+def _excess(rows: np.ndarray, share: np.ndarray, sampling: np.ndarray) -> float:
+    """The median variance of some contrasts of the shares, beyond that of sampling."""
+    rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
     chance = ((rows @ sampling) * rows).sum(axis=1)
     # Anscombe's (1948) correction, without which a step of two or three tokens would seem noisy.
     angles = 2 * np.arcsin(np.sqrt((share + 3 / 8 * sampling.diagonal()) / (1 + 3 / 4 * sampling.diagonal())))

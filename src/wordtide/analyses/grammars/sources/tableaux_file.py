@@ -25,6 +25,7 @@ Rows = dict[int, list[str]]  # by their number in the file
 
 
 def read_tableaux(settings: GrammarSettings) -> Dataset:
+    """The dataset in the file that the settings name."""
     path = settings.tableaux
     assert path
     rows = {number: list(map(normal, cells)) for number, cells in read_rows(path, expect=["Input"]).items()}

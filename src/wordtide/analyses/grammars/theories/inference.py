@@ -24,6 +24,8 @@ LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
 
 @dataclass(frozen=True)
 class Test:
+    """A chi-squared as it came, and its p after any allowance for dependence."""
+
     chi2: float
     df: int
     p: float
@@ -31,6 +33,8 @@ class Test:
 
 @dataclass(frozen=True)
 class WeightErrors:
+    """The covariances of a grammar's weights."""
+
     plain: np.ndarray  # the weights' covariance, for independent tokens
     clustered: np.ndarray
     unknown: np.ndarray  # true where leaving out one cluster leaves nothing to estimate the weight from

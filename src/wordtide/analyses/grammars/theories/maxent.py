@@ -41,6 +41,7 @@ class MaxEnt:
 
     @property
     def weights(self) -> np.ndarray:
+        """Infinite where they run away."""
         return np.where(self.runaway == 0, self.finite, np.copysign(np.inf, self.runaway))
 
     def stand_in(self, far: float) -> np.ndarray:
@@ -48,6 +49,7 @@ class MaxEnt:
         return self.finite + far * self.runaway
 
     def harmony(self, violations: np.ndarray) -> np.ndarray:
+        """The weighted sum of each row of violations."""
         endless = violations @ self.runaway
         return np.where(np.abs(endless) > 1e-6, np.copysign(np.inf, endless), violations @ self.finite)
 
@@ -88,6 +90,7 @@ def fit_maxent(tableaux: Tableaux, signed: bool = False, prior: Prior | None = N
 
 
 def log_probabilities(tableaux: Tableaux, weights: np.ndarray) -> np.ndarray:
+    """Of each candidate, within its tableau."""
     harmony = tableaux.gaps @ weights
     harmony -= tableaux.least(harmony)
     return -harmony - np.log(tableaux.summed(np.exp(-harmony)))

@@ -21,6 +21,7 @@ WINNING_HARMONIES = np.arange(-7, 9, 0.5)  # relative to the best before noise
 
 
 def density(z: np.ndarray) -> np.ndarray:
+    """Of the standard normal distribution."""
     return np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
 
 

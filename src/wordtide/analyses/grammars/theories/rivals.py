@@ -23,6 +23,8 @@ TINY, MOST_ROUNDS = 1e-100, 30
 
 
 class Theory(Protocol):
+    """Called with parameters, it gives each candidate's probability."""
+
     possible: np.ndarray  # false for a candidate that cannot win, whatever the parameters
 
     def __call__(self, parameters: np.ndarray, /) -> Prediction: ...
@@ -30,6 +32,8 @@ class Theory(Protocol):
 
 @dataclass(frozen=True)
 class RivalFit:
+    """A rival theory at its best parameters."""
+
     weights: np.ndarray
     probabilities: np.ndarray
     loglik: float
@@ -40,10 +44,12 @@ class RivalFit:
 
 
 def fit_late_noise(tableaux: Tableaux, signed: bool = False) -> RivalFit:
+    """Noise on harmony. Weights are at least 0 unless `signed`."""
     return _fit_weights(LateNoise(tableaux), tableaux, signed)
 
 
 def fit_classical_noise(tableaux: Tableaux, seed: int = 0) -> RivalFit:
+    """Noise on the weights: by quadrature or, for large tableaux, by simulation."""
     try:
         return _fit_weights(ClassicalNoise(tableaux, seed), tableaux, signed=False)
     except TooLargeError:

@@ -13,6 +13,7 @@ Harmony = Callable[[Tableaux, np.ndarray], np.ndarray]  # from (draws, constrain
 
 
 def weighted_sum(tableaux: Tableaux, weights: np.ndarray) -> np.ndarray:
+    """The harmony of each candidate, for each draw of the weights."""
     return weights @ tableaux.gaps.T
 
 

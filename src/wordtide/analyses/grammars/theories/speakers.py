@@ -13,6 +13,8 @@ from wordtide.stats.newton import inverse_root
 
 @dataclass(frozen=True)
 class SpeakerFit:
+    """The fixed effects, and the speakers' intercepts with their standard deviation."""
+
     fixed: MaxEnt  # the grammar of an average speaker
     covariance: np.ndarray  # of its weights
     sd: float

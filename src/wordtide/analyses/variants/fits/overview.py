@@ -45,7 +45,7 @@ def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
     shares = "; ".join(_side_by_side(data, stretch) for stretch in _telling_stretches(data, fitted))
     kind = "standardised shares" if data.sample.stratified else "shares"
     text = f"{'; '.join(clauses)} ({data.amount(data.sample)}). The {kind} of all {len(each)} forms are, {shares}."
-    verdict = next(verdict for verdict in ("change", "unclear", "no change") if having(verdict))
+    verdict = min(map(verdict_of, fitted), key=("change", "unclear", "no change").index)
     findings = [Finding(verdict, text, True), *(verdict_on(s) for s in fitted if verdict_of(s) == "change")]
     misfits = [data.said(series.choice.newer) for series in fitted if series.shape and series.shape.misfit]
     if misfits and len(fitted) > 2:
