@@ -72,7 +72,7 @@ def form_charts(data: VariantSet, each: list[Series], multinomial: Curve | None)
 def envelope_chart(data: VariantSet) -> Chart:
     """The observed shares of all forms, never standardised."""
     raw = data.samples[WHOLE].unadjusted()
-    frame = _observed(raw, dict(enumerate(data.forms)), alike=0).drop(columns=["low", "high"])
+    frame = _observed(raw, dict(enumerate(data.forms)))
     caption = f"The envelope of variation: observed shares, stacked with the oldest form on top.{_pooling(raw, frame)}"
     drawing = partial(draw.stacked, frame=frame, labels=_axes(data, raw, "all forms"))
     return Chart("envelope", caption, frame, drawing, prominent=len(data.forms) > 2 or data.sample.stratified)
