@@ -15,14 +15,15 @@ from threadpoolctl import threadpool_limits
 from benchmarks.calibration import scenarios
 from benchmarks.calibration.__main__ import study
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.stats.scan.contrasts.groups import group_contrast
-from wordtide.stats.scan.contrasts.steps import step_table
+from wordtide.stats.scan.contrasts.groups import group_contrast, ranked_contrasts
+from wordtide.stats.scan.contrasts.steps import ranked_steps, steps_of
 from wordtide.stats.scan.grouping import codes
 
 
 def in_order(table_of, corpus, *arguments):
     words = [str(number) for number in range(corpus.counts.shape[1])]
-    return table_of(words, corpus.counts, corpus.design(), *arguments).set_index("token").loc[words]
+    ranked = ranked_steps if table_of is steps_of else ranked_contrasts
+    return ranked(table_of(words, corpus.counts, corpus.design(), *arguments)).set_index("token").loc[words]
 
 
 def years_of(corpus):
@@ -30,7 +31,7 @@ def years_of(corpus):
 
 
 def event(corpus, year):
-    return in_order(step_table, corpus, years_of(corpus), np.where(years_of(corpus) >= year, 1, -1))
+    return in_order(steps_of, corpus, years_of(corpus), np.where(years_of(corpus) >= year, 1, -1))
 
 
 def teams(corpus, random, share=0.5):

@@ -60,6 +60,8 @@ class Analysis:
     default: Any = None  # as a user would write it; if None, `{}`
     validate: Callable[[Any], None] = lambda config: None  # raises ValueError at a clash with other keys
     check: Callable[[Any], None] = lambda config: None  # raises UserError before any work; may open files
+    # Given the documents too: raises UserError as soon as their dates and metadata are known, before any counting.
+    check_documents: Callable[[Any, Any], None] | None = None
     # A module whose `needed_table(config, settings, path)` gives what an archive holds of a file that the settings
     # name. Without one, it holds the file's `named_columns`.
     needed: str = ""

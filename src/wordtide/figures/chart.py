@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,3 +21,4 @@ class Chart:
     draw: Callable[[Figure], object]
     size: tuple[float, float] = (6.5, 3.6)  # inches
     prominent: bool = True
+    marks: dict[str, float] = field(default_factory=dict)  # events by name, at their places on each x axis

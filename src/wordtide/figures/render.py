@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from wordtide.figures import style
 from wordtide.figures.chart import Chart
 from wordtide.figures.fonts import fallbacks
 
@@ -43,7 +44,19 @@ def as_figure(chart: Chart, language: str = "") -> Figure:
     with matplotlib.style.context(STYLE | {"font.family": families}, after_reset=True):
         figure = Figure(figsize=chart.size, layout="constrained")
         chart.draw(figure)
+        _mark_events(figure, chart.marks)
     return figure
+
+
+def _mark_events(figure: Figure, marks: dict[str, float]) -> None:
+    """A line on each pair of axes that reaches the date. The first of them carries the name."""
+    for name, year in marks.items():
+        reached = [axes for axes in figure.axes if axes.get_xlim()[0] < year < axes.get_xlim()[1]]
+        for axes in reached:
+            axes.axvline(year, **style.EVENT)
+        for axes in reached[:1]:
+            place: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "ha": "right", "va": "top"}
+            axes.text(year, 0.99, style.short(name, 20), rotation=90, size=7, color=style.GREY, **place)
 
 
 def as_bytes(figure: Figure, format: str) -> bytes:
@@ -64,7 +77,7 @@ def undrawable(chart: Chart) -> frozenset[str]:
 
 
 def _signs(chart: Chart) -> frozenset[str]:
-    texts = [chart.caption, *map(str, chart.data.columns)]
+    texts = [chart.caption, *chart.marks, *map(str, chart.data.columns)]
     texts += [
         str(cell) for _, cells in chart.data.items() if cells.dtype.kind == "O" for cell in cells.unique()
     ]

@@ -9,6 +9,7 @@ MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
 DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))]
 HATCHES = ["", "///", "...", "\\\\\\", "xxx"]
 GREY = "#767676"
+EVENT: dict[str, Any] = {"color": GREY, "linestyle": (0, (4, 2)), "linewidth": 0.9}  # the line that marks one
 
 
 def colour(index: int) -> str:

@@ -17,6 +17,7 @@ from wordtide.files.names import WORKBOOKS
 from wordtide.files.output import fingerprint
 from wordtide.files.text import decode
 from wordtide.phrasing import listing, quoted
+from wordtide.pipeline.early_checks import check_early
 from wordtide.pipeline.output_folder import OwnFiles, results_in
 from wordtide.pipeline.plan import STEPS, CorpusFiles, Plan
 from wordtide.pipeline.versions import code_fingerprint
@@ -49,7 +50,9 @@ def make_plan(config: Config, config_file: str = "") -> Plan:
     ]
     batches = {name: batch for job in jobs for name, batch in job.items()}
     order = sorted(batches, key=lambda name: batches[name][0].id)
-    return Plan.of(config, CorpusFiles(inventory, jobs, order))
+    plan = Plan.of(config, CorpusFiles(inventory, jobs, order))
+    check_early(plan)
+    return plan
 
 
 def guessed_encodings(config: Config, config_file: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wordtide.analyses import marks
 from wordtide.analyses.trends.settings import TrendSettings
 from wordtide.config.declarations import Analysis, Task
 from wordtide.config.study import Config
@@ -41,6 +42,7 @@ def _tasks(config: Config) -> Iterator[Task]:
         "trends",
         f"{__package__}.rank_task",
         needs=["scan", "terms", "kinds"],
+        settings=marks.settings(config),
         free_of_text=["*"],
         chapter="Word trends",
     )

@@ -63,12 +63,13 @@ def draw_term(data: pd.DataFrame, figure: Figure) -> None:
     plain_numbers(axes)
 
 
-def draw_groups(data: pd.DataFrame, figure: Figure) -> None:
-    """One word's `Course.frame` in each `group`."""
+def draw_groups(data: pd.DataFrame, styles: dict[str, int], figure: Figure) -> None:
+    """One word's `Course.frame` in each `group`, which has its index in `styles` unless it lacks a value."""
     axes = figure.add_subplot(ylabel=_unit(data), title=style.short(data["token"].iloc[0], 70))
     handles: list[Any] = []
     names = []
-    for index, (name, rows) in enumerate(data.groupby("group", sort=False)):
+    for name, rows in data.groupby("group", sort=False):
+        index = styles.get(str(name), len(styles) - 1)
         axes.fill_between(
             rows["year"], rows["fitted_low"], rows["fitted_high"], color=style.colour(index), alpha=0.12, lw=0
         )

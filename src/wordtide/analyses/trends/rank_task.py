@@ -3,6 +3,7 @@
 import pandas as pd
 
 from wordtide import layout
+from wordtide.analyses import marks
 from wordtide.analyses.trends.declaration import SCAN
 from wordtide.analyses.trends.explorer import explorer_data
 from wordtide.analyses.trends.scan_task import design_of
@@ -28,6 +29,10 @@ def run(job: Job) -> dict[str, Section]:
     sections = _sections(job, terms, corpus, design)
     table = sections["trends"].table("trends")
     explorer = explorer_data(table, terms.names, terms.by_period, terms.by_document, design)
+    by_year = marks.goes_by_year(design.documents.periods.label)
+    explorer["periods"]["events"] = list(marks.event_marks(job.config, by_year).items())
+    for section in sections.values():
+        section.charts = marks.with_events(section.charts, job.config, by_year)
     write_json(job.new(layout.EXPLORER), explorer if len(table) else None)
     return sections
 
@@ -45,7 +50,9 @@ def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[st
         for name, frame in scan(unscanned, counts, design, repeats=repeated).items():
             scanned[name] = pd.concat([scanned[name], frame], ignore_index=True)
     kinds = dict(zip(terms.token_number, KINDS[corpus.kinds].tolist(), strict=True))
-    results = Results(scanned, terms.by_document, design, terms.concepts, kinds)
+    column = design.by[0] if design.by else ""
+    styles = marks.group_styles(job.config, column, design.documents.metadata.get(column, []))
+    results = Results(scanned, terms.by_document, design, terms.concepts, kinds, styles)
     by_term = term_sections(results, terms.names)
     folders = [f"trends/terms/{name}" for name in safe_names(list(by_term))]
     return {

@@ -8,7 +8,7 @@ from wordtide.config.study import Config
 from wordtide.errors import placed
 
 QUERY_SETTINGS = {"forms", "exclude", "coded", "contexts", "context", "items", "where", "recode", "cluster"}
-OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count"]
+OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count", "own_date"]
 HIT_COLUMNS = [
     "hit",
     "id",
@@ -51,7 +51,11 @@ def _tasks(config: Config) -> Iterator[Task]:
             f"variants/{name}",
             f"{__package__}.fit_task",
             needs=[] if variant.table else [f"hits/{name}"],
-            settings=(variant.model_dump(), variant.table and config.time.model_dump(exclude={"bin"})),
+            settings=(
+                variant.model_dump(),
+                config.events,
+                variant.table and config.time.model_dump(exclude={"bin"}),
+            ),
             files=variant.files(),
             free_of_text=["*"],
             chapter="Variant sets",

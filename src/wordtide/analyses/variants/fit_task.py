@@ -3,8 +3,9 @@
 from importlib import import_module
 
 from wordtide import layout
+from wordtide.analyses.marks import goes_by_year, with_events
 from wordtide.analyses.variants.section import variant_section
-from wordtide.corpus.choices.observations import read_observations
+from wordtide.corpus.choices.observations import PREDICTOR, read_observations
 from wordtide.job import Job
 from wordtide.phrasing import quoted
 from wordtide.section import Section
@@ -26,4 +27,7 @@ def run(job: Job) -> dict[str, Section]:
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
     section = variant_section(name, observations, settings)
+    if not observations.attrs.get(PREDICTOR):
+        by_year = goes_by_year(observations["period"].unique())
+        section.charts = with_events(section.charts, job.config, by_year)
     return {layout.folder("variants", name): section}

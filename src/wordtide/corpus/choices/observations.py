@@ -14,6 +14,7 @@ ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period
 MOST_PERIODS = 500
 # Keys of the observations' `attrs`: the column of `time` if it holds no years, and whether periods are bins.
 PREDICTOR, BINNED = "predictor", "binned"
+OWN_DATE = "own_date"  # the column in which hits from a corpus have their document's date, as it was given
 
 
 def read_observations(

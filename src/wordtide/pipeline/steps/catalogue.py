@@ -3,6 +3,7 @@
 import numpy as np
 
 from wordtide import layout
+from wordtide.config.declarations import analyses
 from wordtide.corpus.catalogue import catalogue
 from wordtide.corpus.cleaning.sieve import Amount, described
 from wordtide.corpus.counts.documents import save_documents
@@ -21,6 +22,9 @@ def run(job: Job) -> None:
     index, lengths = Index.build(job.output / layout.SHARDS, listing.shards)
     skipped = [Skipped(*row) for row in sources["skipped"]] + listing.skipped
     dated = catalogue(listing.records, lengths, skipped, job.corpus, job.config.time)
+    for analysis in analyses().values():
+        if analysis.check_documents and any(analysis.tasks(job.config)):
+            analysis.check_documents(job.config, dated.documents)
     for note in dated.notes:
         job.note(note)
     _list_left_out(job, list(listing.left_out))

@@ -81,6 +81,12 @@ function lineChart({ periods, series, unitName, width, onPoint }) {
     chart.append(text({ x: x(time), y: bottom + 19, "text-anchor": "middle" }, label));
   }
 
+  for (const [name, time] of periods.events ?? []) {
+    if (time < periods.time[0] || time > periods.time.at(-1)) continue;
+    chart.append(svg("path", { class: "event", d: `M${x(time)},${top}V${bottom}`, stroke: "#767676", "stroke-dasharray": "4 2" }));
+    chart.append(text({ transform: `translate(${x(time) - 4},${top}) rotate(-90)`, "text-anchor": "end" }, name));
+  }
+
   const plot = svg("svg", { y: top, width, height: bottom - top + 4, viewBox: `0 ${top} ${width} ${bottom - top + 4}` });
   const whole = [0, periods.time.length];
   const runs = unbrokenRuns(periods);

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,7 @@ class Results:
     design: Design
     concepts: dict[str, list[str]]
     kinds: dict[str, str]  # of the words; any other row is a query
+    styles: dict[str, int] = field(default_factory=dict)  # of the groups of `by`
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -119,7 +119,9 @@ def _add_groups(section: Section, results: Results, counts: sparse.csc_array, co
         f"{quoted(term)} per million tokens by {column}{standardised(design)}, for {listing(parts)}. Each line is "
         "the logistic fit where that describes the group's course, and otherwise a curve that follows it."
     )
-    section.charts.append(Chart("groups", caption, data, partial(draw_groups, data), (6.5, 3.0)))
+    section.charts.append(
+        Chart("groups", caption, data, partial(draw_groups, data, results.styles), (6.5, 3.0))
+    )
     for test in results.differences[results.differences["token"] == term].itertuples():
         figure = evidence(test.q, "q")
         text = (

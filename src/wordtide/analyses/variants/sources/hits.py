@@ -10,6 +10,7 @@ from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
 from wordtide.analyses.variants.sources.hit_ids import hit_ids, written
 from wordtide.config.corpus import CorpusSettings
+from wordtide.corpus.choices.observations import OWN_DATE
 from wordtide.corpus.choices.times import middle_of
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.model import Documents
@@ -123,6 +124,7 @@ def observe(
             "cluster": clusters,
             "stratum": [" / ".join(cells) for cells in zip(*map(column, corpus.adjust), strict=True)] or "",
             "count": rows["set_count"],
+            OWN_DATE: _objects(arrow.take(documents.date, document).array),
             **{METADATA + name if name in OBSERVED else name: column(name) for name in sources},
         }
     )

@@ -18,7 +18,19 @@ from wordtide.stats.scan.significance.votes import FOLDS
 from wordtide.stats.scan.slopes.intervals import in_step_with_test
 
 REACH = 0.1  # of the time span: texts further than this from the other group's are not at the same date
-COLUMNS = ["log_ratio", "low", "high", "p", "gap_slope", "gap_low", "gap_high", "gap_p"]
+COLUMNS = [
+    "log_ratio",
+    "low",
+    "high",
+    "p",
+    "gap_slope",
+    "gap_low",
+    "gap_high",
+    "gap_p",
+    "gap_start",
+    "gap_end",
+]
+FEWEST = 3  # sources on each side: with fewer, their spread says nothing
 BITS = np.log(2)
 WIDEST = 50.0  # of a margin in log odds: as good as unbounded, and still a number
 
@@ -65,17 +77,14 @@ def group_contrast(
     side: np.ndarray,
     repeats: sparse.csc_array | None = None,
 ) -> pd.DataFrame:
-    """A row for each word of `counts`, which is documents x words, with those that most mark the group first.
+    """A row for each word of `counts`, which is documents x words, without q: see `ranked_contrasts`.
 
     `side` is as for `matched`. `log_ratio` is the binary logarithm of the group's rate over the other's, within
-    strata, and `gap_slope` is its change in a year. The rates per million are observed, in the matched documents.
+    strata, and `gap_slope` is its change in a year, on a line from `gap_start` to `gap_end`. The rates per million
+    are observed, over the `shared_span`. There are no tests or intervals if a side has under `FEWEST` sources.
     """
     new, tokens = design.says_something_new, design.documents.tokens
-    table, compared = (
-        pd.DataFrame({"token": pd.array(words, dtype="str")}),
-        matched(design, side).stratum >= 0,
-    )
-    table["count"] = (side > 0) @ counts.astype(np.int64)
+    table, compared = pd.DataFrame({"token": pd.array(words, dtype="str")}), shared_span(design, side)
     for name, chosen in (
         ("per_million", compared & (side > 0)),
         ("other_per_million", compared & (side < 0)),
@@ -88,10 +97,37 @@ def group_contrast(
         )
         rows = evidence_rows(counts, repeats, design, kept)
         table[COLUMNS] = in_blocks(test.columns, rows, max(len(test.cells[0].tokens), FOLDS))[COLUMNS]
+        if min(sources_of(design, side)) < FEWEST:
+            table[COLUMNS[1:]] = np.nan
     else:
         table[COLUMNS] = np.nan
-    table.insert(table.columns.get_loc("p") + 1, "q", benjamini_hochberg(table["p"]))
-    table["gap_q"] = benjamini_hochberg(table["gap_p"])
+    return table
+
+
+def shared_span(design: Design, side: np.ndarray) -> np.ndarray:
+    """Whether each document lies within the first and the last period in which the sides are compared."""
+    period = design.documents.period
+    compared = period[matched(design, side).stratum >= 0]
+    return (period >= compared.min(initial=len(design.years))) & (period <= compared.max(initial=-1))
+
+
+def sources_of(design: Design, side: np.ndarray) -> list[int]:
+    """How many sources give evidence for the group, and for the other side."""
+    evidence, side = design.evidence, side[design.says_something_new]
+    compared = matched(evidence, side).stratum >= 0
+    return [len(np.unique(evidence.clusters[compared & (side == each)])) for each in (1, -1)]
+
+
+def mirrored(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows from `group_contrast`, as they are for the other side."""
+    swaps = {"per_million": "other_per_million", "low": "high", "gap_low": "gap_high"}
+    table = table.rename(columns=swaps | {new: old for old, new in swaps.items()})
+    return table.assign(**{name: -table[name] for name in COLUMNS if name not in ("p", "gap_p")})
+
+
+def ranked_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows from `group_contrast`, with q among them all, and first those that most mark their group."""
+    table = table.assign(q=benjamini_hochberg(table["p"]), gap_q=benjamini_hochberg(table["gap_p"]))
     # As for trends: the difference in the cube root of the rate, at the near end of its interval.
     least = table["low"].clip(lower=0) - table["high"].clip(upper=0)
     size = np.cbrt(table[["per_million", "other_per_million"]].max(axis=1)) * (1 - 2 ** (-least / 3))
@@ -140,6 +176,7 @@ class GroupTest:
         slope = self._judged(
             line[:, 1], *(self._votes(rows, totals, each, time, hidden) for each in (flat, sloped))
         )
+        slope = np.vstack([slope, (line[:, :1] + line[:, 1:] * [time.min(), time.max()]).T / BITS])
         gap[:3] /= BITS
         slope[:3] /= BITS * self.span
         dates = (totals > 0) @ np.ones(self.strata)

@@ -37,10 +37,10 @@ NOISES = [(0.0, 0.0), *product((0.0, 0.35, 0.6, 0.8, 0.95), (0.4, 0.75, 0.97))]
 # are vast as ratios, but of little account.
 FLOOR = 0.5
 UNSEEN = 0.2  # of the kinds' chances, spread evenly, as the vocabulary may have missed a kind
-COLUMNS = ["fold", "low", "high", "p", "placebo_p", "size"]
+COLUMNS = ["fold", "low", "high", "p", "placebo_p", "placebo_dates", "size", "intercept", "slope"]
 
 
-def step_table(
+def steps_of(
     words: list[str],
     counts: sparse.csc_array,
     design: Design,
@@ -48,11 +48,11 @@ def step_table(
     side: np.ndarray,
     repeats: sparse.csc_array | None = None,
 ) -> pd.DataFrame:
-    """A row for each word of `counts`, which is documents x words, with the largest supported steps first.
+    """A row for each word of `counts`, which is documents x words. `ranked_steps` adds q.
 
     `dates` are the documents' own, in years. `side` is -1 before the event, 1 after it, and 0 to leave one out.
-    The rates per million are observed, over all of each side. `fold` is the step in the odds, with its interval.
-    Its figures are NaN where there are too few dates (see `is_testable`).
+    The rates per million are observed, over all of each side. `fold` is the step in the odds, with its interval,
+    from a line of log odds with this `intercept` and `slope`. Its figures are NaN where there are too few dates (see `is_testable`).
     """
     tokens, new = design.documents.tokens, design.says_something_new
     table = pd.DataFrame(
@@ -68,7 +68,12 @@ def step_table(
         table[COLUMNS] = in_blocks(test.columns, rows, max(test.cells.by_cell.size, FOLDS))[COLUMNS]
     else:
         table[COLUMNS] = np.nan
-    table.insert(table.columns.get_loc("p") + 1, "q", benjamini_hochberg(table["p"]))
+    return table
+
+
+def ranked_steps(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows from `steps_of`, with q among them, and the largest supported steps first."""
+    table = table.assign(q=benjamini_hochberg(table["p"]))
     table["supported_change"] = table.pop("size").where(table["q"] < LEVEL, 0.0)
     order = np.lexsort((table["p"].fillna(1), -table["supported_change"].abs()))
     return table.iloc[order].reset_index(drop=True)
@@ -93,7 +98,7 @@ class StepTest:
     """For documents with their `dates` in years, some of which are `after` the event."""
 
     def __init__(self, design: Design, dates: np.ndarray, after: np.ndarray) -> None:
-        tokens, block = design.documents.tokens, _blocks(dates, after, design.documents.tokens)
+        tokens, block = design.documents.tokens, event_blocks(dates, after, design.documents.tokens)
         years, self.first_after = group_means(dates, tokens, block), block[after].min()
         periods = Periods([""] * len(years), years, np.arange(len(years)))
         self.design = design = replace(
@@ -135,7 +140,10 @@ class StepTest:
         higher = np.cbrt(MILLION * self._higher_rate(tally, series.exposure, direction))
         size = direction * higher * -np.expm1(-np.abs(step) / 3) * support(p)
         folds = np.exp(np.clip([step, low, high], -50, 50))
-        figures = [*folds, p, self._placebo(series.damped, belief.argmax(axis=1)), size]
+        placebo = self._placebo(series.damped, belief.argmax(axis=1)), np.full(len(p), self.df + 2)
+        line = sum(belief[:, kind] * (fit.line @ series.log_odds.T) for kind, fit in enumerate(self.fits))
+        slope = line[0] / self.design.span
+        figures = [*folds, p, *placebo, size, line[1] - slope * self.design.years[0], slope]
         return dict(zip(COLUMNS, np.where(tally.total > 0, figures, np.nan), strict=True))
 
     def _series(self, tally: Tally) -> Series:
@@ -214,11 +222,12 @@ class _Fit:
         self.steps = (steps * self.errors**2).T @ whiten
         model = np.column_stack([np.vander(design.time, 2), np.arange(count) >= first_after])
         basis, triangle = np.linalg.qr(whiten @ model, mode="complete")
+        self.line = (np.linalg.pinv(whiten @ model) @ whiten)[:2]  # gives the slope and the intercept
         self.residuals = whiten.T @ basis[:, 3:]
         self.log_volume = np.log(root.diagonal()).sum() + np.log(np.abs(triangle.diagonal())).sum()
 
 
-def _blocks(dates: np.ndarray, after: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+def event_blocks(dates: np.ndarray, after: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     """Each document's block. Each side has a share of the blocks like its share of the different dates."""
     block, first = np.empty(len(dates), int), 0
     for chosen in (~after, after):

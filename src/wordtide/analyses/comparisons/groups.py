@@ -1,0 +1,132 @@
+"""Who is compared with whom."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from wordtide.analyses.marks import group_styles
+from wordtide.analyses.subjects import Subjects
+from wordtide.config.study import Config
+from wordtide.phrasing import date_range, quoted
+from wordtide.stats.scan.contrasts.groups import (
+    group_contrast,
+    matched,
+    mirrored,
+    ranked_contrasts,
+    shared_span,
+    sources_of,
+)
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.significance.trend import LEVEL
+from wordtide.stats.scan.spans import period_dates
+
+REST = "the rest"
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One group against the `other`, as a sentence names it. `side` is 1 for its documents and -1 for theirs."""
+
+    group: str
+    other: str
+    side: np.ndarray
+    design: Design
+
+    @cached_property
+    def shared(self) -> np.ndarray:
+        """Whether each document is of either side, and within the dates at which they are compared."""
+        return shared_span(self.design, self.side) & (self.side != 0)
+
+    @cached_property
+    def sources(self) -> list[int]:
+        """How many give evidence for the group, and for the other side."""
+        return sources_of(self.design, self.side)
+
+    @cached_property
+    def by_turns(self) -> bool:
+        """Whether the sides mostly take turns, as parties in office do."""
+        return matched(self.design, self.side).by_turns
+
+    def dates(self, chosen: np.ndarray) -> str:
+        """From the first period of these documents to the last, as in a sentence."""
+        period, (first, last) = self.design.documents.period[chosen], self._period_dates
+        return date_range(first[period.min()], last[period.max()])
+
+    @cached_property
+    def _period_dates(self) -> tuple[np.ndarray, np.ndarray]:
+        return period_dates(self.design.documents)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A contrast for each group. Of a pair, the second mirrors the first."""
+
+    column: str
+    contrasts: dict[str, Contrast]
+    styles: dict[str, int]
+    design: Design
+    unlabelled: int  # documents left out, as they have no value in the column
+    of_sources: bool  # each group is one cluster, so documents are the evidence
+
+    @classmethod
+    def of(
+        cls, config: Config, column: str, design: Design, cells: list[str], groups: list[str]
+    ) -> "Comparison":
+        """Of these `groups` among the `cells` of a metadata column."""
+        values = np.array(cells, object)
+        # No test here needs the reference words or the other columns, and each takes time to subset.
+        adjust = [each for each in design.adjust if each != column]
+        cluster = None if design.cluster == column else design.cluster
+        metadata = {each: design.documents.metadata[each] for each in filter(None, [cluster, *adjust])}
+        lean = replace(
+            design,
+            documents=replace(design.documents, metadata=metadata),
+            cluster=cluster,
+            adjust=adjust,
+            by=None,
+            reference=design.reference[:, :0],
+        )
+        among = np.isin(values, groups) if len(groups) > 1 else np.ones(len(values), bool)
+        contrasts = {}
+        for group in groups:
+            others = [each for each in groups if each != group]
+            other = quoted(others[0]) if len(others) == 1 else "the other groups" if others else REST
+            contrasts[group] = Contrast(group, other, np.where(values == group, 1, -1) * among, lean)
+        unlabelled = int((~among & (values == "")).sum())
+        return cls(
+            column,
+            contrasts,
+            group_styles(config, column, cells),
+            lean,
+            unlabelled,
+            cluster != design.cluster,
+        )
+
+    @property
+    def distinct(self) -> list[Contrast]:
+        """The contrasts, without the mirror of a pair."""
+        contrasts = list(self.contrasts.values())
+        return contrasts[:1] if len(contrasts) == 2 else contrasts
+
+    def tested(self, subjects: Subjects) -> pd.DataFrame:
+        """A row for each group and subject, ranked within each group. q is over all the groups together."""
+        tables = [
+            subjects.tested(partial(group_contrast, design=self.design, side=contrast.side))
+            for contrast in self.distinct
+        ]
+        if len(self.contrasts) == 2:
+            tables.append(mirrored(tables[0]))
+        table = pd.concat(each.assign(place=place) for place, each in enumerate(tables))
+        table = ranked_contrasts(table).sort_values("place", kind="stable", ignore_index=True)
+        return table.assign(group=np.array(list(self.contrasts))[table.pop("place")], gap=_gap(table))
+
+
+def _gap(table: pd.DataFrame) -> np.ndarray:
+    """What each shown change of a gap does. It reverses if it ends at least a third as wide on the other side."""
+    start, end = table["gap_start"].abs(), table["gap_end"].abs()
+    reverses = (table["gap_start"] * table["gap_end"] < 0) & (
+        np.minimum(start, end) > np.maximum(start, end) / 3
+    )
+    return np.select([~(table["gap_q"] < LEVEL), reverses, end > start], ["", "reverses", "opens"], "closes")

@@ -1,0 +1,143 @@
+"""A comparison's findings. A rate is the observed one, over the dates named, unless it is called fitted."""
+
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide.analyses.comparisons.eras import observed
+from wordtide.analyses.comparisons.groups import Comparison, Contrast
+from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
+from wordtide.phrasing import evidence, listing, number, plural, quoted
+from wordtide.section import Finding, Verdict
+from wordtide.stats.scan.contrasts.groups import FEWEST
+from wordtide.stats.scan.significance.trend import LEVEL
+
+METHOD = (
+    "Groups were compared within periods by conditional logistic regression, with a score test in which each source "
+    "votes once, and the same for a linear change in the gap; q allows for all the words and groups of a comparison "
+    "(Benjamini and Hochberg 1995). The distance between vocabularies is the mean squared relative difference in "
+    "rates, from products of different sources' counts only, with a jackknife interval."
+)
+IN_ERAS = {
+    "more": "it is higher in",
+    "less": "it is lower in",
+    "alike": f"a {MATTERS}-fold difference is ruled out in",
+    "unclear": "a difference is neither shown nor ruled out in",
+}
+
+
+def rate_finding(row: Any, contrast: Contrast) -> Finding:
+    """For a word, term or phrase: a row of `Comparison.tested`."""
+    token, group = quoted(row.token), quoted(contrast.group)
+    if not contrast.shared.any():
+        return Finding("too little data", f"{token} cannot be compared between {group} and {contrast.other}.")
+    opening = (
+        f"{token} was at {number(row.per_million)} per million in {group} and {number(row.other_per_million)} in "
+        f"{contrast.other} over {contrast.dates(contrast.shared)}."
+    )
+    if np.isnan(row.p):
+        return Finding("too little data", f"{opening} There is too little to test.")
+    q, is_sized = evidence(row.q, "q"), row.per_million and row.other_per_million
+    size = f"×{_ratio(row.log_ratio)} (95% CI {_ratio(row.low)} to {_ratio(row.high)}; {q})"
+    fitted = "At the same dates, the fitted ratio is"
+    verdict: Verdict = "unclear"
+    if row.q < LEVEL:
+        verdict, text = (
+            "result",
+            f"{fitted} {size}." if is_sized else f"The difference holds at the same dates ({q}).",
+        )
+        if (row.per_million - row.other_per_million) * row.log_ratio < 0:
+            text += " The raw rates point the other way, as the sides' texts are spread differently."
+    elif not is_sized:
+        text = f"A difference is neither shown nor ruled out ({q})."
+    elif max(-row.low, row.high) < np.log2(MATTERS):
+        verdict, text = "result", f"{fitted} {size}, which rules out {MATTERS}-fold over the span as a whole."
+    else:
+        text = f"{fitted} {size}: a difference is neither shown nor ruled out."
+    if verdict == "unclear" and getattr(row, "term_q", 1) < LEVEL:
+        text += f" {chosen_beforehand(evidence(row.term_q, 'term_q'))}"
+    return Finding(verdict, f"{opening} {text}")
+
+
+def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
+    """For a row whose `gap` changes. `counts` is its column, and `era` is each document's."""
+    both = np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
+    ends = [_rates(contrast, counts, era == at) for at in (both[[0, -1]] if len(both) > 1 else ())]
+    text = (
+        f"The gap in {quoted(row.token)} {row.gap} ({evidence(row.gap_q, 'gap_q')}): on a fitted line, the ratio of "
+        f"{quoted(contrast.group)} to {contrast.other} goes from ×{_ratio(row.gap_start)} to ×{_ratio(row.gap_end)}."
+    )
+    return Finding(
+        "change", text + f" The rates are, in {listing(ends).replace(' and ', ', and in ')}." * bool(ends)
+    )
+
+
+def era_finding(rows: pd.DataFrame, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
+    """For one term's rows of `by_era`. Neighbouring eras with the same verdict are told together."""
+    clauses = []
+    for verdict, run in groupby(rows.itertuples(), lambda row: row.verdict):
+        eras = [row.era - 1 for row in run]
+        clauses.append(f"{IN_ERAS[verdict]} {_rates(contrast, counts, (era >= eras[0]) & (era <= eras[-1]))}")
+    is_shown = rows["verdict"].isin(["more", "less"]).any()
+    text = (
+        f"{quoted(rows['token'].iloc[0])} era by era, in {quoted(contrast.group)} against {contrast.other}: "
+        f"{'; '.join(clauses)}."
+    )
+    caveat = " These tests are corrected among your terms' eras alone, so they hold only for terms chosen beforehand."
+    return Finding("result" if is_shown else "unclear", text + caveat * bool(is_shown))
+
+
+def sides(comparison: Comparison) -> list[Finding]:
+    """What is compared with what, and what limits that."""
+    design, contrasts = comparison.design, list(comparison.contrasts.values())
+    unit, compared = design.units[:-1], [contrast for contrast in contrasts if contrast.shared.any()]
+    sizes = listing(f"{quoted(each.group)} ({plural(each.sources[0], unit)})" for each in compared)
+    within = f", and within each {listing(design.adjust)}; observed rates are raw" * bool(design.adjust)
+    against = (
+        f" with {contrasts[0].other}"
+        if len(contrasts) == 1
+        else ", each with the others," * (len(contrasts) > 2)
+    )
+    findings = [
+        Finding(
+            "result", f"By {comparison.column}, this compares {sizes}{against} at the same dates{within}."
+        )
+    ]
+    fewest = {contrast.group: min(contrast.sources) for contrast in compared}
+    named = {
+        "No text of the other side is near enough in date, or alike under `adjust`, to compare with {}.": [
+            each.group for each in contrasts if not each.shared.any()
+        ],
+        "The groups mostly take turns, and seldom write at the same date. So {} is compared across each change of "
+        "turn, in which a steady trend cancels out, and whatever else changed then does not.": [
+            each.group for each in comparison.distinct if each.by_turns and each.group in fewest
+        ],
+        f"Nothing is tested for {{}}: a side has fewer than {FEWEST} {design.units}, whose own habits cannot be told "
+        "from their group's.": [group for group, count in fewest.items() if count < FEWEST],
+        f"For {{}}, a side has fewer than {FEW_SOURCES} {design.units}, so even large differences may not be shown.": [
+            group for group, count in fewest.items() if FEWEST <= count < FEW_SOURCES
+        ],
+    }
+    cautions = [text.format(listing(map(quoted, groups))) for text, groups in named.items() if groups]
+    if comparison.of_sources:
+        cautions.append(
+            f"Each {comparison.column} is a single `cluster`, so its documents are the evidence here. The results "
+            "describe these sources alone, and take each one's documents to be independent."
+        )
+    if comparison.unlabelled:
+        cautions.append(
+            f"Left out, with no {comparison.column}: {plural(comparison.unlabelled, 'document')}."
+        )
+    return findings[: len(compared)] + [Finding("caution", text) for text in cautions]
+
+
+def _rates(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> str:
+    ours, theirs = observed(contrast, counts, chosen)[:, 0]
+    return f"{contrast.dates(chosen & (contrast.side != 0))} ({number(ours)} against {number(theirs)} per million)"
+
+
+def _ratio(bits: float) -> str:
+    return number(2.0**bits, 2)

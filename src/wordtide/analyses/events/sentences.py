@@ -1,0 +1,115 @@
+"""An event's findings. A rate or share is the observed one, over the dates named, unless it is called fitted."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from wordtide.analyses.events.dates import date_said
+from wordtide.analyses.events.split import Split
+from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
+from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
+from wordtide.section import Finding, Verdict
+from wordtide.stats.scan.contrasts.steps import BLOCKS, FEWEST, FEWEST_BEFORE
+from wordtide.stats.scan.significance.trend import LEVEL
+from wordtide.stats.scan.standardise import MILLION
+
+METHOD = (
+    f"For each event, documents were split at its date and pooled into up to about {BLOCKS} blocks of time, and log "
+    "odds were fitted with a line and a step by generalised least squares, averaged over kinds of correlated noise, "
+    "with variances moderated across words (Smyth 2004). The p value is the larger of that test's and one in which "
+    "sources vote, and q allows for all the words, phrases or shares tested (Benjamini and Hochberg 1995). The "
+    "placebo p is the share of all dates between blocks at which the same series steps as clearly."
+)
+TOO_FEW_DATES = f"a step cannot be told from a trend with fewer than {FEWEST} different dates, {FEWEST_BEFORE} of them before it"
+
+
+def rate_finding(row: Any, split: Split) -> Finding:
+    """For a word, term or phrase: a row of `Split.steps`, with its q."""
+    if not row.count:
+        return Finding("too little data", f"{quoted(row.token)} does not occur on either side.")
+    before, after = _observed(row, split, lambda rate: f"{number(rate)} per million")
+    return _judged(row, split, f"{quoted(row.token)} was at {before} and {after}.", "")
+
+
+def share_finding(name: str, row: Any, split: Split) -> Finding:
+    """For a form of the variant set of this name."""
+    before, after = _observed(row, split, lambda rate: percent(rate / MILLION))
+    opening = f"In the set {quoted(name)}, {quoted(row.token)} had {before} and {after}."
+    return _judged(row, split, opening, " in the odds")
+
+
+def sides(split: Split) -> list[Finding]:
+    """What is compared with what, and what limits that."""
+    design, date = split.design, date_said(split.event)
+    before, after = (
+        f"{plural(int(chosen.sum()), 'document')} of {split.dates.said(chosen)}"
+        for chosen in (split.side < 0, split.side > 0)
+    )
+    within = f" Steps are fitted within each {listing(design.adjust)}; observed rates are raw." * bool(
+        design.adjust
+    )
+    findings = [
+        Finding(
+            "result",
+            f"The split at {date} has {before} before it, and {after} after it.{within} A step at a date does not "
+            "show what caused it, nor that it lasted.",
+        )
+    ]
+    if left_out := int((split.side == 0).sum()):
+        text = f"Left out, as their dates span {date}: {plural(left_out, 'document')}. {split.dates.hint(split.event)}"
+        findings.append(Finding("caution", text))
+    new = design.says_something_new
+    for side, word in ((-1, "before"), (1, "after")) if split.is_testable else ():
+        sources = len(np.unique(design.clusters[new & (split.side == side)]))
+        if sources < FEW_SOURCES:
+            text = (
+                f"The text {word} {date} comes from only {plural(sources, design.units[:-1])}, so little can be told "
+                "from the habits of a source."
+            )
+            findings.append(Finding("caution", text))
+    return findings
+
+
+def _observed(row: Any, split: Split, said: Callable[[float], str]) -> list[str]:
+    rates = row.just_before_per_million, row.just_after_per_million
+    return [f"{said(rate)} in {split.dates.said(near)}" for rate, near in zip(rates, split.near, strict=True)]
+
+
+def _judged(row: Any, split: Split, opening: str, scale: str) -> Finding:
+    if np.isnan(row.p):
+        return Finding("too little data", f"{opening} It is not tested, as {TOO_FEW_DATES}.")
+    date, q = date_said(split.event), evidence(row.q, "q")
+    size = f"×{number(row.fold, 2)}{scale} (95% CI {number(row.low, 2)} to {number(row.high, 2)}; {q})"
+    # Where one side has none, or nothing else, the ratio is only that of the half count that keeps it finite.
+    is_sized = all(0 < rate < MILLION for rate in (row.before_per_million, row.after_per_million))
+    fitted = f"Net of the running trend, the fitted step at {date} is"
+    verdict: Verdict = "unclear"
+    if row.q < LEVEL:
+        verdict, way = "change", "up" if row.fold > 1 else "down"
+        text = f"{fitted} {way}: {size}." if is_sized else f"{fitted} {way} ({q}). {_one_sided(row, date)}"
+        if (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0:
+            text += (
+                " That is against the longer trend alone: the figures nearest the date do not move that way."
+            )
+    elif is_sized and row.low > 1 / MATTERS and row.high < MATTERS:
+        verdict, text = "no change", f"{fitted} {size}, which rules out one of {MATTERS}-fold."
+    elif is_sized:
+        text = f"{fitted} {size}: a step is neither shown nor ruled out."
+    else:
+        text = f"A step at {date} is neither shown nor ruled out ({q}). {_one_sided(row, date)}"
+    if verdict == "unclear" and getattr(row, "term_q", 1) < LEVEL:
+        text += f" {chosen_beforehand(evidence(row.term_q, 'term_q'))}"
+    return Finding(verdict, f"{opening} {text} {_placebo(row)}")
+
+
+def _one_sided(row: Any, date: str) -> str:
+    rates = {f"before {date}": row.before_per_million, f"from {date} on": row.after_per_million}
+    when, rate = next((when, rate) for when, rate in rates.items() if not 0 < rate < MILLION)
+    return f"It {'is the only form' if rate else 'does not occur'} {when}, so no ratio is given."
+
+
+def _placebo(row: Any) -> str:
+    others = round(row.placebo_dates) - 1
+    as_clear = round(row.placebo_p * row.placebo_dates) - 1
+    return f"It steps as clearly at {as_clear or 'none'} of {plural(others, 'other date')}."

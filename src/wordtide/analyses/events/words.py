@@ -1,0 +1,97 @@
+"""The words, terms or phrases that step at an event."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from wordtide.analyses.events.dates import date_said
+from wordtide.analyses.events.figures import ACROSS, step_chart
+from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
+from wordtide.analyses.events.split import Split
+from wordtide.analyses.marks import position
+from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
+from wordtide.phrasing import plural
+from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.stats.fdr import benjamini_hochberg
+from wordtide.stats.scan.contrasts.steps import ranked_steps
+from wordtide.stats.scan.significance.trend import LEVEL
+
+LISTED = 15  # of each kind, in each direction
+NEAR_RATES = ["just_before_per_million", "just_after_per_million"]
+TESTS = ["fold", "low", "high", "p", "q", "placebo_p"]
+COLUMNS = [
+    *("token", "before_per_million", "after_per_million", "p", "q", "placebo_p"),
+    *("kind", "count", *NEAR_RATES, "fold", "low", "high", "supported_change"),
+]
+
+
+def add_steps(section: Section, subjects: Subjects, split: Split) -> None:
+    """Adds their ranked table, the findings, lists and figure of its leaders, and the same for any terms."""
+    everything = ranked_steps(subjects.tested(split.steps))
+    table, nouns = everything[everything["kind"] != TERM], f"{subjects.noun}s"
+    found = table[table["q"] < LEVEL]
+    ways = {"up": found[found["fold"] > 1], "down": found[found["fold"] < 1]}
+    content = {way: rows[rows["kind"] == CONTENT] for way, rows in ways.items()}
+    section.findings.append(_summary(table, ways, content, subjects.noun, split))
+    leaders = pd.concat([rows.head(ACROSS) for rows in content.values()])
+    section.findings += [rate_finding(row, split) for row in leaders.itertuples()]
+    if len(leaders):
+        section.charts.append(_chart(nouns, f"The {nouns} with the main steps", leaders, subjects, split))
+    for kind, name in OTHER_KINDS.items():
+        if said := _lists({way: rows[rows["kind"] == kind] for way, rows in ways.items()}):
+            among = name if subjects.noun == "word" else f"phrases of {name}"
+            section.findings.append(Finding("result", f"Among {among}, the main steps are {said}."))
+
+    before, after = map(split.dates.said, split.near)
+    note = f"Just before is {before}, and just after is {after}. `fold` is the fitted step, net of the trend."
+    main = pd.concat([rows.groupby("kind").head(LISTED) for rows in ways.values()])
+    for name, title, rows in (
+        (f"main_{nouns}", f"The main steps in {nouns}", main[main["kind"] == CONTENT]),
+        (f"other_{nouns}", "Names, numbers and function words", main[main["kind"] != CONTENT]),
+    ):
+        rows = rows.sort_values("kind", kind="stable")[["token", "kind", *NEAR_RATES, *TESTS]]
+        section.tables.append(ResultTable(name, title, rows, note, name.startswith("main") and len(rows) > 0))
+    section.tables.append(ResultTable(nouns, f"All {nouns}, ranked", table[COLUMNS], note))
+    if subjects.noun == "word":
+        _add_terms(section, everything[everything["token"].isin(subjects.terms)], subjects, split, note)
+
+
+def _add_terms(section: Section, rows: pd.DataFrame, subjects: Subjects, split: Split, note: str) -> None:
+    rows = rows.assign(term_q=benjamini_hochberg(rows["p"]))
+    columns = [*(name for name in COLUMNS if name != "kind"), "term_q"]
+    section.tables.append(ResultTable("terms", "Your terms", rows[columns], note))
+    for finding in (rate_finding(row, split) for row in rows.itertuples()):
+        section.findings.append(replace(finding, text=f"Your term {finding.text}"))
+    if len(seen := rows[rows["count"] > 0]):
+        section.charts.append(_chart("terms", "Your terms", seen, subjects, split))
+
+
+def _summary(
+    table: pd.DataFrame,
+    ways: dict[str, pd.DataFrame],
+    content: dict[str, pd.DataFrame],
+    noun: str,
+    split: Split,
+) -> Finding:
+    date, tested = date_said(split.event), plural(int(table["p"].count()), noun)
+    if not split.is_testable:
+        return Finding(
+            "too little data", f"No {noun} is tested at {date}, as {TOO_FEW_DATES}.", noun == "word"
+        )
+    up, down = map(len, ways.values())
+    if not up + down:
+        text = f"Of {tested} tested, none is shown to step at {date}, net of its running trend. That does not rule steps out."
+        return Finding("unclear", text, noun == "word")
+    text = f"Of {tested} tested, {up:,} stepped up at {date} and {down:,} down, net of their running trends (q < 0.05)."
+    if said := _lists(content):
+        text += f" Leaving aside names, numbers and function words, the main steps are {said}."
+    return Finding("change", text, noun == "word")
+
+
+def _lists(ways: dict[str, pd.DataFrame]) -> str:
+    return "; and ".join(f"{way} in {some_of(rows, 6)}" for way, rows in ways.items() if len(rows))
+
+
+def _chart(name: str, about: str, rows: pd.DataFrame, subjects: Subjects, split: Split) -> Chart:
+    series = split.series(list(rows.itertuples()), subjects.counts(list(rows["token"])))
+    return step_chart(name, about, series, position(split.event.first, split.dates.by_year))

@@ -1,0 +1,78 @@
+"""What events and comparisons test: words, terms and phrases, each a column of counts by document."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide import layout
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.terms import Terms
+from wordtide.files.output import read_json
+from wordtide.job import Job
+from wordtide.phrasing import listing, quoted
+from wordtide.section import Section
+
+CELLS_AT_ONCE = 40_000_000  # bounds the memory
+CONTENT, TERM = "content", "term"
+OTHER_KINDS = {"name": "names", "number": "numbers", "function": "function words"}
+FEW_SOURCES = 10  # votes judged against their own spread cannot reach z = 3.2 with fewer
+MATTERS = 1.5  # the least ratio that matters, as for a `steady` word
+
+Matrix = Callable[[list[str]], sparse.csc_array]  # documents x the names that it is asked for
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """`terms` are those of the `names` that the user chose. One that is no word of the vocabulary is of kind `TERM`."""
+
+    noun: str
+    kinds: dict[str, str]  # by name
+    cells: np.ndarray  # about how many documents have each
+    counts: Matrix
+    repeats: Matrix  # the part of the counts that is in repeated text
+    terms: list[str]
+
+    def tested(self, test: Callable[..., pd.DataFrame]) -> pd.DataFrame:
+        """The rows that `test(names, counts, repeats=...)` gives for them all, with the `kind` of each."""
+        ends = np.flatnonzero(np.diff(np.cumsum(self.cells) // CELLS_AT_ONCE)) + 1
+        slices = [part.tolist() for part in np.split(np.array(list(self.kinds), object), ends)]
+        parts = [test(names, self.counts(names), repeats=self.repeats(names)) for names in slices]
+        table = pd.concat(parts, ignore_index=True)
+        return table.assign(kind=table["token"].map(self.kinds).astype("str"))
+
+
+def words_and_terms(job: Job, corpus: Corpus) -> Subjects:
+    """The words seen `trends.min_count` times, and the user's terms, which share their correction."""
+    counts = corpus.counts
+    terms = Terms(counts, **read_json(job.output / layout.TERMS))
+    frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
+    kinds = {terms.label(counts.tokens[number]): CONTENT for number in frequent}
+    kinds |= {name: TERM for name in terms.names if name not in kinds}
+    cells = np.append(counts.documents_attested[frequent], np.zeros(len(kinds) - len(frequent), int))
+    repeats = partial(terms.repeated, of_tokens=corpus.repeats.by_document)
+    return Subjects("word", kinds, cells, terms.by_document, repeats, list(dict.fromkeys(terms.names)))
+
+
+def some_of(rows: pd.DataFrame, most: int = 8) -> str:
+    """The first rows' tokens, as they read in a sentence."""
+    return listing(map(quoted, rows["token"].head(most)))
+
+
+def chosen_beforehand(term_q: str) -> str:
+    """The sentence for a term that passes only among the terms, given its `term_q` in words."""
+    return (
+        f"Corrected among your terms alone it passes ({term_q}), which holds only if you chose them before "
+        "you saw any results."
+    )
+
+
+def named(section: Section, name: str) -> Section:
+    """The section, with its name before each finding that also opens the report."""
+    findings = [
+        replace(each, text=f"{name}: {each.text}") if each.headline else each for each in section.findings
+    ]
+    return replace(section, findings=findings)
