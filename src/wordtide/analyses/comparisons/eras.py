@@ -9,8 +9,8 @@ from wordtide.analyses.subjects import MATTERS, Subjects
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.contrasts.groups import group_contrast
 from wordtide.stats.scan.grouping import time_blocks
+from wordtide.stats.scan.rows import MILLION
 from wordtide.stats.scan.significance.trend import LEVEL
-from wordtide.stats.scan.standardise import MILLION
 
 MOST_ERAS = 8
 FEWEST = 5  # of a side's documents in an average era; or of its sources, where the sides take turns
@@ -35,7 +35,7 @@ def by_era(comparison: Comparison, era: np.ndarray, subjects: Subjects, names: l
     counts, repeats, parts = subjects.counts(names), subjects.repeats(names), []
     for contrast in comparison.distinct if names else ():
         for number in range(era.max() + 1):
-            side = contrast.side * (era == number)
+            side = contrast.side * contrast.shared * (era == number)
             if 1 in side and -1 in side:
                 table = group_contrast(names, counts, comparison.design, side, repeats)
                 table[COLUMNS[-2:]] = observed(contrast, counts, era == number).T
@@ -52,8 +52,8 @@ def by_era(comparison: Comparison, era: np.ndarray, subjects: Subjects, names: l
 
 
 def observed(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> np.ndarray:
-    """Two rows of rates per million in these documents: the group's, and the other side's."""
-    sides = np.array([chosen & (contrast.side == each) for each in (1, -1)], float)
+    """Two rows of rates per million in those of these documents that are compared: the group's, and the other side's."""
+    sides = np.array([chosen & contrast.shared & (contrast.side == each) for each in (1, -1)], float)
     return MILLION * (sides @ counts) / (sides @ contrast.design.documents.tokens)[:, None]
 
 

@@ -15,7 +15,7 @@ from wordtide.figures import style
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Chart
 from wordtide.stats.scan.grouping import group_means, runs
-from wordtide.stats.scan.standardise import MILLION
+from wordtide.stats.scan.rows import MILLION
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

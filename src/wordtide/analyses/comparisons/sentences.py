@@ -1,5 +1,6 @@
 """A comparison's findings. A rate is the observed one, over the dates named, unless it is called fitted."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -75,7 +76,27 @@ def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.
     )
 
 
-def era_finding(rows: pd.DataFrame, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
+def term_findings(
+    rows: pd.DataFrame, eras: pd.DataFrame, comparison: Comparison, counts: sparse.csc_array, era: np.ndarray
+) -> list[Finding]:
+    """For one term's rows of `Comparison.tested` and `by_era`. Of many groups, those in which something is shown."""
+    findings = []
+    for row in rows.head(len(comparison.distinct)).itertuples():
+        contrast, own = comparison.contrasts[row.group], eras[eras["group"] == row.group]
+        differs = own["verdict"].isin(["more", "less"]).any()
+        if len(rows) <= 2 or row.term_q < LEVEL or row.gap or differs:
+            finding = rate_finding(row, contrast)
+            findings.append(replace(finding, text=f"Your term {finding.text}"))
+            findings += [gap_finding(row, contrast, counts, era)] if row.gap else []
+            if len(own) > 1 and (own["verdict"] != "unclear").any():
+                findings.append(_era_finding(own, contrast, counts, era))
+    text = f"Your term {quoted(rows['token'].iloc[0])} is not shown to mark any group, which does not rule it out."
+    return findings or [Finding("unclear", text)]
+
+
+def _era_finding(
+    rows: pd.DataFrame, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray
+) -> Finding:
     """For one term's rows of `by_era`. Neighbouring eras with the same verdict are told together."""
     clauses = []
     for verdict, run in groupby(rows.itertuples(), lambda row: row.verdict):
@@ -87,7 +108,7 @@ def era_finding(rows: pd.DataFrame, contrast: Contrast, counts: sparse.csc_array
         f"{'; '.join(clauses)}."
     )
     caveat = " These tests are corrected among your terms' eras alone, so they hold only for terms chosen beforehand."
-    return Finding("result" if is_shown else "unclear", text + caveat * bool(is_shown))
+    return Finding("result", text + caveat * bool(is_shown))
 
 
 def sides(comparison: Comparison) -> list[Finding]:
@@ -111,8 +132,8 @@ def sides(comparison: Comparison) -> list[Finding]:
         "No text of the other side is near enough in date, or alike under `adjust`, to compare with {}.": [
             each.group for each in contrasts if not each.shared.any()
         ],
-        "The groups mostly take turns, and seldom write at the same date. So {} is compared across each change of "
-        "turn, in which a steady trend cancels out, and whatever else changed then does not.": [
+        "The groups mostly take turns, and seldom write at the same date. So for {}, texts are compared across each "
+        "change of turn, in which a steady trend cancels out, and whatever else changed then does not.": [
             each.group for each in comparison.distinct if each.by_turns and each.group in fewest
         ],
         f"Nothing is tested for {{}}: a side has fewer than {FEWEST} {design.units}, whose own habits cannot be told "
@@ -136,7 +157,7 @@ def sides(comparison: Comparison) -> list[Finding]:
 
 def _rates(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> str:
     ours, theirs = observed(contrast, counts, chosen)[:, 0]
-    return f"{contrast.dates(chosen & (contrast.side != 0))} ({number(ours)} against {number(theirs)} per million)"
+    return f"{contrast.dates(chosen & contrast.shared)} ({number(ours)} against {number(theirs)} per million)"
 
 
 def _ratio(bits: float) -> str:

@@ -1,14 +1,12 @@
 """The words, terms or phrases that mark each group, and those whose gap changes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from wordtide.analyses.comparisons.eras import by_era, eras_of
 from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_chart
 from wordtide.analyses.comparisons.groups import Comparison
-from wordtide.analyses.comparisons.sentences import era_finding, gap_finding, rate_finding
+from wordtide.analyses.comparisons.sentences import gap_finding, rate_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
@@ -140,16 +138,10 @@ def _add_terms(
     section.tables.append(ResultTable("eras", "Your terms, era by era", eras, "q is among these rows alone."))
     seen = []
     for term in subjects.terms:
-        if not (counts := subjects.counts([term])).nnz:
-            continue
-        seen.append(term)
-        for contrast in comparison.distinct[:GROUPS_DRAWN]:
-            row = next(rows[(rows["token"] == term) & (rows["group"] == contrast.group)].itertuples())
-            finding = rate_finding(row, contrast)
-            section.findings.append(replace(finding, text=f"Your term {finding.text}"))
-            own = eras[(eras["token"] == term) & (eras["group"] == contrast.group)]
-            section.findings += [gap_finding(row, contrast, counts, era)] if row.gap else []
-            section.findings += [era_finding(own, contrast, counts, era)] if own["p"].count() > 1 else []
+        if (counts := subjects.counts([term])).nnz:
+            seen.append(term)
+            own = (table[table["token"] == term] for table in (rows, eras))
+            section.findings += term_findings(*own, comparison, counts, era)
     _draw(section, "terms", "Your terms", pd.DataFrame({"token": seen}), subjects, comparison, era)
 
 

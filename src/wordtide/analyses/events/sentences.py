@@ -11,8 +11,8 @@ from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.steps import BLOCKS, FEWEST, FEWEST_BEFORE
+from wordtide.stats.scan.rows import MILLION
 from wordtide.stats.scan.significance.trend import LEVEL
-from wordtide.stats.scan.standardise import MILLION
 
 METHOD = (
     f"For each event, documents were split at its date and pooled into up to about {BLOCKS} blocks of time, and log "
@@ -21,7 +21,9 @@ METHOD = (
     "sources vote, and q allows for all the words, phrases or shares tested (Benjamini and Hochberg 1995). The "
     "placebo p is the share of all dates between blocks at which the same series steps as clearly."
 )
-TOO_FEW_DATES = f"a step cannot be told from a trend with fewer than {FEWEST} different dates, {FEWEST_BEFORE} of them before it"
+TOO_FEW_DATES = (
+    f"it takes {FEWEST} different dates, {FEWEST_BEFORE} of them before it, to tell a step from a trend"
+)
 
 
 def rate_finding(row: Any, split: Split) -> Finding:
@@ -79,6 +81,9 @@ def _observed(row: Any, split: Split, said: Callable[[float], str]) -> list[str]
 def _judged(row: Any, split: Split, opening: str, scale: str) -> Finding:
     if np.isnan(row.p):
         return Finding("too little data", f"{opening} It is not tested, as {TOO_FEW_DATES}.")
+    near = {row.just_before_per_million, row.just_after_per_million}
+    if row.q >= LEVEL and near in ({0}, {MILLION}):
+        return Finding("too little data", f"{opening} That leaves no step to measure.")
     date, q = date_said(split.event), evidence(row.q, "q")
     size = f"×{number(row.fold, 2)}{scale} (95% CI {number(row.low, 2)} to {number(row.high, 2)}; {q})"
     # Where one side has none, or nothing else, the ratio is only that of the half count that keeps it finite.

@@ -18,7 +18,7 @@ from wordtide.phrasing import number, quoted
 from wordtide.section import Finding, ResultTable, Section
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.standardise import MILLION
+from wordtide.stats.scan.rows import MILLION
 
 SIDES = ["before", "after", "just_before", "just_after"]
 TESTS = ["odds_ratio", "low", "high", "p", "q", "placebo_p"]

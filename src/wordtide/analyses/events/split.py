@@ -16,7 +16,7 @@ from wordtide.files.spans import Span
 from wordtide.stats.scan.contrasts.steps import NEAR, event_blocks, is_testable, steps_of
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means
-from wordtide.stats.scan.standardise import MILLION
+from wordtide.stats.scan.rows import MILLION
 
 
 @dataclass(frozen=True)

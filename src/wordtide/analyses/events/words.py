@@ -80,7 +80,9 @@ def _summary(
         )
     up, down = map(len, ways.values())
     if not up + down:
-        text = f"Of {tested} tested, none is shown to step at {date}, net of its running trend. That does not rule steps out."
+        text = (
+            f"Of {tested} tested, none is shown to step at {date}, net of its trend. Steps are not ruled out."
+        )
         return Finding("unclear", text, noun == "word")
     text = f"Of {tested} tested, {up:,} stepped up at {date} and {down:,} down, net of their running trends (q < 0.05)."
     if said := _lists(content):

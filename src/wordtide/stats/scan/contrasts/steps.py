@@ -52,7 +52,7 @@ def steps_of(
 
     `dates` are the documents' own, in years. `side` is -1 before the event, 1 after it, and 0 to leave one out.
     The rates per million are observed, over all of each side. `fold` is the step in the odds, with its interval,
-    from a line of log odds with this `intercept` and `slope`. Its figures are NaN where there are too few dates (see `is_testable`).
+    from a line of log odds with this `intercept` and `slope`. These are NaN unless `is_testable`.
     """
     tokens, new = design.documents.tokens, design.says_something_new
     table = pd.DataFrame(
@@ -133,7 +133,14 @@ class StepTest:
         damped, error = self._step(series.damped, (self.df * variances + borrowed) / df, belief)
         step, wide = self._step(series.log_odds, self._variances(series.log_odds), belief)
 
-        direction, agreement = np.sign(step), self._agreement(tally, series, belief @ self.contrasts)
+        contrast, information = (
+            belief @ self.contrasts,
+            series.trend * (1 - series.trend) * series.exposure + 0.5,
+        )
+        # Empty blocks are all alike, but say little: no interval is narrower than independent tokens would give.
+        wide = np.maximum(wide, np.sqrt((contrast**2 / information).sum(axis=1)))
+
+        direction, agreement = np.sign(step), self._agreement(tally, series, contrast / information)
         tails = stdtr(belief @ df, -direction * damped / error), ndtr(-direction * agreement)
         p = np.clip(2 * np.maximum(*tails), TINY, 1)
         low, high = in_step_with_test(step, stdtrit(self.df, 0.975) * wide, p)
@@ -180,12 +187,10 @@ class StepTest:
         """Restricted log likelihoods, with each word's scale profiled out."""
         return -self.df / 2 * np.log(variances + 1e-24) - [fit.log_volume for fit in self.fits]
 
-    def _agreement(self, tally: Tally, series: Series, contrast: np.ndarray) -> np.ndarray:
+    def _agreement(self, tally: Tally, series: Series, weights: np.ndarray) -> np.ndarray:
         """z of the sources' votes on a departure from the line alone, so that no one burst makes a step."""
-        chance = series.trend
-        weights = contrast / (chance * (1 - chance) * series.exposure + 0.5)
         levels = ratio(tally.rates, tally.total[:, None] / self.design.tokens.sum())
-        rates = (levels[:, :, None] * chance[:, None]).reshape(len(levels), self.cells.by_cell.size)
+        rates = (levels[:, :, None] * series.trend[:, None]).reshape(len(levels), self.cells.by_cell.size)
         votes = self.cells.votes(tally.by_document, np.tile(weights, levels.shape[1]), rates)
         return ratio(votes.sum(axis=1), np.linalg.norm(votes, axis=1))
 
