@@ -55,8 +55,15 @@ def _mark_events(figure: Figure, marks: dict[str, float]) -> None:
         for axes in reached:
             axes.axvline(year, **style.EVENT)
         for axes in reached[:1]:
-            place: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "ha": "right", "va": "top"}
-            axes.text(year, 0.99, style.short(name, 20), rotation=90, size=7, color=style.GREY, **place)
+            place: dict[str, Any] = {
+                "xycoords": axes.get_xaxis_transform(),
+                "textcoords": "offset points",
+                "ha": "right",
+                "va": "top",
+            }
+            axes.annotate(
+                style.short(name, 20), (year, 1), (-2, 0), rotation=90, size=7, color=style.GREY, **place
+            )
 
 
 def as_bytes(figure: Figure, format: str) -> bytes:

@@ -52,7 +52,7 @@ def by_era(comparison: Comparison, era: np.ndarray, subjects: Subjects, names: l
 
 
 def observed(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> np.ndarray:
-    """Two rows of rates per million in those of these documents that are compared: the group's, and the other side's."""
+    """Two rows of rates per million in these documents, if compared: the group's, and the other side's."""
     sides = np.array([chosen & contrast.shared & (contrast.side == each) for each in (1, -1)], float)
     return MILLION * (sides @ counts) / (sides @ contrast.design.documents.tokens)[:, None]
 

@@ -14,6 +14,7 @@ from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.groups import FEWEST
+from wordtide.stats.scan.rows import ratio
 from wordtide.stats.scan.significance.trend import LEVEL
 
 METHOD = (
@@ -66,14 +67,26 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
 def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
     """For a row whose `gap` changes. `counts` is its column, and `era` is each document's."""
     both = np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
-    ends = [_rates(contrast, counts, era == at) for at in (both[[0, -1]] if len(both) > 1 else ())]
     text = (
-        f"The gap in {quoted(row.token)} {row.gap} ({evidence(row.gap_q, 'gap_q')}): on a fitted line, the ratio of "
-        f"{quoted(contrast.group)} to {contrast.other} goes from ×{_ratio(row.gap_start)} to ×{_ratio(row.gap_end)}."
+        f"On a fitted line, the gap in {quoted(row.token)} between {quoted(contrast.group)} and {contrast.other} "
+        f"{row.gap} ({evidence(row.gap_q, 'gap_q')})."
     )
-    return Finding(
-        "change", text + f" The rates are, in {listing(ends).replace(' and ', ', and in ')}." * bool(ends)
-    )
+    if len(both) > 1:
+        ends = [era == at for at in both[[0, -1]]]
+        text += " The first era is {}, and the last is {}.".format(
+            *(_rates(contrast, counts, end) for end in ends)
+        )
+        rates = np.array([observed(contrast, counts, end)[:, 0] for end in ends])
+        first, last = ratio(rates[:, 0] - rates[:, 1], rates.sum(axis=1))
+        agrees = {
+            "opens": abs(last) > abs(first),
+            "closes": abs(last) < abs(first),
+            "reverses": first * last < 0,
+        }
+        text += " Those two eras do not show it: the line follows the dates between them." * (
+            not agrees[row.gap]
+        )
+    return Finding("change", text)
 
 
 def term_findings(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from wordtide.analyses.events.split import WITHOUT
 from wordtide.analyses.trends.figures import grid_size, plain_numbers, year_axis
 from wordtide.figures import style
 from wordtide.phrasing import listing, quoted
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 ACROSS, MOST_PANELS = 3, 12
 KEY = (
     "Dots are observed, in blocks of time that meet at the event (the dashed line). Orange bars are the observed "
-    "figures just before and after it, and the black line is the fitted trend with its step."
+    "figures just before and after it. The black cross, with its 95% interval, is where the second bar would be "
+    "without the fitted step."
 )
 
 
@@ -29,7 +31,10 @@ def step_chart(name: str, about: str, series: pd.DataFrame, mark: float, shares:
     names = list(series["token"].unique())[:MOST_PANELS]
     data = series[series["token"].isin(names)]
     if shares:
-        rates = {"per_million": "percent", "near_per_million": "near_percent", "fitted": "fitted"}
+        rates = {
+            "per_million": "percent",
+            "near_per_million": "near_percent",
+        } | {name: name for name in WITHOUT}
         data = data.assign(**{old: data[old] / 1e4 for old in rates}).rename(
             columns=rates | {"tokens": "hits"}
         )
@@ -56,12 +61,16 @@ def _panel(axes: Axes, rows: pd.DataFrame, unit: str) -> None:
     )
     reach = np.ptp(rows["year"].to_numpy()) / 150  # so that a single block has a bar
     for _, side in rows.groupby("side"):
-        axes.plot(side["year"], side["fitted"], color="black", lw=1)
         near = side.dropna(subset=f"near_{unit}")
         ends = near["year"].min() - reach, near["year"].max() + reach
         axes.plot(
             ends, [near[f"near_{unit}"].iloc[0]] * 2, color=style.colour(4), lw=2.5, clip_on=False, zorder=4
         )
+    for row in rows.dropna(subset=WITHOUT).tail(1).itertuples():
+        axes.plot(
+            [row.year] * 2, [row.without_step_low, row.without_step_high], color="black", lw=0.8, zorder=5
+        )
+        axes.plot(row.year, row.without_step, "x", color="black", ms=4, zorder=5)
     axes.set_ylim(0, 1.08 * rows[unit].max() or 1)
     axes.tick_params(labelsize=7.5)
     year_axis(axes, rows["year"], rows["dates"].str.replace(r"( to |–).*", "", regex=True), 4)

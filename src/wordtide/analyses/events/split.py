@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import expit
 
 from wordtide.analyses.events.dates import Dates
 from wordtide.analyses.marks import position
@@ -17,6 +16,8 @@ from wordtide.stats.scan.contrasts.steps import NEAR, event_blocks, is_testable,
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means
 from wordtide.stats.scan.rows import MILLION
+
+WITHOUT = ["without_step", "without_step_low", "without_step_high"]
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Split:
         return table
 
     def series(self, rows: Sequence[Any], counts: sparse.csc_array) -> pd.DataFrame:
-        """For each row of `steps` and its column of `counts`: observed and fitted rates by block, for a figure."""
+        """For each row of `steps` and its column of `counts`: rates by block, for a figure."""
         kept = np.flatnonzero(self.side)
         block, sizes = self.block[kept], self.design.documents.tokens[kept]
         years, tokens = group_means(self.years[kept], sizes, block), np.bincount(block, sizes)
@@ -75,7 +76,10 @@ class Split:
         frames = []
         for row, column in zip(rows, counts.toarray().T, strict=True):
             just = np.where(years > 0, row.just_after_per_million, row.just_before_per_million)
-            line = row.intercept + row.slope * years + np.log(row.fold) * (years > 0)
+            # The odds just after the event, with the fitted step taken out, and each end of its interval.
+            after = row.just_after_per_million
+            folds = np.array([row.fold, row.high, row.low]) if 0 < after < MILLION else np.full(3, np.nan)
+            without = MILLION * after / (after + (MILLION - after) * folds)
             columns = {
                 "token": row.token,
                 "dates": self._block_dates,
@@ -84,7 +88,10 @@ class Split:
                 "tokens": tokens,
                 "per_million": MILLION * np.bincount(block, column[kept]) / tokens,
                 "near_per_million": np.where(near, just, np.nan),
-                "fitted": MILLION * expit(line),
+                **{
+                    name: np.where(near & (years > 0), rate, np.nan)
+                    for name, rate in zip(WITHOUT, without, strict=True)
+                },
             }
             frames.append(pd.DataFrame(columns))
         return pd.concat(frames, ignore_index=True)

@@ -37,7 +37,7 @@ NOISES = [(0.0, 0.0), *product((0.0, 0.35, 0.6, 0.8, 0.95), (0.4, 0.75, 0.97))]
 # are vast as ratios, but of little account.
 FLOOR = 0.5
 UNSEEN = 0.2  # of the kinds' chances, spread evenly, as the vocabulary may have missed a kind
-COLUMNS = ["fold", "low", "high", "p", "placebo_p", "placebo_dates", "size", "intercept", "slope"]
+COLUMNS = ["fold", "low", "high", "p", "placebo_p", "placebo_dates", "size"]
 
 
 def steps_of(
@@ -51,8 +51,8 @@ def steps_of(
     """A row for each word of `counts`, which is documents x words. `ranked_steps` adds q.
 
     `dates` are the documents' own, in years. `side` is -1 before the event, 1 after it, and 0 to leave one out.
-    The rates per million are observed, over all of each side. `fold` is the step in the odds, with its interval,
-    from a line of log odds with this `intercept` and `slope`. These are NaN unless `is_testable`.
+    The rates per million are observed, over all of each side. `fold` is the step in the odds, with its interval.
+    It and its tests are NaN unless `is_testable`.
     """
     tokens, new = design.documents.tokens, design.says_something_new
     table = pd.DataFrame(
@@ -131,7 +131,10 @@ class StepTest:
         df = self.df + np.array([scatter.df for scatter in self.scatters])
         borrowed = np.column_stack([scatter.df * scatter.expected(sampling) for scatter in self.scatters])
         damped, error = self._step(series.damped, (self.df * variances + borrowed) / df, belief)
-        step, wide = self._step(series.log_odds, self._variances(series.log_odds), belief)
+        # The size is of the plain log odds, which may wander where the damped ones do not.
+        plain = self._variances(series.log_odds)
+        of_size = softmax(self._evidence(plain) + np.log(self.chances), axis=1)
+        step, wide = self._step(series.log_odds, plain, of_size)
 
         contrast, information = (
             belief @ self.contrasts,
@@ -148,9 +151,7 @@ class StepTest:
         size = direction * higher * -np.expm1(-np.abs(step) / 3) * support(p)
         folds = np.exp(np.clip([step, low, high], -50, 50))
         placebo = self._placebo(series.damped, belief.argmax(axis=1)), np.full(len(p), self.df + 2)
-        line = sum(belief[:, kind] * (fit.line @ series.log_odds.T) for kind, fit in enumerate(self.fits))
-        slope = line[0] / self.design.span
-        figures = [*folds, p, *placebo, size, line[1] - slope * self.design.years[0], slope]
+        figures = [*folds, p, *placebo, size]
         return dict(zip(COLUMNS, np.where(tally.total > 0, figures, np.nan), strict=True))
 
     def _series(self, tally: Tally) -> Series:
@@ -227,7 +228,6 @@ class _Fit:
         self.steps = (steps * self.errors**2).T @ whiten
         model = np.column_stack([np.vander(design.time, 2), np.arange(count) >= first_after])
         basis, triangle = np.linalg.qr(whiten @ model, mode="complete")
-        self.line = (np.linalg.pinv(whiten @ model) @ whiten)[:2]  # gives the slope and the intercept
         self.residuals = whiten.T @ basis[:, 3:]
         self.log_volume = np.log(root.diagonal()).sum() + np.log(np.abs(triangle.diagonal())).sum()
 
