@@ -11,14 +11,15 @@ from scipy import sparse
 from wordtide import layout
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
+from wordtide.corpus.kinds.names import KINDS
 from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Section
 
 CELLS_AT_ONCE = 40_000_000  # bounds the memory
-CONTENT, TERM = "content", "term"
-OTHER_KINDS = {"name": "names", "number": "numbers", "function": "function words"}
+CONTENT, *OTHER_KINDS = KINDS.tolist()
+TERM = "term"
 FEW_SOURCES = 10  # votes judged against their own spread cannot reach z = 3.2 with fewer
 MATTERS = 1.5  # the least ratio that matters, as for a `steady` word
 
@@ -50,7 +51,7 @@ def words_and_terms(job: Job, corpus: Corpus) -> Subjects:
     counts = corpus.counts
     terms = Terms(counts, **read_json(job.output / layout.TERMS))
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
-    kinds = {terms.label(counts.tokens[number]): CONTENT for number in frequent}
+    kinds = {terms.label(counts.tokens[number]): str(KINDS[corpus.kinds[number]]) for number in frequent}
     kinds |= {name: TERM for name in terms.names if name not in kinds}
     cells = np.append(counts.documents_attested[frequent], np.zeros(len(kinds) - len(frequent), int))
     repeats = partial(terms.repeated, of_tokens=corpus.repeats.by_document)

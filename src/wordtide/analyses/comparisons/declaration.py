@@ -20,7 +20,7 @@ def _tasks(config: Config) -> Iterator[Task]:
         yield Task(
             f"comparisons/{name}",
             f"{__package__}.task",
-            needs=["counts", "repeat_counts", "terms"],
+            needs=["counts", "repeat_counts", "kinds", "terms"],
             settings=(comparison.model_dump(), design),
             free_of_text=["*"],
             chapter=CHAPTER,

@@ -18,8 +18,9 @@ from wordtide.stats.scan.rows import ratio
 from wordtide.stats.scan.significance.trend import LEVEL
 
 METHOD = (
-    "Groups were compared within periods by conditional logistic regression, with a score test in which each source "
-    "votes once, and the same for a linear change in the gap; q allows for all the words and groups of a comparison "
+    "Groups were compared within periods by conditional logistic regression, each text weighing as the root of its "
+    "length, with a score test in which each source votes once,"
+    " and the same for a linear change in the gap; q allows for all the words and groups of a comparison "
     "(Benjamini and Hochberg 1995). The distance between vocabularies is the mean squared relative difference in "
     "rates, from products of different sources' counts only, with a jackknife interval."
 )

@@ -8,6 +8,7 @@ from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_ch
 from wordtide.analyses.comparisons.groups import Comparison
 from wordtide.analyses.comparisons.sentences import gap_finding, rate_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
+from wordtide.corpus.kinds.names import PLURALS
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
 from wordtide.stats.fdr import benjamini_hochberg
@@ -39,9 +40,9 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
     leaders = pd.concat([content.groupby("group").head(each), avoided[avoided["kind"] == CONTENT].head(each)])
     section.findings += [rate_finding(row, comparison.contrasts[row.group]) for row in leaders.itertuples()]
     _draw(section, nouns, f"The {nouns} that most mark the groups", leaders, subjects, comparison, era)
-    for kind, name in OTHER_KINDS.items():
+    for kind in OTHER_KINDS:
         if said := _lists(found[found["kind"] == kind]):
-            among = name if subjects.noun == "word" else f"phrases of {name}"
+            among = "phrases of " * (subjects.noun == "phrase") + PLURALS[kind]
             section.findings.append(Finding("result", f"Among {among}, the main marks are {said}."))
 
     main = found.groupby(["group", "kind"]).head(LISTED)[

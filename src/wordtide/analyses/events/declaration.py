@@ -19,7 +19,7 @@ def _tasks(config: Config) -> Iterator[Task]:
         yield Task(
             f"events/{name}",
             f"{__package__}.task",
-            needs=["counts", "repeat_counts", "terms"] * bool(corpus)
+            needs=["counts", "repeat_counts", "kinds", "terms"] * bool(corpus)
             + [f"hits/{each}" for each in sets if not sets[each].table],
             settings=(
                 date,

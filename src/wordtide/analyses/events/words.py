@@ -10,6 +10,7 @@ from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
 from wordtide.analyses.events.split import Split
 from wordtide.analyses.marks import position
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
+from wordtide.corpus.kinds.names import PLURALS
 from wordtide.phrasing import plural
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.fdr import benjamini_hochberg
@@ -37,9 +38,9 @@ def add_steps(section: Section, subjects: Subjects, split: Split) -> None:
     section.findings += [rate_finding(row, split) for row in leaders.itertuples()]
     if len(leaders):
         section.charts.append(_chart(nouns, f"The {nouns} with the main steps", leaders, subjects, split))
-    for kind, name in OTHER_KINDS.items():
+    for kind in OTHER_KINDS:
         if said := _lists({way: rows[rows["kind"] == kind] for way, rows in ways.items()}):
-            among = name if subjects.noun == "word" else f"phrases of {name}"
+            among = "phrases of " * (subjects.noun == "phrase") + PLURALS[kind]
             section.findings.append(Finding("result", f"Among {among}, the main steps are {said}."))
 
     before, after = map(split.dates.said, split.near)

@@ -12,7 +12,7 @@ from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import crossed, group_means, members, starts
 from wordtide.stats.scan.newton import maximise
-from wordtide.stats.scan.rows import MILLION, ratio
+from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.significance.trend import LEVEL, TINY
 from wordtide.stats.scan.significance.votes import FOLDS
 from wordtide.stats.scan.slopes.intervals import in_step_with_test
@@ -143,7 +143,11 @@ class GroupTest:
     """
 
     def __init__(self, design: Design, ours: np.ndarray, stratum: np.ndarray, by_turns: bool) -> None:
-        tokens, self.strata = design.documents.tokens, stratum.max() + 1
+        # Words come in bursts, so a text of twice the length is not twice the evidence: it counts root two times.
+        # The scale leaves independent tokens with a variance equal to their weighted count.
+        lengths = design.documents.tokens
+        self.weights = lengths**-0.5 * np.sqrt(lengths).sum() / len(lengths)
+        tokens, self.strata = lengths * self.weights, stratum.max() + 1
         # Groups that take turns share no period, so each period's topics add to the gap, and strata vote too.
         voters = [design.folds(FOLDS), *[stratum % FOLDS] * by_turns]
         self.cells = [
@@ -163,6 +167,7 @@ class GroupTest:
 
     def columns(self, rows: sparse.csr_array) -> dict[str, np.ndarray]:
         """From words x documents."""
+        rows = weighted(rows, self.weights)
         counts = self.cells[0].by_cell.pool(rows)
         ours, totals = counts[:, : self.strata], counts[:, : self.strata] + counts[:, self.strata :]
         time = self.years / self.span

@@ -36,7 +36,7 @@ NOISES = [(0.0, 0.0), *product((0.0, 0.35, 0.6, 0.8, 0.95), (0.4, 0.75, 0.97))]
 # For the test, this share of a word's mean rate is added throughout. Swings among rates far below its usual one
 # are vast as ratios, but of little account.
 FLOOR = 0.5
-UNSEEN = 0.2  # of the kinds' chances, spread evenly, as the vocabulary may have missed a kind
+UNSEEN = 0.5  # of the kinds' chances, spread evenly, as a word may be unlike most of the vocabulary
 COLUMNS = ["fold", "low", "high", "p", "placebo_p", "placebo_dates", "size"]
 
 
