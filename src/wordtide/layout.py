@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from wordtide.corpus import layout as corpus
-from wordtide.files.output import fingerprint, safe_name
+from wordtide.files.output import fingerprint, safe_name, safe_names
 
 FORMAT = 2  # of results and archives
 ARCHIVE_MARK = b"A wordtide archive"  # the zip's comment
@@ -20,6 +20,8 @@ CHECKSUMS = f"{PRIVATE}/checksums.json"
 EXPLORER = f"{PRIVATE}/explorer.json"
 INDEX = corpus.INDEX
 OWNER = f"{PRIVATE}/owner.json"
+PHRASES = f"{PRIVATE}/phrases.arrow"
+PHRASE_EXPLORER = f"{PRIVATE}/phrase_explorer.json"
 PLAN = f"{PRIVATE}/plan.json"
 STAGING = f"{PRIVATE}/staging"
 SHARDS = corpus.SHARDS
@@ -64,6 +66,12 @@ def exact(csv: str) -> str:
 def folder(kind: str, name: str) -> str:
     """The folder of one named set, grammar or the like, within its analysis's."""
     return f"{kind}/{safe_name(name)}"
+
+
+def term_folders(terms: list[str]) -> dict[str, str]:
+    """The folder of each term or concept."""
+    terms = list(dict.fromkeys(terms))
+    return {term: f"trends/terms/{name}" for term, name in zip(terms, safe_names(terms), strict=True)}
 
 
 def hits(name: str) -> str:

@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus import layout
@@ -91,22 +92,44 @@ class Corpus:
         chosen = spread(hits.group, self.documents.period[hits.document], most)
         return as_lines(self.streams, self.documents, hits.take(chosen))
 
-    def examples(self, tokens: list[int], most: int) -> Lines:
-        """Up to `most` lines for each of these counted tokens, by its number, spread over the periods.
+    def hits_of_token(self, token: int) -> Hits:
+        """Every position that is counted as the token with this number."""
+        starts, documents = [], []
+        for part in self.token_numbers.parts(self.streams):
+            places = np.flatnonzero((self.token_numbers.of_type[part.types] == token).take(part.shard.stream))
+            document = part.documents[part.shard.document_at(places)].astype(np.int32)
+            starts.append(places[document >= 0] + part.first_position)
+            documents.append(document[document >= 0])
+        start = np.concatenate(starts)
+        zeros, ones = (np.broadcast_to(np.int8(value), len(start)) for value in (0, 1))
+        return Hits(start, ones, zeros, np.concatenate(documents), ones)
 
-        The counts say which documents to look in, so that a frequent word costs no more than a rare one.
+    def examples(self, tokens: list[int], most: int) -> Lines:
+        """Up to `most` lines for each of these counted tokens, by its number, spread over the periods."""
+        counts = self.counts.by_document(np.array(tokens, int))
+        found = self.examples_of([[token] for token in tokens], counts, most)
+        return {tokens[column]: lines for column, lines in found.items()}
+
+    def examples_of(self, runs: list[list[int]], counts: sparse.csc_array, most: int) -> Lines:
+        """Likewise for runs of tokens, by their places in the list.
+
+        `counts` (documents x runs) say where to look, so that a frequent run costs no more than a rare one.
         """
-        if not (tokens and self.streams.is_running_text):
+        if not (runs and self.streams.is_running_text):
             return {}
-        cells = self.counts.by_document(np.array(tokens)).tocoo()
+        cells = counts.tocoo()
         chosen = spread(cells.col, self.counts.documents.period[cells.row], most)
         documents = np.flatnonzero(self.counts.all_documents.tokens)[cells.row[chosen]]
-        sought, starts = np.array(tokens)[cells.col[chosen]], np.zeros_like(documents)
+        sought, starts = cells.col[chosen], np.zeros_like(documents)
         for part in self.token_numbers.parts(self.streams):
             for row in np.flatnonzero(np.isin(documents, part.documents)):
                 first, end = part.shard.starts[np.argmax(part.documents == documents[row]) :][:2]
                 counted = self.token_numbers.of_type[part.types[part.shard.stream[first:end]]]
-                places = np.flatnonzero(counted == sought[row])
+                places = np.flatnonzero(counted == runs[sought[row]][0])
+                for at, token in enumerate(runs[sought[row]]):
+                    places = places[counted[places + at] == token]
                 starts[row] = part.first_position + first + places[len(places) // 2]
-        ones = np.ones_like(starts)
-        return as_lines(self.streams, self.documents, Hits(starts, ones, sought, documents, ones))
+        lengths = np.array(list(map(len, runs)))[sought]
+        return as_lines(
+            self.streams, self.documents, Hits(starts, lengths, sought, documents, np.ones_like(starts))
+        )

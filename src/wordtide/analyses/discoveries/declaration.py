@@ -1,8 +1,8 @@
-"""What discoveries add to a study. They need no settings, so none of their tasks reads the user's terms."""
+"""What discoveries add to a study. Only the collocates depend on the user's terms."""
 
 from collections.abc import Iterator
 
-from wordtide.config.declarations import Analysis, Task
+from wordtide.config.declarations import Analysis, Screened, Task
 from wordtide.config.study import Config
 
 CHAPTER, FOLDER = "Discoveries", "discoveries"
@@ -11,7 +11,47 @@ CHAPTER, FOLDER = "Discoveries", "discoveries"
 def _tasks(config: Config) -> Iterator[Task]:
     if not (config.corpus and config.discoveries):
         return
-    yield from ()
+    yield from _phrase_tasks(config)
+
+
+def _phrase_tasks(config: Config) -> Iterator[Task]:
+    assert config.corpus
+    trends, design = (
+        config.trends,
+        (config.corpus.cluster, config.corpus.adjust, config.trends.by, config.seed),
+    )
+    yield Task(
+        "phrase_counts",
+        f"{__package__}.phrases.count_task",
+        needs=["kinds", "repeats"],
+        settings=trends.min_count,
+        reads_text=True,
+    )
+    # An archive holds no phrase's counts by period either, as a period may be a single document.
+    yield Task(
+        "phrases",
+        f"{__package__}.phrases.task",
+        needs=["phrase_counts", "repeat_counts"],
+        settings=design,
+        reads_text=True,
+        free_of_text=[f"{FOLDER}/phrases.csv", f"{FOLDER}/*_phrases.csv"],
+        chapter=CHAPTER,
+    )
+    if trends.terms or trends.concepts:
+        yield Task(
+            "collocates",
+            f"{__package__}.collocates.task",
+            needs=["terms", "kinds", "repeat_counts"],
+            settings=design,
+            reads_text=True,
+            free_of_text=["*/collocates.*", "*/collocates_by_era.csv"],
+            screened=[
+                Screened(
+                    "*/collocates_by_group.csv", ["group", "uses", "collocate", "count", "log_dice", "kind"]
+                )
+            ],
+            chapter="Your terms",
+        )
 
 
 ANALYSIS = Analysis(order=20, settings=bool, default=True, tasks=_tasks)

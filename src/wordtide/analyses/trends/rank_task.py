@@ -14,7 +14,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.kinds.names import KINDS
 from wordtide.files import arrow
-from wordtide.files.output import read_json, safe_names, write_json
+from wordtide.files.output import read_json, write_json
 from wordtide.job import Job
 from wordtide.section import Section
 from wordtide.stats.scan.design import Design
@@ -54,8 +54,5 @@ def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[st
     styles = marks.group_styles(job.config, column, design.documents.metadata.get(column, []))
     results = Results(scanned, terms.by_document, design, terms.concepts, kinds, styles)
     by_term = term_sections(results, terms.names)
-    folders = [f"trends/terms/{name}" for name in safe_names(list(by_term))]
-    return {
-        "trends": trends_section(results),
-        **dict(zip(folders, by_term.values(), strict=True)),
-    }
+    of_terms = {folder: by_term[term] for term, folder in layout.term_folders(terms.names).items()}
+    return {"trends": trends_section(results), **of_terms}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wordtide import layout
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.documents import period_tokens
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.queries.search import Hits
@@ -13,6 +14,12 @@ from wordtide.job import Job
 from wordtide.phrasing import quoted
 
 LINES_A_TERM = 12
+
+
+def hits_of(corpus: Corpus, queries: list[str]) -> Hits:
+    """The hits of a term or a concept, in the documents that have counted tokens."""
+    hits = corpus.streams.find([[query] for query in queries])
+    return hits.take(corpus.counts.all_documents.tokens[hits.document] > 0)
 
 
 def run(job: Job) -> None:
@@ -28,8 +35,7 @@ def run(job: Job) -> None:
         terms.add(label, by_document(hits), by_document(hits.take(corpus.origins(hits) != hits.document)))
 
     def add(name: str, queries: list[str]) -> Hits:
-        hits = streams.find([[query] for query in queries])
-        hits = hits.take(counted[hits.document])
+        hits = hits_of(corpus, queries)
         keep(name, hits)
         by_period = np.bincount(counts.documents.period, by_document(hits))
         if (excess := by_period > period_tokens(counts.documents)).any():

@@ -50,7 +50,10 @@ def gathered(plan: Plan, concordances: bool) -> Contents:
             for lines in (plan.output / layout.lines(each) for each in (*sources, task.id)):
                 if concordances and lines.exists():
                     sections[0]["lines"] |= read_json(lines)
-            contents.chapters.setdefault(task.chapter, []).extend(sections)
+            if task.chapter == TERMS:
+                _extend_terms(contents, sections)
+            else:
+                contents.chapters.setdefault(task.chapter, []).extend(sections)
 
     paragraph = methods.opening(config, installed_versions(), size, own_tokens)
     groups: list[Sequence[Saved | None]] = [
@@ -63,6 +66,13 @@ def gathered(plan: Plan, concordances: bool) -> Contents:
     contents.methods = [paragraph, *(" ".join(dict.fromkeys(group)) for group in sentences if group)]
     contents.references = methods.cited_in(contents.methods)
     return contents
+
+
+def _extend_terms(contents: Contents, sections: list[Saved]) -> None:
+    """Adds to each term's section what another task has found of it."""
+    for own, more in zip(contents.chapters[TERMS], sections, strict=True):
+        for part in ("findings", "notes", "charts", "tables", "methods"):
+            own[part] += more[part]
 
 
 def _findings(contents: Contents) -> pa.Table:
@@ -111,6 +121,9 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
     corpus = Corpus(plan.output, plan.config.tokens)
     if concordances:
         _add_lines(contents, plan, corpus)
+        # Phrases' counts by period could spell out a document, so they go only where examples go.
+        if contents.explorer and (phrases := plan.output / layout.PHRASE_EXPLORER).exists():
+            contents.explorer["phrases"] = read_json(phrases)
     return size, corpus.streams.has_own_tokens
 
 

@@ -10,10 +10,29 @@ async function unpack({ type, data }) {
   return type === "text" ? unzipped.json() : new ARRAYS[type](await unzipped.arrayBuffer());
 }
 
+async function unpackAll(columns) {
+  return Object.fromEntries(await Promise.all(Object.entries(columns).map(async ([name, column]) => [name, await unpack(column)])));
+}
+
+// The phrases' rows after the words'. Their cells follow the words' cells too.
+function joined(words, phrases) {
+  const starts = Float64Array.from(phrases.starts.subarray(1), (start) => start + words.starts.at(-1));
+  const more = { ...phrases, starts, opening: [] };
+  const join = (first, second) => {
+    if (Array.isArray(first)) return first.concat(second);
+    const both = new Float64Array(first.length + second.length);
+    both.set(first);
+    both.set(second, first.length);
+    return both;
+  };
+  return Object.fromEntries(Object.entries(words).map(([name, column]) => [name, join(column, more[name])]));
+}
+
 async function loadData() {
   const packed = JSON.parse(document.getElementById("explorer-data").textContent);
-  const columns = Object.entries(packed.columns).map(async ([name, column]) => [name, await unpack(column)]);
-  return { periods: packed.periods, adjusted: packed.adjusted, ...Object.fromEntries(await Promise.all(columns)) };
+  const words = await unpackAll(packed.columns);
+  const columns = packed.phrases ? joined(words, await unpackAll(packed.phrases)) : words;
+  return { periods: packed.periods, adjusted: packed.adjusted, ...columns };
 }
 
 // Runs of periods with no gap between them, each as its first index and the one past its last.

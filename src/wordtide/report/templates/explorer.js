@@ -137,7 +137,7 @@ function findMatches() {
 function showMore() {
   const rows = matches.slice(shownRows, (shownRows += shownRows ? 4 * PAGE : PAGE));
   byId("words").tBodies[0].append(...rows.map(tableRow));
-  byId("tally").textContent = `${formatted(Math.min(shownRows, matches.length))} of ${formatted(matches.length)} words`;
+  byId("tally").textContent = `${formatted(Math.min(shownRows, matches.length))} of ${formatted(matches.length)} ${data.kind.at(-1) === "phrase" ? "words and phrases" : "words"}`;
   byId("more").hidden = shownRows >= matches.length;
 }
 

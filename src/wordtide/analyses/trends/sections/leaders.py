@@ -37,18 +37,18 @@ def add_leaders(section: Section, results: Results) -> None:
 
     risers, fallers = (apart(rows, LISTED) for rows in leaders(table, len(table)))
     trends = {"risers": risers, "fallers": fallers}
-    changes = _changes(table)
+    changes = other_changes(table)
     for lists, columns in ((trends, TREND_COLUMNS), (changes, CHANGE_COLUMNS)):
         for name, rows in lists.items():
             shown = rows[["token", *rates, *columns, "kind"]].reset_index(drop=True)
             section.tables.append(ResultTable(name, TITLES[name], shown, f"{ORDER} {note}", len(rows) > 0))
-    for course, place in _drawn(section, "leaders", trends, results):
+    for course, place in drawn(section, "leaders", trends, results):
         section.findings += [course_finding(course, headline=place == 0)] * (place < DESCRIBED_TRENDS)
     for verb, rows in (("rises", risers), ("falls", fallers)):
         if others := other_kinds(rows):
             section.findings.append(Finding("result", f"The main {verb} of other kinds: {others}."))
     firsts = {rows.index[0]: rows["token"].iloc[0] for rows in changes.values() if len(rows)}
-    for course, place in _drawn(section, "changes", changes, results):
+    for course, place in drawn(section, "changes", changes, results):
         headline = course.row.token == firsts[min(firsts)]
         section.findings += [course_finding(course, headline)] * (place < DESCRIBED_CHANGES)
     mixed = table.loc[table["verdict"] == "mix", ["token", *rates, "q", "trend", "mix"]].reset_index(
@@ -57,7 +57,7 @@ def add_leaders(section: Section, results: Results) -> None:
     section.tables.append(ResultTable("mix", "Trends that cannot be told from the shifting mix", mixed, note))
 
 
-def _changes(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def other_changes(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The rows that changed with no lasting trend, by shape, but for those that come mostly from one document."""
     rows = table[(table["verdict"] == "changed") & (table["top_document_share"] <= ONE_DOCUMENT)]
     # A change counts for more the more texts it is in, or the passing topics of single periods would lead.
@@ -71,7 +71,7 @@ def _changes(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {name: rows[kind == name] for name in [*SHAPES, "other_changes"]}
 
 
-def _drawn(
+def drawn(
     section: Section, name: str, lists: dict[str, pd.DataFrame], results: Results
 ) -> list[tuple[Course, int]]:
     """Adds a figure with a row for each list. Gives the courses in it, each with its place in its list."""

@@ -18,7 +18,7 @@ def trends_section(results: Results) -> Section:
     """The section on every scanned word."""
     table, design = results.table, results.design
     tested = int(table["change_p"].notna().sum())
-    section = Section("Trends", [_summary(table, design)])
+    section = Section("Trends", [summary(table, design)])
     note = "Slopes are log odds a year. Rises and falls come first, and then the other changes, each by size."
     if design.adjust:
         note += f" The start, end, early and late columns are per million{standardised(design)}."
@@ -39,7 +39,7 @@ def trends_section(results: Results) -> Section:
     return section
 
 
-def _shortage(table: pd.DataFrame, design: Design) -> str:
+def _shortage(table: pd.DataFrame, design: Design, noun: str = "word") -> str:
     """Why finding no change in this table would say little, or ''."""
     tested = int(table["change_p"].notna().sum())
     if len(design.evidence.years) == 1:
@@ -49,7 +49,7 @@ def _shortage(table: pd.DataFrame, design: Design) -> str:
     if not tested:
         return f"no {listing(design.adjust)} has documents from more than one period"
     if design.least_p > LEVEL / tested or table["slope_se"].isna().all():
-        return f"{sources(design)} cannot single out a word among {tested:,}"
+        return f"{sources(design)} cannot single out a {noun} among {tested:,}"
     return ""
 
 
@@ -70,14 +70,15 @@ def _changes(table: pd.DataFrame, design: Design) -> list[str]:
     return [f"{counts[verdict]:,} {phrase}" for verdict, phrase in phrases.items() if verdict in counts]
 
 
-def _summary(table: pd.DataFrame, design: Design) -> Finding:
+def summary(table: pd.DataFrame, design: Design, noun: str = "word") -> Finding:
+    """How many rows of a trends table have each verdict. `noun` is what a row is."""
     verdicts = table.loc[table["change_p"].notna(), "verdict"]
     words, steady, unclear = (
-        plural(len(verdicts), "word"),
+        plural(len(verdicts), noun),
         (verdicts == "steady").sum(),
         (verdicts == "unclear").sum(),
     )
-    changes, lack = _changes(table, design), _shortage(table, design)
+    changes, lack = _changes(table, design), _shortage(table, design, noun)
     rest = f" For {steady:,}, a 1.5-fold change is ruled out." * bool(steady)
     rest += f" For {unclear:,}, a change is neither shown nor ruled out." * bool(unclear)
     if changes:

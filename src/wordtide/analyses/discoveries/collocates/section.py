@@ -1,0 +1,163 @@
+"""A term's collocates as findings, tables and one figure. Every share is the observed one in an era of the figure."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from wordtide.analyses.discoveries.collocates.measures import (
+    COLUMNS,
+    LEAST,
+    LEAST_TESTED,
+    PART_COLUMNS,
+    Collocates,
+)
+from wordtide.analyses.discoveries.collocates.windows import REACH
+from wordtide.figures import style
+from wordtide.phrasing import listing, number, percent, plural, quoted
+from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.stats.scan.table import ONE_DOCUMENT
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NAMED, DRAWN = 4, 6  # of each list, in a sentence and in the figure
+MOVES = {"gained": "rise", "lost": "fall"}
+OTHERS = "other"
+METHODS = (
+    f"Collocates were the words up to {REACH} to either side of a term within its sentence, ranked by logDice "
+    "(Rychlý 2008). The share of the term's uses that had each of the strongest near was tested as a word's rate "
+    "is, with q values among that term's collocates."
+)
+
+
+def no_collocates(term: str, reason: str) -> Section:
+    """The section of a term that has none, for this reason."""
+    empty = (
+        pd.DataFrame(columns=names) for names in (COLUMNS, ["era", *PART_COLUMNS], ["group", *PART_COLUMNS])
+    )
+    return Section(term, [Finding("too little data", reason)] * bool(reason), _tables(*empty))
+
+
+def collocate_section(term: str, found: Collocates) -> Section:
+    """`found` is for this term's hits."""
+    if found.table.empty:
+        reason = f"No word stands near {quoted(term)} {LEAST} times, so it has no collocates to list."
+        return no_collocates(term, reason * bool(found.uses))
+    section = Section(term, tables=_tables(found.table, found.by_era, found.by_group), methods=[METHODS])
+    lexical = found.table[found.table["kind"].isin(["content", "name"])]
+    if len(lexical):
+        strongest = listing(
+            f"{quoted(row.collocate)} ({number(row.log_dice)})" for row in lexical.head(NAMED).itertuples()
+        )
+        text = f"Among content words and names, the strongest collocates of {quoted(term)} by logDice are {strongest}."
+        section.findings.append(Finding("result", text))
+
+    shares, changes = found.era_near.div(found.era_uses, axis=0), found.changes
+    tested = changes[changes["p"].notna()]
+    section.findings.append(_summary(term, tested, len(changes)))
+    lists = {}
+    for move, verdict in MOVES.items() if len(tested) else ():
+        rows = tested[(tested["verdict"] == verdict) & (tested["top_document_share"] <= ONE_DOCUMENT)]
+        words = rows.loc[rows["token"].isin(lexical["collocate"]), "token"]
+        # Only where the first and last era bear the trend out do their shares illustrate it.
+        rise = (shares.iloc[-1] - shares.iloc[0])[words].to_numpy()
+        lists[move] = words[rise > 0 if verdict == "rise" else rise < 0].head(DRAWN).tolist()
+        if lists[move]:
+            section.findings.append(_moved(term, move, shares[lists[move][:NAMED]]))
+    moved = [word for words in lists.values() for word in words]
+    lists[OTHERS] = [word for word in lexical["collocate"] if word in shares and word not in moved][:DRAWN]
+    if len(shares) > 1 and any(lists.values()):
+        section.charts.append(_chart(term, lists, found))
+    return section
+
+
+def _summary(term: str, tested: pd.DataFrame, frequent: int) -> Finding:
+    if tested.empty:
+        lack = (
+            "its uses are from too few periods"
+            if frequent
+            else f"no word stands near it {LEAST_TESTED} times"
+        )
+        return Finding(
+            "too little data", f"Change in the collocates of {quoted(term)} cannot be tested: {lack}."
+        )
+    gained, lost = ((tested["verdict"] == verdict).sum() for verdict in MOVES.values())
+    opening = f"Of {plural(len(tested), 'collocate')} tested as a share of the uses of {quoted(term)},"
+    if gained or lost:
+        return Finding("change", f"{opening} {gained:,} gained ground and {lost:,} lost it (q < 0.05).")
+    return Finding("too little data", f"{opening} none was shown to gain or lose ground for good (q < 0.05).")
+
+
+def _moved(term: str, move: str, shares: pd.DataFrame) -> Finding:
+    told = listing(
+        f"{quoted(word)} ({percent(share.iloc[0])} to {percent(share.iloc[-1])})"
+        for word, share in shares.items()
+    )
+    eras = f"from {shares.index[0]} to {shares.index[-1]}"
+    return Finding("result", f"Collocates that {move} most, with their share of its uses {eras}: {told}.")
+
+
+def _tables(table: pd.DataFrame, by_era: pd.DataFrame, by_group: pd.DataFrame) -> list[ResultTable]:
+    note = (
+        f"`count` is how often the word stands within {REACH} words of the term, in its sentence. The strongest are "
+        "tested: `slope` is the change a year in the log odds that a use of the term has the word near."
+    )
+    within = "Counts and logDice are within each {}, in which the term has `uses`."
+    return [
+        ResultTable("collocates", "Collocates", table, note),
+        ResultTable("collocates_by_era", "The strongest collocates by era", by_era, within.format("era")),
+        ResultTable(
+            "collocates_by_group", "The strongest collocates by group", by_group, within.format("group")
+        ),
+    ]
+
+
+def _chart(term: str, lists: dict[str, list[str]], found: Collocates) -> Chart:
+    rows = [
+        (name, word, era, uses, found.era_near.at[era, word])
+        for name, words in lists.items()
+        for word in words
+        for era, uses in found.era_uses.items()
+    ]
+    data = pd.DataFrame(rows, columns=["list", "collocate", "era", "uses", "uses_with_collocate"])
+    data["share"] = data["uses_with_collocate"] / data["uses"]
+    named = {
+        "gained": "those that gained most",
+        "lost": "those that lost most",
+        OTHERS: "the strongest others",
+    }
+    caption = (
+        f"Collocates of {quoted(term)} over time: {listing(named[name] for name in lists if lists[name])}. A cell is "
+        "the observed percentage of the term's uses in that era that have the word near. It is darker the nearer it "
+        "is to the highest in its row."
+    )
+    size = 6.5, 0.9 + 0.21 * sum(map(len, lists.values()))
+    return Chart("collocates", caption, data, partial(draw_shares, term, data), size)
+
+
+def draw_shares(term: str, data: pd.DataFrame, figure: Figure) -> None:
+    """A row for each collocate and a column for each era, from the chart's data."""
+    eras, words = data.drop_duplicates("era"), data.drop_duplicates("collocate").reset_index()
+    shares = data["share"].to_numpy().reshape(len(words), len(eras))
+    shade = shares / shares.max(axis=1, keepdims=True)
+    axes = figure.add_subplot(title=f"% of the uses of {quoted(style.short(term, 40))} with each word near")
+    edges = np.arange(len(eras) + 1) - 0.5, np.arange(len(words) + 1) - 0.5
+    axes.pcolormesh(*edges, shade, cmap="Blues", vmin=0, vmax=1.9, edgecolors="white", lw=0.5)
+    for (row, column), share in np.ndenumerate(shares):
+        axes.text(column, row, percent(share)[:-1], ha="center", va="center", size=7.5, in_layout=False)
+    for name, rows in words.groupby("list", sort=False):
+        axes.axhline(rows.index[0] - 0.5, color="black", lw=0.8)
+        axes.text(len(eras) - 0.45, np.mean(rows.index), str(name), va="center", style="italic", size=8)
+    labels = [
+        f"{era.era.replace(' to ', ' to' + chr(10))}\n{plural(era.uses, 'use')}" for era in eras.itertuples()
+    ]
+    axes.set_xticks(range(len(eras)), labels, size=7.5)
+    axes.set_yticks(range(len(words)), [style.short(word, 20) for word in words["collocate"]], size=8)
+    axes.tick_params(length=0)
+    axes.grid(visible=False)
+    axes.spines[:].set_visible(False)
+    axes.invert_yaxis()

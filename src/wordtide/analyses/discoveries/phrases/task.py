@@ -1,0 +1,61 @@
+"""Tests the phrases as the words are tested, with false discoveries controlled among the phrases alone."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wordtide import layout
+from wordtide.analyses.discoveries.declaration import FOLDER
+from wordtide.analyses.discoveries.phrases.section import no_phrases, phrase_section
+from wordtide.analyses.trends.explorer import explorer_data
+from wordtide.analyses.trends.scan_task import design_of
+from wordtide.analyses.trends.sections.results import Results
+from wordtide.corpus.phrases.store import Phrases
+from wordtide.files.output import write_json
+from wordtide.job import Job
+from wordtide.phrasing import plural
+from wordtide.section import Section
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import cross_table
+from wordtide.stats.scan.scanner import scan
+
+LINES_A_PHRASE = 8
+EXPLORER_CELLS = 500_000  # a quarter of what the words may take of the report
+
+
+def run(job: Job) -> dict[str, Section]:
+    corpus = job.open_corpus()
+    phrases = Phrases.load(job.output / layout.PHRASES, corpus)
+    if not phrases.tokens:
+        return {FOLDER: no_phrases(corpus.streams.is_running_text, job.config.trends.min_count)}
+    job.say(f"Testing {plural(len(phrases.tokens), 'phrase')} for trends ...")
+    results = scan_phrases(phrases, design_of(job, corpus.counts, corpus.repeats), job.threads)
+    section, told = phrase_section(results)
+
+    numbers = [phrases.numbers[at] for at in pd.Index(phrases.tokens).get_indexer(told)]
+    lines = corpus.examples_of(numbers, results.counts(told), LINES_A_PHRASE)
+    job.save_lines({told[at]: found for at, found in lines.items()})
+
+    period = results.design.documents.period
+    pooling = cross_table(np.ones(len(period)), period, np.arange(len(period)))
+    table = results.table.assign(kind="phrase")
+    explorer = explorer_data(
+        table,
+        [],
+        lambda asked: sparse.csc_array(pooling @ results.counts(asked), dtype=int),
+        results.counts,
+        results.design,
+        EXPLORER_CELLS,
+    )
+    write_json(job.new(layout.PHRASE_EXPLORER), explorer["columns"])
+    return {FOLDER: section}
+
+
+def scan_phrases(phrases: Phrases, design: Design, threads: int = 1) -> Results:
+    """The scan of the phrases, without the groups and the textbook's shuffles, which only words get."""
+    design, index = replace(design, by=None, permutations=1), pd.Index(phrases.tokens)
+    scanned = scan(phrases.tokens, phrases.counts, design, threads, phrases.repeats)
+    kinds = dict(zip(phrases.tokens, phrases.kinds.tolist(), strict=True))
+    return Results(scanned, lambda asked: phrases.counts[:, index.get_indexer(asked)], design, {}, kinds)
