@@ -125,3 +125,10 @@ def test_limits_of_time_settle_a_stray_year_and_touch_no_other_row(with_a_stray)
     assert with_a_stray(**{"from": "195"}) == with_a_stray("F1") == (5, "")
     dates, note = with_a_stray(keep_strays=True)
     assert dates == 5 and "row 4 (195)" in note
+
+
+def test_days_are_quoted_as_the_days_that_the_data_have(analyse_table, tmp_path):
+    days = pd.date_range("2020-01-01", "2020-12-31")
+    pd.DataFrame({"day": days, **draw(np.linspace(0.1, 0.9, 366), 3)}).to_csv(tmp_path / "t.csv")
+    text = analyse_table(tmp_path / "t.csv", time="day", counts=["old", "new"]).findings[0].text
+    assert "between 2020-01-01 and" in text and "and 2020-12-31 (" in text

@@ -1,5 +1,6 @@
 """How the values of a set's predictor read in a sentence: as years, as days, or in the units of a column."""
 
+from calendar import isleap
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -30,7 +31,7 @@ class Clock:
     def value(self, time: float, extra_decimals: int = 0) -> str:
         """A fitted value, rounded."""
         if self.days and 1 <= time < 9999:
-            return str(date(int(time), 1, 1) + timedelta(365 * (time % 1)))
+            return str(date(int(time), 1, 1) + timedelta((365 + isleap(int(time))) * (time % 1)))
         decimals = self.decimals + extra_decimals
         return f"{round(time, decimals) + 0:.{decimals}f}"
 
