@@ -13,6 +13,8 @@ TEXT_FROM = "text_from"  # the metadata column in which a reader that had to cho
 DOCUMENT_ID = "newdoc id"  # the metadata column with the name that a CoNLL-U file gives a document
 # The layers: what can be known of the token at each position.
 FORM, LEMMA, TAG, SENTENCE = "form", "lemma", "tag", "sentence"
+HEAD, RELATION, FEATURES = "head", "relation", "features"  # of a dependency tree
+TOKEN_MARK = "\x01"  # in Penn brackets, stands before each leaf that is a token
 
 
 class Source(NamedTuple):
@@ -35,6 +37,11 @@ class Tagged:
     tags: list[str] = field(default_factory=list)
     # The token at which each sentence starts, and its id, if it has one.
     sentences: dict[int, str] = field(default_factory=dict, compare=False)
+    # Dependencies, for every token or for none. A head is so many tokens ahead, and a root's is 0.
+    heads: list[int] = field(default_factory=list, compare=False)
+    relations: list[str] = field(default_factory=list, compare=False)
+    features: list[str] = field(default_factory=list, compare=False)  # such as `Case=Acc|Number=Sing`
+    trees: list[str] = field(default_factory=list, compare=False)  # Penn brackets, with TOKEN_MARK
 
     def columns(self) -> tuple[list[str], list[str], list[str]]:
         """The forms, lemmas and tags."""

@@ -29,7 +29,10 @@ def read(entry: Entry, options: ReadOptions) -> Read:
 
 def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tuple[dict[str, str], Tagged]]:
     wanted = ["ID", "FORM", "LEMMA", *(["UPOS", "XPOS"] if tags == "upos" else ["XPOS", "UPOS"])]
-    id, form, lemma, tag, other_tag = (names.index(name) if name in names else -1 for name in wanted)
+    id, form, lemma, tag, other_tag, head, relation, features = (
+        names.index(name) if name in names else -1 for name in [*wanted, "HEAD", "DEPREL", "FEATS"]
+    )
+    start = 0  # the tokens before this sentence
     metadata: dict[str, str] = {}
     comments: dict[str, str] = {}  # since the last token
     sentence: str | None = ""  # its id, until its first token is read
@@ -37,18 +40,22 @@ def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tu
     for number, line in enumerate(lines, 1):
         cells = line.rstrip("\n").split("\t")
         cells.append("_")  # which stands in for any column that the file lacks
-        if len(cells) > width and (cells[id].isdigit() or (id < 0 and line.strip() and line[:2] != "# ")):
+        if len(cells) > width and (cells[id].isdecimal() or (id < 0 and line.strip() and line[:2] != "# ")):
             if comments:
                 if tagged.forms and _starts_a_document(comments, metadata):
                     yield metadata, tagged
-                    tagged = Tagged()
+                    tagged, start = Tagged(), 0
                 metadata, comments = _updated(metadata, comments, not tagged.forms), {}
             if sentence is not None:
                 tagged.start_sentence(sentence)
-                sentence = None
+                sentence, start = None, len(tagged.forms)
             tagged.forms.append(cells[form])
             tagged.lemmas.append(cells[lemma] if cells[lemma] != "_" else "")
             tagged.tags.append(cells[tag] if cells[tag] != "_" else cells[other_tag].strip("_"))
+            own = int(cells[id]) if id >= 0 else len(tagged.forms) - start
+            tagged.heads.append(int(cells[head]) - own if _is_token_number(cells[head]) else 0)
+            tagged.relations.append(cells[relation].strip("_"))
+            tagged.features.append(cells[features].strip("_"))
         elif line[0] == "#":
             key, equals, value = line.lstrip("# ").removeprefix("meta::").partition("=")
             key = key.strip().replace("newdoc_id", DOCUMENT_ID)
@@ -65,6 +72,10 @@ def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tu
         if not number & 0xFFFF:
             check_tokens(tagged)
     yield metadata, tagged
+
+
+def _is_token_number(cell: str) -> bool:
+    return cell.isdecimal() and cell != "0" and len(cell) < 9
 
 
 def _is_newdoc(comments: dict[str, str]) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.limits import MARKUP_BYTES
-from wordtide.corpus.model import Document, Record, Tagged
+from wordtide.corpus.model import TOKEN_MARK, Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers.text import read_text
 from wordtide.corpus.readers.token_lines import SIGNS
@@ -35,8 +35,9 @@ LEAVES_SAMPLED = 2000
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    """The file's leaves, without traces, empty categories and the annotators' notes."""
+    """The file's trees. Its tokens are their leaves, without traces, empty categories and the annotators' notes."""
     text, encoding = read_text(entry, options, MARKUP_BYTES)
+    text = text.replace(TOKEN_MARK, "")
     if "/*" in text or "/~*" in text:
         text = _COMMENT.sub("", text)
     for labels, tagged in _letters(_trees(text), _lemma_sign(text)):
@@ -55,7 +56,7 @@ def _trees(text: str) -> list[str]:
     signs = np.frombuffer(data, np.uint8)
     brackets = np.flatnonzero((signs == ord("(")) | (signs == ord(")")))
     depth = np.cumsum(np.where(signs[brackets] == ord("("), 1, -1))
-    if not _LEAF.search(text) or depth[-1]:
+    if not _LEAF.search(text) or depth[-1] or depth.min() < 0:
         raise UserError("damaged Penn brackets: there are none, or they do not pair up")
     return [data[start:end].decode() for start, end in pairwise([0, *(brackets[depth == 0] + 1).tolist()])]
 
@@ -69,8 +70,11 @@ def _letters(trees: list[str], lemma_sign: str) -> Iterator[tuple[list[tuple[str
             if tagged.forms:
                 yield labels, tagged
             labels, tagged = own, Tagged()
-        leaves = _LEAF.findall(_METADATA.sub("", tree) if "(METADATA" in tree else tree)
-        if tokens := list(filter(None, map(_token, leaves, repeat(lemma_sign)))):
+        pieces = _LEAF.split(_METADATA.sub("", tree) if "(METADATA" in tree else tree)
+        leaves = list(map(_leaf, pieces[1::2], repeat(lemma_sign)))
+        pieces[1::2] = [marked for marked, _ in leaves]
+        tagged.trees.append("".join(pieces))
+        if tokens := [token for _, token in leaves if token]:
             tagged.start_sentence(named[1] if (named := _ID.match(tree, max(tree.rfind("(ID"), 0))) else "")
             for column, cells in zip(tagged.columns(), zip(*tokens, strict=True), strict=True):
                 column += cells
@@ -85,6 +89,12 @@ def _lemma_sign(text: str) -> str:
 
 
 @lru_cache(1 << 17)
+def _leaf(leaf: str, lemma_sign: str) -> tuple[str, tuple[str, str, str] | None]:
+    """A tag and its leaf in brackets, marked if it is a token, and that token."""
+    token = _token(leaf, lemma_sign)
+    return f"({(' ' + TOKEN_MARK if token else ' ').join(leaf.split())})", token
+
+
 def _token(leaf: str, lemma_sign: str) -> tuple[str, str, str] | None:
     """A leaf's form, lemma and tag. None for traces, empty subjects and the annotators' notes."""
     tag, form = leaf.split()

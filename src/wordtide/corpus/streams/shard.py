@@ -17,7 +17,8 @@ class Shard:
     """Some documents' tokens. A type is a form as written. Type 0 is empty, and stands around each document.
 
     Annotation lies beside the stream in `layers`, arrays of the same length that are 0 where nothing is known.
-    A layer with `labels` holds numbers of those: of lemmas, tags, or sentences, whose labels are their ids.
+    A layer with `labels` holds numbers of those: of lemmas, tags, relations, features, or sentences, whose labels
+    are their ids. The layer of heads has none: it says how far ahead each token's head is, within its sentence.
     """
 
     packed_types: np.ndarray
@@ -28,6 +29,7 @@ class Shard:
     totals: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     layers: dict[str, np.ndarray] = field(default_factory=dict)
     labels: dict[str, np.ndarray] = field(default_factory=dict)  # packed like the types; the first is empty
+    trees: dict[str, np.ndarray] = field(default_factory=dict)  # the fields of `Constituents`, if any
 
     def layer(self, name: str) -> np.ndarray:
         """A number for each position: all 0, if this shard lacks the layer."""
