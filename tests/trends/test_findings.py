@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.stats import false_discovery_control
 
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.analyses.trends.sections.results import Results
-from wordtide.analyses.trends.sections.terms import term_sections
 from wordtide.analyses.trends.sections.vocabulary import trends_section
+from wordtide.analyses.trends.terms.section import term_sections
 from wordtide.corpus.model import Documents, Periods
 from wordtide.corpus.repeats.store import Repeats
 from wordtide.stats.scan.design import Design, reference_words
@@ -154,13 +155,14 @@ def analyse(study, width):
         design,
         concepts,
         {},
+        terms=words,
     )
     study.table = study.results.table.set_index("token")
     by_period = sparse.csc_array(study.counts.groupby(period).sum().to_numpy())
     overview = overview_section(
         documents, by_period, words, Repeats.without_text(documents, counts), design.adjust
     )
-    return [overview, trends_section(study.results), *term_sections(study.results, words).values()]
+    return [overview, trends_section(study.results), *term_sections(study.results, {}).values()]
 
 
 def agrees(written, value):
@@ -264,6 +266,18 @@ class Audit:
         self.strike(
             "“([a-z ]+)” #%",
             lambda word, n: agrees(n, 100 * study.counts[word].sum() / study.counts["both"].sum()),
+        )
+        self.strike(
+            r"(risen|fallen) on the whole \(term_q ([=<]) #, among the # terms alone\)",
+            lambda way, sign, n, k: (
+                is_evidence(
+                    sign,
+                    n,
+                    false_discovery_control(p := study.table["p"].dropna())[list(p.index).index(self.word)],
+                )
+                and agrees(k, len(p))
+                and (way == "risen") == (study.table["slope"][self.word] > 0)
+            ),
         )
         if "fitted slope" in self.text and self.word:
             q = study.results.differences.set_index("token")["q"][self.word]

@@ -9,8 +9,8 @@ from scipy import sparse
 from benchmarks.calibration.scenarios import dated
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.analyses.trends.sections.results import Results
-from wordtide.analyses.trends.sections.terms import term_sections
 from wordtide.analyses.trends.sections.vocabulary import trends_section
+from wordtide.analyses.trends.terms.section import term_sections
 from wordtide.corpus.repeats.store import Repeats
 from wordtide.figures.render import as_bytes, as_figure
 from wordtide.stats.scan.design import Design
@@ -25,9 +25,14 @@ def analyse(words, design, terms=(), concepts=None):
     names = list(words)
     scanned = scan(names, counts, design)
     results = Results(
-        scanned, lambda asked: counts[:, list(map(names.index, asked))], design, concepts or {}, {}
+        scanned,
+        lambda asked: counts[:, list(map(names.index, asked))],
+        design,
+        concepts or {},
+        {},
+        terms=[*terms, *(concepts or {})],
     )
-    return trends_section(results), term_sections(results, [*terms, *results.concepts])
+    return trends_section(results), term_sections(results, {})
 
 
 def said(section):

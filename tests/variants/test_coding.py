@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
+from wordtide.corpus.hits.coding import apply_coding, read_coding
 
 
 def test_a_coded_file_is_read_however_its_values_were_typed(tmp_path):

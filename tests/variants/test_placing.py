@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordtide import UserError
-from wordtide.analyses.variants.sources.placing import agreement
+from wordtide.corpus.hits.placing import agreement
 
 MADE = Path(__file__).parents[1] / "archive" / "made_by_0.2.0.tar.xz"
 

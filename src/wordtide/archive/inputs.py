@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from importlib import import_module
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +32,10 @@ def rewritten_inputs(
 
     The name comes from the setting, not the file. `settings`, the config as a dict, is changed to use it.
     """
-    for place, group in config.groups().items():
-        section, _, name = place.partition(".")
-        entry = settings[section][name] if name else settings[section]
+    for keys, group in config.groups().items():
+        if not group.files():
+            continue
+        section, entry = keys[0], reduce(getitem, keys, settings)
         named = {key: [value] for key, value in entry.items() if value in group.files()}
         if group is config.corpus and group.metadata:  # perhaps several tables, which become one
             named["metadata"] = group.metadata_files()
@@ -42,7 +45,7 @@ def rewritten_inputs(
                 ending, content = "csv", _as_csv(_needed(config, section, group, path), screen)
             else:
                 ending, content = _core_input(config, screen, key, path)
-            entry[key] = "/".join(["inputs", section, *[safe_name(name)] * bool(name), f"{key}.{ending}"])
+            entry[key] = "/".join(["inputs", *map(safe_name, keys), f"{key}.{ending}"])
             yield paths, entry[key], content
 
 

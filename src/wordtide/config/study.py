@@ -1,7 +1,8 @@
 """The whole config of a study."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, reduce
+from operator import getitem
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, create_model, field_validator, model_validator
@@ -58,18 +59,13 @@ class Config(Settings):
             )
         return self
 
-    def groups(self) -> dict[str, Settings]:
-        """Each group of settings by its place, such as "tokens" or "variants.future"."""
-        found: dict[str, Any] = dict(self)
-        for key, value in self:
-            found |= (
-                {f"{key}.{name}": each for name, each in value.items()} if isinstance(value, dict) else {}
-            )
-        return {place: group for place, group in found.items() if isinstance(group, Settings)}
+    def groups(self) -> dict[tuple[str, ...], Settings]:
+        """Each group of settings by the keys that lead to it, such as ("tokens",) or ("variants", "future")."""
+        return {keys: group for keys, group in _within(self, ()) if keys}
 
     def files_by_place(self) -> dict[str, list[str]]:
         """The files that the settings name, besides the corpus itself, by where they are named."""
-        return {place: group.files() for place, group in self.groups().items()}
+        return {".".join(keys): group.files() for keys, group in self.groups().items()}
 
     def files(self) -> list[str]:
         return [path for paths in self.files_by_place().values() for path in paths]
@@ -81,16 +77,22 @@ class Config(Settings):
     def with_paths(self, move: Callable[[str], str]) -> "Config":
         """The same settings with `move` applied to every input path."""
         settings = self.model_dump(exclude_none=True)
-        for place, paths in self.files_by_place().items():
-            group, _, name = place.partition(".")
-            for path in paths:
-                entry = settings[group][name] if name else settings[group]
+        for keys, group in self.groups().items():
+            for path in group.files():
+                entry = reduce(getitem, keys, settings)
                 entry.update({key: move(path) for key, value in entry.items() if value == path})
         if self.corpus:
             settings["corpus"]["path"] = [move(path) for path in self.corpus.path]
             if (tables := self.corpus.metadata_files()) not in ([], [self.corpus.metadata]):
                 settings["corpus"]["metadata"] = list(map(move, tables))
         return Config.of(settings)
+
+
+def _within(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Settings]]:
+    if isinstance(value, Settings):
+        yield keys, value
+    for key, inner in dict(value).items() if isinstance(value, Settings | dict) else ():
+        yield from _within(inner, (*keys, key))
 
 
 @cache

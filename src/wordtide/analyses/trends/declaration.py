@@ -4,25 +4,33 @@ from collections.abc import Iterator
 
 from wordtide.analyses import marks
 from wordtide.analyses.trends.settings import TrendSettings
-from wordtide.config.declarations import Analysis, Task
+from wordtide.config.declarations import Analysis, Screened, Task
 from wordtide.config.study import Config
 from wordtide.errors import placed
 from wordtide.layout import PRIVATE, TERMS
 
 SCAN = f"{PRIVATE}/scan"
+MAKEUP = "counts/term_{}.parquet"
+MAKEUP_COLUMNS = {
+    "types": ["term", "type", "count"],
+    "parts": ["term", "role", "part", "period", "count"],
+    "uses": ["term", "document", "type", "count"],
+}
 
 
 def _tasks(config: Config) -> Iterator[Task]:
     if not (corpus := config.corpus):
         return
-    trends, asked = config.trends, {"terms", "concepts"}
+    trends, asked = config.trends, {"terms", "concepts", "listed_hits"}
     yield Task(
         "terms",
-        f"{__package__}.terms_task",
-        needs=["counts", "repeats"],
+        f"{__package__}.terms.task",
+        needs=["counts", "repeats", "kinds"],
         settings=trends.model_dump(include=asked),
+        files=trends.coded_files(),
         reads_text=True,
         free_of_text=[TERMS],
+        screened=[Screened(MAKEUP.format(kind), columns) for kind, columns in MAKEUP_COLUMNS.items()],
     )
     yield Task(
         "scan",
@@ -54,15 +62,24 @@ def _validate(config: Config) -> None:
 
 
 def _check(config: Config) -> None:
-    from wordtide.corpus.queries.syntax import parse
+    from wordtide.corpus.queries.syntax import is_context, parse, parse_context
     from wordtide.corpus.tokens.tokenizers import Tokenizer
 
-    queries = {"trends.terms": config.trends.terms}
-    queries |= {f"trends.concepts.{name}": members for name, members in config.trends.concepts.items()}
-    for place, texts in queries.items():
+    typed = [("trends.terms", config.trends.terms, [])]
+    typed += [(f"trends.concepts.{name}", c.queries, c.exclude) for name, c in config.trends.concepts.items()]
+    for place, queries, patterns in typed:
         with placed(place):
-            for text in texts:
-                parse(text, Tokenizer.of(config.tokens))
+            for query in queries:
+                parse(query, Tokenizer.of(config.tokens))
+            for pattern in patterns:
+                (parse_context if is_context(pattern) else parse)(pattern, Tokenizer.of(config.tokens))
 
 
-ANALYSIS = Analysis(order=10, settings=TrendSettings, tasks=_tasks, validate=_validate, check=_check)
+ANALYSIS = Analysis(
+    order=10,
+    settings=TrendSettings,
+    tasks=_tasks,
+    validate=_validate,
+    check=_check,
+    needed=f"{__package__}.terms.needed",
+)

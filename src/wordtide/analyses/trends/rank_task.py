@@ -8,8 +8,9 @@ from wordtide.analyses.trends.declaration import SCAN
 from wordtide.analyses.trends.explorer import explorer_data
 from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.sections.results import Results
-from wordtide.analyses.trends.sections.terms import term_sections
 from wordtide.analyses.trends.sections.vocabulary import trends_section
+from wordtide.analyses.trends.terms.makeup import load_makeups
+from wordtide.analyses.trends.terms.section import term_sections
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.kinds.names import KINDS
@@ -52,7 +53,7 @@ def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[st
     kinds = dict(zip(terms.token_number, KINDS[corpus.kinds].tolist(), strict=True))
     column = design.by[0] if design.by else ""
     styles = marks.group_styles(job.config, column, design.documents.metadata.get(column, []))
-    results = Results(scanned, terms.by_document, design, terms.concepts, kinds, styles)
-    by_term = term_sections(results, terms.names)
+    results = Results(scanned, terms.by_document, design, terms.concepts, kinds, styles, terms=terms.names)
+    by_term = term_sections(results, load_makeups(job.output, terms.names))
     of_terms = {folder: by_term[term] for term, folder in layout.term_folders(terms.names).items()}
     return {"trends": trends_section(results), **of_terms}

@@ -3,10 +3,10 @@
 import numpy as np
 
 from wordtide import layout
-from wordtide.analyses.variants.sources.coding import apply_coding, read_coding
 from wordtide.analyses.variants.sources.forms import find_forms
-from wordtide.analyses.variants.sources.hits import for_export, hit_frame, observe
-from wordtide.analyses.variants.sources.placing import place
+from wordtide.analyses.variants.sources.hits import observe, set_frame
+from wordtide.corpus.hits.coding import coded_hits
+from wordtide.corpus.hits.listing import for_export
 from wordtide.job import Job
 from wordtide.phrasing import quoted
 
@@ -20,15 +20,13 @@ def run(job: Job) -> None:
     corpus = job.open_corpus()
     streams, documents = corpus.streams, corpus.documents
     found = find_forms(streams, settings)
-    frame, notes = hit_frame(streams, documents, found, settings), found.notes
+    frame, notes = set_frame(streams, documents, found, settings), found.notes
     if settings.coded:
-        coding = read_coding(settings.coded)
         wider = (
             find_forms(streams, settings.model_copy(update={"exclude": []})) if settings.exclude else found
         )
         excluded = wider.hits.take(~np.isin(wider.hits.start, found.hits.start))
-        places = place(coding.anchors, streams, documents, found.hits, excluded)
-        frame, coding_notes = apply_coding(frame, coding, places)
+        frame, coding_notes = coded_hits(settings.coded, frame, streams, documents, found.hits, excluded)
         notes += coding_notes
     observations, observed = observe(
         frame, corpus.origins(found.hits), documents, settings, job.corpus, notes

@@ -13,6 +13,11 @@ from wordtide.corpus.counts.store import Counts
 ByDocument = Callable[[Counts, np.ndarray], sparse.csc_array]  # documents x the tokens with these numbers
 
 
+def word_label(token: str) -> str:
+    """What a word is called where a term or a concept has taken its name."""
+    return f"{token} (the word)"
+
+
 @dataclass
 class Terms:
     """A label is a term, a concept, a concept's member, or a token of the vocabulary."""
@@ -40,7 +45,7 @@ class Terms:
 
     def label(self, token: str) -> str:
         """A concept may be named after a word, as in `epidemic: [cholera, plague]`. The word then gives way."""
-        return f"{token} (the word)" if token in self.own else token
+        return word_label(token) if token in self.own else token
 
     @cached_property
     def token_number(self) -> dict[str, int]:

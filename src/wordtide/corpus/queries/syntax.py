@@ -46,6 +46,11 @@ def parse(query: str, tokenizer: Tokenizer) -> list[Sequence]:
     return sequences
 
 
+def is_context(pattern: str) -> bool:
+    """Whether it has a _ for the hit, and so is not a query."""
+    return ("_", False) in _elements(pattern)
+
+
 def parse_context(pattern: str, tokenizer: Tokenizer) -> tuple[list[Sequence], list[Sequence]]:
     """The sequences that may stand before a hit, and those that may follow it, for a pattern with a _."""
     elements = _elements(pattern)

@@ -4,7 +4,7 @@ from wordtide import layout
 from wordtide.analyses.discoveries.collocates.measures import CollocateFinder
 from wordtide.analyses.discoveries.collocates.section import collocate_section, no_collocates
 from wordtide.analyses.trends.scan_task import design_of
-from wordtide.analyses.trends.terms_task import hits_of
+from wordtide.analyses.trends.terms.finding import find_terms
 from wordtide.corpus.counts.terms import Terms
 from wordtide.files.output import read_json
 from wordtide.job import Job
@@ -19,10 +19,6 @@ def run(job: Job) -> dict[str, Section]:
         reason = "N-gram counts have no running text, so collocates cannot be found in them."
         return {folder: no_collocates(name, reason) for name, folder in folders.items()}
     finder, sections = CollocateFinder(corpus, design_of(job, corpus.counts, corpus.repeats)), {}
-    for name, folder in folders.items():
-        if name in terms.own:
-            hits = hits_of(corpus, job.config.trends.concepts.get(name, [name]))
-        else:
-            hits = corpus.hits_of_token(terms.token_number[name])
-        sections[folder] = collocate_section(name, finder.of(hits))
+    for term in find_terms(corpus, job.config.trends):
+        sections[folders[term.name]] = collocate_section(term.name, finder.of(term.hits))
     return sections

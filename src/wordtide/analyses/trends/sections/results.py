@@ -13,6 +13,7 @@ from scipy import sparse
 from wordtide.analyses.trends.sections.courses import contributions
 from wordtide.analyses.trends.sections.kinds import QUERY
 from wordtide.analyses.trends.sections.sentences import standardised
+from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
 from wordtide.stats.scan.table import group_differences, group_table, trend_table
@@ -28,10 +29,13 @@ class Results:
     concepts: dict[str, list[str]]
     kinds: dict[str, str]  # of the words; any other row is a query
     styles: dict[str, int] = field(default_factory=dict)  # of the groups of `by`
+    terms: list[str] = field(default_factory=list, kw_only=True)  # and the concepts
 
     @cached_property
     def table(self) -> pd.DataFrame:
         table = trend_table(self.scanned["trends"])
+        term_q = benjamini_hochberg(table["p"].where(table["token"].isin(self.terms)))
+        table.insert(list(table).index("change_q") + 1, "term_q", term_q)
         return table.assign(kind=pd.array([self.kinds.get(token, QUERY) for token in table["token"]], "str"))
 
     @cached_property

@@ -86,7 +86,7 @@ def _verdict(course: Course) -> str:
     if design.least_p >= LEVEL:
         return f"{_occurrences(row)}, but the corpus has too few {design.units} to tell a change from chance."
     text = f"{_occurrences(row)}, and a change is neither shown ({figure}) nor ruled out."
-    if row.p < LEVEL:
+    if row.p < LEVEL and not getattr(row, "term_q", 1) < LEVEL:  # a term's own section says more
         lean = "rise" if row.slope > 0 else "fall"
         return f"{text} A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
     return text

@@ -1,4 +1,4 @@
-"""A variant set's hits as a table that users can code, and as observations for the models."""
+"""A variant set's hits with their contexts, and as observations for the models."""
 
 import numpy as np
 import pandas as pd
@@ -6,67 +6,37 @@ import pyarrow as pa
 
 from wordtide.analyses.variants.declaration import OBSERVED
 from wordtide.analyses.variants.settings import VariantSettings
-from wordtide.analyses.variants.sources.coding import OWN_COLUMNS
 from wordtide.analyses.variants.sources.forms import FormHits
-from wordtide.analyses.variants.sources.hit_ids import hit_ids, written
 from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.choices.observations import OWN_DATE
 from wordtide.corpus.choices.times import middle_of
 from wordtide.corpus.counts.documents import METADATA
+from wordtide.corpus.hits.coding import OWN_COLUMNS
+from wordtide.corpus.hits.listing import hit_frame
 from wordtide.corpus.model import Documents
-from wordtide.corpus.queries.concordance import as_text, sides
-from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.search import Streams
 from wordtide.files import arrow
 from wordtide.files.anonymous import anonymous
 from wordtide.files.dates import read_date
 from wordtide.files.names import find_name
-from wordtide.files.output import as_arrow
 from wordtide.files.values import merged, recoding
 from wordtide.files.where import matching
 
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
 ORIGIN = " origin"  # no column of a user's starts with a space
-ROWS_AT_ONCE = 500_000
 
 
-def hit_frame(
+def set_frame(
     streams: Streams, documents: Documents, found: FormHits, settings: VariantSettings
 ) -> pd.DataFrame:
-    """A row a hit, with no running text."""
-    hits = found.hits
-    context = np.full(len(hits.start), len(settings.contexts))
+    """The `hit_frame` of a set, with each hit's context and item."""
+    context = np.full(len(found.hits.start), len(settings.contexts))
     for at, patterns in reversed(list(enumerate(settings.contexts.values()))):
-        context[streams.fits(hits, patterns)] = at
-    return pd.DataFrame(
-        {
-            "hit": pd.array(written(hit_ids(streams, documents, hits)), "str"),
-            "id": pd.Categorical.from_codes(
-                hits.document, pd.Index(pd.array(arrow.column(documents.id), "str"))
-            ),
-            "form": pd.Categorical.from_codes(hits.group, pd.Index(list(settings.forms))),
-            "keep": True,
-            "set_context": pd.Categorical.from_codes(context, pd.Index([*settings.contexts, ""])),
-            "set_item": pd.array(found.items, "str"),
-            "set_count": hits.weight,
-        }
+        context[streams.fits(found.hits, patterns)] = at
+    return hit_frame(streams, documents, found.hits, list(settings.forms)).assign(
+        set_context=pd.Categorical.from_codes(context, pd.Index([*settings.contexts, ""])),
+        set_item=pd.array(found.items, "str"),
     )
-
-
-def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.DataFrame) -> pa.Table:
-    """hits.csv. A column that would say nothing is left out."""
-    unused = [name for name in ("set_context", "set_item") if (frame[name] == "").all()]
-    unused += ["set_count"] if streams.is_running_text else []
-    table = as_arrow(frame.drop(columns=[*unused, "keep"]))
-    columns = dict(zip(table.column_names, table.columns, strict=True))
-    columns["date"] = arrow.column(documents.date).take(hits.document)
-    columns["set_form"] = pa.array(list(frame["form"].cat.categories)).take(hits.group)
-    columns["keep"] = pa.array(["no", "yes"]).take(frame["keep"].to_numpy(np.int8))
-    blocks = [hits.take(slice(at, at + ROWS_AT_ONCE)) for at in range(0, len(frame) or 1, ROWS_AT_ONCE)]
-    texts = [
-        {side: as_text(streams, types) for side, types in sides(streams, block).items()} for block in blocks
-    ]
-    columns |= {side: pa.chunked_array([text[side] for text in texts]) for side in texts[0]}
-    return pa.table({name: columns[name] for name in [*OWN_COLUMNS, *columns] if name in columns})
 
 
 def observe(

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.placing import UNPLACED
+from wordtide.corpus.hits.placing import UNPLACED, place
+from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.tables import read_table
@@ -40,6 +42,14 @@ class Coding(NamedTuple):
     path: str
     anchors: pd.DataFrame  # `hit`, and whichever other ANCHORS the user kept
     verdicts: pd.DataFrame  # `keep`, `form` where the file has that column, and the user's own columns
+
+
+def coded_hits(
+    path: str, frame: pd.DataFrame, streams: Streams, documents: Documents, hits: Hits, excluded: Hits
+) -> tuple[pd.DataFrame, list[str]]:
+    """The hits' frame with the decisions of the coded file at `path`, and notes. `excluded` need none."""
+    coding = read_coding(path)
+    return apply_coding(frame, coding, place(coding.anchors, streams, documents, hits, excluded))
 
 
 def read_coding(path: str) -> Coding:
@@ -78,7 +88,7 @@ def apply_coding(hits: pd.DataFrame, coding: Coding, places: np.ndarray) -> tupl
     _refuse_unplaced(coding, places == UNPLACED)
     if len(places) and (places < 0).all():
         raise UserError(
-            f"No row of {coding.path} is a hit of this set. Is it a copy of another set's hits.csv?"
+            f"No row of {coding.path} is a hit of this set or term. Is it a copy of another's hits.csv?"
         )
     placed = coding.verdicts.set_index(places, append=True)[places >= 0]
     placed = placed[~placed.reset_index(level=1).duplicated().to_numpy()]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.hit_ids import letters, letters_in
+from wordtide.corpus.hits.ids import letters, letters_in
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.search import Hits, Streams
 

@@ -11,6 +11,9 @@ from wordtide.analyses.trends.figures import draw_groups, draw_term, draw_textbo
 from wordtide.analyses.trends.sections.courses import courses
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding, figure_key, standardised
+from wordtide.analyses.trends.terms.makeup import Makeup
+from wordtide.analyses.trends.terms.parts import add_parts
+from wordtide.analyses.trends.terms.productivity import add_productivity
 from wordtide.phrasing import evidence, listing, number, percent, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import Design
@@ -34,9 +37,9 @@ GROUP_COLUMNS = [
 ]
 
 
-def term_sections(results: Results, names: list[str]) -> dict[str, Section]:
-    """`names` are the terms and the concepts."""
-    if not (names := list(dict.fromkeys(names))):
+def term_sections(results: Results, makeups: dict[str, Makeup]) -> dict[str, Section]:
+    """For the terms and the concepts, by name."""
+    if not (names := results.terms):
         return {}
     design, counts = results.design, sparse.csc_array(results.counts(names))
     rows = results.table.set_index("token", drop=False).loc[names]
@@ -46,17 +49,41 @@ def term_sections(results: Results, names: list[str]) -> dict[str, Section]:
     for place, course in enumerate(courses(rows, counts, design)):
         row = course.row
         section = sections[row.token] = Section(row.token, [course_finding(course, headline=True)])
+        section.findings += _among_the_terms(row, results)
+        members = len(results.concepts.get(row.token, [row.token]))
+        if row.count and row.token in results.concepts:
+            _add_members(section, results.members[row.token], results.ends_note)
+        if makeup := makeups.get(row.token):
+            add_parts(section, course, makeup, members)
         if not row.count:
             continue
         data, caption = course.frame(), f"{quoted(row.token)} over time. {figure_key([course])}"
         section.charts.append(Chart("trend", caption, data, partial(draw_term, data), (6.5, 3.0)))
         if len(design.years) > 1:
             section.charts.append(_textbook_chart(row, by_period[place], slopes[place], design))
-        if row.token in results.concepts:
-            _add_members(section, results.members[row.token], results.ends_note)
+        if makeup:
+            add_productivity(section, makeup, design)
         if design.by:
             _add_groups(section, results, counts[:, [place]], design.by[0])
     return sections
+
+
+def _among_the_terms(row: Any, results: Results) -> list[Finding]:
+    """A trend that the correction for the whole vocabulary hides, and that for the terms alone does not."""
+    if not row.term_q < LEVEL <= row.q:
+        return []
+    tested = int(results.table["term_q"].count())
+    chosen, among = ("this term was", "for it alone")
+    if tested > 1:
+        chosen, among = "the terms were", f"among the {tested:,} terms alone"
+    text = (
+        f"Only if {chosen} chosen before the data were seen, {quoted(row.token)} can be said to have "
+        f"{'risen' if row.slope > 0 else 'fallen'} on the whole ({evidence(row.term_q, 'term_q')}, {among})"
+    )
+    scanned = results.scanned["trends"].set_index("token").loc[row.token]
+    if scanned["mix"] and not scanned["mix_p"] < LEVEL:
+        text += f", and even then that cannot be told from the shifting mix of {scanned['mix']}"
+    return [Finding("result", text + ".")]
 
 
 def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:
@@ -97,7 +124,8 @@ def _histogram(values: np.ndarray, bins: int) -> pd.DataFrame:
 def _add_members(section: Section, members: pd.DataFrame, note: str) -> None:
     ranked = members.sort_values("count", ascending=False, kind="stable")
     shares = listing(f"{quoted(row.member)} {percent(row.share)}" for row in ranked.itertuples())
-    section.findings.append(Finding("result", f"The concept's count is made up of {shares}."))
+    if len(members) > 1:
+        section.findings.append(Finding("result", f"The concept's count is made up of {shares}."))
     section.tables.append(ResultTable("members", "What each member adds", members, note))
 
 

@@ -6,8 +6,8 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.sources.hit_ids import as_numbers, hit_ids, token_ids
-from wordtide.analyses.variants.sources.surroundings import Context, Surroundings
+from wordtide.corpus.hits.ids import as_numbers, hit_ids, token_ids
+from wordtide.corpus.hits.surroundings import Context, Surroundings
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.search import Hits, Streams
 

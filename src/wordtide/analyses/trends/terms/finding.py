@@ -1,0 +1,86 @@
+"""The hits of each term and concept, less those that the user excludes or strikes out."""
+
+from collections.abc import Iterator
+from itertools import filterfalse
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wordtide.analyses.trends.settings import ConceptSettings, TrendSettings
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.terms import word_label
+from wordtide.corpus.hits.coding import coded_hits
+from wordtide.corpus.hits.listing import hit_frame
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.syntax import is_context, plain_word
+from wordtide.errors import placed
+from wordtide.phrasing import plural, quoted
+
+
+class TermHits(NamedTuple):
+    """One term's or concept's hits. A hit's group is its query."""
+
+    name: str
+    queries: list[str]
+    hits: Hits  # those that count
+    notes: list[str]
+    is_token: bool = False  # the vocabulary has its counts
+    coded: tuple[Hits, pd.DataFrame] | None = None  # all that the user could code, with the decisions
+
+
+def find_terms(corpus: Corpus, settings: TrendSettings) -> Iterator[TermHits]:
+    """The terms, and then the concepts. Two terms that are counted as one token are one."""
+    lexicon, spellings = corpus.streams.lexicon, dict[tuple[str, bool], list[str]]()
+    for term in settings.terms:
+        word = plain_word(term, lexicon.tokenizer)
+        token = word and corpus.token_for(word)
+        spellings.setdefault((token or term, bool(token)), []).append(term)
+    for (name, is_token), typed in spellings.items():
+        if is_token:
+            hits = corpus.hits_of_token(corpus.counts.number[name])
+            others = [term for term in typed if lexicon.typed(term) != name]
+            notes = [f"The term {quoted(term)} is counted as {quoted(name)}." for term in others]
+            label = word_label(name) if name in settings.concepts else name
+            yield TermHits(label, [name], hits._replace(group=0 * hits.group), notes, is_token)
+            continue
+        found = _search(corpus, name, ConceptSettings(queries=[name]))
+        if len(found.hits.start) and plain_word(name, lexicon.tokenizer):
+            found.notes.append(
+                f"The filters leave {quoted(name)} out of the totals. As a term it is counted all the same."
+            )
+        yield found
+    for name, concept in settings.concepts.items():
+        with placed(f"trends.concepts.{name}"):
+            found = _search(corpus, name, concept)
+        yield found
+
+
+def _search(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHits:
+    streams, queries = corpus.streams, concept.queries
+    hits = streams.find([[query] for query in queries])
+    hits = hits.take(corpus.counts.all_documents.tokens[hits.document] > 0)
+    idle = [queries[at] for at in np.setdiff1d(np.arange(len(queries)), hits.group)]
+    notes = [f"{quoted(query)} has no hits.{streams.why_no_hits([query])}" for query in idle]
+    is_excluded = _excluded(streams, hits, concept.exclude)
+    if concept.exclude:
+        out, total = int(hits.weight[is_excluded].sum()), int(hits.weight.sum())
+        notes.append(f"{quoted(name)}: `exclude` left out {out:,} of {plural(total, 'hit')}.")
+    hits, excluded = hits.take(~is_excluded), hits.take(is_excluded)
+    if not concept.coded:
+        return TermHits(name, queries, hits, notes)
+    frame = hit_frame(streams, corpus.documents, hits, queries)
+    frame, coding_notes = coded_hits(concept.coded, frame, streams, corpus.documents, hits, excluded)
+    kept = hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(frame["keep"].to_numpy())
+    notes += [f"{quoted(name)}: {note}" for note in coding_notes]
+    return TermHits(name, queries, kept, notes, coded=(hits, frame))
+
+
+def _excluded(streams: Streams, hits: Hits, patterns: list[str]) -> np.ndarray:
+    """Whether each hit stands in a context such as `_ council`, or overlaps a hit of a query such as `business`."""
+    is_excluded = streams.fits(hits, list(filter(is_context, patterns)))
+    for query in filterfalse(is_context, patterns):
+        others = streams.find([[query]])
+        ends = np.append(0, others.start + others.length)
+        is_excluded |= ends[np.searchsorted(others.start, hits.start + hits.length)] > hits.start
+    return is_excluded
