@@ -94,15 +94,18 @@ class Corpus:
 
     def hits_of_token(self, token: int) -> Hits:
         """Every position that is counted as the token with this number."""
-        starts, documents = [], []
+        starts, documents, weights = [], [], []
         for part in self.token_numbers.parts(self.streams):
             places = np.flatnonzero((self.token_numbers.of_type[part.types] == token).take(part.shard.stream))
             document = part.documents[part.shard.document_at(places)].astype(np.int32)
             starts.append(places[document >= 0] + part.first_position)
             documents.append(document[document >= 0])
+            weights += [part.shard.weights[places[document >= 0]]] if len(part.shard.weights) else []
         start = np.concatenate(starts)
         zeros, ones = (np.broadcast_to(np.int8(value), len(start)) for value in (0, 1))
-        return Hits(start, ones, zeros, np.concatenate(documents), ones)
+        return Hits(
+            start, ones, zeros, np.concatenate(documents), np.concatenate(weights) if weights else ones
+        )
 
     def examples(self, tokens: list[int], most: int) -> Lines:
         """Up to `most` lines for each of these counted tokens, by its number, spread over the periods."""
