@@ -228,4 +228,4 @@ def print_clusters(runs):
 
 if __name__ == "__main__":
     for table in (print_shapes, print_clusters, print_cases):
-        table(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
+        table(int(sys.argv[1]) if len(sys.argv) > 1 else 200)

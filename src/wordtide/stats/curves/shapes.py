@@ -146,7 +146,9 @@ def _p_of_change(shape: Shape) -> float:
     found += [shape.slope.p] * (shape.slope.p < shape.level)
     # A peak too brief for any of the curves could have fallen on any step (Bonferroni).
     steps = len(shape.course.steps.time)
-    if shape.turns and steps >= NOISE_FROM and steps * shape.course.p < STRICT * shape.level:
+    # Without clusters, the test rests wholly on a rough measure of noise, and must be stricter still.
+    level = shape.level * (STRICT if shape.sample.clusters else STRICT**3)
+    if shape.turns and steps >= NOISE_FROM and steps * shape.course.p < level:
         found.append(steps * shape.course.p)
     return min(found, default=np.nan)
 
