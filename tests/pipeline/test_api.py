@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
+from lxml import html
 from matplotlib.figure import Figure
 
 import wordtide
@@ -84,7 +84,8 @@ def test_findings_csv_has_every_finding_of_the_report_in_its_order(workspace, sm
         ("variants", "future"),
         ("variants", "table"),
     ]
-    page = BeautifulSoup((workspace.results / "report.html").read_text(), "lxml")
-    shown = [item.get_text() for item in page.select("main > section:not(#findings) ul.findings > li")]
+    page = html.fromstring((workspace.results / "report.html").read_text())
+    items = page.xpath("//main/section[not(@id='findings')]//ul[contains(@class, 'findings')]/li")
+    shown = [item.text_content() for item in items]
     assert len(shown) == len(findings)
     assert all(text.replace("`", "") in item for text, item in zip(findings.text, shown, strict=True))
