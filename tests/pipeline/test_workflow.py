@@ -62,17 +62,20 @@ def test_a_process_that_has_threads_is_not_forked():
 
 def test_the_workers_have_no_thread_and_so_can_read_on_every_core(workspace):
     script = """
-import multiprocessing, os
+import multiprocessing, os, sys
 from wordtide.parallel import forked_map
 from wordtide.pipeline import workers
 
 def work():
-    print("forked" if os.getpid() not in forked_map(lambda _: os.getpid(), range(4), 2) else "alone", flush=True)
-
+    forks = os.getpid() not in forked_map(lambda _: os.getpid(), range(4), 2)
+    print("forked" if forks else "alone", "matplotlib" in sys.modules, flush=True)
 if __name__ == "__main__":
     steps = ["pipeline.steps.read", "pipeline.steps.counts", "analyses.trends.rank_task", "pipeline.publish"]
     workers.start(f"wordtide.{step}" for step in [*steps, "analyses.variants.fit_task"])
-    multiprocessing.get_context("forkserver").Process(target=work).start()
+    for _ in range(2):
+        (process := multiprocessing.get_context("forkserver").Process(target=work)).start()
+        process.join()
 """
     workspace.write({"script.py": script})
-    assert workspace.command(program="script") == "forked\n"
+    # The first task, which reads, does not wait for the other tasks' libraries.
+    assert workspace.command(program="script") == "forked False\nforked True\n"

@@ -6,6 +6,7 @@ rule tokenise:
         study.makes("read/{name}"),
     log:
         study.log("read/{name}"),
+    priority: 1  # the other tasks' libraries are loaded meanwhile
     threads: min(study.threads(), 12)
     resources:
         mem_mb=lambda wildcards, threads: 1750 + 250 * threads,

@@ -35,7 +35,7 @@ rule rank_trends:
         study.makes("trends", "trends/trends.csv"),
     log:
         study.log("trends"),
-    threads: study.threads("trends", "overview")
+    threads: study.threads("trends")
     resources:
         mem_mb=2000,
     run:

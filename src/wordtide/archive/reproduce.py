@@ -22,7 +22,7 @@ from wordtide.errors import UserError
 from wordtide.files.output import read_json, sha256, write_csv
 from wordtide.phrasing import listing, plural
 from wordtide.pipeline.perform import perform
-from wordtide.pipeline.plan import Plan, declared_tasks
+from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.planning import make_plan
 
 ARCHIVED, REPRODUCED = Path("archived"), Path("reproduced")
@@ -170,7 +170,7 @@ def _start_from_counts(config: Config, manifest: Manifest, results: list[str]) -
     if not config.corpus:
         return []
     if manifest.from_text is None:  # format 1 did not list them
-        tasks = [task for task in declared_tasks(config) if task.reads_text]
+        tasks = [task for task in Plan.outline(config).tasks.values() if task.reads_text]
         tasks = [replace(task, free_of_text=[p for p in task.free_of_text if p != "*"]) for task in tasks]
         given = [
             name for name in results if any(is_declared_free(t, name) or screening_of(t, name) for t in tasks)

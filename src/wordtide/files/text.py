@@ -17,7 +17,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of its encoding. With `encoding`, a file is in that, unless it is sound Unicode."""
     if not encoding and b"\0" not in data[:1000] and b"\x1b" not in data[:1000]:
         with suppress(UnicodeDecodeError):  # chardet's own answer for these, in an eighth of its time
-            return data.decode("utf-8-sig"), "utf-8"
+            return data.removeprefix(codecs.BOM_UTF8).decode(), "utf-8"
     is_telling = len(data) - len(data.decode("ascii", "ignore")) >= FEW_ACCENTS
     found = chardet.detect(
         data,

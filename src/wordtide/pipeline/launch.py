@@ -11,6 +11,7 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
+from wordtide import layout
 from wordtide.config.declarations import analyses
 from wordtide.config.load import load_config, read_settings
 from wordtide.errors import UserError, suggest
@@ -54,7 +55,10 @@ def run_here(study: str, arguments: list[str]) -> int:
         raise UserError(f"--cores takes `all` or a number from 1, not '{cores[1]}'.")
     if all(word in targets or re.fullmatch(r"(-c|--cores=?)?(\d*|all)", word) for word in arguments):
         # With the plan known early, the workers warm up while Snakemake starts, or neither is needed.
-        planned = make_plan(load_config(study), study)
+        config = load_config(study)
+        if not Path(config.output, layout.PLAN).exists():  # a first run needs them all, whatever the plan
+            workers.start(modules_of(Plan.outline(config).called_for(targets)))
+        planned = make_plan(config, study)
         if not (pending := planned.pending(targets)):
             if Plan.load(planned.output).keys != planned.keys:
                 output_folder.take_over(planned, study, Path(study).resolve() == EXAMPLE)

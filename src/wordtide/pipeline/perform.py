@@ -5,11 +5,17 @@ from importlib import import_module
 
 from wordtide import layout
 from wordtide.config.declarations import Task
+from wordtide.config.study import Config
 from wordtide.errors import changed_meanwhile, placed
 from wordtide.files.output import sha256
 from wordtide.job import Job
 from wordtide.pipeline.ledger import Ledger, version_of
 from wordtide.pipeline.plan import PUBLISH, Plan
+
+
+def warm() -> None:
+    """Builds the config's schema, which each task would otherwise build to load the plan."""
+    Config.of({"corpus": {"path": "."}})
 
 
 def perform(plan: Plan, task: Task, threads: int) -> list[str]:

@@ -22,7 +22,7 @@ from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.versions import code_fingerprint, installed_versions
 
 STEPS = "wordtide.pipeline.steps"
-PUBLISH = "wordtide.pipeline.publish"
+READ, PUBLISH = f"{STEPS}.read", "wordtide.pipeline.publish"
 
 
 def modules_of(tasks: Iterable[Task]) -> list[str]:
@@ -69,6 +69,11 @@ class Plan:
         return plan
 
     @classmethod
+    def outline(cls, config: Config) -> Plan:
+        """The tasks that the config calls for, with no keys, and without a look at the corpus."""
+        return cls(config, _tasks(config, [[]] if config.corpus else [], None))
+
+    @classmethod
     def load(cls, output: Path) -> Plan:
         """The plan that was last run in this folder."""
         saved = read_json(output / layout.PLAN)
@@ -85,7 +90,8 @@ class Plan:
         write_json(self.output / layout.PLAN, saved | {"checksums": self.checksums})
         if self.files:
             inventory, shares, order = self.files
-            write_json(self.output / layout.JOBS, {"format": inventory.format, "jobs": shares})
+            reading = {"format": inventory.format, "code": code_fingerprint(READ), "jobs": shares}
+            write_json(self.output / layout.JOBS, reading)
             write_json(self.output / layout.BATCHES, {"order": order, "skipped": inventory.skipped})
 
     @property
@@ -131,14 +137,9 @@ class Plan:
         return "\n".join([*notes, f"The results are in {self.output.resolve()}"])
 
 
-def declared_tasks(config: Config) -> list[Task]:
-    """Every task that the config calls for, but the reading, without a look at the corpus."""
-    return list(_tasks(config, [], None).values())
-
-
 def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict[str, Task]:
     """Every task, each after those that it needs. `listing` is a fingerprint of all the corpus's files."""
-    reads = [Task(f"read/{n}", f"{STEPS}.read", [], share, reads_text=True) for n, share in enumerate(shares)]
+    reads = [Task(f"read/{n}", READ, [], share, reads_text=True) for n, share in enumerate(shares)]
     read_ids = [task.id for task in reads]
     work = [*_counting_tasks(config, read_ids, (shares, listing))]
     work += [task for analysis in analyses().values() for task in analysis.tasks(config)]

@@ -19,7 +19,7 @@ from wordtide.files.text import decode
 from wordtide.phrasing import listing, quoted
 from wordtide.pipeline.early_checks import check_early
 from wordtide.pipeline.output_folder import OwnFiles, results_in
-from wordtide.pipeline.plan import STEPS, CorpusFiles, Plan
+from wordtide.pipeline.plan import READ, CorpusFiles, Plan
 from wordtide.pipeline.versions import code_fingerprint
 
 SMALL_FILE = 1 << 20
@@ -43,7 +43,7 @@ def make_plan(config: Config, config_file: str = "") -> Plan:
     check_settings(config.corpus, config.time)
     inventory = find_sources(config.corpus, OwnFiles(config.output, [config_file, *named]))
     options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep
-    code = code_fingerprint(f"{STEPS}.read")
+    code = code_fingerprint(READ)
     jobs = [
         {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
         for job in jobs_of_batches(inventory)

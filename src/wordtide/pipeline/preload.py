@@ -7,14 +7,24 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
+from wordtide.pipeline.plan import READ
 from wordtide.pipeline.workers import PRELOAD
 
-signal.signal(
-    signal.SIGINT, signal.SIG_DFL
-)  # Ctrl-C ends the server and its tasks at once, with no traceback
+_waiting = ["wordtide.pipeline.perform", *os.environ[PRELOAD].split()]
+
+
+def _load() -> None:
+    """Stops after the reading's module. The rest, which take a second more, are loaded once that has forked."""
+    name = ""
+    with suppress(Exception):  # the task itself will meet the same error, and report it
+        while _waiting and name != READ:
+            getattr(import_module(name := _waiting.pop(0)), "warm", lambda: None)()
+    gc.freeze()
+
+
+# Ctrl-C ends the server and its tasks at once, with no traceback.
+signal.signal(signal.SIGINT, signal.SIG_DFL)
 gc.set_threshold(200_000, 50, 100)  # imports make millions of objects, and no garbage
 sys.modules["polars"] = None  # type: ignore[assignment]  # statsmodels would import it, and it starts threads
-with suppress(Exception):  # the task itself will meet the same error, and report it
-    for name in ["wordtide.pipeline.perform", *os.environ[PRELOAD].split()]:
-        getattr(import_module(name), "warm", lambda: None)()
-gc.freeze()
+_load()
+os.register_at_fork(after_in_parent=_load, after_in_child=_waiting.clear)

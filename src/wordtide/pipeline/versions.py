@@ -60,6 +60,7 @@ def _uses(part: Path | str) -> set[Path | str]:
     return used | (quoted & _declared())
 
 
+@cache
 def _is_folder(module: str) -> bool:
     return module.startswith("wordtide") and PACKAGE.joinpath(*module.split(".")[1:]).is_dir()
 

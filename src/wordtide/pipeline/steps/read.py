@@ -15,7 +15,6 @@ from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.parallel import forked_map
 from wordtide.phrasing import plural
-from wordtide.pipeline.versions import code_fingerprint
 
 PROGRESS_SECONDS = 5
 
@@ -26,8 +25,9 @@ def warm() -> None:
     from wordtide.corpus.streams.writer import Encoder
 
     scan([b"warm"])
-    import_module("ftfy")
     Encoder(Tokenizer("words").split).encode([b"warm"])
+    import_module("ftfy")
+    import_module("wordtide.corpus.cleaning.texts")
     import_module("wordtide.corpus.readers.text")
 
 
@@ -44,9 +44,7 @@ def run(job: Job) -> None:
     share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
     job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
     options = ReadOptions.of(job.corpus, sources["format"])
-    writer = ShardWriter(
-        job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), code_fingerprint(__name__)
-    )
+    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), sources["code"])
     last_said = time.monotonic()
 
     def progress(done: str) -> None:
