@@ -58,6 +58,6 @@ def observed(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -
 
 
 def _evidence(contrast: Contrast) -> int:
-    if contrast.by_turns:
+    if contrast.turns:
         return min(contrast.sources)
     return min(int((contrast.shared & (contrast.side == each)).sum()) for each in (1, -1))

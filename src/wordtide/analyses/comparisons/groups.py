@@ -45,9 +45,10 @@ class Contrast:
         return sources_of(self.design, self.side)
 
     @cached_property
-    def by_turns(self) -> bool:
-        """Whether the sides mostly take turns, as parties in office do."""
-        return matched(self.design, self.side).by_turns
+    def turns(self) -> int:
+        """If the sides mostly take turns, as parties in office do, the changes that they are compared across; or 0."""
+        stratum, by_turns = matched(self.design, self.side)
+        return int(stratum.max() + 1) * by_turns
 
     def dates(self, chosen: np.ndarray) -> str:
         """From the first period of these documents to the last, as in a sentence."""

@@ -141,14 +141,20 @@ def sides(comparison: Comparison) -> list[Finding]:
             "result", f"By {comparison.column}, this compares {sizes}{against} at the same dates{within}."
         )
     ]
-    fewest = {contrast.group: min(contrast.sources) for contrast in compared}
+    fewest = {
+        contrast.group: min(contrast.sources) for contrast in compared if not 0 < contrast.turns < FEWEST
+    }
     named = {
         "No text of the other side is near enough in date, or alike under `adjust`, to compare with {}.": [
             each.group for each in contrasts if not each.shared.any()
         ],
         "The groups mostly take turns, and seldom write at the same date. So for {}, texts are compared across each "
         "change of turn, in which a steady trend cancels out, and whatever else changed then does not.": [
-            each.group for each in comparison.distinct if each.by_turns and each.group in fewest
+            each.group for each in comparison.distinct if each.turns >= FEWEST
+        ],
+        f"Nothing is tested for {{}}: the sides write at different dates, and change places fewer than {FEWEST} "
+        "times, so a difference between them cannot be told from a change over time.": [
+            each.group for each in comparison.distinct if 0 < each.turns < FEWEST
         ],
         f"Nothing is tested for {{}}: a side has fewer than {FEWEST} {design.units}, whose own habits cannot be told "
         "from their group's.": [group for group, count in fewest.items() if count < FEWEST],

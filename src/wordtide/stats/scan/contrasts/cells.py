@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import stdtr
 
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import Groups, cross_table
@@ -32,6 +33,13 @@ class Cells:
         weighted = rows.data * weights[word, self.cell.take(rows.indices)]
         observed = self.by_voter.pool(sparse.csr_array((weighted, rows.indices, rows.indptr), rows.shape))
         return observed - (weights * rates) @ self.written
+
+
+def tail_of_votes(z: np.ndarray, voters: int) -> np.ndarray:
+    """The one-sided p value of votes whose sum is `z` times their norm. It is at least that of all agreeing."""
+    # Votes judged against their own spread cannot pass the root of their number. A t statistic can.
+    t = z * np.sqrt((voters - 1) / np.maximum(voters - z**2, 1e-9))
+    return np.maximum(stdtr(max(voters - 1, 1), -t), 2.0**-voters)
 
 
 def evidence_rows(

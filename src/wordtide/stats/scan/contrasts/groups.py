@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import expit, stdtr, stdtrit
+from scipy.special import expit, stdtrit
 
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks
+from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks, tail_of_votes
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import crossed, group_means, members, starts
 from wordtide.stats.scan.newton import maximise
@@ -81,7 +81,7 @@ def group_contrast(
 
     `side` is as for `matched`. `log_ratio` is the binary logarithm of the group's rate over the other's, within
     strata, and `gap_slope` is its change in a year, on a line from `gap_start` to `gap_end`. The rates per million
-    are observed, over the `shared_span`. There are no tests or intervals if a side has under `FEWEST` sources.
+    are observed, over the `shared_span`. There are no tests or intervals with under `FEWEST` sources a side, or turns.
     """
     new, tokens = design.says_something_new, design.documents.tokens
     table, compared = pd.DataFrame({"token": pd.array(words, dtype="str")}), shared_span(design, side)
@@ -97,7 +97,7 @@ def group_contrast(
         )
         rows = evidence_rows(counts, repeats, design, kept)
         table[COLUMNS] = in_blocks(test.columns, rows, max(len(test.cells[0].tokens), FOLDS))[COLUMNS]
-        if min(sources_of(design, side)) < FEWEST:
+        if min(test.sources, *sources_of(design, side)) < FEWEST:
             table[COLUMNS[1:]] = np.nan
     else:
         table[COLUMNS] = np.nan
@@ -190,10 +190,8 @@ class GroupTest:
 
     def _judged(self, estimate: np.ndarray, without: Votes, with_it: Votes) -> np.ndarray:
         """The estimate, its interval's ends and its p value, from the votes on a model without it and with it."""
-        z, count = ratio(np.sign(estimate) * without.score, np.sqrt(without.variance)), self.sources
-        # Votes judged against their own spread cannot pass the root of their number. A t statistic can.
-        t = z * np.sqrt((count - 1) / np.maximum(count - z**2, 1e-9))
-        p = np.clip(2 * stdtr(max(count - 1, 1), -t), max(2.0 ** (1 - count), TINY), 1)
+        z = ratio(np.sign(estimate) * without.score, np.sqrt(without.variance))
+        p = np.clip(2 * tail_of_votes(z, self.sources), TINY, 1)
         variance = np.maximum(with_it.variance * (1 + 1 / self.df), with_it.information)
         margin = stdtrit(self.df, 0.975) * ratio(np.sqrt(variance), with_it.information, np.inf)
         return np.array([estimate, *in_step_with_test(estimate, np.minimum(margin, WIDEST), p), p])

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import expit, ndtr, softmax, stdtr, stdtrit
+from scipy.special import expit, softmax, stdtr, stdtrit
 
 from wordtide.corpus.model import Periods
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks
+from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks, tail_of_votes
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means, time_blocks
 from wordtide.stats.scan.rows import MILLION, ratio
@@ -144,7 +144,10 @@ class StepTest:
         wide = np.maximum(wide, np.sqrt((contrast**2 / information).sum(axis=1)))
 
         direction, agreement = np.sign(step), self._agreement(tally, series, contrast / information)
-        tails = stdtr(belief @ df, -direction * damped / error), ndtr(-direction * agreement)
+        tails = (
+            stdtr(belief @ df, -direction * damped / error),
+            tail_of_votes(direction * agreement, self.cells.by_voter.size),
+        )
         p = np.clip(2 * np.maximum(*tails), TINY, 1)
         low, high = in_step_with_test(step, stdtrit(self.df, 0.975) * wide, p)
         higher = np.cbrt(MILLION * self._higher_rate(tally, series.exposure, direction))

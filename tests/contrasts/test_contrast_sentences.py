@@ -1,0 +1,136 @@
+"""Every rate, share, count and date in the findings of events and comparisons, recomputed from the texts' counts."""
+
+import re
+
+import numpy as np
+import pytest
+
+NUMBER, WORD = r"([\d,]+(?:\.\d+)?)", r"“([^”]+)”"
+DATE = r"\d{4}(?:-\d\d){0,2}"
+DATES = rf"({DATE}(?:(?:–| to ){DATE})?)"
+OTHER = r"(“[^”]+”|the other groups|the rest)"
+
+
+def drawn(debate, seed):
+    """A study with one of many shapes of dates, bins, groups and courses."""
+    random = np.random.default_rng(seed)
+    span, writers = random.integers(10, 30), random.integers(20, 32)
+    years, writer = np.repeat(1950 + np.arange(span), writers), np.tile(np.arange(writers), span)
+    kept = random.random(len(years)) < np.linspace(0.6, 1, len(years))
+    years, writer = years[kept], writer[kept]
+    team = np.array(["red", "blue", "green"])[writer % (2 + seed % 2)]
+    team = np.where((years < 1953) & (team == "red"), "blue", team)  # one group comes late
+    months = [f"{year}-{random.integers(1, 13):02}" for year in years]
+    dates = [years, months, [f"{month}-{random.integers(1, 29):02}" for month in months]][seed % 3]
+    event = f"{1950 + random.integers(4, span - 2)}" + "-06" * (seed % 4 > 1)
+    after, time, red = np.array(dates, str) >= event, (years - 1950) / span, team == "red"
+    rates = {
+        "jump": 1 + 6 * after,
+        "drop": 7 - 6 * after,
+        "novel": 4 * after,
+        "peak": 1 + 8 * np.exp(-30 * (time - random.random()) ** 2),
+        "banner": 1 + 4 * red,
+        "thaw": 8 ** (red * (1 - time)),
+        "rift": 8 ** (red * time),
+        "shall": 6 - 4 * after,
+        "will": 3,
+    }
+    config, truth = debate(dates, writer, team, rates, seed)
+    config["trends"]["terms"] = ["peak", "thaw", "novel", "garden"]
+    config["time"] = {"bin": [1, 1, 2][seed % 3]}
+    config["variants"] = {"future": {"forms": ["shall", "will"]}}
+    config["events"], config["comparisons"] = (
+        {"e": event},
+        {"c": {"by": "team", "groups": ["red"] * (seed == 5)}},
+    )
+    return config, truth, event
+
+
+def within(truth, dates):
+    """The documents of a range, both of whose ends the corpus must have."""
+    ends = re.findall(DATE, dates)
+    own = truth["date"].str[: len(ends[0])]
+    assert {*ends} <= {*own}
+    return truth[own.between(ends[0], ends[-1])]
+
+
+def agrees(text, value):
+    """To the digits that are written."""
+    return float(text.replace(",", "")) == pytest.approx(
+        value, abs=0.501 * 10.0 ** -len(text.partition(".")[2])
+    )
+
+
+def rate(rows, word):
+    return 1e6 * rows[word].sum() / rows["tokens"].sum()
+
+
+def check_event(text, truth, event):
+    checked = 0
+    for word, *figures in re.findall(
+        rf"{WORD} was at {NUMBER} per million in {DATES} and {NUMBER} per million in {DATES}", text
+    ):
+        before, after = within(truth, figures[1]), within(truth, figures[3])
+        assert before["date"].max() < event <= after["date"].min()
+        assert (agrees(figures[0], rate(before, word)), agrees(figures[2], rate(after, word))) == (True, True)
+        for way in re.findall(r"is (up|down)\b", text):
+            assert (way == "up") == (rate(after, word) > rate(before, word)) or "do not move that way" in text
+        if "does not occur before" in text:
+            assert not truth[word][truth["date"] < event[:4]].any()
+        checked += 2
+    for form, *figures in re.findall(rf"{WORD} had {NUMBER}% in {DATES} and {NUMBER}% in {DATES}", text):
+        for share, dates in (figures[:2], figures[2:]):
+            rows = within(truth, dates)
+            assert agrees(share, 100 * rows[form].sum() / (rows["shall"] + rows["will"]).sum())
+            checked += 1
+    for count, dates in re.findall(rf"{NUMBER} documents? of {DATES}", text):
+        assert agrees(count, len(within(truth, dates)))
+    for count in re.findall(rf"span {DATE}: {NUMBER} document", text):
+        assert agrees(count, (truth["date"] == event[:4]).sum())
+    return checked
+
+
+def check_comparison(text, truth):
+    def both(word, group, dates, ours, theirs):
+        rows = within(truth, dates)
+        inside = rows["team"] == group
+        assert (agrees(ours, rate(rows[inside], word)), agrees(theirs, rate(rows[~inside], word))) == (
+            True,
+            True,
+        )
+        return rate(rows[inside], word) - rate(rows[~inside], word)
+
+    overall = re.findall(
+        rf"{WORD} was at {NUMBER} per million in {WORD} and {NUMBER} in {OTHER} over {DATES}", text
+    )
+    for word, ours, group, theirs, _, dates in overall:
+        both(word, group, dates, ours, theirs)
+    eras = re.findall(rf"(higher in |lower in )?{DATES} \({NUMBER} against {NUMBER} per million\)", text)
+    for way, *figures in eras:
+        difference = both(*re.findall(WORD, text)[:2], *figures)
+        assert not way or (difference > 0) == way.startswith("higher")
+    for group, count in re.findall(rf"{WORD} \({NUMBER} clusters?\)", text):
+        assert int(count) <= truth["author"][truth["team"] == group].nunique()
+    return len(overall) + len(eras)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_figure_is_that_of_the_counts(debate, workspace, said, seed):
+    config, truth, event = drawn(debate, seed)
+    study = workspace.perform(config, "events", "comparisons")
+    events, comparisons = said("events/e"), said("comparisons/c")
+    checked = [check_event(each["text"], truth, event) for each in events]
+    checked += [check_comparison(each["text"], truth) for each in comparisons]
+    assert checked == [
+        len(re.findall(r"per million|%(?! CI)", each["text"])) for each in events + comparisons
+    ]
+    assert sum(checked) > 25
+
+    words = study.table("events/e/words")
+    up, down = (((words["q"] < 0.05) & way).sum() for way in (words["fold"] > 1, words["fold"] < 1))
+    assert re.search(
+        rf"Of {len(words)} words tested, {up} stepped up at {event} and {down} down", events[0]["text"]
+    )
+    for text in (each["text"] for each in events + comparisons if "rules out" in each["text"]):
+        low, high = map(float, re.search(rf"CI {NUMBER} to {NUMBER}", text).groups())
+        assert 0.66 < low <= high <= 1.5
