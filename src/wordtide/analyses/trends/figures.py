@@ -47,7 +47,7 @@ def draw_grid(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None
         for column, word in enumerate(words):
             axes = figure.add_subplot(cells[row, column])
             _course(axes, data[data["token"] == word], dot=7)
-            axes.set_title(style.short(word, 18), y=1)
+            axes.set_title(style.short(word, 72 // max(2, *map(len, grid))), y=1)
             axes.tick_params(labelsize=7.5)
             year_axis(axes, data["year"], data["period"], 3)
             plain_numbers(axes, 3)

@@ -17,6 +17,7 @@ LEAST, LEAST_IN_SAMPLE = 5, 10  # uses; with fewer, chance decides what holds to
 COHESION = 3  # times as frequent as chance would make it, wherever it is cut in two
 # A run is a fragment of a longer one that has most of its uses, or a fair part of them and a stronger bond.
 MOST_USES, FAIR_PART = 0.6, 1 / 3
+SELDOM = 0.25  # of how often runs are followed by punctuation or a function word
 
 
 def choose_phrases(corpus: Corpus, min_count: int) -> np.ndarray:
@@ -27,23 +28,18 @@ def choose_phrases(corpus: Corpus, min_count: int) -> np.ndarray:
     return phrases_in(text, corpus.kinds != FUNCTION, least)
 
 
-def phrases_in(text: np.ndarray, may_end: np.ndarray, least: int) -> np.ndarray:
-    """As `choose_phrases`, in a text from `sample`. `may_end` says which tokens may stand first or last."""
-    runs = dict(enumerate(frequent_runs(text, int(np.ceil(least * MOST_USES)), LONGEST_FORMULA), 1))
+def phrases_in(text: np.ndarray, is_lexical: np.ndarray, least: int) -> np.ndarray:
+    """As `choose_phrases`, in a text from `sample`. Only a token that `is_lexical` may stand first or last."""
+    runs = dict(
+        enumerate(frequent_runs(text, is_lexical, int(np.ceil(least * MOST_USES)), LONGEST_FORMULA), 1)
+    )
     lengths, size = range(2, LONGEST_FORMULA + 1), np.count_nonzero(text >= 0)
-    whole, ratio, bond = {}, {}, {}
-    for length in lengths:
-        own = runs[length]
-        whole[length] = may_end[text[own.place]] & may_end[text[own.place + length - 1]]
-        ratio[length], bond[length] = _weakest_link(runs, length, size)
+    whole, ratio, bond, listed = {}, {}, {}, {}
+    for n in lengths:
+        whole[n] = is_lexical[text[runs[n].place]] & is_lexical[text[runs[n].place + n - 1]]
+        ratio[n], bond[n] = _weakest_link(runs, n, size)
+        listed[n] = whole[n] & (runs[n].count >= least) & (ratio[n] >= COHESION) & _can_stand_alone(runs, n)
 
-    listed = {
-        n: whole[n]
-        & (runs[n].count >= least)
-        & (ratio[n] >= COHESION)
-        & (2 * runs[n].hyphenated <= runs[n].count)
-        for n in lengths
-    }
     for length in lengths:
         rows = np.flatnonzero(whole[length])
         for shorter, inner in _within(runs, length, rows):
@@ -63,6 +59,19 @@ def phrases_in(text: np.ndarray, may_end: np.ndarray, least: int) -> np.ndarray:
         phrases.append(np.pad(words, ((0, 0), (0, LONGEST - length)), constant_values=BREAK))
         weights.append(runs[length].count[rows] * np.log(ratio[length][rows]))  # local mutual information
     return np.concatenate(phrases)[np.argsort(-np.concatenate(weights), kind="stable")[:MOST_PHRASES]]
+
+
+def _can_stand_alone(runs: dict[int, Runs], length: int) -> np.ndarray:
+    """Not so a run that a hyphen mostly joins to more, nor one like "international economic".
+
+    That is hardly ever closed, as its last word, which is common in other company too, waits for a noun.
+    """
+    own, last = runs[length], np.arange(len(runs[length].count))
+    for longer in range(length, 1, -1):
+        last = runs[longer].tail[last]
+    usual = runs[2].closed.sum() / max(runs[2].count.sum(), 1)
+    is_open = (own.closed < SELDOM * usual * own.count) & (2 * own.count < runs[1].count[last])
+    return (2 * own.hyphenated <= own.count) & ~is_open
 
 
 def _weakest_link(runs: dict[int, Runs], length: int, size: int) -> tuple[np.ndarray, np.ndarray]:

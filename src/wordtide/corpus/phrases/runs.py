@@ -19,17 +19,22 @@ class Runs(NamedTuple):
     head: np.ndarray  # the run less its last word
     tail: np.ndarray  # the run less its first word
     hyphenated: np.ndarray  # the uses in which a hyphen joins it to more
+    closed: np.ndarray  # the uses that punctuation or a function word follows
 
 
-def frequent_runs(text: np.ndarray, least: int, longest: int) -> Iterator[Runs]:
-    """The runs of 1, 2, ... `longest` words that occur `least` times. `text` is as `sample` gives it."""
+def frequent_runs(text: np.ndarray, is_lexical: np.ndarray, least: int, longest: int) -> Iterator[Runs]:
+    """The runs of 1, 2, ... `longest` words that occur `least` times. `text` is as `sample` gives it.
+
+    `is_lexical` says which tokens are no function words.
+    """
     text = np.append(text[: (1 << POSITION_BITS) - 1], text[:1])
     totals = np.bincount(text[text >= 0])
     words = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals >= least), 1 << WORD_BITS)]
     number = np.full(len(totals) - HYPHEN, -1, np.int32)  # the last two serve what is no word
     number[words] = np.arange(len(words))
     word = run = number[text]
-    yield Runs(totals[words], *np.zeros((4, len(words)), np.int64))
+    closes = ~np.append(is_lexical, [True, False])[text]  # a hyphen goes on, and a break does not
+    yield Runs(totals[words], *np.zeros((5, len(words)), np.int64))
 
     places = np.flatnonzero(run >= 0).astype(np.int32)
     for length in range(2, longest + 1):
@@ -48,5 +53,6 @@ def frequent_runs(text: np.ndarray, least: int, longest: int) -> Iterator[Runs]:
         head, tail, run = run[place], run[place + 1], np.full(len(text), -1, np.int32)
         run[places] = np.repeat(np.arange(len(count), dtype=np.int32), count)
         places.sort()
-        joined = places[(text[places - 1] == HYPHEN) | (text[places + length] == HYPHEN)]
-        yield Runs(count, place, head, tail, np.bincount(run[joined], minlength=len(count)))
+        joined = (text[places - 1] == HYPHEN) | (text[places + length] == HYPHEN)
+        uses = (run[places[which]] for which in (joined, closes[places + length]))
+        yield Runs(count, place, head, tail, *(np.bincount(each, minlength=len(count)) for each in uses))

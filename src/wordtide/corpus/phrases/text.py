@@ -28,7 +28,9 @@ class Words(NamedTuple):
 def words_by_shard(corpus: Corpus) -> Iterator[Words]:
     """Each shard, as it is counted."""
     streams, numbers = corpus.streams, corpus.token_numbers
-    is_word = np.array([*(bool(BARE_WORD.fullmatch(token)) for token in corpus.counts.tokens), False])
+    is_word = np.array(
+        [*(token.isalnum() or bool(BARE_WORD.fullmatch(token)) for token in corpus.counts.tokens), False]
+    )
     of_type = np.where(is_word[numbers.of_type], numbers.of_type, BREAK).astype(np.int32)
     of_type[np.flatnonzero(streams.lexicon.written_as("-", exact_case=True))] = HYPHEN
     for part in numbers.parts(streams):

@@ -24,7 +24,7 @@ from wordtide.stats.scan.table import ONE_DOCUMENT
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NAMED, DRAWN = 4, 6  # of each list, in a sentence and in the figure
+NAMED, DRAWN = 4, 5  # of each list, in a sentence and in the figure
 MOVES = {"gained": "rise", "lost": "fall"}
 OTHERS = "other"
 METHODS = (
@@ -148,7 +148,7 @@ def draw_shares(term: str, data: pd.DataFrame, figure: Figure) -> None:
     edges = np.arange(len(eras) + 1) - 0.5, np.arange(len(words) + 1) - 0.5
     axes.pcolormesh(*edges, shade, cmap="Blues", vmin=0, vmax=1.9, edgecolors="white", lw=0.5)
     for (row, column), share in np.ndenumerate(shares):
-        axes.text(column, row, percent(share)[:-1], ha="center", va="center", size=7.5, in_layout=False)
+        axes.text(column, row, f"{100 * share:.1f}", ha="center", va="center", size=7.5, in_layout=False)
     for name, rows in words.groupby("list", sort=False):
         axes.axhline(rows.index[0] - 0.5, color="black", lw=0.8)
         axes.text(len(eras) - 0.45, np.mean(rows.index), str(name), va="center", style="italic", size=8)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from wordtide.analyses.trends.sections.kinds import apart
-from wordtide.analyses.trends.sections.leaders import DRAWN, RATES, drawn, other_changes
+from wordtide.analyses.trends.sections.leaders import RATES, drawn, other_changes
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding
 from wordtide.analyses.trends.sections.vocabulary import summary
@@ -30,7 +30,7 @@ LISTED, DESCRIBED, NAMED = (
     15,
     2,
     4,
-)  # of each list: phrases of content words in its table, and in its sentences
+)  # of each list: in its table, drawn and described, and named or with examples
 METHODS = (
     f"Phrases were runs of two to five words within a sentence and between punctuation, with no function word at "
     f"either end, and at least {COHESION} times as frequent as chance wherever they were cut in two. Fragments and "
@@ -51,23 +51,23 @@ def no_phrases(is_running_text: bool, min_count: int) -> Section:
 
 
 def phrase_section(results: Results) -> tuple[Section, list[str]]:
-    """The section, and the phrases in its figure."""
+    """The section, and the phrases that it should have examples of."""
     table, design = results.table, results.design
     section = Section(TITLE, [replace(summary(table, design, "phrase"), headline=False)], methods=[METHODS])
     changed = pd.concat(other_changes(table).values()).sort_index()
     ranked = [*leaders(table, len(table)), changed]
     lists = {name: apart(rows, LISTED) for name, rows in zip(LISTS, ranked, strict=True)}
     section.tables = _tables(table, lists, results.ends_note)
-    for course, place in drawn(
-        section, "phrases", {f"{name} phrases": lists[name] for name in LISTS}, results
-    ):
-        if place < DESCRIBED:
-            section.findings.append(course_finding(course, place == 0 and course.row.verdict != "changed"))
+    firsts = {f"{name} phrases": rows.head(DESCRIBED) for name, rows in lists.items()}
+    for course, place in drawn(section, "phrases", firsts, results):
+        section.findings.append(
+            course_finding(course, headline=place == 0 and course.row.verdict != "changed")
+        )
     for verb, rows in zip(("rose", "fell"), ranked, strict=False):
         if len(names := rows.loc[rows["kind"] == "name", "token"].head(NAMED)):
             text = f"Of the phrases with a name in them, these {verb} most: {listing(map(quoted, names))}."
             section.findings.append(Finding("result", text))
-    return section, [token for rows in lists.values() for token in rows["token"].head(DRAWN)]
+    return section, [token for rows in lists.values() for token in rows["token"].head(NAMED)]
 
 
 def _tables(table: pd.DataFrame, lists: dict[str, pd.DataFrame], ends_note: str) -> list[ResultTable]:
