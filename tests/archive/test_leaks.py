@@ -8,6 +8,7 @@ import re
 import shutil
 import zipfile
 import zlib
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -233,3 +234,46 @@ def test_stand_ins_are_short_and_change_no_grouping(sentences):
     assert not any(map(is_too_long, replaced))
     assert len(set(replaced)) == len(set(cells))
     assert is_prose(replaced) == is_prose(cells)
+
+
+def longest_chain(sentence, texts):
+    """The most words of the sentence that can be put together from overlapping runs of it in the texts."""
+    words, text = sentence.split(), " ".join(re.findall(r"\w+|[^\w\s]", " ".join(texts).lower()))
+    links = "".join("+" if f"{a} {b}" in text else " " for a, b in pairwise(words))
+    return 1 + max(map(len, links.split(" ")))
+
+
+def test_an_archive_s_phrases_cannot_be_chained_into_a_sentence(workspace, drifting_texts):
+    # Too short to count as a repeated passage, and so frequent that each of its runs could be a phrase.
+    sentence = "quagga herds crossed the frozen delta before nine owls of brass sang loud hymns"
+    for step, (name, text) in enumerate(drifting_texts.items()):
+        parts = text.split(". ")
+        parts[::20] = [sentence] * 3
+        workspace.write(
+            {name: ". ".join([*parts, *(f"They sell green tea to {step}x{n}" for n in range(step // 4))])}
+        )
+    study = workspace.perform(
+        {"corpus": {"path": "texts"}, "trends": {"terms": ["delta"], "permutations": 9}}
+    )
+    assert "sell green tea" in study.table("discoveries/phrases")["token"].tolist()
+    page = workspace.results / "report.html"
+    assert longest_chain(sentence, [readable(page.name, page.read_bytes())]) > 5  # in its examples
+
+    pack("study.yaml", Path("study.zip"), include_corpus=False)
+    with zipfile.ZipFile("study.zip") as archive:
+        texts = {name: readable(name, archive.read(name)) for name in archive.namelist()}
+    assert longest_chain(sentence, texts.values()) <= 5
+    # Each year is one document here, so a phrase's counts by period would be counts by document.
+    holding = {Path(name).name for name, text in texts.items() if "sell green tea" in text}
+    assert holding == {"phrases.csv", "rising_phrases.csv", "findings.csv", "report.html"}
+    assert not [name for name in texts if "phrase" in name and not name.endswith("phrases.csv")]
+    assert not [name for name in texts if "figures/phrases" in name]
+    report = next(text for name, text in texts.items() if name.endswith("report.html"))
+    assert "phrases" not in json.loads(re.search(r'id="explorer-data">(.*?)</script>', report)[1])
+
+    outcome = reproduce(Path("study.zip"), None)
+    assert outcome.differences == []
+    unchecked = next(remark for remark in outcome.remarks if "needs the corpus" in remark)
+    assert "discoveries/phrases.csv" in unchecked
+    assert "trends/terms/delta/collocates.csv" in unchecked
+    assert differences("study.zip", ["texts"]) == []

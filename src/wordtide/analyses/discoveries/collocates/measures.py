@@ -12,7 +12,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.kinds.names import KINDS
 from wordtide.corpus.queries.search import Hits
 from wordtide.phrasing import date_range
-from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.grouping import starts, time_blocks
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.spans import period_dates
@@ -46,11 +46,12 @@ class Company:
         """The trends table of the words, with the term's uses in the place of a document's tokens."""
         rows = np.flatnonzero(self.uses)
         part, near, repeats = design.part(rows), self.near[rows], self.repeated_near[rows]
+        new = near - repeats
         own = replace(
             part,
             documents=replace(part.documents, tokens=self.uses[rows]),
             repeated=self.repeated_uses[rows],
-            reference=near - repeats,
+            reference=new[:, reference_words(new.sum(axis=0))],
             permutations=1,
         )
         return trend_table(scan(self.words, near, own, repeats=repeats)["trends"])
