@@ -15,13 +15,11 @@ from threadpoolctl import threadpool_limits
 
 from wordtide import layout
 from wordtide.analyses.discoveries.collocates.measures import CollocateFinder
-from wordtide.analyses.discoveries.collocates.task import term_hits
 from wordtide.analyses.discoveries.phrases.task import scan_phrases
 from wordtide.analyses.trends.scan_task import design_of
-from wordtide.corpus.counts.terms import Terms
+from wordtide.analyses.trends.terms.finding import find_terms
 from wordtide.corpus.phrases.store import Phrases
 from wordtide.files import arrow
-from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.pipeline.plan import Plan
 
@@ -46,11 +44,10 @@ def families(results):
         Phrases.load(results / layout.PHRASES, corpus),
     )
     tables = {"Phrases": lambda design: scan_phrases(phrases, design).table}
-    finder, terms = CollocateFinder(corpus, design), Terms(corpus.counts, **read_json(results / layout.TERMS))
-    for name in terms.names:
-        hits = term_hits(corpus, terms, name, plan.config.trends)
-        if words := [corpus.counts.number[word] for word in finder.of(hits).changes["token"]]:
-            tables[f"Collocates of *{name}*"] = finder.company(hits, np.array(words)).tested
+    finder = CollocateFinder(corpus, design)
+    for term in find_terms(corpus, plan.config.trends):
+        if words := [corpus.counts.number[word] for word in finder.of(term.hits).changes["token"]]:
+            tables[f"Collocates of *{term.name}*"] = finder.company(term.hits, np.array(words)).tested
     return design, tables
 
 
