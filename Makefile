@@ -34,4 +34,5 @@ $(BIN)/pip:
 .venv/%.done: %.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing the packages in $< (once; this takes a minute or two) ..."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --requirement $< --editable .
+	@$(BIN)/python -m compileall -q src
 	@touch $@

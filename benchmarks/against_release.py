@@ -28,6 +28,7 @@ def first_run(checkout, study, target, folder):
     (folder / "study.yaml").write_text(json.dumps(study))
     own = checkout / ".venv/bin/python"
     python = ["env", f"PYTHONPATH={checkout / 'src'}", own if own.exists() else PYTHON, "-P"]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     os.sync()
     return once([*python, "-m", "wordtide", "run", "study.yaml", target], folder).seconds
 
