@@ -143,6 +143,12 @@ def small_study(workspace, drifting_texts):
     }
 
 
+@pytest.fixture
+def plain_study(small_study):
+    """The same without discoveries, which take half the time of an undrawn run."""
+    return small_study | {"discoveries": False}
+
+
 @pytest.fixture(scope="session")
 def tables_in():
     """tables_in(folder) is the bytes of each result table there."""

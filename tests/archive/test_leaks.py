@@ -62,13 +62,18 @@ def workbook(path, frame):
         pd.DataFrame({"remark": [marked("sheet")]}).to_excel(writer, sheet_name="mine", index=False)
 
 
-def differences(path, corpus=None):
-    for folder in ("archived", "reproduced"):
-        shutil.rmtree(folder, ignore_errors=True)
-    return reproduce(Path(path), corpus).differences
+@pytest.fixture
+def differences(request):
+    def found(path, corpus=None):
+        request.getfixturevalue("undrawn")  # only from here on: figures are compared by their data
+        for folder in ("archived", "reproduced"):
+            shutil.rmtree(folder, ignore_errors=True)
+        return reproduce(Path(path), corpus).differences
+
+    return found
 
 
-def test_a_default_archive_lets_nothing_out_and_still_reproduces(workspace, drifting_texts):
+def test_a_default_archive_lets_nothing_out_and_still_reproduces(workspace, drifting_texts, differences):
     texts = [f"{text[:900]} We shall see that {marked('text')}." for text in drifting_texts.values()][::3]
     names = [f"{marked('name', chr(97 + at)).replace(' ', '_')}.txt" for at in range(len(texts))]
     texts[1] = texts[0]  # copies are named, and so is a document that has most of a word's uses
@@ -187,7 +192,7 @@ def write_vertical(workspace, rows):
 
 
 @pytest.mark.parametrize("write", [write_files, write_zip, write_workbook, write_vertical])
-def test_an_included_corpus_is_only_the_studys_documents(workspace, write):
+def test_an_included_corpus_is_only_the_studys_documents(workspace, write, differences):
     rows = [("open", year, f"We shall see that {marked('kept', year)}", "") for year in (1901, 1902)]
     rows += [("closed", 1903, marked("where"), marked("row")), ("open", 1950, marked("time"), "")]
     rows = pd.DataFrame(rows, columns=["genre", "year", "text", "remark"])

@@ -16,7 +16,7 @@ MADE = Path(__file__).parent / "made_by_0.2.0.tar.xz"
 
 
 @pytest.fixture(autouse=True)
-def old(workspace):
+def old(workspace, undrawn):
     with tarfile.open(MADE) as made:
         made.extractall(workspace.folder, filter="data")
 

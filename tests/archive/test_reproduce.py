@@ -68,7 +68,8 @@ def rewritten(changes, cover_up=False):
     return "altered.zip"
 
 
-def test_an_archive_is_deterministic_private_and_reproduces(packed, workspace, drifting_texts):
+def test_an_archive_is_deterministic_private_and_reproduces(packed, workspace, drifting_texts, undrawn):
+    # The archives were made before `undrawn` took effect, so their figures are searched too.
     assert Path("plain.zip").read_bytes() == Path("again.zip").read_bytes()
     phrases = [ABSTRACT, str(workspace.folder), "move the", "by steam to"]
     for name, data in members("plain.zip").items():
@@ -98,7 +99,7 @@ def test_an_archive_is_deterministic_private_and_reproduces(packed, workspace, d
     assert any(line.startswith("corpus/skipped.csv: id differs") for line in found)
 
 
-def test_tampering_is_named(packed):
+def test_tampering_is_named(undrawn, packed):
     name = "results/counts/frequencies.parquet"
     frequencies = pd.read_parquet(io.BytesIO(members("plain.zip")[name]))
     frequencies.loc[5, "count"] += 1

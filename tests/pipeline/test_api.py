@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 
 import wordtide
 
+pytestmark = pytest.mark.usefixtures("undrawn")
 
-def test_own_arrays_give_the_figures_of_a_study(workspace, small_study):
-    small_study["trends"] = {}
-    study = workspace.perform(small_study)
+
+def test_own_arrays_give_the_figures_of_a_study(workspace, plain_study):
+    study = workspace.perform(plain_study | {"trends": {}})
     counts = study.frequencies.pivot(index="period", columns="token", values="count").fillna(0)
     own = wordtide.fit_trends(counts, counts.index.astype(int))
     columns = ["token", "count", "p", "q", "slope", "slope_low", "ols_perm_p", "shape"]
@@ -79,7 +80,8 @@ def test_the_examples_in_the_python_docs_run(workspace, small_study):
 def test_findings_csv_has_every_finding_of_the_report_in_its_order(workspace, small_study):
     findings = workspace.perform(small_study).table("findings")
     assert list(findings) == ["section", "name", "verdict", "text"]
-    assert list(dict.fromkeys(zip(findings.section, findings.name, strict=True)))[2:] == [
+    asked = findings.query("section != 'discoveries'")
+    assert list(dict.fromkeys(zip(asked.section, asked.name, strict=True)))[2:] == [
         ("terms", "by steam"),
         ("variants", "future"),
         ("variants", "table"),

@@ -30,7 +30,7 @@ def test_an_analysis_is_one_folder_and_one_rule(workspace, checkout, monkeypatch
     workspace.write({checkout / name: code for name, code in added})
     workspace.write({checkout / "src/wordtide/analyses/lengths/__init__.py": ""})
     workspace.write({"t/1900.txt": "a b c", "t/1901.txt": "a", "t/1902.txt": "a b"})
-    workspace.write({"study.yaml": "corpus: {path: t}\nlengths: {top: 2}"})
+    workspace.write({"study.yaml": "corpus: {path: t}\nlengths: {top: 2}\ndiscoveries: false"})
     monkeypatch.setenv("PYTHONPATH", str(checkout / "src"))
     workspace.command("archive", "study.yaml", "study.zip")
     assert "The longest document has 3 tokens." in Path("results/report.html").read_text()

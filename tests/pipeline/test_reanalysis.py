@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from wordtide.config.declarations import analyses
+from wordtide.config.load import load_config
 from wordtide.pipeline.ledger import Ledger
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
 ALWAYS = {"report", "provenance"}
 TRENDS = {"scan", "trends"}
-COUNTS = {"counts", "repeat_counts", "terms", "overview", *TRENDS}
+COUNTS = {"counts", "kinds", "repeat_counts", "terms", "overview", *TRENDS}
 HITS = {"hits/future", "variants/future"}
 DATES = {"catalogue", "repeats", *COUNTS, *HITS}
 TEXTS = {"read/0", "checksums", *DATES}
@@ -39,6 +41,8 @@ CHANGES = {
     "tokeniser": (lambda c: c["tokens"].update(tokenizer="wordpunct"), TEXTS),
     "result deleted": (lambda c: os.remove("results/variants/future/shares.csv"), {"variants/future"}),
 }
+# Snakemake runs what the plan finds pending. It is started for one change of each kind that it cannot see itself.
+BY_COMMAND = {"terms", "table", "set removed", "text edited", "result deleted"}
 
 
 def stamp_times(workspace):
@@ -48,11 +52,16 @@ def stamp_times(workspace):
     }
 
 
-def reran(workspace, config):
+def reran(workspace, config, by_command=True):
+    """The tasks that this config runs again, but for the discoveries', which are held only to their tables."""
     before = stamp_times(workspace)
-    workspace.write({"study.yaml": json.dumps(config)})
-    workspace.command("run", "study.yaml")
-    return {task for task, time in stamp_times(workspace).items() if time != before.get(task)}
+    if by_command:
+        workspace.write({"study.yaml": json.dumps(config)})
+        workspace.command("run", "study.yaml")
+    else:
+        workspace.perform(config)
+    discoveries = {task.id for task in analyses()["discoveries"].tasks(load_config("study.yaml"))}
+    return {task for task, time in stamp_times(workspace).items() if time != before.get(task)} - discoveries
 
 
 @pytest.mark.parametrize("half", [0, 1])
@@ -66,7 +75,7 @@ def test_each_change_reruns_what_depends_on_it_and_matches_a_clean_run(
     for name in list(CHANGES)[half::2]:
         change, expected = CHANGES[name]
         change(config)
-        assert reran(workspace, config) == expected | ALWAYS, name
+        assert reran(workspace, config, name in BY_COMMAND) == expected | ALWAYS, name
         workspace.perform(config | {"output": "clean"})
         assert tables_in(workspace.results) == tables_in(Path("clean")), name
         shutil.rmtree("clean")

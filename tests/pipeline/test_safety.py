@@ -27,10 +27,10 @@ ROOT = Path(__file__).parents[2]
         ("Drawing", signal.SIGKILL, os.killpg),
     ],
 )
-def test_a_stopped_run_is_finished_by_the_same_command(workspace, small_study, tables_in, stage, how, kill):
-    del small_study["variants"]["table"], small_study["trends"]["terms"]
-    workspace.perform(small_study | {"output": "clean"})
-    workspace.write({"study.yaml": json.dumps(small_study)})
+def test_a_stopped_run_is_finished_by_the_same_command(workspace, plain_study, tables_in, stage, how, kill):
+    del plain_study["variants"]["table"], plain_study["trends"]["terms"]
+    workspace.perform(plain_study | {"output": "clean"})
+    workspace.write({"study.yaml": json.dumps(plain_study)})
     clean = tables_in(Path("clean"))
     command = [sys.executable, "-m", "wordtide", "run", "study.yaml"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
@@ -43,28 +43,33 @@ def test_a_stopped_run_is_finished_by_the_same_command(workspace, small_study, t
     assert tables_in(workspace.results) == clean
 
 
-def test_a_full_disk_leaves_the_earlier_results_whole(workspace, small_study, tables_in, monkeypatch):
-    workspace.perform(small_study)
+def test_a_full_disk_leaves_the_earlier_results_whole(workspace, plain_study, tables_in, monkeypatch):
+    workspace.perform(plain_study)
     before = tables_in(workspace.results)
 
     def full(path, table):
         path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    small_study["variants"]["table"]["counts"].reverse()
+    plain_study["variants"]["table"]["counts"].reverse()
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(publish, "write_csv", full)
-        workspace.perform(small_study)
+        workspace.perform(plain_study)
     assert tables_in(workspace.results) == before
     with pytest.raises(UserError, match="out of date"):
         load("study.yaml").table("variants/table/shares")
-    assert workspace.perform(small_study).table("variants/table/shares").form[0] == "new"
+    assert workspace.perform(plain_study).table("variants/table/shares").form[0] == "new"
 
 
 def test_results_inside_the_corpus_are_not_documents_and_harm_nothing(workspace, drifting_texts):
     files = drifting_texts | {"texts/trends/notes_1950.txt": "my notes"}
     workspace.write(files)
-    config = {"output": "texts", "corpus": {"path": "texts"}, "trends": {"permutations": 9}}
+    config = {
+        "output": "texts",
+        "corpus": {"path": "texts"},
+        "trends": {"permutations": 9},
+        "discoveries": False,
+    }
     workspace.perform(config)
     study = workspace.perform(config | {"seed": 1})
     assert (len(study.documents), len(study.table("corpus/skipped"))) == (41, 0)

@@ -48,6 +48,7 @@ def test_speeches_at_random_dates_entered_three_times_give_no_trend(workspace, r
     assert (thrice["p"] < 0.05).mean() < 0.08
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_licence_on_all_late_documents_makes_no_riser(workspace):
     draw = random.Random(0)
     rows = [
@@ -118,6 +119,7 @@ def test_the_hits_in_copies_and_licences_join_the_cluster_of_the_first(workspace
     )
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_variant_set_with_every_document_three_times_gets_no_narrower_interval(workspace):
     draw = random.Random(0)
     rows = [

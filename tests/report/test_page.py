@@ -97,6 +97,7 @@ def test_search_compare_sort_download_and_restore(workspace, small_study, visit)
     again.wait_for_function("document.documentElement.scrollWidth <= 360")
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_line_is_drawn_where_it_describes_and_standardised_rates_are_labelled(workspace, visit):
     texts = {
         f"texts/{kind}{n}_{1900 + year}.txt": " ".join(
@@ -108,7 +109,7 @@ def test_a_line_is_drawn_where_it_describes_and_standardised_rates_are_labelled(
     workspace.write(texts)
     corpus = {"path": "texts", "fields": "{kind}_{year}.txt", "adjust": "kind"}
     oil = (
-        workspace.perform({"corpus": corpus, "trends": {"permutations": 9}})
+        workspace.perform({"corpus": corpus, "trends": {"permutations": 9}, "discoveries": False})
         .trends.set_index("token")
         .loc["oil"]
     )
@@ -178,17 +179,18 @@ def test_hostile_text_stays_text(workspace, drifting_texts, visit):
     expect(tab.locator("img[src=x]")).to_have_count(0)
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_one_key_leaves_running_text_out(workspace, small_study):
     for concordances in (True, False):
         workspace.perform(small_study | {"report": {"concordances": concordances}})
         assert ("move the" in (workspace.results / "report.html").read_text()) == concordances
 
 
-def test_a_large_study_says_what_it_left_out(workspace, small_study, visit, monkeypatch):
+def test_a_large_study_says_what_it_left_out(workspace, plain_study, visit, monkeypatch):
     monkeypatch.setattr(explorer, "MOST_CELLS", 500)
     monkeypatch.setattr(page, "FIGURE_BYTES", 60_000)
-    small_study["corpus"]["adjust"] = "author"
-    workspace.perform(small_study)
+    plain_study["corpus"]["adjust"] = "author"
+    workspace.perform(plain_study)
     tab = visit()
     expect(tab.locator("#explorer .notice")).to_contain_text("leaves out")
     expect(tab.locator("figure .notice").first).to_contain_text("left out")
@@ -223,6 +225,7 @@ def test_chinese_is_drawn_with_a_font_that_has_it(format):
     assert as_bytes(as_figure(chart("发")), format) != as_bytes(as_figure(chart("展")), format)
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_every_work_that_the_methods_cite_is_listed_once(workspace, small_study):
     workspace.perform(small_study | {"grammars": {"g": {"variants": "future"}}})
     methods = html.parse(workspace.results / "report.html").getroot().get_element_by_id("methods")
