@@ -29,6 +29,7 @@ JOBS = f"{PRIVATE}/jobs.json"  # the files of each batch, and the batches of eac
 BATCHES = f"{PRIVATE}/batches.json"  # the batches in order, and the files that are in none
 COUNTS = corpus.COUNTS
 TERMS = "counts/terms.json"
+SPELLINGS = "counts/spellings.json"  # remarks on the words whose course is in part their spelling's
 FINDINGS = "findings.csv"
 PROVENANCE = "provenance.json"
 REPORT = "report.html"

@@ -4,14 +4,36 @@ from collections.abc import Iterator
 
 from wordtide.config.declarations import Analysis, Screened, Task
 from wordtide.config.study import Config
+from wordtide.layout import SPELLINGS
 
 CHAPTER, FOLDER = "Discoveries", "discoveries"
+PAIRS, USES = "counts/replacements.json", "counts/usage.json"
 
 
 def _tasks(config: Config) -> Iterator[Task]:
     if not (config.corpus and config.discoveries):
         return
+    yield from _context_tasks()
     yield from _phrase_tasks(config)
+
+
+def _context_tasks() -> Iterator[Task]:
+    # The scan's key has every setting that this reads. Its examples are running text, so are not declared free.
+    yield Task(
+        "contexts",
+        f"{__package__}.contexts_task",
+        needs=["scan", "kinds", "repeats"],
+        reads_text=True,
+        free_of_text=[PAIRS, USES, SPELLINGS],
+    )
+    for name in ("replacements", "usage"):
+        yield Task(
+            name,
+            f"{__package__}.{name}.task",
+            needs=["contexts"],
+            free_of_text=[f"{FOLDER}/*"],
+            chapter=CHAPTER,
+        )
 
 
 def _phrase_tasks(config: Config) -> Iterator[Task]:

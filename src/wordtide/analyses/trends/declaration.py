@@ -49,7 +49,7 @@ def _tasks(config: Config) -> Iterator[Task]:
     yield Task(
         "trends",
         f"{__package__}.rank_task",
-        needs=["scan", "terms", "kinds"],
+        needs=["scan", "terms", "kinds", *["contexts"] * config.discoveries],
         settings=marks.settings(config),
         free_of_text=["*"],
         chapter="Word trends",

@@ -38,6 +38,12 @@ def run(job: Job) -> dict[str, Section]:
     return sections
 
 
+def _spelling_remarks(job: Job) -> dict[str, str]:
+    """What the discoveries found, unless they are off or an older archive lacks them."""
+    path = job.output / layout.SPELLINGS
+    return read_json(path) if job.config.discoveries and path.exists() else {}
+
+
 def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[str, Section]:
     scanned = {
         path.stem: arrow.load_table(path).to_pandas(use_threads=False)
@@ -53,7 +59,16 @@ def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[st
     kinds = dict(zip(terms.token_number, KINDS[corpus.kinds].tolist(), strict=True))
     column = design.by[0] if design.by else ""
     styles = marks.group_styles(job.config, column, design.documents.metadata.get(column, []))
-    results = Results(scanned, terms.by_document, design, terms.concepts, kinds, styles, terms=terms.names)
+    results = Results(
+        scanned,
+        terms.by_document,
+        design,
+        terms.concepts,
+        kinds,
+        styles,
+        _spelling_remarks(job),
+        terms=terms.names,
+    )
     by_term = term_sections(results, load_makeups(job.output, terms.names))
     of_terms = {folder: by_term[term] for term, folder in layout.term_folders(terms.names).items()}
     return {"trends": trends_section(results), **of_terms}

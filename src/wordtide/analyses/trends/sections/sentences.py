@@ -36,7 +36,7 @@ def course_finding(course: Course, headline: bool = False) -> Finding:
         text = f"{_occurrences(row)}, but its change cannot be measured: {row.status}."
         return Finding("too little data", text, headline)
     sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
-    sentences += [_date(course), _caution(row)]
+    sentences += [_date(course), getattr(row, "spelling", ""), _caution(row)]
     return Finding(LABELS[row.verdict], " ".join(filter(None, sentences)), headline)
 
 

@@ -1,0 +1,59 @@
+"""Words that are also written as two, such as `per cent` and `co-operation`."""
+
+import numpy as np
+from scipy import sparse
+
+from wordtide.analyses.discoveries.contexts.kernels import find_pairs
+from wordtide.analyses.discoveries.contexts.text import FIRST_WORD, Piece, Text
+
+MOST_SPLITS = 2_000  # far more than any corpus has shown
+NO_HYPHEN = 0xFFFF  # the number of no word
+
+
+class Splits:
+    """Each way to cut a frequent word into two that the text has often enough.
+
+    `whole`, `first` and `second` are numbers in the text's names. `counts` and `repeats` are documents x splits.
+    """
+
+    def __init__(self, text: Text, documents: int, least: int) -> None:
+        number = {name: at for at, name in enumerate(text.names) if name}
+        self._hyphen = number.get("-", NO_HYPHEN)
+        whole = {
+            number[word[:cut]] << 16 | number[word[cut:]]: at
+            for at, word in enumerate(text.names[FIRST_WORD : text.end_of_words], FIRST_WORD)
+            for cut in range(1, len(word))
+            if word[:cut] in number and word[cut:] in number
+        }
+        self._pairs = np.array(sorted(whole), np.int64)
+        # Each pair is two ways: with a space, and with a hyphen.
+        self._split_of_way = np.arange(2 * len(whole))
+        counts, repeats = self._count(text, documents)
+        totals = counts.sum(axis=0)
+        ways = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals >= least), MOST_SPLITS)]
+        self._split_of_way[:] = -1
+        self._split_of_way[ways] = np.arange(len(ways))
+        self.counts, self.repeats, pairs = counts[:, ways], repeats[:, ways], self._pairs[ways // 2]
+        self.whole = np.array([whole[pair] for pair in pairs.tolist()], np.int64)
+        self.first, self.second, self.lengths = pairs >> 16, pairs & 0xFFFF, 2 + ways % 2
+        self.names = [
+            text.names[first] + " -"[length - 2] + text.names[second]
+            for first, second, length in zip(self.first, self.second, self.lengths, strict=True)
+        ]
+
+    def within(self, piece: Piece) -> tuple[np.ndarray, np.ndarray]:
+        """The positions at which a split starts, and which it is."""
+        starts, pairs = find_pairs(piece.words, self._pairs, self._hyphen)
+        splits = self._split_of_way[2 * pairs + (piece.words[starts + 1] == self._hyphen)]
+        return starts[splits >= 0], splits[splits >= 0]
+
+    def _count(self, text: Text, documents: int) -> list[sparse.csc_array]:
+        cells: list[list[np.ndarray]] = [[], []]
+        for piece in text.pieces():
+            starts, splits = self.within(piece)
+            document = piece.documents[np.searchsorted(piece.bounds, starts, side="right") - 1]
+            for found, kept in zip(cells, (True, piece.is_repeated[starts]), strict=True):
+                found.append(np.unique((document << 32 | splits)[kept & (document >= 0)], return_counts=True))
+        shape = documents, len(self._split_of_way)
+        joined = (map(np.concatenate, zip(*found, strict=True)) for found in cells)
+        return [sparse.csc_array((counts, (cell >> 32, cell & 0xFFFFFFFF)), shape) for cell, counts in joined]

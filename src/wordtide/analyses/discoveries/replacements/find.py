@@ -1,0 +1,119 @@
+"""From the sampled contexts to the table of replacements, with its examples."""
+
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wordtide.analyses.discoveries.contexts.forms import Forms
+from wordtide.analyses.discoveries.replacements.curves import ends, fit_s_curves
+from wordtide.analyses.discoveries.replacements.handover import EraCounts, Handover
+from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pairs
+from wordtide.analyses.discoveries.replacements.remarks import spelling_remarks
+from wordtide.analyses.discoveries.replacements.spellings import is_respelling, rules
+from wordtide.analyses.discoveries.replacements.support import Support
+from wordtide.corpus.queries.concordance import spread
+from wordtide.stats.scan.significance.trend import LEVEL
+from wordtide.stats.scan.spans import Spans
+
+WITH_LINES, LINES_A_FORM = 40, 3  # the first pairs of each kind
+
+
+class Replacements(NamedTuple):
+    """`saved` has the `table` and each pair's `curves`, and the `years` and `periods` of the curves' counts."""
+
+    saved: dict[str, Any]
+    lines: dict[str, Any]
+    remarks: dict[str, str]  # for the findings of words whose course is in part their spelling's
+    respelt: dict[int, int]  # old spellings' successors, as numbers of forms
+
+
+def support_for(forms: Forms, verdicts: pd.Series) -> Support:
+    """`verdicts` are the scan's, by token. A split has none: its whole word's decides."""
+    totals, splits, words = forms.by_era.sum(axis=1), forms.splits, len(forms.text.names)
+    in_splits = np.bincount(np.append(splits.first, splits.second), np.tile(totals[words:], 2), len(totals))
+    # The "co" of "co-operation" is no word that could have a rival.
+    whole_words = (np.arange(len(totals)) < words) & (in_splits <= totals / 2)
+    by_form = verdicts.reindex(forms.names, fill_value="").to_numpy(str)
+    return Support(forms.names, EraCounts(forms.by_era, forms.era_tokens), by_form, whole_words)
+
+
+def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:
+    """Pairs the forms, and describes each pair from the counts as they are, with any repeated text."""
+    support, spans = support_for(forms, verdicts), Spans(forms.design)
+    pairs = ranked_pairs(link(forms.sample, forms.era), support, forms.names)
+    if pairs.empty:
+        return Replacements({"table": {}, "compared": len(support.forms)}, {}, {}, {})
+    used, columns = np.unique(pairs[["old", "new"]], return_inverse=True)
+    by_span = spans.pool(forms.design.by_period.pool(forms.by_document(used)[0].T))
+    old, new = by_span[columns.reshape(-1, 2).T]
+    first_era = Handover(support.counts, *pairs[["old", "new"]].to_numpy().T.copy(), late_start=True).first
+    compared = _from_its_height(
+        old, new, forms.era_of_period[spans.starts] >= (first_era * pairs["is_spelling"].to_numpy())[:, None]
+    )
+    curves = pd.DataFrame(fit_s_curves(spans.years, old * compared, new * compared))
+    curves = curves.assign(old=old.tolist(), new=new.tolist(), start=compared.argmax(axis=1))
+    names = [
+        (forms.names[one], forms.names[other]) for one, other in zip(pairs["old"], pairs["new"], strict=True)
+    ]
+    table = pd.DataFrame(
+        [ends(spans, *counts) for counts in zip(old * compared, new * compared, strict=True)]
+    ).assign(
+        **pairs[["score", "q", "similarity"]],
+        **pd.DataFrame(names, columns=["old", "new"]),
+        kind=np.where(
+            pairs["is_spelling"] | np.array([is_respelling(*pair) for pair in names]), "spelling", "word"
+        ),
+        midpoint=curves["midpoint"].round(2),
+        old_count=old.sum(axis=1),
+        new_count=new.sum(axis=1),
+        config=[_variant_set(forms, *pair) for pair in zip(pairs["old"], pairs["new"], strict=True)],
+    )
+    kept = table["late_share"] > table["early_share"]
+    table, curves, pairs = (frame[kept].reset_index(drop=True) for frame in (table, curves, pairs))
+    is_spelling = table["kind"] == "spelling"
+    table["rule"] = pd.Series(
+        rules(table.loc[is_spelling, ["old", "new"]].to_numpy()), table.index[is_spelling], object
+    )
+    saved = {
+        "table": table.fillna({"rule": ""}).to_dict("list"),
+        "curves": curves.to_dict("list"),
+        "years": spans.years.tolist(),
+        "periods": [spans.dates(at, at) for at in range(len(spans.years))],
+        "compared": len(support.forms),
+    }
+    shown, respelt = table.groupby("kind").head(WITH_LINES), pairs[is_spelling & (table["q"] < LEVEL)]
+    lines = forms.lines(
+        [_examples(forms, pair) for pair in pairs.loc[shown.index, ["old", "new"]].to_numpy()]
+    )
+    return Replacements(
+        saved,
+        {f"{row.old} > {row.new}": lines[at] for at, row in enumerate(shown.itertuples())},
+        spelling_remarks(forms, respelt, table.loc[respelt.index], verdicts),
+        dict(zip(respelt["old"][::-1], respelt["new"][::-1], strict=True)),
+    )
+
+
+def _from_its_height(old: np.ndarray, new: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """Pairs x dates: which are compared. The dates before `later` are passed over only if the old form came in then."""
+
+    def share(dates: np.ndarray) -> np.ndarray:
+        return (old * dates).sum(axis=1) / np.maximum(((old + new) * dates).sum(axis=1), 1)
+
+    passed_over = ((old + new) * ~later).sum(axis=1)
+    return later | ((share(~later) > share(later)) | (passed_over == 0))[:, None]
+
+
+def _examples(forms: Forms, pair: np.ndarray) -> np.ndarray:
+    """Rows of the sample for both forms, each spread over its periods."""
+    rows = [np.arange(*forms.sample.starts[form : form + 2]) for form in pair]
+    group, row = np.repeat([0, 1], list(map(len, rows))), np.concatenate(rows)
+    return row[spread(group, forms.design.documents.period[forms.sample.document[row]], LINES_A_FORM)]
+
+
+def _variant_set(forms: Forms, old: int, new: int) -> str:
+    """One line of YAML, to stand under `variants:`."""
+    queries = {forms.names[form]: [forms.query(form)] for form in (old, new)}
+    name, settings = " or ".join(queries), {"forms": queries}
+    return ": ".join(json.dumps(part, ensure_ascii=False) for part in (name, settings))

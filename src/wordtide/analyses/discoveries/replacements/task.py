@@ -1,0 +1,162 @@
+"""Tells of the replacements: findings, tables, a figure, and variant sets to paste into a config."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from wordtide.analyses.discoveries.declaration import FOLDER, PAIRS
+from wordtide.analyses.discoveries.replacements.figures import curve_frame, draw_curves, grid_size
+from wordtide.analyses.discoveries.stored import found_in_text, not_sought
+from wordtide.job import Job
+from wordtide.phrasing import evidence, listing, percent, plural, quoted
+from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.stats.scan.significance.trend import LEVEL
+
+COLUMNS = [
+    *("old", "new", "kind", "score", "midpoint", "q", "rule", "early_share", "early_dates", "late_share"),
+    *("late_dates", "early_uses", "late_uses", "old_count", "new_count", "similarity", "config"),
+]
+RULE_COLUMNS = ["rule", "pairs", "midpoint", "examples"]
+DESCRIBED = {"word": 5, "spelling": 3}
+DRAWN, RULES_NAMED, SETS_WRITTEN = 4, 4, 20  # of each kind
+HALF_WAY = 0.5
+NOTE = (
+    "Shares are the new form's, of the uses of both, as observed over the dates beside them. The midpoint is fitted. "
+    "q tests whether the two share their contexts, given their trends: a pair with q over 0.05 is only a lead."
+)
+METHODS = (
+    "Replacements were sought among words that the scan found to change, and those words written as two. Each form's "
+    "contexts (two tokens on each side, in up to 800 occurrences) were weighted by their log ratio to the texts of "
+    "its own dates, and compared by cosine. Pairs were scored by that, by the shift in their shares, and by their "
+    "spelling. q compares the score with those expected if each form had the contexts of a random form as frequent "
+    "(Benjamini and Hochberg 1995), for spellings and for other pairs apart."
+)
+
+
+def run(job: Job) -> dict[str, Section]:
+    found = found_in_text(job, PAIRS)
+    table = pd.DataFrame(found.get("table") or {}, columns=COLUMNS)
+    rules = _rules(table)
+    section = Section("Replacements")
+    section.tables = [
+        ResultTable("replacements", "What replaced what", table, NOTE, len(table) > 0),
+        ResultTable(
+            "spelling_rules",
+            "Spellings by their rule",
+            rules,
+            "Only pairs with q < 0.05. The midpoint is the median of their fitted ones.",
+            len(rules) > 0,
+        ),
+    ]
+    _write_variant_sets(job, table)
+    if "shortage" in found:
+        section.findings.append(not_sought("replacements", found["shortage"]))
+        return {FOLDER: section}
+    section.methods.append(METHODS)
+    section.findings.append(_summary(table, found["compared"]))
+    for kind, most in DESCRIBED.items():
+        for place, row in enumerate(table[table["kind"] == kind].head(most).itertuples()):
+            section.findings.append(_finding(row, found, headline=place == 0 and row.q < LEVEL))
+    if len(shared := rules[rules["pairs"] > 1].head(RULES_NAMED)):
+        named = (
+            f"{row.rule} ({row.pairs} pairs, such as {quoted(row.examples.partition(';')[0])})"
+            for row in shared.itertuples()
+        )
+        section.findings.append(Finding("result", f"Spellings that changed by one rule: {listing(named)}."))
+    if len(table):
+        section.charts.append(_chart(table, found))
+    return {FOLDER: section}
+
+
+def _summary(table: pd.DataFrame, compared: int) -> Finding:
+    shown, among = table[table["q"] < LEVEL], f"Among {plural(compared, 'form')} compared"
+    if table.empty:
+        return Finding(
+            "unclear",
+            f"{among}, no pair was found in which one gave way to the other. Rare forms are not seen.",
+        )
+    kinds = listing(
+        plural(count, f"pair of {kind}s", f"pairs of {kind}s")
+        for kind, count in shown["kind"].value_counts().items()
+    )
+    text = f"{among}, {kinds or 'no pair'} changed shares in contexts more alike than chance would give (q < 0.05)."
+    if leads := len(table) - len(shown):
+        text += f" The table has {plural(leads, 'lead')} that chance could explain: read the examples."
+    return Finding("result", f"{text} To study a pair, paste its `config` under `variants:`.")
+
+
+def _finding(row: Any, found: dict[str, Any], headline: bool) -> Finding:
+    """Says that a form gave way only if it lost the lead, and that the two are rivals only if the test does."""
+    old, new = quoted(row.old), quoted(row.new)
+    lost_lead = row.early_share < HALF_WAY < row.late_share
+    figure = evidence(row.q, "q")
+    if row.q < LEVEL:
+        claim = f"{old} {'gave way' if lost_lead else 'lost ground'} to {new} ({figure})."
+    else:
+        claim = f"{old} may have {'given way' if lost_lead else 'lost ground'} to {new}"
+        claim += f", though chance could explain the pairing ({figure})."
+    text = (
+        f"{claim} Of the uses of both, {new} had {percent(row.early_share)} of {row.early_uses:,} in "
+        f"{row.early_dates}, and {percent(row.late_share)} of {row.late_uses:,} in {row.late_dates}."
+    )
+    curves, at = found["curves"], row.Index
+    if start := curves["start"][at]:
+        news, uses = (
+            sum(curves["new"][at][:start]),
+            sum(curves["new"][at][:start] + curves["old"][at][:start]),
+        )
+        text += f" Before {found['periods'][start]} it had {percent(news / uses)} of {uses:,}."
+    if not pd.isna(row.midpoint):
+        used = [
+            span
+            for span, counts in enumerate(zip(curves["old"][at], curves["new"][at], strict=True))
+            if any(counts)
+        ]
+        nearest = min(used, key=lambda span: abs(found["years"][span] - row.midpoint))
+        text += f" The fitted curve is halfway through its rise near {found['periods'][nearest]}."
+    return Finding("change" if row.q < LEVEL else "unclear", text, headline)
+
+
+def _rules(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each rule, those with most pairs first."""
+    shown = table[(table["kind"] == "spelling") & (table["q"] < LEVEL)]
+    rows = [
+        (
+            rule,
+            len(pairs),
+            pairs["midpoint"].median(),
+            "; ".join((pairs["old"] + " > " + pairs["new"]).head(2)),
+        )
+        for rule, pairs in shown.groupby("rule", sort=False)
+    ]
+    return pd.DataFrame(rows, columns=RULE_COLUMNS).sort_values(
+        "pairs", ascending=False, kind="stable", ignore_index=True
+    )
+
+
+def _chart(table: pd.DataFrame, found: dict[str, Any]) -> Chart:
+    kinds = {kind: rows.head(DRAWN) for kind in DESCRIBED if len(rows := table[table["kind"] == kind])}
+    data = pd.concat(
+        [curve_frame(row, found) for rows in kinds.values() for row in rows.itertuples()], ignore_index=True
+    )
+    grid = [list(rows["old"] + " > " + rows["new"]) for rows in kinds.values()]
+    named = listing(
+        f"{kind}s ({', '.join(map(quoted, pairs))})" for kind, pairs in zip(kinds, grid, strict=True)
+    )
+    caption = (
+        f"The new form's share of the uses of both, in the leading pairs of {named}. Dots are observed, and larger "
+        "for more uses. The line is the fitted S-curve, and the upright one marks its midpoint."
+    )
+    return Chart("replacements", caption, data, partial(draw_curves, data, grid), grid_size(grid))
+
+
+def _write_variant_sets(job: Job, table: pd.DataFrame) -> None:
+    sets = table.groupby("kind").head(SETS_WRITTEN)["config"]
+    lines = [f"  {line}\n" for line in sets[~sets.map(str.casefold).duplicated()]]
+    text = (
+        "# Copy the pairs that you want into your config.\n"
+        + ("variants:\n" if lines else "")
+        + "".join(lines)
+    )
+    job.new(f"{FOLDER}/replacements.yaml").write_text(text, "utf-8")
