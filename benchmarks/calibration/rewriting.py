@@ -21,19 +21,23 @@ def words_seen(corpus, random, how_many, least=200, most=2000):
     return random.choice([word for word in seen if word.isalpha()], how_many, replace=False).tolist()
 
 
-def replacements(corpus, random, how_many):
-    """{old: (new, its share by time)}: S-curves with midpoints in the middle 40% of the span, and made-up names."""
-    years = corpus.counts.documents.periods.time
-    planted = {}
+def replacements(corpus, random, how_many, by_date=False):
+    """{old: (new, its share by period)}: S-curves of random steepness, towards made-up words.
+
+    A midpoint lies among the middle 40% of the word's own uses or, `by_date`, in the middle 40% of the span. There
+    it may leave one of the two forms with hardly a use.
+    """
+    counts, planted = corpus.counts, {}
+    years = counts.documents.periods.time
     for word in words_seen(corpus, random, how_many):
+        uses = counts.by_document(np.array([counts.number[word]])).toarray()[:, 0]
+        dates = years[[0, -1]] if by_date else np.repeat(years[counts.documents.period], uses)
         middle, width = (
-            years[0] + np.ptp(years) * random.uniform(0.3, 0.7),
+            np.quantile(dates, random.uniform(0.3, 0.7)),
             np.ptp(years) * random.uniform(0.03, 0.1),
         )
-        planted[word] = (
-            "".join(random.choice(list(string.ascii_lowercase), 8)),
-            expit((years - middle) / width),
-        )
+        new = "".join(random.choice(list(string.ascii_lowercase), 8))
+        planted[word] = new, expit((years - middle) / width)
     return planted
 
 
