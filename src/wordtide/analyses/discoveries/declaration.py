@@ -38,10 +38,8 @@ def _context_tasks() -> Iterator[Task]:
 
 def _phrase_tasks(config: Config) -> Iterator[Task]:
     assert config.corpus
-    trends, design = (
-        config.trends,
-        (config.corpus.cluster, config.corpus.adjust, config.trends.by, config.seed),
-    )
+    trends = config.trends
+    design = config.corpus.cluster, config.corpus.adjust, trends.by, config.seed
     yield Task(
         "phrase_counts",
         f"{__package__}.phrases.count_task",
@@ -54,7 +52,7 @@ def _phrase_tasks(config: Config) -> Iterator[Task]:
         "phrases",
         f"{__package__}.phrases.task",
         needs=["phrase_counts", "repeat_counts"],
-        settings=design,
+        settings=(design, config.events),
         reads_text=True,
         free_of_text=[f"{FOLDER}/phrases.csv", f"{FOLDER}/*_phrases.csv"],
         chapter=CHAPTER,

@@ -9,6 +9,7 @@ from scipy import sparse
 from wordtide import layout
 from wordtide.analyses.discoveries.declaration import FOLDER
 from wordtide.analyses.discoveries.phrases.section import no_phrases, phrase_section
+from wordtide.analyses.marks import goes_by_year, with_events
 from wordtide.analyses.trends.explorer import explorer_data
 from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.sections.results import Results
@@ -33,6 +34,8 @@ def run(job: Job) -> dict[str, Section]:
     job.say(f"Testing {plural(len(phrases.tokens), 'phrase')} for trends ...")
     results = scan_phrases(phrases, design_of(job, corpus.counts, corpus.repeats), job.threads)
     section, told = phrase_section(results)
+    by_year = goes_by_year(results.design.documents.periods.label)
+    section.charts = with_events(section.charts, job.config, by_year)
 
     numbers = [phrases.numbers[at] for at in pd.Index(phrases.tokens).get_indexer(told)]
     lines = corpus.examples_of(numbers, results.counts(told), LINES_A_PHRASE)
