@@ -21,7 +21,7 @@ def test_frequent_runs_are_those_that_counting_all_would_find(words, least):
     for length, runs in list(enumerate(frequent_runs(text, np.ones(3, bool), least, 4), 1))[1:]:
         every = Counter(tuple(words[at : at + length]) for at in range(len(words) - length + 1))
         found = {
-            tuple(text[at : at + length]): count for at, count in zip(runs.place, runs.count, strict=True)
+            tuple(text[at : at + length]): count for at, count in zip(runs.place, runs.uses, strict=True)
         }
         assert found == {run: count for run, count in every.items() if count >= least and min(run) >= 0}
 

@@ -233,3 +233,20 @@ def test_every_work_that_the_methods_cite_is_listed_once(workspace, small_study)
     listed = [re.search(r"\((\d{4})\)", item.text)[1] for item in methods.iter("li")]
     assert set(listed) == set(re.findall(r"(\d{4})\)", text))
     assert listed.count("1995") == 1
+
+
+def test_phrases_join_the_explorer(workspace, drifting_texts, visit, undrawn):
+    added = {
+        name: " They sell green tea." * (at // 4) + " It is for black ink."
+        for at, name in enumerate(drifting_texts)
+    }
+    workspace.write({name: text + added[name] for name, text in drifting_texts.items()})
+    workspace.perform({"corpus": {"path": "texts"}, "trends": {"terms": ["black ink"], "permutations": 9}})
+    tab = visit("#word=sell+green+tea&unit=count&kind=phrase")
+    assert "sell green tea" in words(tab)
+    assert not {"steam", "black ink"} & set(words(tab))
+    counts = pd.read_csv(io.StringIO(downloaded(tab, "#download-series")))["count"]
+    assert counts.tolist() == [at // 4 for at in range(40)]
+    tab.select_option("#kind", "")
+    tab.fill("#search", "black ink")
+    assert words(tab) == ["black ink"]

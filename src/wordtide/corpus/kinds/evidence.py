@@ -4,9 +4,9 @@ import numpy as np
 
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.vocabulary import TokenNumbers
-from wordtide.corpus.kinds.names import CONTENT, FUNCTION, KINDS, NAME
+from wordtide.corpus.kinds.names import CONTENT, FUNCTION, NAME
 from wordtide.corpus.kinds.spelling import by_spelling, commonest, own_list
-from wordtide.corpus.kinds.tags import kinds_in_dictionary, kinds_of_tags
+from wordtide.corpus.kinds.tags import ADVERB, kinds_in_dictionary, kinds_of_tags
 from wordtide.corpus.model import TAG
 from wordtide.corpus.queries.search import Streams
 
@@ -26,18 +26,20 @@ def find_kinds(streams: Streams, numbers: TokenNumbers, counts: Counts) -> np.nd
     tagged = _by_tags(streams, numbers, len(totals)) if lexicon.has(TAG) else np.zeros_like(kinds)
     if lexicon.tokenizer.segmenter and not streams.has_own_tokens:
         tagged[:] = kinds_in_dictionary(counts.tokens, lexicon.tokenizer.segmenter)
+    common = commonest(totals)[: 0 if has_list else None]
+    if FUNCTION in tagged:
+        common = common[tagged[common] == ADVERB]
+    tagged[tagged == ADVERB] = CONTENT
     if NAME not in tagged:
         kinds[(kinds == CONTENT) & _capitalised_as_names(streams, numbers, totals)] = NAME
-    if not has_list and FUNCTION not in tagged:
-        common = commonest(totals)
-        kinds[common[kinds[common] == CONTENT]] = FUNCTION
+    kinds[common[kinds[common] == CONTENT]] = FUNCTION
     return np.where(tagged != CONTENT, tagged, kinds)
 
 
 def _by_tags(streams: Streams, numbers: TokenNumbers, tokens: int) -> np.ndarray:
     """The kind that most of each token's tags mark."""
     kind_of_tag = kinds_of_tags(streams.lexicon.labels[TAG])
-    votes = np.zeros((tokens + 1, len(KINDS)), np.int64)
+    votes = np.zeros((tokens + 1, ADVERB + 1), np.int64)
     for written, counted in zip(streams.parts(), numbers.parts(streams), strict=True):
         kind = kind_of_tag[written.numbers[TAG]][written.shard.layer(TAG)]
         np.add.at(votes, (numbers.of_type[counted.types][counted.shard.stream], kind), 1)

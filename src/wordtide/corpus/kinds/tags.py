@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from wordtide.corpus.kinds.names import CONTENT, FUNCTION, NAME, NUMBER
+from wordtide.corpus.kinds.names import CONTENT, FUNCTION, KINDS, NAME, NUMBER
 
 # Universal Dependencies, the Penn Treebank and its historical corpora, Brown, CLAWS and STTS.
+ADVERB = len(KINDS)  # no kind: the commonest are function words, and the rest content words
 TAGS = {
+    ADVERB: r"ADV|RB",
     NAME: r"PROPN|NNPS?|NPRS?|NPS?|NP[012]|NE",
     NUMBER: r"NUM|CD|OD|CARD|CRD|ORD|MC\w*",
     FUNCTION: r"ADP|AUX|[CS]?CONJ|DET|PART|PRON"
@@ -17,6 +19,8 @@ TAGS = {
     r"|AT\w?|CS\w?|CJ\w|I[IFOW]|PP\w*|PN\w*|DD\w*|APPGE|VM\w*|XX0?"
     r"|ART|APPR\w*|KO\w+|P(DS|DAT|IS|IAT|IDAT|OSAT|RELS|RF|WS|WAV|AV|TK\w+)|VA\w+",
 }
+SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭"
+SURNAMES += "曾肖田董袁潘蒋蔡杜叶苏魏吕丁沈姚卢姜崔谭陆毛江习温华"
 JIEBA = {
     "r": FUNCTION,
     "p": FUNCTION,
@@ -37,7 +41,7 @@ UNIDIC = {
 
 
 def kinds_of_tags(tags: Sequence[str]) -> np.ndarray:
-    """The kind that each tag marks, by its first letters. A tag that is not known marks content."""
+    """The kind that each tag marks, or ADVERB, by its first letters. A tag that is not known marks content."""
     heads = [regex.split(r"[^A-Z0-9]", tag.upper())[0] for tag in tags]
     kinds = [next((k for k, known in TAGS.items() if regex.fullmatch(known, h)), CONTENT) for h in heads]
     return np.array(kinds, np.uint8)
@@ -58,7 +62,7 @@ def kinds_in_dictionary(words: Sequence[str], segmenter: str) -> list[int]:
 
 def _chinese(word: str, parts: list[tuple[str, str]]) -> int:
     tag = parts[0][1] if len(parts) == 1 else "n"
-    # jieba takes many common words and idioms for people's names, which mostly have three signs.
-    is_name = tag in ("ns", "nt") or (tag.startswith("nr") and len(word) == 3)
+    # jieba takes many common words and idioms for people's names, which are mostly a surname and two more signs.
+    is_name = tag in ("ns", "nt") or (tag.startswith("nr") and len(word) == 3 and word[0] in SURNAMES)
     kind = JIEBA.get(tag[0], CONTENT)
     return NAME if is_name else CONTENT if kind == NUMBER and not any(map(str.isnumeric, word)) else kind

@@ -33,17 +33,17 @@ def phrases_in(text: np.ndarray, is_lexical: np.ndarray, least: int) -> np.ndarr
     runs = dict(
         enumerate(frequent_runs(text, is_lexical, int(np.ceil(least * MOST_USES)), LONGEST_FORMULA), 1)
     )
-    lengths, size = range(2, LONGEST_FORMULA + 1), np.count_nonzero(text >= 0)
+    lengths, size = range(2, LONGEST_FORMULA + 1), int(np.count_nonzero(text >= 0))
     whole, ratio, bond, listed = {}, {}, {}, {}
     for n in lengths:
         whole[n] = is_lexical[text[runs[n].place]] & is_lexical[text[runs[n].place + n - 1]]
         ratio[n], bond[n] = _weakest_link(runs, n, size)
-        listed[n] = whole[n] & (runs[n].count >= least) & (ratio[n] >= COHESION) & _can_stand_alone(runs, n)
+        listed[n] = whole[n] & (runs[n].uses >= least) & (ratio[n] >= COHESION) & _can_stand_alone(runs, n)
 
     for length in lengths:
         rows = np.flatnonzero(whole[length])
         for shorter, inner in _within(runs, length, rows):
-            share = runs[length].count[rows] / runs[shorter].count[inner]
+            share = runs[length].uses[rows] / runs[shorter].uses[inner]
             stronger = (
                 (share >= FAIR_PART) & (bond[length][rows] > bond[shorter][inner]) & (length <= LONGEST)
             )
@@ -57,7 +57,7 @@ def phrases_in(text: np.ndarray, is_lexical: np.ndarray, least: int) -> np.ndarr
         rows = np.flatnonzero(listed[length])
         words = text[runs[length].place[rows, None] + np.arange(length)]
         phrases.append(np.pad(words, ((0, 0), (0, LONGEST - length)), constant_values=BREAK))
-        weights.append(runs[length].count[rows] * np.log(ratio[length][rows]))  # local mutual information
+        weights.append(runs[length].uses[rows] * np.log(ratio[length][rows]))  # local mutual information
     return np.concatenate(phrases)[np.argsort(-np.concatenate(weights), kind="stable")[:MOST_PHRASES]]
 
 
@@ -66,23 +66,23 @@ def _can_stand_alone(runs: dict[int, Runs], length: int) -> np.ndarray:
 
     That is hardly ever closed, as its last word, which is common in other company too, waits for a noun.
     """
-    own, last = runs[length], np.arange(len(runs[length].count))
+    own, last = runs[length], np.arange(len(runs[length].uses))
     for longer in range(length, 1, -1):
         last = runs[longer].tail[last]
-    usual = runs[2].closed.sum() / max(runs[2].count.sum(), 1)
-    is_open = (own.closed < SELDOM * usual * own.count) & (2 * own.count < runs[1].count[last])
-    return (2 * own.hyphenated <= own.count) & ~is_open
+    usual = runs[2].closed.sum() / max(runs[2].uses.sum(), 1)
+    is_open = (own.closed < SELDOM * usual * own.uses) & (2 * own.uses < runs[1].uses[last])
+    return (2 * own.hyphenated <= own.uses) & ~is_open
 
 
 def _weakest_link(runs: dict[int, Runs], length: int, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Over the ways to cut each run in two: the least ratio of its count to chance, and the least Dice."""
-    count = runs[length].count
+    count = runs[length].uses
     heads, tails = [np.arange(len(count))], [np.arange(len(count))]
     for longer in range(length, 1, -1):
         heads.append(runs[longer].head[heads[-1]])
         tails.append(runs[longer].tail[tails[-1]])
-    left = np.array([runs[cut].count[heads[length - cut]] for cut in range(1, length)], float)
-    right = np.array([runs[length - cut].count[tails[cut]] for cut in range(1, length)], float)
+    left = np.array([runs[cut].uses[heads[length - cut]] for cut in range(1, length)], float)
+    right = np.array([runs[length - cut].uses[tails[cut]] for cut in range(1, length)], float)
     return count * size / (left * right).max(axis=0), 2 * count / (left + right).max(axis=0)
 
 

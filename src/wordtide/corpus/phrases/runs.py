@@ -14,7 +14,7 @@ POSITION_BITS, WORD_BITS = 24, 17
 class Runs(NamedTuple):
     """The frequent runs of one length. `head` and `tail` number the runs that are a word shorter."""
 
-    count: np.ndarray
+    uses: np.ndarray
     place: np.ndarray  # of one use in the text
     head: np.ndarray  # the run less its last word
     tail: np.ndarray  # the run less its first word
@@ -54,5 +54,5 @@ def frequent_runs(text: np.ndarray, is_lexical: np.ndarray, least: int, longest:
         run[places] = np.repeat(np.arange(len(count), dtype=np.int32), count)
         places.sort()
         joined = (text[places - 1] == HYPHEN) | (text[places + length] == HYPHEN)
-        uses = (run[places[which]] for which in (joined, closes[places + length]))
-        yield Runs(count, place, head, tail, *(np.bincount(each, minlength=len(count)) for each in uses))
+        marked = (run[places[which]] for which in (joined, closes[places + length]))
+        yield Runs(count, place, head, tail, *(np.bincount(each, minlength=len(count)) for each in marked))

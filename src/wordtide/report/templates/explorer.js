@@ -10,8 +10,9 @@ const data = await loadData();
 const byId = (id) => document.getElementById(id);
 const plain = (text) => text.normalize("NFC").replaceAll("’", "'").toLowerCase();
 const plainTokens = data.token.map(plain);
-const numberOf = new Map(data.token.map((token, word) => [token, word]));
-const examples = new Map([...document.querySelectorAll("#trends .examples, #terms .examples")].map((node) => [node.dataset.word, node]));
+// A phrase that is also one of the user's terms is shown once, as the term.
+const numberOf = new Map(data.token.map((token, word) => [token, word]).reverse());
+const examples = new Map([...document.querySelectorAll("#trends .examples, #terms .examples, #discoveries .examples")].map((node) => [node.dataset.word, node]));
 const orders = new Map();
 let state, matches, shownRows;
 
@@ -116,6 +117,7 @@ function findMatches() {
   const tests = searchParts().map(plain).map(closeness);
   const ranks = [[], [], [], []];
   for (const word of sortedWords()) {
+    if (numberOf.get(data.token[word]) !== word) continue;
     if (["kind", "verdict"].some((name) => state[name] && data[name][word] !== state[name])) continue;
     if (state.direction && Math.sign(data.slope[word]) !== (state.direction === "rising" ? 1 : -1)) continue;
     if ((state.shape && data.shape[word] !== state.shape) || (state.q && !(data.q[word] < Number(state.q)))) continue;

@@ -53,7 +53,7 @@ def collocate_section(term: str, found: Collocates) -> Section:
         strongest = listing(
             f"{quoted(row.collocate)} ({number(row.log_dice)})" for row in lexical.head(NAMED).itertuples()
         )
-        text = f"Among content words and names, the strongest collocates of {quoted(term)} by logDice are {strongest}."
+        text = f"The strongest collocates of {quoted(term)} by logDice, among content words and names: {strongest}."
         section.findings.append(Finding("result", text))
 
     shares, changes = found.era_near.div(found.era_uses, axis=0), found.changes
@@ -88,8 +88,9 @@ def _summary(term: str, tested: pd.DataFrame, frequent: int) -> Finding:
     gained, lost = ((tested["verdict"] == verdict).sum() for verdict in MOVES.values())
     opening = f"Of {plural(len(tested), 'collocate')} tested as a share of the uses of {quoted(term)},"
     if gained or lost:
-        return Finding("change", f"{opening} {gained:,} gained ground and {lost:,} lost it (q < 0.05).")
-    return Finding("too little data", f"{opening} none was shown to gain or lose ground for good (q < 0.05).")
+        gains, losses = (f"{count:,}" if count else "none" for count in (gained, lost))
+        return Finding("change", f"{opening} {gains} gained ground and {losses} lost it (q < 0.05).")
+    return Finding("too little data", f"{opening} none showed a lasting gain or loss (q < 0.05).")
 
 
 def _moved(term: str, move: str, shares: pd.DataFrame) -> Finding:

@@ -65,7 +65,7 @@ def phrase_section(results: Results) -> tuple[Section, list[str]]:
         )
     for verb, rows in zip(("rose", "fell"), ranked, strict=False):
         if len(names := rows.loc[rows["kind"] == "name", "token"].head(NAMED)):
-            text = f"Of the phrases with a name in them, these {verb} most: {listing(map(quoted, names))}."
+            text = f"Of the phrases with a word taken for a name, these {verb} most: {listing(map(quoted, names))}."
             section.findings.append(Finding("result", text))
     return section, [token for rows in lists.values() for token in rows["token"].head(NAMED)]
 

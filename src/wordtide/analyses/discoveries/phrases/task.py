@@ -1,8 +1,8 @@
 """Tests the phrases as the words are tested, with false discoveries controlled among the phrases alone."""
 
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -19,10 +19,10 @@ from wordtide.job import Job
 from wordtide.phrasing import plural
 from wordtide.section import Section
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.grouping import cross_table
 from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.tally import Tally
 
-LINES_A_PHRASE = 8
+LINES_A_PHRASE, AT_ONCE = 8, 500
 EXPLORER_CELLS = 500_000  # a quarter of what the words may take of the report
 
 
@@ -41,17 +41,8 @@ def run(job: Job) -> dict[str, Section]:
     lines = corpus.examples_of(numbers, results.counts(told), LINES_A_PHRASE)
     job.save_lines({told[at]: found for at, found in lines.items()})
 
-    period = results.design.documents.period
-    pooling = cross_table(np.ones(len(period)), period, np.arange(len(period)))
-    table = results.table.assign(kind="phrase")
-    explorer = explorer_data(
-        table,
-        [],
-        lambda asked: sparse.csc_array(pooling @ results.counts(asked), dtype=int),
-        results.counts,
-        results.design,
-        EXPLORER_CELLS,
-    )
+    table, by_period = results.table.assign(kind="phrase"), partial(_by_period, results)
+    explorer = explorer_data(table, [], by_period, results.counts, results.design, EXPLORER_CELLS)
     write_json(job.new(layout.PHRASE_EXPLORER), explorer["columns"])
     return {FOLDER: section}
 
@@ -62,3 +53,10 @@ def scan_phrases(phrases: Phrases, design: Design, threads: int = 1) -> Results:
     scanned = scan(phrases.tokens, phrases.counts, design, threads, phrases.repeats)
     kinds = dict(zip(phrases.tokens, phrases.kinds.tolist(), strict=True))
     return Results(scanned, lambda asked: phrases.counts[:, index.get_indexer(asked)], design, {}, kinds)
+
+
+def _by_period(results: Results, asked: list[str]) -> sparse.csc_array:
+    """Periods x these phrases, a few at a time, as their counts by document may be large."""
+    parts = (results.counts(asked[at : at + AT_ONCE]) for at in range(0, len(asked), AT_ONCE))
+    pooled = (sparse.csc_array(Tally.of(part, results.design).by_period.T, dtype=int) for part in parts)
+    return sparse.hstack(list(pooled), format="csc")
