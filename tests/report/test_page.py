@@ -59,7 +59,7 @@ def downloaded(tab, button):
 
 def test_search_compare_sort_download_and_restore(workspace, small_study, visit):
     Path("texts/a_1910.txt").unlink()
-    study = workspace.perform(small_study)
+    study = workspace.perform(small_study | {"discoveries": False})
     tab = visit()
     tab.fill("#search", "WEL")
     assert sorted(words(tab)) == ["welbor", "welden", "welket", "welly", "welton"]

@@ -38,14 +38,20 @@ def explorer_data(
     by_period: Matrix,
     by_document: Matrix,
     design: Design,
-    most_cells: int = MOST_CELLS,
+    room: float = 1,
 ) -> dict:
-    """What the page's script reads. `by_period` and `by_document` give the counts of any of the table's words."""
+    """What the page's script reads. `by_period` and `by_document` give the counts of any of the table's words.
+
+    `room` is the share of MOST_CELLS that they may take.
+    """
     opening = [token for rows in leaders(apart(table), 2) for token in rows["token"]]
     opening = opening or apart(table)["token"].head(3).tolist()
     counts = by_period(table["token"].tolist())
     kept = _most_wanted(
-        table, [*terms, *opening], np.diff(counts.indptr), most_cells // (2 if design.adjust else 1)
+        table,
+        [*terms, *opening],
+        np.diff(counts.indptr),
+        int(room * MOST_CELLS) // (2 if design.adjust else 1),
     )
     left_out = (
         f"To keep this file small, the explorer leaves out {len(table) - len(kept):,} of the {len(table):,} analysed "

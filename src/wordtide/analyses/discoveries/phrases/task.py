@@ -23,7 +23,7 @@ from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.tally import Tally
 
 LINES_A_PHRASE, AT_ONCE = 8, 500
-EXPLORER_CELLS = 500_000  # a quarter of what the words may take of the report
+EXPLORER_ROOM = 0.25  # of what the words may take of the report
 
 
 def run(job: Job) -> dict[str, Section]:
@@ -42,7 +42,7 @@ def run(job: Job) -> dict[str, Section]:
     job.save_lines({told[at]: found for at, found in lines.items()})
 
     table, by_period = results.table.assign(kind="phrase"), partial(_by_period, results)
-    explorer = explorer_data(table, [], by_period, results.counts, results.design, EXPLORER_CELLS)
+    explorer = explorer_data(table, [], by_period, results.counts, results.design, EXPLORER_ROOM)
     write_json(job.new(layout.PHRASE_EXPLORER), explorer["columns"])
     return {FOLDER: section}
 
