@@ -83,7 +83,8 @@ def test_an_edit_reruns_the_steps_that_use_that_code(changed_by, checkout):
 
     assert changed_by(lambda: editing("cli.py")) == set()
     assert changed_by(lambda: editing("analyses/variants/fit_task.py")) == {"variants"}
-    assert changed_by(lambda: editing("figures/render.py")) == {"overview", "trends", "variants"}
+    drawing = {"overview", "trends", "variants", "replacements", "usage", "phrases", "collocates"}
+    assert changed_by(lambda: editing("figures/render.py")) == drawing
     assert {"read", "counts", "scan"} <= changed_by(lambda: editing("corpus/readers/pdf.py"))
     searching = changed_by(lambda: editing("corpus/queries/search.py"))
     assert {"hits", "terms"} <= searching and "read" not in searching

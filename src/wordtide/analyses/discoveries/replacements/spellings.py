@@ -55,7 +55,9 @@ def is_respelling(old: str, new: str) -> bool:
     plain = [_MARKS.sub("", unicodedata.normalize("NFD", form)).casefold() for form in (old, new)]
     changed = sum(map(str.__ne__, *plain))
     is_as_long = len(plain[0]) == len(plain[1]) >= FEWEST_SHARED + MOST_CHANGED + 1
-    return plain[0] == plain[1] or (is_as_long and changed <= MOST_CHANGED and plain[0][0] == plain[1][0])
+    return plain[0] == plain[1] or (
+        is_as_long and changed <= MOST_CHANGED and len({word[0] + word[-1] for word in plain}) == 1
+    )
 
 
 def rules(pairs: Iterable[Sequence[str]]) -> list[str]:

@@ -1,0 +1,214 @@
+"""Replacements and changes of use, on a made-up language in which the changes are known."""
+
+import json
+import random
+import re
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+import yaml
+from scipy.special import expit
+
+from benchmarks.calibration import discoveries as calibration
+from tests.conftest import Workspace
+from wordtide.analyses.discoveries.replacements.chance import Bands, reaching
+from wordtide.analyses.discoveries.replacements.curves import fit_s_curves, s_curve
+from wordtide.analyses.discoveries.replacements.spellings import Edit, alike_pairs, rules
+
+YEARS = range(1900, 1948)
+# old form: (new form, the year by which it has half the uses)
+CHANGES = {
+    "mirk": ("gloam", 1920),
+    "colour": ("color", 1925),
+    "flavour": ("flavor", 1925),
+    "sun-dial": ("sundial", 1915),
+    "moon beam": ("moonbeam", 1930),
+    "upward": ("downward", 1922),  # opposites, which also stand side by side
+    "lamp": ("lamps", 1922),  # an inflection, like those of PLURALS
+}
+PLURALS = ["cart", "door", "field", "horse", "king", "mill", "road", "ship", "tree"]
+CORPUS = {"path": "texts", "fields": "{author}_{number}_{year}.txt", "cluster": "author"}
+
+
+def language():
+    """Texts by file name. Each head word has collocates of its own; those of "web" change in 1924."""
+    draw = random.Random(0)
+    made_up = ["".join(letters) for letters in product("bdgkmprtz", "aeiou", "lnv", "aeiou", "fhjx")]
+    draw.shuffle(made_up)
+    company, others = made_up[:150], made_up[150:210]
+    heads = [*CHANGES, *PLURALS, *others, "web", "sun", "dial", "moon", "beam"]
+    frames = {head: [draw.sample(company, 4) for _ in range(4)] for head in [*heads, "late web"]}
+    texts = {}
+    for year, number in product(YEARS, range(3)):
+        sentences = []
+        for head in draw.choices(heads, [3 if head in CHANGES else 1 for head in heads], k=130):
+            around = [
+                draw.choice(slot) for slot in frames["late web" if head == "web" and year >= 1924 else head]
+            ]
+            if head == "upward" and draw.random() < 0.3:
+                head = draw.choice(["upward or downward", "downward or upward"])
+            elif head in CHANGES and draw.random() < expit((year - CHANGES[head][1]) / 3):
+                head = CHANGES[head][0]
+            elif head in PLURALS:
+                head += draw.choice(["", "s"])
+            sentences.append(" ".join([*around[:2], head, *around[2:]]) + ".")
+        texts[f"texts/a{draw.randrange(40)}_{number}_{year}.txt"] = " ".join(sentences)
+    return texts
+
+
+TEXTS = language()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("contexts")
+
+
+@pytest.fixture(scope="module")
+def study(folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        (workspace := Workspace(folder)).write(TEXTS)
+        trends = {"terms": ["color"], "permutations": 9}
+        yield workspace.perform(
+            {"corpus": CORPUS, "trends": trends, "output": str(folder / "results")}, "report"
+        )
+
+
+def findings(study, title):
+    table = study.table("findings")
+    return table.loc[table["name"] == title, "text"].tolist()
+
+
+def uses(form, dates):
+    first, last = (int(dates.split("–")[end]) for end in (0, -1))
+    within = (text for name, text in TEXTS.items() if first <= int(name[-8:-4]) <= last)
+    return sum(len(re.findall(rf"\b{form}\b", text)) for text in within)
+
+
+def test_rivals_are_found_and_opposites_and_inflections_are_not(study):
+    pairs = study.table("discoveries/replacements").set_index("old")
+    assert list(pairs.reset_index())[:6] == ["old", "new", "kind", "score", "midpoint", "q"]
+    assert set(pairs.index[:5]) == {"mirk", "colour", "flavour", "sun-dial", "moon beam"}
+    assert not {"upward", "lamp"} & set(pairs.index)
+    for old, row in pairs[:5].iterrows():
+        assert row["new"] == CHANGES[old][0] and row["midpoint"] == pytest.approx(CHANGES[old][1], abs=2)
+        assert row["kind"] == ("word" if old == "mirk" else "spelling")
+    by_rule = study.table("discoveries/spelling_rules").set_index("rule")["pairs"].to_dict()
+    assert by_rule == {"-our > -or": 2, "hyphen > one word": 1, "two words > one word": 1}
+
+
+def test_every_share_in_a_finding_is_the_observed_one(study):
+    told = [text for text in findings(study, "Replacements") if "Of the uses of both" in text]
+    assert len(told) >= 4
+    for text in told:
+        old, new = re.findall("“(.+?)”", text)[:2]
+        quoted = re.findall(r"([\d.]+)% of ([\d,]+) in (\d+(?:–\d+)?)", text)
+        assert len(quoted) == 2 and int(re.search(r"near (\d+)", text)[1]) in YEARS
+        for share, total, dates in quoted:
+            assert int(total.replace(",", "")) == uses(old, dates) + uses(new, dates)
+            assert float(share) == pytest.approx(
+                100 * uses(new, dates) / (uses(old, dates) + uses(new, dates)), abs=0.5
+            )
+
+
+def test_a_trend_that_is_only_spelling_says_so(study):
+    text = findings(study, "color")[0]
+    assert "rose" in text and re.search("only its spelling: against “colour”", text)
+    for share, dates in re.findall(r"([\d.]+)% in (\d+(?:–\d+)?)", text):
+        assert float(share) == pytest.approx(100 * uses("color", dates) / uses("colou?r", dates), abs=0.5)
+    remarks = study.trends.set_index("token")["spelling"]
+    assert "of its uses are in “sun-dial”" in remarks["dial"] and remarks["gloam"] == ""
+
+
+def test_a_change_of_use_is_found_with_its_collocates(study):
+    table = study.table("discoveries/usage")
+    first = table.iloc[0]
+    assert (
+        first["token"] == "web"
+        and first["q"] < 0.05
+        and first["early_neighbours"] != first["late_neighbours"]
+    )
+    near = {half: Counter() for half in ("gained", "lost")}
+    for name, text in TEXTS.items():
+        for around in re.findall(r"(\w+) (\w+) web (\w+) (\w+)", text):
+            near["gained" if int(name[-8:-4]) >= 1924 else "lost"].update(around)
+    for half, other in (("gained", "lost"), ("lost", "gained")):
+        assert all(near[half][word] > 2 * near[other][word] for word in first[half].split(", "))
+    assert "dial" not in set(table["token"])  # it lost only the "sun-" of an old spelling
+
+
+def test_the_report_has_examples_of_both_forms(study, folder):
+    page = (folder / "results/report.html").read_text()
+    examples = page.partition('data-word="sun-dial &gt; sundial"')[2].partition("</details>")[0]
+    assert set(re.findall('class="match"><bdi>(.*?)<', examples)) == {"sun-dial", "sundial"}
+    assert list(study.figures("replacements")) == ["replacements"]
+
+
+def test_chance_gives_few_alarms(study, folder):
+    finished = calibration.Study(folder / "results")
+    assert calibration.swapped(finished, runs=30)["runs with any q < 0.05"] <= 0.1
+    assert calibration.shuffled_replacements(finished, runs=4)["runs with any q < 0.05"] == 0
+    assert calibration.shuffled_usage(finished, runs=20)["runs with any q < 0.05"] <= 0.1
+
+
+@pytest.mark.parametrize("reduce", ["none", "stem"])
+def test_the_lines_of_config_find_the_same_uses(workspace, reduce):
+    workspace.write(TEXTS)
+    config = {"corpus": CORPUS, "tokens": {"reduce": reduce}, "trends": {"permutations": 9}}
+    pairs = workspace.perform(config, "replacements").table("discoveries/replacements")[:5]
+    sets = yaml.safe_load((workspace.results / "discoveries/replacements.yaml").read_text())["variants"]
+    assert all(yaml.safe_load(line).items() <= sets.items() for line in pairs["config"])
+    scanned = (workspace.results / "counts/replacements.json").stat().st_mtime_ns
+    config["trends"]["terms"] = ["web"]
+    lines = [f"{key}: {json.dumps(value)}" for key, value in config.items()]
+    study = workspace.perform(
+        "\n  ".join(["\n".join([*lines, "variants:"]), *pairs["config"]]), "hits", "contexts"
+    )
+    assert (
+        workspace.results / "counts/replacements.json"
+    ).stat().st_mtime_ns == scanned  # whatever the terms
+    for row in pairs.itertuples():
+        name = next(name for name in study.tables if name.endswith("/hits") and row.old.split()[0] in name)
+        assert Counter(study.table(name)["form"]) == {row.old: row.old_count, row.new: row.new_count}
+
+
+def test_too_little_text_is_said_and_the_tables_keep_their_headers(workspace, drifting_texts):
+    workspace.write(dict(list(drifting_texts.items())[:10]))
+    study = workspace.perform({"corpus": {"path": "texts"}}, "replacements", "usage")
+    assert study.table("discoveries/usage").empty and study.table("discoveries/replacements").empty
+    assert (workspace.results / "discoveries/usage.csv").read_text("utf-8-sig").count("gained") == 1
+    assert "20,000 counted tokens" in (workspace.results / "counts/usage.json").read_text()
+
+
+def test_every_slight_edit_is_among_the_alike_pairs():
+    draw = random.Random(0)
+    names = sorted({"".join(draw.choices("ab-", k=draw.randint(3, 8))) for _ in range(250)})
+    slight = {(a, b) for a, b in product(names, names) if a != b and Edit.of(a, b).is_slight}
+    found = {(names[a], names[b]) for a, b in zip(*alike_pairs(names, np.arange(len(names))), strict=True)}
+    assert len(slight) > 100 and {pair for pair in slight - found if min(map(len, pair)) > 3} == set()
+
+
+def test_rules_are_named_by_their_letters():
+    pairs = [("favour", "favor"), ("favoured", "favored"), ("realise", "realize"), ("to-day", "today")]
+    assert rules(pairs) == ["-our > -or", "-our > -or", "-s- > -z-", "hyphen > one word"]
+
+
+def test_the_convolution_counts_what_dealing_would():
+    random_ = np.random.default_rng(0)
+    support, closeness = (random_.integers(-40, 40, 50) / 200 for _ in range(2))
+    bands, forms = Bands(np.full(2, 20.0)), np.zeros(50, int)
+    scores = np.array([0.3, 0.1, -0.1]) + 1e-9
+    histograms = [bands.histograms(forms, forms, values) for values in (support, closeness)]
+    dealt = [(support[:, None] + closeness >= score - 2e-9).sum() / 50 for score in scores]
+    assert reaching(*histograms, histograms[1].sum(axis=1), scores) == pytest.approx(dealt)
+
+
+def test_an_s_curve_is_recovered():
+    years = np.arange(1900.0, 2000)
+    new = 100 * s_curve(years, 0.1, 0.7, 1961, 5)[None]
+    fit = fit_s_curves(years, 100 - new, new)
+    assert [fit[name][0] for name in ("low", "high")] == pytest.approx([0.1, 0.7], abs=0.02)
+    assert fit["midpoint"][0] == pytest.approx(1961, abs=1)
