@@ -89,7 +89,7 @@ def uses(form, dates):
 
 
 def test_rivals_are_found_and_opposites_and_inflections_are_not(study):
-    pairs = study.table("discoveries/replacements").set_index("old")
+    pairs = study.replacements.set_index("old")
     assert list(pairs.reset_index())[:6] == ["old", "new", "kind", "score", "midpoint", "q"]
     assert set(pairs.index[:5]) == {"mirk", "colour", "flavour", "sun-dial", "moon beam"}
     assert not {"upward", "lamp"} & set(pairs.index)
@@ -124,7 +124,7 @@ def test_a_trend_that_is_only_spelling_says_so(study):
 
 
 def test_a_change_of_use_is_found_with_its_collocates(study):
-    table = study.table("discoveries/usage")
+    table = study.usage
     first = table.iloc[0]
     assert (
         first["token"] == "web"

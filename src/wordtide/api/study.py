@@ -82,8 +82,18 @@ class Study:
     def trends(self) -> pd.DataFrame:
         return self.table("trends/trends")
 
+    @property
+    def replacements(self) -> pd.DataFrame:
+        """The pairs in which one form gave way to another, the best first."""
+        return self.table("discoveries/replacements")
+
+    @property
+    def usage(self) -> pd.DataFrame:
+        """Each frequent word's change of use, the greatest first."""
+        return self.table("discoveries/usage")
+
     def figures(self, analysis: str) -> dict[str, Figure]:
-        """The figures of "overview", "trends", "variants/NAME" or "grammars/NAME", by their files' names."""
+        """The figures of "overview", "trends", "replacements", "variants/NAME" and so on, by their files' names."""
         drawn = {id_: task for id_, task in self._plan.tasks.items() if task.chapter}
         if analysis not in drawn:
             raise UserError(f"The study has no analysis '{analysis}'. {suggest(analysis, drawn)}")

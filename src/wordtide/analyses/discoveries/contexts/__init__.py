@@ -1,1 +1,1 @@
-"""The one task that reads the text for replacements and usage, and the sample of contexts that both compare."""
+"""The sample of contexts that replacements and usage both compare. `Forms` holds it, with the forms' counts."""

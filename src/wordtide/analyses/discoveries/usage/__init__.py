@@ -1,1 +1,1 @@
-"""Words whose company changed: `change` measures and tests that, and `section` tells of it."""
+"""Words whose company changed: `change` measures and tests that, and `task` tells of it."""
