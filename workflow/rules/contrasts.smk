@@ -24,3 +24,31 @@ rule compare_groups:
         mem_mb=2000,
     run:
         study.perform(output, log, threads)
+
+
+rule test_phrases_at_event:
+    """Test the phrases for a step at one date."""
+    input:
+        study.needs("event_phrases/{name}"),
+    output:
+        study.makes("event_phrases/{name}", "events/{name}/phrases.csv"),
+    log:
+        study.log("event_phrases/{name}"),
+    resources:
+        mem_mb=2000,
+    run:
+        study.perform(output, log, threads)
+
+
+rule compare_phrases:
+    """Test which phrases mark each group."""
+    input:
+        study.needs("comparison_phrases/{name}"),
+    output:
+        study.makes("comparison_phrases/{name}", "comparisons/{name}/phrases.csv"),
+    log:
+        study.log("comparison_phrases/{name}"),
+    resources:
+        mem_mb=2000,
+    run:
+        study.perform(output, log, threads)

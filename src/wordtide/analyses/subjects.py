@@ -12,6 +12,7 @@ from wordtide import layout
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.kinds.names import KINDS
+from wordtide.corpus.phrases.store import Phrases
 from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.phrasing import listing, quoted
@@ -56,6 +57,18 @@ def words_and_terms(job: Job, corpus: Corpus) -> Subjects:
     cells = np.append(counts.documents_attested[frequent], np.zeros(len(kinds) - len(frequent), int))
     repeats = partial(terms.repeated, of_tokens=corpus.repeats.by_document)
     return Subjects("word", kinds, cells, terms.by_document, repeats, list(dict.fromkeys(terms.names)))
+
+
+def phrases_of(job: Job, corpus: Corpus) -> Subjects:
+    """The phrases that discoveries chose."""
+    phrases = Phrases.load(job.output / layout.PHRASES, corpus)
+    index, kinds = pd.Index(phrases.tokens), dict(zip(phrases.tokens, phrases.kinds.tolist(), strict=True))
+
+    def columns(matrix: sparse.csc_array, names: list[str]) -> sparse.csc_array:
+        return matrix[:, index.get_indexer(names)]
+
+    counts, repeats = partial(columns, phrases.counts), partial(columns, phrases.repeats)
+    return Subjects("phrase", kinds, np.diff(phrases.counts.indptr), counts, repeats, [])
 
 
 def some_of(rows: pd.DataFrame, most: int = 8) -> str:

@@ -26,6 +26,22 @@ def _tasks(config: Config) -> Iterator[Task]:
             chapter=CHAPTER,
             place=f"comparisons.{name}",
         )
+        if config.discoveries:
+            yield Task(
+                f"comparison_phrases/{name}",
+                f"{__package__}.phrase_task",
+                needs=["phrase_counts", "repeat_counts"],
+                settings=(comparison.model_dump(), design),
+                reads_text=True,
+                free_of_text=[
+                    "comparisons/*/phrases.csv",
+                    "comparisons/*/main_phrases.csv",
+                    "comparisons/*/other_phrases.csv",
+                    "comparisons/*/gaps_in_phrases.csv",
+                ],
+                chapter=CHAPTER,
+                place=f"comparisons.{name}",
+            )
 
 
 def _validate(config: Config) -> None:

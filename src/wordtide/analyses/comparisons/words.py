@@ -67,6 +67,8 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
 
 def _summary(table: pd.DataFrame, found: pd.DataFrame, avoided: pd.DataFrame, noun: str) -> Finding:
     tested, headline = table.loc[table["p"].notna(), "token"].nunique(), noun == "word"
+    if table.empty:
+        return Finding("too little data", f"No {noun} is seen often enough to test: see `trends.min_count`.")
     if not tested:
         return Finding(
             "too little data", f"No {noun} is tested: too few sources write at the same dates.", headline

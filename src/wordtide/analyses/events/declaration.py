@@ -32,6 +32,21 @@ def _tasks(config: Config) -> Iterator[Task]:
             chapter=CHAPTER,
             place=f"events.{name}",
         )
+        if corpus and config.discoveries:
+            yield Task(
+                f"event_phrases/{name}",
+                f"{__package__}.phrase_task",
+                needs=["phrase_counts", "repeat_counts"],
+                settings=(date, design),
+                reads_text=True,
+                free_of_text=[
+                    "events/*/phrases.csv",
+                    "events/*/main_phrases.csv",
+                    "events/*/other_phrases.csv",
+                ],
+                chapter=CHAPTER,
+                place=f"events.{name}",
+            )
 
 
 def _validate(config: Config) -> None:

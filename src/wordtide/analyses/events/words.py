@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pandas as pd
 
-from wordtide.analyses.events.dates import date_said
+from wordtide.analyses.events.dates import Dates, date_said
 from wordtide.analyses.events.figures import ACROSS, step_chart
 from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
 from wordtide.analyses.events.split import Split
-from wordtide.analyses.marks import position
+from wordtide.analyses.marks import event_date, position
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
+from wordtide.analyses.trends.scan_task import design_of
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.kinds.names import PLURALS
+from wordtide.errors import UserError
+from wordtide.job import Job
 from wordtide.phrasing import plural
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.fdr import benjamini_hochberg
@@ -26,7 +30,26 @@ COLUMNS = [
 ]
 
 
-def add_steps(section: Section, subjects: Subjects, split: Split) -> None:
+def add_corpus(section: Section, job: Job, corpus: Corpus, subjects: Subjects) -> Split | None:
+    """Adds all that is found of these subjects. Gives the corpus at the job's event, unless it all lies on one side."""
+    event, dates = event_date(job.config.events[job.task.name]), Dates.of(corpus.counts.documents.date)
+    try:
+        dates.require_both_sides(event, "the corpus")
+    except UserError as error:
+        section.findings.append(Finding("too little data", f"No {subjects.noun} is tested, as {error}"))
+        section.tables.append(untested(subjects.noun))
+        return None
+    split = Split(event, dates, design_of(job, corpus.counts, corpus.repeats))
+    _add_steps(section, subjects, split)
+    return split
+
+
+def untested(noun: str) -> ResultTable:
+    """The table of all words, or all phrases, with no rows."""
+    return ResultTable(f"{noun}s", f"All {noun}s, ranked", pd.DataFrame(columns=COLUMNS))
+
+
+def _add_steps(section: Section, subjects: Subjects, split: Split) -> None:
     """Adds their ranked table, the findings, lists and figure of its leaders, and the same for any terms."""
     everything = ranked_steps(subjects.tested(split.steps))
     table, nouns = everything[everything["kind"] != TERM], f"{subjects.noun}s"
@@ -79,6 +102,8 @@ def _summary(
         return Finding(
             "too little data", f"No {noun} is tested at {date}, as {TOO_FEW_DATES}.", noun == "word"
         )
+    if table.empty:
+        return Finding("too little data", f"No {noun} is seen often enough to test: see `trends.min_count`.")
     up, down = map(len, ways.values())
     if not up + down:
         text = (
