@@ -64,6 +64,7 @@ def test_each_against_the_rest_says_which_groups_are_too_small(debate, workspace
     config, _ = debate(
         YEARS, WRITER, teams, {"banner": 1 + 5 * (teams == "b"), "habit": 1 + 9 * (teams == "lone")}
     )
+    config["corpus"]["adjust"] = "author"
     comparisons = {
         "all": "team",
         "one": {"by": "team", "groups": "b"},
@@ -77,6 +78,7 @@ def test_each_against_the_rest_says_which_groups_are_too_small(debate, workspace
     assert words.loc[words["group"] == "lone", "p"].isna().all()
     text = texts_of(said("comparisons/all"))
     assert "Nothing is tested for “lone”" in text
+    assert "not adjusted for author" in text
     assert "For “few”, a side has fewer than 10 clusters" in text
     assert "in the rest" in texts_of(said("comparisons/one"))
     assert "“habit” for “29”" in (text := texts_of(said("comparisons/two")))

@@ -19,7 +19,8 @@ def test_the_pages_say_what_their_configs_give(workspace, real_corpus, undrawn, 
     shutil.copy(DOCS / "blocs.csv", workspace.folder)
     for name, task in (("events", "events/September 11"), ("comparisons", "comparisons/blocs")):
         page = (DOCS / f"{name}.md").read_text(encoding="utf-8")
-        study = workspace.perform(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1], name)
+        config = re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1]
+        study = workspace.perform(f"{config}discoveries: false", name)  # phrases would take as long again
         findings = {NUMBER.sub("#", each["text"]): each["text"] for each in said(task)}
         quotations = re.findall(r"^> (.*(?:\n> .*)*)", page, re.MULTILINE)
         assert quotations

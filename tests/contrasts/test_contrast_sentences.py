@@ -109,6 +109,8 @@ def check_comparison(text, truth):
     for way, *figures in eras:
         difference = both(*re.findall(WORD, text)[:2], *figures)
         assert not way or (difference > 0) == way.startswith("higher")
+    for dates in re.findall(rf"at [−\d.]+ in {DATES}", text):  # of the distance
+        assert len(within(truth, dates))
     for group, count in re.findall(rf"{WORD} \({NUMBER} clusters?\)", text):
         assert int(count) <= truth["author"][truth["team"] == group].nunique()
     return len(overall) + len(eras)

@@ -1,5 +1,7 @@
 """Events, from a config to its tables, findings and figures."""
 
+import zipfile
+
 import numpy as np
 import pytest
 
@@ -18,16 +20,18 @@ def test_a_step_leads_a_trend_is_no_step_and_every_figure_is_marked(debate, work
         "growth": 4 * 1.05 ** (YEARS - 1990),
         "shall": 8 - 6 * after,
         "will": 4,
+        "red alert": 0.3 + 2 * after,
     }
     config, truth = debate(YEARS, AUTHORS, ["red", "blue"] * 240, rates)
     config["trends"]["terms"] = ["growth", "storm storm", "unheard"]
     config |= {"events": {"flood": 2003}, "variants": {"future": {"forms": ["shall", "will"]}}}
-    study = workspace.perform(config | {"comparisons": {"teams": "team"}})
+    study = workspace.perform(config | {"comparisons": {"teams": "team"}, "discoveries": True})
 
     words = study.table("events/flood/words")
     assert [*words][:6] == ["token", "before_per_million", "after_per_million", "p", "q", "placebo_p"]
-    assert words["token"][words["q"] < 0.05].tolist() == ["storm", "shall"]
-    assert words["kind"][:2].tolist() == ["content", "function"]
+    found = words[words["q"] < 0.05].set_index("token")
+    assert (found.index[0], {*found.index[:4]}) == ("storm", {"storm", "shall", "red", "alert"})
+    assert found["kind"][["storm", "shall"]].tolist() == ["content", "function"]
     assert words["before_per_million"][0] == pytest.approx(
         1e6 * truth.storm[~after].sum() / truth.tokens[~after].sum()
     )
@@ -52,8 +56,16 @@ def test_a_step_leads_a_trend_is_no_step_and_every_figure_is_marked(debate, work
         ["flood", pytest.approx(2002.5)]
     ]
 
+    phrases = study.table("events/flood/phrases").set_index("token")
+    assert (phrases.index[0], phrases["q"].iloc[0] < 0.05) == ("red alert", True)
+    assert "red alert" in study.table("comparisons/teams/phrases")["token"].tolist()
+
     pack("study.yaml", workspace.folder / "study.zip", False)
-    reproduce(workspace.folder / "study.zip", None)
+    held = zipfile.ZipFile(workspace.folder / "study.zip").namelist()
+    assert [name for name in held if "events/flood" in name and "phrases" in name and "figures" in name] == []
+    assert {"results/events/flood/phrases.csv", "results/comparisons/teams/words.csv"} <= set(held)
+    outcome = reproduce(workspace.folder / "study.zip", None)
+    assert (outcome.differences, "events/flood/phrases.csv" in outcome.summary()) == ([], True)
 
 
 def test_the_split_is_at_the_date_whatever_the_bins_and_spanning_dates_are_left_out(debate, workspace, said):

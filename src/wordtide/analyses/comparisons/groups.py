@@ -9,6 +9,7 @@ import pandas as pd
 from wordtide.analyses.marks import group_styles
 from wordtide.analyses.subjects import Subjects
 from wordtide.config.study import Config
+from wordtide.corpus.counts.documents import subset
 from wordtide.phrasing import date_range, quoted
 from wordtide.stats.scan.contrasts.groups import (
     group_contrast,
@@ -51,13 +52,9 @@ class Contrast:
         return int(stratum.max() + 1) * by_turns
 
     def dates(self, chosen: np.ndarray) -> str:
-        """From the first period of these documents to the last, as in a sentence."""
-        period, (first, last) = self.design.documents.period[chosen], self._period_dates
-        return date_range(first[period.min()], last[period.max()])
-
-    @cached_property
-    def _period_dates(self) -> tuple[np.ndarray, np.ndarray]:
-        return period_dates(self.design.documents)
+        """From the first of these documents to the last, as in a sentence."""
+        first, last = period_dates(subset(self.design.documents, np.flatnonzero(chosen)))
+        return date_range(first[0], last[-1])
 
 
 @dataclass(frozen=True)
@@ -70,6 +67,7 @@ class Comparison:
     design: Design
     unlabelled: int  # documents left out, as they have no value in the column
     of_sources: bool  # each group is one cluster, so documents are the evidence
+    unadjusted: list[str]  # the columns of `adjust` that tell the group
 
     @classmethod
     def of(
@@ -77,8 +75,15 @@ class Comparison:
     ) -> "Comparison":
         """Of these `groups` among the `cells` of a metadata column."""
         values = np.array(cells, object)
+        among = np.isin(values, groups) if len(groups) > 1 else np.ones(len(values), bool)
+        # A column that tells the group, as a country tells its bloc, would leave nothing to compare.
+        columns = {each: np.array(design.documents.metadata[each], object)[among] for each in design.adjust}
+        adjust = [
+            name
+            for name, own in columns.items()
+            if len({*zip(own, values[among], strict=True)}) > len({*own})
+        ]
         # No test here needs the reference words or the other columns, and each takes time to subset.
-        adjust = [each for each in design.adjust if each != column]
         cluster = None if design.cluster == column else design.cluster
         metadata = {each: design.documents.metadata[each] for each in filter(None, [cluster, *adjust])}
         lean = replace(
@@ -89,7 +94,6 @@ class Comparison:
             by=None,
             reference=design.reference[:, :0],
         )
-        among = np.isin(values, groups) if len(groups) > 1 else np.ones(len(values), bool)
         contrasts = {}
         for group in groups:
             others = [each for each in groups if each != group]
@@ -103,6 +107,7 @@ class Comparison:
             lean,
             unlabelled,
             cluster != design.cluster,
+            [each for each in design.adjust if each not in adjust],
         )
 
     @property

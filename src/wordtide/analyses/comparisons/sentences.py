@@ -168,6 +168,10 @@ def sides(comparison: Comparison) -> list[Finding]:
             f"Each {comparison.column} is a single `cluster`, so its documents are the evidence here. The results "
             "describe these sources alone, and take each one's documents to be independent."
         )
+    if comparison.unadjusted:
+        cautions.append(
+            f"This is not adjusted for {listing(comparison.unadjusted)}: no value of that is in more than one group."
+        )
     if comparison.unlabelled:
         cautions.append(
             f"Left out, with no {comparison.column}: {plural(comparison.unlabelled, 'document')}."

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from wordtide.analyses.events.dates import Dates, date_said
-from wordtide.analyses.events.figures import ACROSS, step_chart
+from wordtide.analyses.events.figures import ACROSS, MOST_PANELS, step_chart
 from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
 from wordtide.analyses.events.split import Split
 from wordtide.analyses.marks import event_date, position
@@ -87,7 +87,7 @@ def _add_terms(section: Section, rows: pd.DataFrame, subjects: Subjects, split: 
     for finding in (rate_finding(row, split) for row in rows.itertuples()):
         section.findings.append(replace(finding, text=f"Your term {finding.text}"))
     if len(seen := rows[rows["count"] > 0]):
-        section.charts.append(_chart("terms", "Your terms", seen, subjects, split))
+        section.charts.append(_chart("terms", "Your terms", seen.head(MOST_PANELS), subjects, split))
 
 
 def _summary(

@@ -10,6 +10,7 @@ from wordtide.stats.scan.contrasts.groups import matched
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import Groups, time_blocks
 from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.spans import period_dates
 
 BLOCKS = 16  # points on the curve
 FOLDS = 20  # of each side's sources in a block
@@ -34,7 +35,7 @@ def distance_curve(
             evidence.part(kept),
             side[kept],
         )
-        documents = part.documents
+        documents, (first, last) = part.documents, period_dates(part.documents)
         of_period = time_blocks(part.tokens, min(BLOCKS, max(1, len(kept) // (4 * FEWEST))))
         overall = rows.sum(axis=1) / part.tokens.sum()
         scale = ratio(np.ones(len(overall)), np.sqrt(overall * overall.sum()))
@@ -49,7 +50,7 @@ def distance_curve(
             if len(sides) == 2:
                 periods = np.flatnonzero(of_period == block)
                 year = np.average(part.years[periods], weights=part.tokens[periods])
-                labels = [documents.periods.label[at] for at in periods[[0, -1]]]
+                labels = first[periods[0]], last[periods[-1]]
                 points.append((*labels, year, *_distance(sides)))
     return pd.DataFrame(points, columns=["first", "last", "year", "distance", "low", "high"])
 
