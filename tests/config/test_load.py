@@ -51,7 +51,7 @@ def test_a_config_whose_few_accents_fit_several_encodings_is_not_guessed_at(work
         (CORPUS + "tokens: {reduce: lemmas}", "tokens.reduce: should be 'none', 'lemma'"),
         (CORPUS + "tokens: {stopwords: stop.txt}", "there is no file stop.txt"),
         (CORPUS + "trends: {terms: [*eth]}", 'in quotes, as in "*eth"'),
-        (CORPUS + "trends: {terms: [{burn}]}", 'needs quotes, as in "{burn}"'),
+        (CORPUS + "trends: {terms: [{burn, up}]}", 'needs quotes, as in "{burn}"'),
         (CORPUS + "seed: 1\nseed: 2", "line 4: 'seed' is given twice"),
         ("corpus:\n\tpath: texts", "not tabs"),
         ("corpus: {format: text}", "corpus.path: this setting is needed"),

@@ -3,13 +3,16 @@ from fnmatch import fnmatchcase
 from itertools import product
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordtide import UserError
+from wordtide.config.text_loader import TextLoader
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.queries.concordance import as_text, sides
 from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.queries.syntax import parse
 from wordtide.corpus.streams.encoder import Encoder
 from wordtide.corpus.streams.index import Index
 from wordtide.corpus.tokens.tokenizers import Tokenizer
@@ -33,18 +36,26 @@ def matches(streams, *queries):
     return as_text(streams, streams.matched(hits)).to_pylist()
 
 
+def slow_fits(token, choices, negated):
+    def like(choice):
+        if choice[0] == "/":
+            return re.fullmatch(choice[1:-1], token.lower())
+        return fnmatchcase(token.lower(), choice) and (token != "," or choice == ",")
+
+    return token != "," and not any(map(like, choices)) if negated else any(map(like, choices))
+
+
 def slow_matches(tokens, elements, start):
-    """Every place where a match from `start` can end."""
-    ends = {start}
-    for choices, optional in elements:
-        onward = {
-            end + 1
-            for end, choice in product(ends, choices)
-            if 0 <= end < len(tokens)
-            and fnmatchcase(tokens[end].lower(), choice)
-            and (tokens[end] != "," or choice == ",")
+    """Every place where a match from `start` can end, with the words that its gaps took."""
+    ends = {(start, 0)}
+    for at, (choices, negated, repeat) in enumerate(elements):
+        is_gap = "{" in repeat and 0 < at < len(elements) - 1 and (negated or choices == ["*"])
+        ends = {
+            (end + count, gap + count * is_gap)
+            for (end, gap), count in product(ends, REPEATS[repeat])
+            if end + count <= len(tokens)
+            and all(slow_fits(t, choices, negated) for t in tokens[end : end + count])
         }
-        ends = onward | ends if optional else onward
     return ends
 
 
@@ -52,37 +63,44 @@ def slow_hits(documents, forms, before):
     hits = []
     for document, tokens in enumerate(documents):
         found = [
-            (start - end, start, form)
+            (start - end + gap, gap, start, form, end)
             for form, elements in enumerate(forms)
             for start in range(len(tokens))
-            for end in slow_matches(tokens, elements, start)
+            for end, gap in slow_matches(tokens, elements, start)
         ]
         taken = set()
-        for negative_length, start, form in sorted(found):
-            if not taken & (span := set(range(start, start - negative_length))):
+        for _, _, start, form, end in sorted(found):
+            if not taken & (span := set(range(start, end))):
                 taken |= span
-                in_context = any(start in slow_matches(tokens, before, at) for at in range(start + 1))
-                hits.append((document, start, form, len(span), in_context))
+                reached = {end for at in range(start + 1) for end, _ in slow_matches(tokens, before, at)}
+                hits.append((document, start, form, len(span), start in reached))
     return [(document, *rest) for document, _, *rest in sorted(hits)]
 
 
 def written(elements):
-    return " ".join(
-        f"({'|'.join(choices)})" if optional else "|".join(choices) for choices, optional in elements
-    )
+    slots = [("!" * negated + "|".join(choices), repeat) for choices, negated, repeat in elements]
+    return " ".join(f"({slot})" if repeat == "()" else slot + repeat for slot, repeat in slots)
 
 
-ELEMENT = st.tuples(
-    st.lists(st.sampled_from(["a", "b", "ab", "*", "a*", "?b", ","]), min_size=1, max_size=2), st.booleans()
+REPEATS = {"": [1], "()": [0, 1], "{0,2}": [0, 1, 2], "{1,2}": [1, 2]}
+CHOICES = st.lists(
+    st.sampled_from(["a", "b", "ab", "*", "a*", "?b", "/(a|c)b?/", ","]), min_size=1, max_size=2
+)
+ELEMENT = st.tuples(CHOICES, st.booleans(), st.sampled_from(["", *REPEATS])).map(
+    lambda element: (element[0], element[1] and element[0][0] != ",", element[2])
 )
 QUERY = st.lists(ELEMENT, min_size=1, max_size=3).filter(
-    lambda query: not all(optional for _, optional in query)
+    lambda query: not all(0 in REPEATS[repeat] for *_, repeat in query)
 )
-DOCUMENT = st.lists(st.sampled_from(["a", "a", "A", "b", "ab", "c", ","]), min_size=1, max_size=14)
+DOCUMENTS = st.lists(
+    st.lists(st.sampled_from(["a", "a", "A", "b", "ab", "c", ","]), min_size=1, max_size=14),
+    min_size=1,
+    max_size=5,
+)
 
 
-@settings(max_examples=400)
-@given(st.lists(DOCUMENT, min_size=1, max_size=5), st.lists(QUERY, min_size=1, max_size=3), QUERY)
+@settings(max_examples=300)
+@given(DOCUMENTS, st.lists(QUERY, min_size=1, max_size=3), QUERY)
 def test_hits_are_those_of_a_plain_slow_matcher(streams_of, documents, forms, before):
     streams = streams_of(*map(" ".join, documents))
     hits = streams.find([[written(form)] for form in forms])
@@ -90,6 +108,27 @@ def test_hits_are_those_of_a_plain_slow_matcher(streams_of, documents, forms, be
     assert list(zip(hits.document, hits.group, hits.length, in_context, strict=True)) == slow_hits(
         documents, forms, before
     )
+
+
+@given(DOCUMENTS, st.integers(1, 4), st.sampled_from(["a", "b"]))
+def test_near_words_are_those_of_a_plain_slow_matcher(streams_of, documents, words, other):
+    streams, expected, in_context = streams_of(*map(" ".join, documents)), [], []
+    for document, tokens in enumerate([token.lower() for token in each] for each in documents):
+        pairs = [
+            (i, j)
+            for i, j in product(range(len(tokens)), repeat=2)
+            if (tokens[i], tokens[j]) == ("a", other) and i != j
+            if sum(token != "," for token in tokens[min(i, j) + 1 : max(i, j)]) < words
+        ]
+        in_context += [at in dict(pairs) for at, token in enumerate(tokens) if token == "a"]
+        taken = set()
+        for span in sorted((range(min(pair), max(pair) + 1) for pair in pairs), key=lambda s: (len(s), s[0])):
+            if taken.isdisjoint(span):
+                taken.update(span)
+                expected.append((document, span[0], len(span)))
+    hits = streams.find([[f"a ~{words} {other}"]])
+    assert list(zip(hits.document, hits.length, strict=True)) == [(d, n) for d, _, n in sorted(expected)]
+    assert streams.fits(streams.find([["a"]]), [f"{other} ~{words} _"]).tolist() == in_context
 
 
 @pytest.mark.parametrize(
@@ -103,6 +142,18 @@ def test_hits_are_those_of_a_plain_slow_matcher(streams_of, documents, forms, be
         ("don't CAFÉ", ["don’t cafe\u0301"], ["don't CAFÉ"]),
         ("it burned and burns, a burner", ["{burn}"], ["burned", "burns"]),
         ("2 * 3", [r"\*"], ["*"]),
+        (
+            "we're going, isn't doing, John's thing, it's raining",
+            ["{be} *ing"],
+            ["we're going", "isn't doing", "it's raining"],
+        ),
+        ("is going and is not running", ["{be} *{0,3} *ing"], ["is going", "is not running"]),
+        ("will not, will go, will.", ["will !not"], ["will go"]),
+        ("oh! oh no", ["oh !"], ["oh!"]),
+        ("Colours discolor color", ["/colou?rs?/"], ["Colours", "color"]),
+        ("Aa aa", ["=/[A-Z].*/"], ["Aa"]),
+        ("a / b / c and/or", ["/ b /", "and/or"], ["/b/", "and/or"]),
+        ("security, and then peace", ["peace ~3 security"], ["security, and then peace"]),
     ],
 )
 def test_the_query_language(streams_of, text, queries, expected):
@@ -136,8 +187,89 @@ def test_a_word_with_no_hits_gets_near_spellings(streams_of):
         ("{a", "lemma"),
         ("a _", "contexts"),
         ("a_VERB", "no tags"),
+        ("a *{3,1} b", "fewest and most"),
+        ("a *{1,} b", "fewest and most"),
+        ("a /b(/", "regular expression"),
+        ("/((a{999}){999}){999}/", "the limit"),
+        ("a|!b", "first choice"),
+        ("a ~0 b", "from 1"),
+        ("tgrep: NP", "no trees"),
     ],
 )
 def test_a_bad_query_names_its_cause(streams_of, query, cause):
     with pytest.raises(UserError, match=re.escape(cause)):
         streams_of("a").find([[query]])
+
+
+def test_a_regular_expression_that_would_run_for_ever_is_stopped(streams_of, monkeypatch):
+    monkeypatch.setattr("wordtide.corpus.queries.expressions.SECONDS", 0.05)
+    with pytest.raises(UserError, match="was stopped"):
+        streams_of("a" * 80).find([["/(a|aa)+(?<!a)/"]])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ('[pos="VB"]', "*_VB"),
+        ('[lemma="be"] []{0,3} [word=".*ing" & tag="V.*"] within s;', "{be} *{0,3} *ing_V*"),
+        ('"will"%c [word!="not"]? [word="colou?r"]', "will (!not) /colou?r/"),
+        ("[pos='VB[DZ]']", "*_VBD|*_VBZ"),
+        ("[go] to [v*]", "{go} to *_v*"),
+        ("soft NOUN", "soft *_NOUN"),
+        ("book_INF a _NOUN_", "{book} a *_NOUN"),
+        ("drink=>water", "dep: drink > water"),
+        ('"civil rights"', "civil rights"),
+        ("war OR peace", "war|peace"),
+        ("war NEAR/5 peace", "war ~5 peace"),
+        ("war <<5>> peace", "war ~5 peace"),
+        ("un.*able", "/un.*able/"),
+        ("neighbo[u,]r", "neighbour|neighbor"),
+        ("NP < PRO", "tgrep: NP < PRO"),
+        ("(NP-OB* iDoms PRO*)", "tgrep: /^(NP-OB.*)$/ < /^(PRO.*)$/"),
+        ("is * {0,3} going", "is *{0,3} going"),
+    ],
+)
+def test_other_tools_syntax_gets_its_translation(streams_of, theirs, ours):
+    streams = streams_of("some text")
+    try:
+        assert not matches(streams, theirs)
+        said = streams.why_no_hits([theirs])
+    except UserError as error:
+        said = str(error)
+    assert said.splitlines()[0].endswith(f"Here, write: {ours}")
+    parse(ours, Tokenizer("words"))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "!not go",
+        "!{be} going",
+        "{be} *{0,3} *ing",
+        "tgrep: /^NP-OB1/ $.. /^VBN?$/ $,, /^(MD|HV)[PD][IS]$/",
+        "tgrep: * <, NP=n [< A | < B] : =n , C",
+        "dep: {give} >obj *_NOUN",
+        "dep: * >obj *[Case=Acc,Number=Sing]",
+        "label of tgrep: /^IP/ < _",
+    ],
+)
+def test_a_config_has_queries_as_typed(query):
+    text = f"a:\n  - {query}  # why\n  - x\nb: [{query}, x, {query}]\nc: {query}\nd:\n  {query}\ne: {{x: {query}}}"
+    assert yaml.load(text, TextLoader) == {
+        "a": [query, "x"],
+        "b": [query, "x", query],
+        "c": query,
+        "d": query,
+        "e": {"x": query},
+    }
+
+
+def test_a_pattern_may_be_quoted_or_folded_and_dep_is_still_a_key():
+    text = "a:\n- tgrep: 'A < B'\n- tgrep: A\n    < B\n- tgrep: >\n    A < B\n"
+    text += "b:\n  dep: obj\nc: {x: y, dep: [z]}\nd: !!str x"
+    assert yaml.load(text, TextLoader) == {
+        "a": ["tgrep: A < B"] * 3,
+        "b": {"dep": "obj"},
+        "c": {"x": "y", "dep": ["z"]},
+        "d": "x",
+    }

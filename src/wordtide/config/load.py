@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from wordtide.config.study import Config
+from wordtide.config.text_loader import TextLoader
 from wordtide.errors import UserError, suggest
 from wordtide.files.text import decode_typed
 
@@ -30,18 +31,6 @@ EXPECTED = {
     "float": "a number",
     "bool": "true or false",
 }
-
-
-class _TextLoader(yaml.BaseLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"'{key.value}' is given twice", problem_mark=key.start_mark
-                )
-            seen.add(key.value)
-        return super().construct_mapping(node, deep)
 
 
 def load_config(path: str | Path) -> Config:
@@ -62,7 +51,7 @@ def read_settings(path: str | Path) -> dict[str, Any]:
     text = re.sub(r"[ \t]+(?=[\r\n]|\Z)", "", text)
     try:
         _check_depth(text, path)
-        settings = yaml.load(text, _TextLoader)
+        settings = yaml.load(text, TextLoader)
     except yaml.MarkedYAMLError as error:
         raise UserError(f"{path}, {_syntax_message(error, text)}") from None
     except yaml.YAMLError as error:
@@ -123,7 +112,7 @@ def _located(path: str) -> str:
 
 def _check_depth(text: str, path: str | Path) -> None:
     depth = 0
-    for event in yaml.parse(text, _TextLoader):
+    for event in yaml.parse(text, TextLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > DEEPEST:
             raise UserError(f"{path} is nested more than {DEEPEST} levels deep, the limit for a config.")

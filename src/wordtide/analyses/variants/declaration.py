@@ -5,9 +5,20 @@ from collections.abc import Iterator
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.config.declarations import Analysis, Screened, Task
 from wordtide.config.study import Config
-from wordtide.errors import placed
+from wordtide.errors import UserError, placed
 
-QUERY_SETTINGS = {"forms", "exclude", "coded", "contexts", "context", "items", "where", "recode", "cluster"}
+QUERY_SETTINGS = {
+    "forms",
+    "exclude",
+    "coded",
+    "contexts",
+    "columns",
+    "context",
+    "items",
+    "where",
+    "recode",
+    "cluster",
+}
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count", "own_date"]
 HIT_COLUMNS = [
     "hit",
@@ -70,7 +81,7 @@ def _validate(config: Config) -> None:
 
 
 def _check(config: Config) -> None:
-    from wordtide.corpus.queries.syntax import parse, parse_context
+    from wordtide.corpus.queries.syntax import parse, parse_context, parse_measure
     from wordtide.corpus.tokens.tokenizers import Tokenizer
 
     for name, variant in config.variants.items():
@@ -80,7 +91,17 @@ def _check(config: Config) -> None:
         forms = variant.forms if isinstance(variant.forms, dict) else {}
         queries = {f"forms.{form}": ways for form, ways in forms.items()}
         patterns = {f"contexts.{context}": ways for context, ways in variant.contexts.items()}
-        for parser, places in ((parse, queries), (parse_context, patterns | {"exclude": variant.exclude})):
+        patterns["exclude"], measures = variant.exclude, {}
+        for column, definition in variant.columns.items():
+            if column.lower() in (*HIT_COLUMNS, "left", "right"):
+                raise UserError(
+                    f"variants.{name}.columns: hits.csv has a column '{column}'. Choose another name."
+                )
+            if isinstance(definition, str):
+                measures[f"columns.{column}"] = [definition]
+            else:
+                patterns |= {f"columns.{column}.{value}": ways for value, ways in definition.items()}
+        for parser, places in ((parse, queries), (parse_context, patterns), (parse_measure, measures)):
             for place, texts in places.items():
                 with placed(f"variants.{name}.{place}"):
                     for text in texts:

@@ -1,7 +1,5 @@
 """Finds the hits of one variant set in the corpus."""
 
-import numpy as np
-
 from wordtide import layout
 from wordtide.analyses.variants.sources.forms import find_forms
 from wordtide.analyses.variants.sources.hits import observe, set_frame
@@ -25,7 +23,7 @@ def run(job: Job) -> None:
         wider = (
             find_forms(streams, settings.model_copy(update={"exclude": []})) if settings.exclude else found
         )
-        excluded = wider.hits.take(~np.isin(wider.hits.start, found.hits.start))
+        excluded = wider.hits.take(~wider.hits.among(found.hits))
         frame, coding_notes = coded_hits(settings.coded, frame, streams, documents, found.hits, excluded)
         notes += coding_notes
     observations, observed = observe(

@@ -30,6 +30,9 @@ class VariantSettings(ChoiceSetSettings):
     exclude: OneOrMore[str] = []
     coded: str | None = None
     contexts: dict[str, OneOrMore[str]] = {}
+    columns: dict[
+        str, str | dict[str, OneOrMore[str]]
+    ] = {}  # a measure of the tree, or a context for each value
 
     @field_validator("forms", mode="wrap")
     @classmethod
@@ -65,7 +68,7 @@ class VariantSettings(ChoiceSetSettings):
         return self
 
     def _check_table(self) -> None:
-        for key in ("exclude", "coded", "contexts"):
+        for key in ("exclude", "coded", "contexts", "columns"):
             if getattr(self, key):
                 hint = "Name the table's column under `context`" if key == "contexts" else "Use `where`"
                 raise ValueError(f"`{key}` is for searching a corpus, and this set reads a `table`. {hint}")
@@ -97,6 +100,7 @@ class VariantSettings(ChoiceSetSettings):
                 "give either `context` (a column) or `contexts` (patterns in the text), not both"
             )
         refuse_repeats("contexts", self.contexts)
+        refuse_repeats("columns", map(str.lower, self.columns))
         if "all" in self.contexts:
             raise ValueError("the context 'all' is the whole set. Give yours another name")
         queries = self.forms if isinstance(self.forms, dict) else {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.hits.placing import UNPLACED, place
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.search import Hits, Streams
@@ -28,7 +29,10 @@ OWN_COLUMNS = [
     "set_context",
     "set_item",
     "set_count",
+    "sentence.id",
+    "match.tags",
 ]
+FOUND = "found."  # before the name of a column that the config defines
 KEPT = {"yes", "y", "true", "1", "1.0", "keep"}
 STRUCK = {"no", "n", "false", "0", "0.0", "drop"}
 ROWS_NAMED = 50
@@ -64,6 +68,7 @@ def read_coding(path: str) -> Coding:
                 f"{path}, row {line}: `keep` is {repr(verdict) if verdict else 'empty'}. Write yes or no."
             )
     own = [name for name in table.names if name and name.lower() not in OWN_COLUMNS]
+    own = [name for name in own if not name.lower().startswith((FOUND, METADATA))]  # these are written anew
     columns = {name: list(map(normal, table.text(name))) for name in own}
     if "form" in map(str.lower, table.names):
         columns["form"] = table.text("form")

@@ -6,18 +6,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.hits.coding import OWN_COLUMNS
 from wordtide.corpus.hits.ids import hit_ids, written
-from wordtide.corpus.model import Documents
-from wordtide.corpus.queries.concordance import as_text, sides
+from wordtide.corpus.model import SENTENCE, TAG, Documents
+from wordtide.corpus.queries.concordance import as_text, sides, tags_of
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.files import arrow
 from wordtide.files.names import fold
 from wordtide.files.output import as_arrow
 from wordtide.files.tables import Table
 
-ROWS_AT_ONCE = 500_000
+ROWS_AT_ONCE = 200_000
+LONGEST_METADATA = (
+    300  # bytes a document, on average. More is no citation but an abstract, too long for every row
+)
 
 
 def hit_frame(streams: Streams, documents: Documents, hits: Hits, forms: list[str]) -> pd.DataFrame:
@@ -48,6 +53,13 @@ def for_export(streams: Streams, documents: Documents, hits: Hits, frame: pd.Dat
         {side: as_text(streams, types) for side, types in sides(streams, block).items()} for block in blocks
     ]
     columns |= {side: pa.chunked_array([text[side] for text in texts]) for side in texts[0]}
+    if streams.has_own_tokens and any(SENTENCE in part.shard.layers for part in streams.parts()):
+        columns["sentence.id"] = arrow.column(streams.sentence_ids(hits.start))
+    if streams.lexicon.has(TAG):
+        columns["match.tags"] = pa.chunked_array([tags_of(streams, block) for block in blocks])
+    for name, cells in documents.metadata.items():
+        if pc.mean(pc.binary_length(arrow.column(cells))).as_py() <= LONGEST_METADATA:
+            columns[METADATA + name] = arrow.column(cells).take(hits.document)
     return pa.table({name: columns[name] for name in [*OWN_COLUMNS, *columns] if name in columns})
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
-from wordtide.corpus.model import Documents
+from wordtide.corpus.model import TAG, Documents
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.tokens.tokenizers import IDEOGRAPHS
 from wordtide.files import arrow
@@ -36,6 +37,14 @@ def as_text(streams: Streams, types: np.ndarray) -> pa.Array:
     # The pieces lie end to end in one buffer, so a row is a slice of it.
     _, offsets, data = pieces.buffers()
     return arrow.strings(np.frombuffer(offsets, np.int64, len(pieces) + 1)[:: types.shape[1]].copy(), data)
+
+
+def tags_of(streams: Streams, hits: Hits) -> pa.Array:
+    """Each hit's tags, with spaces between them."""
+    numbers = streams.matched(hits, TAG)
+    rows = arrow.lists(np.append(0, (numbers > 0).sum(axis=1).cumsum()), numbers[numbers > 0])
+    tags = arrow.column(streams.lexicon.labels[TAG]).take(rows.values)
+    return pc.binary_join(pa.LargeListArray.from_arrays(rows.offsets, tags), arrow.column([" "])[0])
 
 
 def sides(streams: Streams, hits: Hits) -> dict[str, np.ndarray]:

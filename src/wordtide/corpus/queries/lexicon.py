@@ -2,18 +2,32 @@
 
 from difflib import get_close_matches
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.model import FORM, LEMMA, TAG
-from wordtide.corpus.queries.syntax import Slot, TokenPattern, as_regex, has_wildcard
+from wordtide.corpus.model import FEATURES, FORM, LEMMA, TAG
+from wordtide.corpus.queries.contractions import contracted_verb
+from wordtide.corpus.queries.expressions import matching
+from wordtide.corpus.queries.tokens import ANY_RUN, Slot, TokenPattern, as_regex, has_wildcard
 from wordtide.corpus.tokens.languages import lemmatizer, lowercaser
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
 
 # For some layers, whether each of its labels will do. A token meets the condition if it does in all of them.
 Condition = dict[str, np.ndarray]
+
+
+class Demand(NamedTuple):
+    """A token fits a slot if it meets any of some conditions and none of others. Each condition names FORM."""
+
+    any_of: list[Condition]
+    none_of: list[Condition]
+
+    def renumbered(self, numbers: dict[str, np.ndarray]) -> "Demand":
+        """For a shard whose labels have these numbers in the corpus."""
+        return Demand(*([{name: c[name][numbers[name]] for name in c} for c in side] for side in self))
 
 
 class Lexicon:
@@ -24,6 +38,7 @@ class Lexicon:
         self.lower = lowercaser(settings)
         self.labels, self.forms = labels, labels[FORM]
         self._types_like = cache(self._find_types)
+        self._types_matching = cache(self._match_types)
 
     def has(self, layer: str) -> bool:
         """Whether any token is annotated in this layer."""
@@ -77,15 +92,24 @@ class Lexicon:
         is_word[others] = [bool(has_word(self.forms[at])) for at in others]
         return is_word
 
-    def conditions(self, slot: Slot) -> list[Condition]:
-        """A token fits the slot if it meets any of these. Each names FORM, and none is beyond meeting."""
+    def labelled(self, layer: str, pattern: str) -> np.ndarray:
+        """Whether each label of the layer is like this pattern, in any letter case."""
+        return _like([label.lower() for label in self.labels[layer]], pattern.lower())
+
+    def demand(self, slot: Slot) -> Demand:
+        """What a token must be to fit the slot. None of the conditions is beyond meeting."""
         plain, annotated = np.zeros(len(self.forms), bool), []
         for condition in (each for pattern in slot for each in self._conditions(pattern)):
             if len(condition) == 1:
                 plain |= condition[FORM]
             else:
                 annotated.append(condition)
-        return [each for each in [{FORM: plain}, *annotated] if all(mask.any() for mask in each.values())]
+        met = [each for each in [{FORM: plain}, *annotated] if all(mask.any() for mask in each.values())]
+        return (
+            Demand([{FORM: self.written_as(ANY_RUN) & self.is_word}], met)
+            if slot[0].negated
+            else Demand(met, [])
+        )
 
     def written_as(self, form: str, exact_case: bool = False) -> np.ndarray:
         """Whether each type is this form, which may have wildcards. Every type is the empty form."""
@@ -106,6 +130,27 @@ class Lexicon:
             mask |= _like(self.regular, self.fold(form))
         return np.flatnonzero(mask)
 
+    def _match_types(self, expression: str, exact_case: bool) -> np.ndarray:
+        spellings = [self.forms, self.regular] if self.settings.spellings and not exact_case else [self.forms]
+        ignore_case = self.settings.lowercase and not exact_case
+        masks = [np.fromiter(matching(words, expression, True, ignore_case), bool) for words in spellings]
+        return np.any(masks, axis=0) & self.written_as(ANY_RUN)
+
+    @cached_property
+    def _contracted_verbs(self) -> list[str]:
+        return list(map(contracted_verb, self.forms))
+
+    def _featured(self, wanted: tuple[str, ...]) -> np.ndarray:
+        if not self.has(FEATURES):
+            raise UserError(f"A query asks for [{','.join(wanted)}], but this corpus has no features.")
+        pairs = (
+            [pair.partition("=") for pair in label.lower().split("|")] for label in self.labels[FEATURES]
+        )
+        held = (
+            {f"{name}={value}" for name, _, values in each for value in values.split(",")} for each in pairs
+        )
+        return np.fromiter((features.issuperset(wanted) for features in held), bool)
+
     @cached_property
     def own_lemmas(self) -> list[str]:
         """The labels of the corpus's own lemmas, after case folding."""
@@ -115,20 +160,27 @@ class Lexicon:
         condition = {FORM: self.written_as(pattern.form, pattern.exact_case)}
         if has_wildcard(pattern.form + pattern.lemma):
             condition[FORM] &= self.is_word
+        if pattern.expression:
+            condition[FORM] &= self._types_matching(pattern.expression, pattern.exact_case)
+        if pattern.features:
+            condition[FEATURES] = self._featured(pattern.features)
         if pattern.tag:
             if not self.has(TAG):
                 raise UserError(
                     f"A query asks for the tag {pattern.tag}, but this corpus has no tags. "
                     r"Write \_ for an underscore in a word."
                 )
-            condition[TAG] = _like([tag.lower() for tag in self.labels[TAG]], pattern.tag.lower())
+            condition[TAG] = self.labelled(TAG, pattern.tag)
         if not (lemma := self.fold(pattern.lemma)):
             return [condition]
         by_type = condition | {FORM: condition[FORM] & _like(self.lemmas, lemma)}
+        ways = []
+        if self.settings.language == "en":
+            ways.append(condition | {FORM: condition[FORM] & _like(self._contracted_verbs, lemma)})
         if not self.has(LEMMA):
-            return [by_type]
+            return [by_type, *ways]
         own = _like(self.own_lemmas, lemma)
-        return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}]
+        return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}, *ways]
 
 
 def _like(words: list[str], pattern: str) -> np.ndarray:

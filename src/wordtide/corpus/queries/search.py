@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial, reduce
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
 from itertools import product
-from operator import and_, or_
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.model import FORM, SENTENCE
-from wordtide.corpus.queries.lexicon import Condition, Lexicon
-from wordtide.corpus.queries.syntax import Sequence, Slot, TokenPattern, has_wildcard, parse, parse_context
+from wordtide.corpus.model import FORM, RELATION, SENTENCE
+from wordtide.corpus.queries.foreign import translation
+from wordtide.corpus.queries.lexicon import Lexicon
+from wordtide.corpus.queries.overlaps import NO_NODE, Matches, apart, distinct
+from wordtide.corpus.queries.sequences import TokenSearch
+from wordtide.corpus.queries.syntax import Near, Sequence, parse, parse_context, token_patterns
+from wordtide.corpus.queries.tokens import TokenPattern, has_wildcard
+from wordtide.corpus.queries.trees.advice import why_no_nodes
+from wordtide.corpus.queries.trees.matching import TreeSearch, tree_search
+from wordtide.corpus.queries.trees.syntax import TreePattern
 from wordtide.corpus.streams.index import Index, Part
 from wordtide.errors import UserError
 from wordtide.files import arrow
 
 MOST_HITS = 50_000_000
+LONGEST_MATCH = 100  # tokens that are shown of a hit. A constituent may be a whole page
 TOO_MANY = f"over {MOST_HITS:,} hits, the limit"
 CLITIC = re.compile(r"(?<![\w*?])(?:n['’]t|['’](?:ll|ve|re|s|d|m))\b")
-FEW_TYPES = 8  # up to here, comparing the stream with each type beats looking every token up
+Query = list[Sequence] | Near | TreePattern
 
 
 class Hits(NamedTuple):
@@ -34,10 +41,18 @@ class Hits(NamedTuple):
     group: np.ndarray  # which list of queries matched
     document: np.ndarray
     weight: np.ndarray  # 1, or an n-gram's count
+    node: np.ndarray = np.zeros(
+        0, np.int64
+    )  # the constituent in its shard, or NO_NODE; empty if none has one
 
     def take(self, rows: np.ndarray | slice) -> Hits:
         """Some of the hits."""
-        return Hits(*(values[rows] for values in self))
+        return Hits(*(values[rows] if len(values) else values for values in self))
+
+    def among(self, others: Hits) -> np.ndarray:
+        """Whether each hit is one of the others, which the same queries found. Nested hits may start together."""
+        own, other = (each.start + 1j * (each.node if len(each.node) else 0) for each in (self, others))
+        return np.isin(own, other)
 
 
 class Streams:
@@ -62,22 +77,25 @@ class Streams:
         return len(self.lexicon.labels) > 1 or not self.is_running_text
 
     def find(self, groups: list[list[str]]) -> Hits:
-        """The hits of each list of queries. Where hits overlap, the longest counts, then the first."""
-        sought = [
-            (group, sequence if self.is_running_text else _as_ngram(sequence))
-            for group, queries in enumerate(groups)
-            for query in queries
-            for sequence in parse(query, self.lexicon.tokenizer)
-        ]
-        slots = {slot for _, sequence in sought for slot in sequence}
-        conditions = {slot: self.lexicon.conditions(slot) for slot in slots}
-        sought = [(group, sequence) for group, sequence in sought if all(map(conditions.get, sequence))]
-        found = [Hits(*np.zeros((5, 0), np.int64))]
+        """The hits of each list of queries. Of hits that overlap one counts, but all that tree patterns find do."""
+        demand, found = cache(self.lexicon.demand), list[Hits]()
+        sought = []
+        for group, queries in enumerate(groups):
+            for text in queries:
+                query = self._parsed(text)
+                try:
+                    slots = (
+                        [slot for sequence in query for slot in sequence] if isinstance(query, list) else []
+                    )
+                    is_possible = [bool(demand(slot).any_of) for slot in slots]
+                except UserError as error:
+                    raise UserError(f"{error}{translation(text)}") from None
+                sought += [(group, query)] if any(is_possible) or not slots else []
         for part in self.parts() if sought else ():
-            found.append(_find_in(part, sought, conditions))
+            found.append(_find_in(TokenSearch(part, self.lexicon, demand), sought))
             if sum(len(hits.start) for hits in found) > MOST_HITS:
                 raise UserError(f"The query '{groups[0][0]}' and those beside it have {TOO_MANY}.")
-        return Hits(*map(np.concatenate, zip(*found, strict=True)))
+        return Hits(*map(np.concatenate, zip(np.zeros((6, 0), np.int64), *found, strict=True)))
 
     def fits(self, hits: Hits, patterns: list[str]) -> np.ndarray:
         """Whether each hit stands in one of these contexts."""
@@ -85,12 +103,43 @@ class Streams:
             raise UserError(
                 "N-gram counts have no running text, so no contexts or exclusions. Search longer n-grams."
             )
-        fitting = np.zeros(len(hits.start), bool)
-        for pattern in patterns:
-            before, after = parse_context(pattern, self.lexicon.tokenizer)
-            preceded = self._followed(hits.start - 1, [sequence[::-1] for sequence in before], -1)
-            fitting |= preceded & self._followed(hits.start + hits.length, after, 1)
+        contexts = [parse_context(pattern, self.lexicon.tokenizer) for pattern in patterns]
+        fitting, demand = np.zeros(len(hits.start), bool), cache(self.lexicon.demand)
+        plain = [context for context in contexts if not isinstance(context, TreePattern)]
+        for part, rows in self._by_part(hits.start) if plain else ():
+            tokens, start = TokenSearch(part, self.lexicon, demand), hits.start[rows] - part.first_position
+            for context in plain:
+                fitting[rows] |= tokens.fits(start, hits.length[rows], context)
+        for pattern in (context for context in contexts if isinstance(context, TreePattern)):
+            self.check_trees(pattern)
+            for trees, rows, nodes in self.in_trees(hits, pattern.kind):
+                fitting[rows] |= trees.first_nodes(pattern, nodes) != NO_NODE
         return fitting
+
+    def in_trees(self, hits: Hits, kind: str) -> Iterator[tuple[TreeSearch, np.ndarray, np.ndarray]]:
+        """For each shard with hits and such trees: its search, which of the hits are in it, and their nodes."""
+        demand = cache(self.lexicon.demand)
+        for part, rows in self._by_part(hits.start):
+            if trees := tree_search(kind, TokenSearch(part, self.lexicon, demand)):
+                own = hits.node[rows] if len(hits.node) else np.full(len(rows), NO_NODE)
+                yield trees, rows, trees.nodes_at(hits.start[rows] - part.first_position, own)
+
+    def check_trees(self, pattern: TreePattern) -> None:
+        """Raises UserError unless the corpus has trees of the pattern's kind."""
+        if pattern.kind != self.kind_of_trees:
+            held = {
+                "tgrep": "Its trees are constituents, so use `tgrep:`.",
+                "dep": "Its trees are dependencies, so use `dep:`.",
+                "": "`tgrep:` needs Penn brackets, and `dep:` needs CoNLL-U with heads, or `tokens.tagger`.",
+            }[self.kind_of_trees]
+            raise UserError(f"This corpus has no trees for '{pattern.text[:200]}'. {held}")
+
+    @cached_property
+    def kind_of_trees(self) -> str:
+        """The patterns that this corpus can be searched with: tgrep, dep, or nothing."""
+        if self.lexicon.has(RELATION):
+            return "dep"
+        return "tgrep" if self.has_own_tokens and any(part.shard.trees for part in self.parts()) else ""
 
     def window(self, positions: np.ndarray, width: int, step: int = 1, layer: str = FORM) -> np.ndarray:
         """The `width` types from each position on (or back, with step -1), and 0 past its document's edge.
@@ -113,31 +162,52 @@ class Streams:
                 ids[rows] = labels[part.shard.layer(SENTENCE)[positions[rows] - part.first_position]]
         return ids.tolist()
 
-    def matched(self, hits: Hits) -> np.ndarray:
-        """The types of each hit, then zeros."""
-        width = int(hits.length.max(initial=1))
-        return self.window(hits.start, width) * (np.arange(width) < hits.length[:, None])
+    def matched(self, hits: Hits, layer: str = FORM) -> np.ndarray:
+        """The types of each hit, up to LONGEST_MATCH, then zeros. With a `layer`, as in `window`."""
+        width = min(int(hits.length.max(initial=1)), LONGEST_MATCH)
+        return self.window(hits.start, width, layer=layer) * (np.arange(width) < hits.length[:, None])
 
     def absent_words(self, queries: list[str]) -> list[str]:
         """The plain words of these queries that are nowhere in the corpus."""
-        sequences = [sequence for query in queries for sequence in parse(query, self.lexicon.tokenizer)]
-        choices = dict.fromkeys(choice for sequence in sequences for slot in sequence for choice in slot)
-        words = (c for c in choices if len(self.lexicon.tokenizer.split(c.form)) == 1)
+        tokenizer = self.lexicon.tokenizer
+        choices = dict.fromkeys(choice for query in queries for choice in token_patterns(query, tokenizer))
+        words = (choice for choice in choices if len(tokenizer.split(choice.form)) == 1)
         return [word.form for word in words if not (has_wildcard(word.form) or self._occurs(word))]
 
     def why_no_hits(self, queries: list[str]) -> str:
-        """A sentence of advice, or nothing."""
-        if clitic := next(filter(None, map(CLITIC.search, queries)), None):
-            return f" A contraction is one token, so write *{clitic[0]}."
+        """A sentence of advice, with a space before it, or nothing."""
+        for query in queries:
+            if isinstance(pattern := parse(query, self.lexicon.tokenizer), TreePattern):
+                searches = (TokenSearch(part, self.lexicon, self.lexicon.demand) for part in self.parts())
+                advice = why_no_nodes(
+                    pattern, filter(None, map(partial(tree_search, pattern.kind), searches))
+                )
+            elif clitic := CLITIC.search(query):
+                advice = f" A contraction is one token, so write *{clitic[0]}."
+            else:
+                advice = translation(query)
+            if advice:
+                return advice
         absent = self.absent_words(queries)[:5]
         near = dict.fromkeys(spelling for word in absent for spelling in self.lexicon.near(word))
         return f" Near spellings in the corpus: {', '.join(near)}." if near else ""
 
+    def _parsed(self, text: str) -> Query:
+        query = parse(text, self.lexicon.tokenizer)
+        if isinstance(query, TreePattern):
+            self.check_trees(query)
+        elif not self.is_running_text:
+            if isinstance(query, Near):
+                raise UserError(f"N-gram counts have no running text in which to look for '{text}'.")
+            return list(map(_as_ngram, query))
+        return query
+
     def _occurs(self, pattern: TokenPattern) -> bool:
-        conditions = self.lexicon.conditions(slot := (pattern,))
+        conditions = self.lexicon.demand(slot := (pattern,)).any_of
         if not conditions or len(conditions[0]) == 1:
             return bool(conditions)
-        return any(len(_find_in(part, [(0, (slot,))], {slot: conditions}).start) for part in self.parts())
+        searches = (TokenSearch(part, self.lexicon, self.lexicon.demand) for part in self.parts())
+        return any(len(_find_in(search, [(0, [(slot,)])]).start) for search in searches)
 
     def _by_part(self, positions: np.ndarray) -> Iterator[tuple[Part, np.ndarray]]:
         """The shards in which these positions lie, and which of them are in each."""
@@ -146,27 +216,19 @@ class Streams:
         for at in np.flatnonzero(np.diff(bounds)):
             yield from ((part, order[bounds[at] : bounds[at + 1]]) for part in self.parts(np.array([at])))
 
-    def _followed(self, positions: np.ndarray, sequences: list[Sequence], step: int) -> np.ndarray:
-        window = cache(partial(self.window, positions, max(map(len, sequences)), step))
-        followed = np.zeros(len(positions), bool)
-        for sequence in sequences:
-            slots = enumerate(map(self.lexicon.conditions, sequence))
-            followed |= reduce(and_, (_meet(slot, window, np.s_[:, at]) for at, slot in slots), True)
-        return followed
-
-
-def _meet(conditions: list[Condition], layer: Callable[[str], np.ndarray], where: Any) -> Any:
-    """Whether each of the tokens `layer(name)[where]` meets one of the conditions."""
-    met = (reduce(and_, (mask[layer(name)[where]] for name, mask in each.items())) for each in conditions)
-    return reduce(or_, met, False)
-
 
 def _as_ngram(sequence: Sequence) -> Sequence:
     """An n-gram is one type, with spaces in it."""
     if len(sequence) == 1:
         return sequence
-    if any(choice.lemma or choice.tag for slot in sequence for choice in slot):
-        raise UserError("A phrase in n-gram counts cannot ask for lemmas or tags.")
+    if any(
+        choice.lemma or choice.tag or choice.expression or choice.negated
+        for slot in sequence
+        for choice in slot
+    ):
+        raise UserError(
+            "A phrase in n-gram counts cannot ask for lemmas or tags, nor have a ! or a /regular expression/."
+        )
     phrases = [
         TokenPattern(" ".join(word.form for word in words), exact_case=any(word.exact_case for word in words))
         for words in product(*sequence)
@@ -174,68 +236,18 @@ def _as_ngram(sequence: Sequence) -> Sequence:
     return (tuple(phrases),)
 
 
-def _find_in(part: Part, sought: list[tuple[int, Sequence]], conditions: dict[Slot, list[Condition]]) -> Hits:
-    """One pass finds an anchor for every sequence; the other slots are checked only there."""
-    shard = part.shard
-    local = {
-        slot: [{layer: mask[part.numbers[layer]] for layer, mask in each.items()} for each in ways]
-        for slot, ways in conditions.items()
-    }
-    rarest = {slot: [min((_guess(c[layer]), layer) for layer in c) for c in local[slot]] for slot in local}
-    frequency = {slot: sum(guess for guess, _ in rarest[slot]) for slot in local}
-    anchors = [min(sequence, key=frequency.__getitem__) for _, sequence in sought]
-    wanted: Condition = {}
-    for slot in set(anchors):
-        for each, (_, layer) in zip(local[slot], rarest[slot], strict=True):
-            wanted[layer] = wanted.get(layer, False) | each[layer]
-    positions = reduce(np.union1d, (_positions(shard.layer(layer), mask) for layer, mask in wanted.items()))
-    at_positions = cache(lambda layer: shard.layer(layer)[positions])
-
-    starts = []
-    for (_, sequence), anchor in zip(sought, anchors, strict=True):
-        start = positions[_meet(local[anchor], at_positions, ...)] - (first := sequence.index(anchor))
-        for at, slot in enumerate(sequence):
-            if at != first:
-                start = start[_meet(local[slot], shard.layer, (start + at).clip(0, len(shard.stream) - 1))]
-        starts.append(start)
-    sizes = list(map(len, starts))
-    start = np.concatenate(starts)
-    length = np.repeat([len(sequence) for _, sequence in sought], sizes)
-    group = np.repeat([group for group, _ in sought], sizes)
-    kept = _longest(start, length)
-    start = start[kept]
-    weight = shard.weights[start] if len(shard.weights) else np.ones(len(start), np.int64)
-    document = part.documents[shard.document_at(start)]
-    hits = Hits(start + part.first_position, length[kept], group[kept], document, weight)
+def _find_in(tokens: TokenSearch, sought: list[tuple[int, Query]]) -> Hits:
+    rows = [(group, sequence) for group, query in sought if isinstance(query, list) for sequence in query]
+    found = tokens.in_a_row(rows)
+    found += [
+        each for group, query in sought if isinstance(query, Near) for each in tokens.near(query, group)
+    ]
+    matches = apart(Matches.joined(sorted(found, key=lambda each: each.group[:1].tolist())))
+    patterns = [(query, group) for group, query in sought if isinstance(query, TreePattern)]
+    if patterns and (trees := tree_search(patterns[0][0].kind, tokens)):
+        matches = distinct(Matches.joined([matches, *(trees.find(*each) for each in patterns)]))
+    part, start = tokens.part, matches.start
+    weight = part.shard.weights[start] if len(part.shard.weights) else np.ones(len(start), np.int64)
+    document, node = part.documents[part.shard.document_at(start)], matches.node[: None if patterns else 0]
+    hits = Hits(start + part.first_position, matches.length, matches.group, document, weight, node)
     return hits.take(hits.document >= 0)
-
-
-def _guess(wanted: np.ndarray) -> float:
-    """How frequent these labels are, by Zipf's law: they are numbered as they appear, so the frequent come first."""
-    return (1 / (1 + np.flatnonzero(wanted))).sum()
-
-
-def _positions(layer: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    if 0 < len(labels := np.flatnonzero(wanted).tolist()) <= FEW_TYPES:
-        return np.sort(np.concatenate([np.flatnonzero(layer == label) for label in labels]))
-    return np.flatnonzero(wanted.take(layer))
-
-
-def _longest(start: np.ndarray, length: np.ndarray) -> np.ndarray:
-    """The matches that count, in order: the longest first, then the leftmost, then the first listed."""
-    kept = np.zeros(0, np.int64)
-    for size in np.unique(length)[::-1]:
-        rows = np.flatnonzero(length == size)
-        rows = rows[np.unique(start[rows], return_index=True)[1]]
-        if len(kept):
-            before = kept[np.maximum(np.searchsorted(start[kept], start[rows] + size) - 1, 0)]
-            overlaps = (start[before] < start[rows] + size) & (start[before] + length[before] > start[rows])
-            rows = rows[~overlaps]
-        places, free = start[rows], np.ones(len(rows), bool)
-        taken_to = 0
-        for at in np.flatnonzero(np.diff(places) < size).tolist():
-            taken_to = places[at] + size if free[at] else taken_to
-            free[at + 1] = places[at + 1] >= taken_to
-        kept = np.concatenate([kept, rows[free]])
-        kept = kept[np.argsort(start[kept], kind="stable")]
-    return kept

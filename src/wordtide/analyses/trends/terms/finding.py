@@ -81,6 +81,6 @@ def _excluded(streams: Streams, hits: Hits, patterns: list[str]) -> np.ndarray:
     is_excluded = streams.fits(hits, list(filter(is_context, patterns)))
     for query in filterfalse(is_context, patterns):
         others = streams.find([[query]])
-        ends = np.append(0, others.start + others.length)
+        ends = np.maximum.accumulate(np.append(0, others.start + others.length))  # tree hits may be nested
         is_excluded |= ends[np.searchsorted(others.start, hits.start + hits.length)] > hits.start
     return is_excluded

@@ -8,7 +8,8 @@ import numpy as np
 
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.corpus.queries.search import Hits, Streams
-from wordtide.corpus.queries.syntax import ANY_RUN, as_regex, parse
+from wordtide.corpus.queries.syntax import token_patterns
+from wordtide.corpus.queries.tokens import ANY_RUN, as_regex
 from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.tables import read_table
@@ -113,14 +114,8 @@ def _shared_stems(streams: Streams, hits: Hits, queries: list[list[str]]) -> np.
 
 
 def _starred(streams: Streams, queries: list[str]) -> list[re.Pattern[str]]:
-    sequences = [sequence for query in queries for sequence in parse(query, streams.lexicon.tokenizer)]
-    forms = {
-        choice.form
-        for sequence in sequences
-        for slot in sequence
-        for choice in slot
-        if ANY_RUN in choice.form
-    }
+    choices = (choice for query in queries for choice in token_patterns(query, streams.lexicon.tokenizer))
+    forms = {choice.form for choice in choices if ANY_RUN in choice.form}
     if not forms:
         raise UserError(f"`items: stems` needs a * in every form, and '{queries[0]}' has none.")
     # A star that is a word by itself is the stem only where no other star could be.

@@ -1,5 +1,7 @@
 """A variant set's hits with their contexts, and as observations for the models."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -11,14 +13,16 @@ from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.choices.observations import OWN_DATE
 from wordtide.corpus.choices.times import middle_of
 from wordtide.corpus.counts.documents import METADATA
-from wordtide.corpus.hits.coding import OWN_COLUMNS
+from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.hits.listing import hit_frame
 from wordtide.corpus.model import Documents
-from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.trees.measures import measured
+from wordtide.errors import placed
 from wordtide.files import arrow
 from wordtide.files.anonymous import anonymous
 from wordtide.files.dates import read_date
-from wordtide.files.names import find_name
+from wordtide.files.names import find_name, fold
 from wordtide.files.values import merged, recoding
 from wordtide.files.where import matching
 
@@ -29,14 +33,39 @@ ORIGIN = " origin"  # no column of a user's starts with a space
 def set_frame(
     streams: Streams, documents: Documents, found: FormHits, settings: VariantSettings
 ) -> pd.DataFrame:
-    """The `hit_frame` of a set, with each hit's context and item."""
-    context = np.full(len(found.hits.start), len(settings.contexts))
-    for at, patterns in reversed(list(enumerate(settings.contexts.values()))):
-        context[streams.fits(found.hits, patterns)] = at
+    """The `hit_frame` of a set, with each hit's context and item, and the set's `columns` under FOUND."""
+    columns = {}
+    for name, how in settings.columns.items():
+        with placed(f"columns.{name}"):
+            cells = (
+                measured(streams, found.hits, how)
+                if isinstance(how, str)
+                else _first_fit(streams, found.hits, how)
+            )
+        columns[FOUND + name] = pd.array(np.asarray(cells, object), "str")
     return hit_frame(streams, documents, found.hits, list(settings.forms)).assign(
-        set_context=pd.Categorical.from_codes(context, pd.Index([*settings.contexts, ""])),
+        set_context=_first_fit(streams, found.hits, settings.contexts),
         set_item=pd.array(found.items, "str"),
+        **columns,
     )
+
+
+def _first_fit(streams: Streams, hits: Hits, contexts: dict[str, list[str]]) -> pd.Categorical:
+    """The first of the contexts that each hit stands in, or an empty name."""
+    first = np.full(len(hits.start), len(contexts))
+    for at, patterns in reversed(list(enumerate(contexts.values()))):
+        first[streams.fits(hits, patterns)] = at
+    return pd.Categorical.from_codes(first, pd.Index([*contexts, ""]))
+
+
+def _with_corrections(frame: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """With these found columns under their own names. A value that the user coded under such a name prevails."""
+    for name in names:
+        cells, own = frame[FOUND + name], [column for column in frame if fold(str(column)) == fold(name)]
+        for column in own:
+            cells = frame[column].where(frame[column] != "", cells)
+        frame = frame.drop(columns=[FOUND + name, *own]).assign(**{name: cells})
+    return frame
 
 
 def observe(
@@ -52,6 +81,7 @@ def observe(
     `origins` are the documents in which the hits' text first stood, whose clusters they join. Adds to `notes` the
     spellings that were merged.
     """
+    frame = _with_corrections(frame, settings.columns)
     coded = [name for name in frame.columns if name not in OWN_COLUMNS]
     keys = frame.assign(**{ORIGIN: origins}).groupby(
         ["id", "form", "keep", "set_context", "set_item", *coded, ORIGIN], observed=True

@@ -1,0 +1,71 @@
+"""Which of the matches in a shard count as hits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+NO_NODE = -1
+
+
+class Matches(NamedTuple):
+    """Places in one shard."""
+
+    start: np.ndarray
+    length: np.ndarray
+    group: np.ndarray
+    gap: np.ndarray  # how many of its tokens only fill a gap
+    node: np.ndarray  # the constituent, or NO_NODE
+
+    @classmethod
+    def of(cls, start: np.ndarray, *rest: np.ndarray | int) -> Matches:
+        """Matches from their fields in order, of which any but the first may be one number for all."""
+        return cls(*np.broadcast_arrays(start, *rest))
+
+    @classmethod
+    def joined(cls, several: Iterable[Matches]) -> Matches:
+        """End to end."""
+        return cls(*map(np.concatenate, zip(np.zeros((5, 0), np.int64), *several, strict=True)))
+
+    def take(self, rows: np.ndarray) -> Matches:
+        """Some of the matches."""
+        return Matches(*(values[rows] for values in self))
+
+
+def apart(matches: Matches) -> Matches:
+    """Matches that do not overlap, in order. Those with most tokens besides their gaps are taken first; of those
+    the tightest, then the leftmost, then the first listed."""
+    start, length, gap = matches.start, matches.length, matches.gap
+    rank = (length - gap) * (gap.max(initial=0) + 1) - gap
+    kept = np.zeros(0, np.int64)
+    for best in np.unique(rank)[::-1]:
+        rows = np.flatnonzero(rank == best)
+        rows, size = rows[np.unique(start[rows], return_index=True)[1]], length[rows[0]]
+        if len(kept):
+            before = kept[np.maximum(np.searchsorted(start[kept], start[rows] + size) - 1, 0)]
+            overlaps = (start[before] < start[rows] + size) & (start[before] + length[before] > start[rows])
+            rows = rows[~overlaps]
+        places, free = start[rows], np.ones(len(rows), bool)
+        taken_to = 0
+        for at in np.flatnonzero(np.diff(places) < size).tolist():
+            taken_to = places[at] + size if free[at] else taken_to
+            free[at + 1] = places[at + 1] >= taken_to
+        kept = np.concatenate([kept, rows[free]])
+        kept = kept[np.argsort(start[kept], kind="stable")]
+    return matches.take(kept)
+
+
+def distinct(matches: Matches) -> Matches:
+    """In order, and nested or not, each node once, for the first group that has it.
+
+    A match of just the words of a matched constituent is a match of that constituent.
+    """
+    order = np.lexsort((matches.node, matches.node == NO_NODE, -matches.length, matches.start))
+    matches = matches.take(order)
+    is_new = (np.diff(matches.start, prepend=-1) != 0) | (np.diff(matches.length, prepend=-1) != 0)
+    first_alike = np.flatnonzero(is_new)[np.cumsum(is_new) - 1]
+    node = np.where(matches.node == NO_NODE, matches.node[first_alike], matches.node)
+    order = np.lexsort((matches.group, node, first_alike))
+    return matches.take(order[is_new | (np.diff(node[order], prepend=0) != 0)])

@@ -1,0 +1,137 @@
+"""Where in a shard tokens stand in a row, or near each other. No match leaves its sentence."""
+
+from collections.abc import Callable
+from functools import cache, cached_property, reduce
+from operator import and_, or_
+from typing import Any
+
+import numpy as np
+
+from wordtide.corpus.model import SENTENCE
+from wordtide.corpus.queries.lexicon import Condition, Demand, Lexicon
+from wordtide.corpus.queries.overlaps import NO_NODE, Matches
+from wordtide.corpus.queries.syntax import Around, Near, Sequence
+from wordtide.corpus.queries.tokens import Slot
+from wordtide.corpus.streams.index import Part
+
+FEW_TYPES = 8  # up to here, comparing the stream with each type beats looking every token up
+
+
+class TokenSearch:
+    """The searches of one shard. Positions are the shard's own.
+
+    `demand` is the lexicon's, with a memory that lasts from one shard to the next.
+    """
+
+    def __init__(self, part: Part, lexicon: Lexicon, demand: Callable[[Slot], Demand]) -> None:
+        self.part, self.lexicon, self._shard = part, lexicon, part.shard
+        self._demand = cache(lambda slot: demand(slot).renumbered(part.numbers))
+
+    def fills(self, slot: Slot, where: Any, layer: Callable[[str], np.ndarray] | None = None) -> np.ndarray:
+        """Whether the token at each of these positions fits the slot."""
+        any_of, none_of = self._demand(slot)
+        fitting = _meet(any_of, layer or self._shard.layer, where)
+        if none_of:
+            return fitting & ~_meet(none_of, layer or self._shard.layer, where)
+        return fitting if any_of else np.zeros(len(self._shard.stream[where]), bool)
+
+    def in_a_row(self, sought: list[tuple[int, Sequence]]) -> list[Matches]:
+        """The matches of each group's sequence. One pass finds anchors; other slots are checked only there."""
+        if not (sought := [each for each in sought if all(self._demand(slot).any_of for slot in each[1])]):
+            return []
+        ways = {slot: self._demand(slot).any_of for _, sequence in sought for slot in sequence}
+        rarest = {slot: [min((_guess(c[layer]), layer) for layer in c) for c in ways[slot]] for slot in ways}
+        frequency = {slot: sum(guess for guess, _ in rarest[slot]) for slot in ways}
+        anchors = [min(sequence, key=frequency.__getitem__) for _, sequence in sought]
+        wanted: Condition = {}
+        for slot in set(anchors):
+            for each, (_, layer) in zip(ways[slot], rarest[slot], strict=True):
+                wanted[layer] = wanted.get(layer, False) | each[layer]
+        positions = reduce(np.union1d, (_positions(self._shard.layer(name), wanted[name]) for name in wanted))
+        at_positions = cache(lambda layer: self._shard.layer(layer)[positions])
+
+        found = []
+        for (group, sequence), anchor in zip(sought, anchors, strict=True):
+            start = positions[self.fills(anchor, ..., at_positions)] - (first := sequence.index(anchor))
+            for at, slot in enumerate(sequence):
+                if at != first:
+                    start = start[self.fills(slot, self._clipped(start + at))]
+            start = start[self._in_one_sentence(start, start + len(sequence) - 1)]
+            found.append(Matches.of(start, len(sequence), group, sum(s[0].in_gap for s in sequence), NO_NODE))
+        return found
+
+    def near(self, query: Near, group: int) -> list[Matches]:
+        """Each match of either side, up to the next of the other side, if that is near enough."""
+        one, other, found = self._in_order(query.one), self._in_order(query.other), []
+        for first, second in ((one, other), (other, one)) if len(one.start) and len(other.start) else ():
+            end = first.start + first.length
+            second = second.take(np.searchsorted(second.start, end).clip(max=len(second.start) - 1))
+            length = second.start + second.length - first.start
+            pairs = Matches.of(first.start, length, group, second.start - end, NO_NODE)
+            found.append(pairs.take(self._within(end, second.start, query.words)))
+        return found
+
+    def fits(self, start: np.ndarray, length: np.ndarray, context: Around | Near) -> np.ndarray:
+        """Whether each hit stands in the context."""
+        end = start + length
+        if isinstance(context, Around):
+            preceded = reduce(or_, (self._stands(way, start - len(way), start) for way in context.before))
+            return preceded & reduce(or_, (self._stands(way, end, start) for way in context.after))
+        if not len((other := self._in_order(context.other)).start):
+            return np.zeros(len(start), bool)
+        ends = np.sort(other.start + other.length)
+        following = other.start.take(np.searchsorted(other.start, end), mode="clip")
+        preceding = ends.take(np.searchsorted(ends, start, "right") - 1, mode="clip")
+        return self._within(end, following, context.words) | self._within(preceding, start, context.words)
+
+    def _stands(self, sequence: Sequence, start: np.ndarray, beside: np.ndarray) -> np.ndarray:
+        """Whether the sequence starts at each position, in the sentence of the position beside it."""
+        rows = np.arange(len(start))
+        for at, slot in enumerate(sequence):
+            places = self._clipped(start[rows] + at)
+            rows = rows[self.fills(slot, places) & self._in_one_sentence(places, beside[rows])]
+        return np.bincount(rows, minlength=len(start)) > 0
+
+    def _in_order(self, sequences: list[Sequence]) -> Matches:
+        found = Matches.joined(self.in_a_row([(0, sequence) for sequence in sequences]))
+        return found.take(np.lexsort((-found.length, found.start)))
+
+    def _within(self, end: np.ndarray, start: np.ndarray, words: int) -> np.ndarray:
+        """Whether each `start` is at most the so-manyth word from the `end` before it. Punctuation is not counted."""
+        is_close = (start >= end) & (self._words_before[start] - self._words_before[end] < words)
+        is_close &= self._shard.document_at(end - 1) == self._shard.document_at(start)
+        return is_close & self._in_one_sentence(end - 1, start)
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """Whether the token at each position has a letter or a digit."""
+        return self.lexicon.is_word[self.part.types][self._shard.stream]
+
+    @cached_property
+    def _words_before(self) -> np.ndarray:
+        return np.cumsum(self.is_word, dtype=np.int32) - self.is_word
+
+    def _in_one_sentence(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        if (sentence := self._shard.layers.get(SENTENCE)) is None:
+            return np.ones(len(one), bool)
+        return sentence[one] == sentence[other]
+
+    def _clipped(self, positions: np.ndarray) -> np.ndarray:
+        return positions.clip(0, len(self._shard.stream) - 1)
+
+
+def _meet(conditions: list[Condition], layer: Callable[[str], np.ndarray], where: Any) -> Any:
+    """Whether each of the tokens `layer(name)[where]` meets one of the conditions."""
+    met = (reduce(and_, (mask[layer(name)[where]] for name, mask in each.items())) for each in conditions)
+    return reduce(or_, met, False)
+
+
+def _guess(wanted: np.ndarray) -> float:
+    """How frequent these labels are, by Zipf's law: they are numbered as they appear, so the frequent come first."""
+    return (1 / (1 + np.flatnonzero(wanted))).sum()
+
+
+def _positions(layer: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    if 0 < len(labels := np.flatnonzero(wanted).tolist()) <= FEW_TYPES:
+        return np.sort(np.concatenate([np.flatnonzero(layer == label) for label in labels]))
+    return np.flatnonzero(wanted.take(layer))
