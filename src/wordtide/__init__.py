@@ -4,12 +4,22 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # every task's command passes through this file, and `typing` would double its start
 if TYPE_CHECKING:
-    from wordtide.api.own_data import fit_grammar, fit_trends, fit_variants
+    from wordtide.api.own_data import fit_grammar, fit_model, fit_trends, fit_variants
     from wordtide.api.study import Study, load, run
     from wordtide.errors import UserError
     from wordtide.pipeline.launch import snakefile
 
-__all__ = ["Study", "UserError", "fit_grammar", "fit_trends", "fit_variants", "load", "run", "snakefile"]
+__all__ = [
+    "Study",
+    "UserError",
+    "fit_grammar",
+    "fit_model",
+    "fit_trends",
+    "fit_variants",
+    "load",
+    "run",
+    "snakefile",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from wordtide.analyses.grammars.section import grammar_section
+from wordtide.analyses.models.section import model_section
 from wordtide.analyses.variants.section import variant_section
 from wordtide.config.corpus import TimeSettings
 from wordtide.config.load import checked
@@ -109,6 +110,14 @@ def fit_grammar(table: pd.DataFrame, *, name: str = "table", seed: int = 0, **se
     with _as_file(table) as path:
         grammar = checked({"grammars": {name: {"table": path, **settings}}}, "fit_grammar").grammars[name]
         return grammar_section(name, grammar, seed, time=KEEP_STRAYS)
+
+
+def fit_model(table: pd.DataFrame, formula: str, *, name: str = "table", **settings: Any) -> Section:
+    """A logistic regression, with the settings that a `table` takes under `models`."""
+    with _as_file(table) as path:
+        entry = {"table": path, "formula": formula, **settings}
+        model = checked({"models": {name: entry}}, "fit_model").models[name]
+        return model_section(name, model, time=KEEP_STRAYS)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Settings that variant sets and grammars share: a user's table of choices between forms."""
+"""Settings that variant sets, grammars and models share: a user's table of choices between forms."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -58,3 +58,11 @@ class ChoiceSetSettings(ChoiceTableSettings):
     forms: dict[str, OneOrMore[str]] | list[str] = []
     context: str | None = None
     items: str | None = None
+
+
+class PredictedChoiceSettings(ChoiceTableSettings):
+    """Where a grammar or a model finds its tokens: in a table, or among the hits of a variant set."""
+
+    variants: str | None = None
+    forms: list[str] = []
+    categorical: OneOrMore[str] = []

@@ -55,7 +55,7 @@ class Config(Settings):
                 raise ValueError(f"two {key} have names that differ only in case, so may share a folder")
         if not (self.corpus or any(list(analysis.tasks(self)) for analysis in analyses().values())):
             raise ValueError(
-                "there is nothing to analyse: give corpus.path, or a table under variants or grammars"
+                "there is nothing to analyse: give corpus.path, or a table under variants, grammars or models"
             )
         return self
 

@@ -14,8 +14,6 @@ from wordtide.analyses.grammars.sources.design import Constraints, as_constraint
 from wordtide.analyses.grammars.tableaux import TooLargeError
 from wordtide.analyses.grammars.theories.inference import (
     Dependence,
-    Test,
-    WeightErrors,
     joint_test,
     loss_without,
     scatter,
@@ -31,6 +29,8 @@ from wordtide.analyses.grammars.theories.rivals import (
 from wordtide.analyses.grammars.theories.speakers import SpeakerFit, fit_speakers
 from wordtide.errors import UserError
 from wordtide.phrasing import listing
+from wordtide.stats.regression.dependence import MISFIT
+from wordtide.stats.weight_errors import UNTESTED, Test, WeightErrors
 
 THEORIES = {
     "maxent": "MaxEnt",
@@ -38,7 +38,6 @@ THEORIES = {
     "late_noise_hg": "late-noise Harmonic Grammar",
     "stochastic_ot": "Stochastic OT",
 }
-MISFIT = 0.01  # below this p, counts scatter more than chance allows
 LEAST_ROWS = 10  # for a jackknife
 
 
@@ -210,23 +209,26 @@ def _tests(
         own = np.array([column])
         chi2 = loss_without(moved, fit, own, data.signed)
         stood_in_for = column in tied and chi2 < 1e-5
-        constraints.append(Test(np.nan, 0, np.nan) if stood_in_for else spread.test(chi2, 1, own))
+        constraints.append(UNTESTED if stood_in_for else spread.test(chi2, 1, own))
     predictors = {name: joint_test(tableaux, fit, spread, own) for name, own in _columns(data).items()}
     several = series.series[np.isfinite(series["shift"])].nunique() > 1
     return Tests(constraints, predictors, slope_test(data, fit, series, dependence) if several else None)
 
 
-def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel:
+def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel | None:
+    """None if it does not converge."""
     assert data.speakers
     full, predictors = fit_speakers(data.tableaux, plain, data.speakers), {}
+    if not full.fixed.converged:
+        return None
     for name, columns in _columns(data).items():
         fewer = data.tableaux.with_constraints(np.setdiff1d(np.arange(len(plain.free)), columns))
-        reduced = fit_speakers(fewer, fit_maxent(fewer, signed=True), data.speakers).fixed
+        reduced = fit_speakers(fewer, fit_maxent(fewer, signed=True), data.speakers, full.nodes).fixed
         chi2, df = (
             max(0.0, 2 * (full.fixed.loglik - reduced.loglik)),
             full.fixed.parameters - reduced.parameters,
         )
-        predictors[name] = Test(chi2, df, float(chdtrc(df, chi2)) if df else np.nan)
+        predictors[name] = Test(chi2, df, float(chdtrc(df, chi2))) if df and reduced.converged else UNTESTED
     # A variance cannot be negative, which halves p.
     chi2 = max(0.0, 2 * (full.fixed.loglik - plain.loglik))
     return SpeakerModel(full, predictors, Test(chi2, 1, float(chdtrc(1, chi2)) / 2 if full.sd else 1.0))

@@ -112,7 +112,7 @@ def _shared_ending(words: list[str]) -> str:
 def _ruler(analysis: Analysis) -> figures.Ruler | None:
     """If the baseline is one numeric predictor, such as time, its own scale can stand above the plot."""
     data = analysis.data
-    baseline = [predictor for predictor in data.predictors if not predictor.perturber]
+    baseline = [predictor for predictor in data.predictors if predictor.name not in data.perturbers]
     if len(baseline) != 1 or baseline[0].levels:
         return None
     terms = data.constraints.assign(weight=uncentred(data, analysis.real.fit).weights)[~data.perturbing]

@@ -6,20 +6,11 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
+from wordtide.corpus.choices.tokens import Predictor
 from wordtide.errors import UserError
 
 INTERCEPT = "(Intercept)"
 MOST_CONSTRAINTS, MOST_CELLS = 200, 5_000_000
-
-
-@dataclass(frozen=True)
-class Predictor:
-    """A table's column."""
-
-    name: str
-    perturber: bool
-    levels: list[str]  # none if it is numeric
-    values: np.ndarray  # numbers, or positions in `levels`
 
 
 @dataclass(frozen=True)
@@ -35,6 +26,7 @@ class Dataset:
     notes: list[str]
     forms: list[str] = field(default_factory=list)  # of a table
     predictors: list[Predictor] = field(default_factory=list)  # with a value for each type
+    perturbers: list[str] = field(default_factory=list)  # the names of those that are no baseline
     clusters: Clusters | None = None
     speakers: Clusters | None = None
     rows: Clusters | None = None  # of a table of counts, or the tableaux of a file
@@ -56,10 +48,6 @@ class Dataset:
         return f"{row.constraint} (for {row.form})" if len(self.forms) > 2 else row.constraint
 
 
-class NoChoiceError(UserError):
-    """The data hold no choice between forms."""
-
-
 def check_size(source: str, candidates: int, constraints: int, advice: str) -> None:
     """Refuses data past the limits, with `advice` on how to make them smaller."""
     if constraints > MOST_CONSTRAINTS:
@@ -71,13 +59,3 @@ def check_size(source: str, candidates: int, constraints: int, advice: str) -> N
             f"{source} gives {candidates:,} distinct candidates and {constraints} constraints, whose product "
             f"is over the limit of {MOST_CELLS:,}. {advice}"
         )
-
-
-def percentage_note(totals: np.ndarray, remedy: str) -> list[str]:
-    """Whole percentages look just like counts."""
-    if len(totals) < 2 or np.abs(totals - 100).max() > 1:
-        return []
-    return [
-        "Every total is about 100. The figures were taken as counts; if they are percentages, the tests and "
-        f"intervals mean nothing: {remedy}."
-    ]

@@ -2,6 +2,7 @@
 
 from wordtide.analyses.grammars.analysis import Analysis
 from wordtide.analyses.grammars.tableaux import Clusters
+from wordtide.stats.regression.mixed import fitted_by
 
 
 def methods(analysis: Analysis) -> list[str]:
@@ -27,7 +28,9 @@ def methods(analysis: Analysis) -> list[str]:
     elif data.counted and analysis.dependence:
         sentences.append("Both were scaled by the Pearson dispersion of the counts, as in quasi-likelihood.")
     if analysis.speakers:
-        sentences.append("A second model added a random intercept for each speaker (Laplace approximation).")
+        sentences.append(
+            f"A second model added a random intercept for each speaker, {fitted_by(analysis.speakers.fit.nodes)}."
+        )
     if data.signed:
         sentences.append("Factor weights are inverse logits of sum-coded effects, with unweighted centring.")
     sentences.append(

@@ -61,7 +61,7 @@ def uncentred(data: Dataset, fit: MaxEnt) -> MaxEnt:
 def series_names(data: Dataset, points: pd.DataFrame) -> pd.Series:
     """From each value of the perturber to the name of its sigmoid, in the order of the legend."""
     points = points[points.total > 0]
-    perturbers = [predictor for predictor in data.predictors if predictor.perturber]
+    perturbers = [predictor for predictor in data.predictors if predictor.name in data.perturbers]
     numeric = len(perturbers) == 1 and not perturbers[0].levels
     values = points.sort_values("form", kind="stable").groupby("perturber").perturber_harmony.last()
     sizes = points.groupby("perturber").total.sum()

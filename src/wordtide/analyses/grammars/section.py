@@ -4,15 +4,16 @@ import pandas as pd
 
 from wordtide.analyses.grammars.analysis import analyse
 from wordtide.analyses.grammars.charts import charts
-from wordtide.analyses.grammars.dataset import Dataset, NoChoiceError
+from wordtide.analyses.grammars.dataset import Dataset
 from wordtide.analyses.grammars.methods import methods
 from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.grammars.sources.design import as_dataset
 from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
-from wordtide.analyses.grammars.sources.tokens import table_tokens, variant_tokens
+from wordtide.analyses.grammars.sources.tokens import from_hits, from_table
 from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
 from wordtide.analyses.grammars.wording import findings
 from wordtide.config.corpus import TimeSettings
+from wordtide.corpus.choices.tokens import NoChoiceError
 from wordtide.phrasing import quoted
 from wordtide.section import Finding, Section
 
@@ -37,7 +38,7 @@ def grammar_section(
         )
     analysis = analyse(data, settings.prior, seed)
     weights, models = weights_table(analysis), models_table(analysis)
-    found = findings(name, analysis, weights, models)
+    found = findings(name, analysis, weights)
     return Section(
         title, found, tables(analysis, weights, models), charts(analysis, weights), methods(analysis)
     )
@@ -50,5 +51,5 @@ def read_dataset(
     if settings.tableaux:
         return read_tableaux(settings)
     return as_dataset(
-        table_tokens(settings, time) if observations is None else variant_tokens(settings, observations)
+        *(from_table(settings, time) if observations is None else from_hits(settings, observations))
     )

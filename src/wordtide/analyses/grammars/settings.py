@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from wordtide.config.base import OneOrMore, Settings
-from wordtide.config.choices import ChoiceTableSettings, refuse_repeats
+from wordtide.config.choices import PredictedChoiceSettings, refuse_repeats
 
 # What each source of data has no use for.
 FOREIGN_KEYS = {
@@ -22,16 +22,13 @@ class PriorSettings(Settings):
     sigma: OneOrMore[Annotated[float, Field(ge=1e-6, le=1e9)]] = Field(min_length=1)
 
 
-class GrammarSettings(ChoiceTableSettings):
+class GrammarSettings(PredictedChoiceSettings):
     """One entry under `grammars`."""
 
     tableaux: str | None = None
-    variants: str | None = None
     proportions: OneOrMore[str] = []
-    forms: list[str] = []
     baseline: OneOrMore[str] = []
     perturbers: OneOrMore[str] = []
-    categorical: OneOrMore[str] = []
     speaker: str | None = None
     prior: PriorSettings | None = None
 

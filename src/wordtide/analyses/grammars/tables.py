@@ -5,21 +5,21 @@ import pandas as pd
 from scipy.special import expit, ndtr
 
 from wordtide.analyses.grammars.analysis import THEORIES, Analysis
+from wordtide.analyses.grammars.comparison import SIMULATED, compared
 from wordtide.analyses.grammars.dataset import Dataset
 from wordtide.analyses.grammars.points import correlation, uncentred
 from wordtide.analyses.grammars.sources.design import level_counts
 from wordtide.analyses.grammars.theories.identifiability import lone_vetoes
-from wordtide.analyses.grammars.theories.inference import Test
 from wordtide.analyses.grammars.theories.maxent import MaxEnt
 from wordtide.analyses.grammars.theories.rivals import RivalFit
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import ResultTable
 from wordtide.stats.inference import Z
+from wordtide.stats.weight_errors import Test
 
 WEIGHT_COLUMNS = ["model", "constraint", "weight", "low", "high", "chi2", "p", "role", "form", "status"]
 MODEL_COLUMNS = ["model", "parameters", "loglik", "aic", "status", "bic", "r", "r_weighted"]
 INVIOLABLE, UNBOUNDED = "inviolable", "unbounded, together with others"
-SIMULATED = "simulated, so its log-likelihood is approximate"
 
 
 def tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[ResultTable]:
@@ -37,8 +37,8 @@ def tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> l
             "models",
             "The theories compared",
             models,
-            "Lower AIC and BIC are better. r correlates observed with predicted shares.",
-            prominent=True,
+            compared(analysis, models.set_index("model"))
+            + " Lower AIC and BIC are better. r correlates observed with predicted shares.",
         ),
         ResultTable(
             "types",

@@ -3,21 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.grammars.analysis import MISFIT, THEORIES, Analysis
+from wordtide.analyses.grammars.analysis import Analysis
 from wordtide.analyses.grammars.points import correlation
 from wordtide.analyses.grammars.tableaux import Clusters
-from wordtide.analyses.grammars.tables import INVIOLABLE, SIMULATED, UNBOUNDED
+from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
+from wordtide.analyses.ranking import CLEAR, matters_most, ranked
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Verdict
+from wordtide.stats.regression.dependence import MISFIT
 
-CLEAR = 0.05
-CLOSE_AIC = 4  # a model this near the best has support too (Burnham and Anderson 2002)
 TOKENS_A_WEIGHT = 10  # with fewer, large-sample intervals are rough (Peduzzi et al. 1996)
 UNEVEN = 4  # clusters that amount to under a quarter of their number are dominated by a few
 MOST_EFFECTS = 6
 
 
-def findings(name: str, analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[Finding]:
+def findings(name: str, analysis: Analysis, weights: pd.DataFrame) -> list[Finding]:
     """The headline, results and cautions, from an analysis and its tables."""
     maxent = weights[weights.model == "maxent"].reset_index(drop=True)
     shown = weights[weights.model == "speaker"].reset_index(drop=True) if analysis.speakers else maxent
@@ -25,7 +25,6 @@ def findings(name: str, analysis: Analysis, weights: pd.DataFrame, models: pd.Da
         _effects(analysis, shown[: len(maxent)]),
         _slopes(analysis),
         _speakers(analysis),
-        _theories(analysis, models.set_index("model")),
         _control(analysis),
     ]
     cautions = [*_limits(analysis, maxent), *_cautions(analysis), *analysis.data.notes]
@@ -45,15 +44,15 @@ def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     if tests is None:
         text = f"MaxEnt was fitted to the proportions of {types}, for the choice {choice}.{fit}"
         return Finding("result", f"Grammar {quoted(name)}: {text}", headline=True)
-    p = maxent.set_index("constraint").p
-    if data.signed:
-        p = pd.Series({key: test.p for key, test in (analysis.speakers or tests).predictors.items()})
-    p = p.sort_values(kind="stable")
+    own = (analysis.speakers or tests).predictors
+    if not data.signed:
+        own = dict(zip(maxent.constraint, tests.constraints, strict=True))
+    p = pd.Series({key: own[key].p for key in ranked(own)})
     clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
     text = f"Grammar {quoted(name)}: in {plural(_tokens(analysis), 'token')} of {types}, "
     text += "allowing for each speaker's own level, " * bool(analysis.speakers)
     if clear:
-        text += f"the choice {choice} depends on {clear} (p < {CLEAR})."
+        text += f"the choice {choice} depends on {clear} (p < {CLEAR}).{matters_most(own)}"
         text += unclear and f" Whether it depends on {unclear} is unclear."
     elif unclear:
         text += f"it is unclear whether the choice {choice} depends on {unclear}."
@@ -155,32 +154,6 @@ def _speakers(analysis: Analysis) -> str:
     )
 
 
-def _theories(analysis: Analysis, models: pd.DataFrame) -> str:
-    if analysis.prior:
-        models = models.drop(index="maxent").rename(index={"maxent_without_prior": "maxent"})
-    models = models.loc[list(THEORIES)].rename(index=THEORIES)
-    fitted = models[np.isfinite(models.loglik)]
-    if analysis.data.counted:
-        behind = (fitted.aic - fitted.aic.min()).sort_values(kind="stable")
-        close, far = behind.index[behind < CLOSE_AIC], behind[behind >= CLOSE_AIC]
-        text = f"By AIC{' and without speakers' * bool(analysis.speakers)}, {listing(close)} " + (
-            "fits best." if len(close) == 1 else "fit about equally well."
-        )
-        if len(far):
-            text += f" Behind: {listing(f'{theory} by {number(gap, 2)}' for theory, gap in far.items())}."
-        if len(far) and (analysis.dependence or analysis.scatter.p < MISFIT):
-            text += " AIC treats tokens as independent, so these gaps overstate the evidence."
-    else:
-        text = f"The closest fit is that of {fitted.loglik.idxmax()}, though that may be chance."
-    for theory, row in models.drop(index=fitted.index).iterrows():
-        text += f" {theory[0].upper()}{theory[1:]}{' was' if np.isnan(row.loglik) else ''} {row.status}."
-    if simulated := listing(models.index[models.status == SIMULATED]):
-        text += f" The fit of {simulated} comes from simulation, and is approximate."
-    if analysis.data.signed and np.ptp(fitted.loglik) > CLOSE_AIC / 2:
-        text += " This order also depends on how the columns were turned into constraints."
-    return text
-
-
 def _control(analysis: Analysis) -> str:
     real, control = (f"{100 * fitted.explained:.1f}%" for fitted in (analysis.real, analysis.control))
     which = "Without speakers, the" if analysis.speakers else "The"
@@ -260,10 +233,17 @@ def _cautions(analysis: Analysis) -> list[str]:
             f"A few of the {len(clusters.names):,} {clusters.noun} supply most of the evidence, which blunts the "
             "tests. Naming their column under `speaker` weighs them more evenly."
         )
-    if data.speakers and not analysis.speakers:
+    if data.speakers and not analysis.speakers and len(data.forms) == 2 and analysis.unpenalised.loglik < 0:
+        found.append("The model with speakers did not converge; intervals and tests allow for clusters instead.")
+    elif data.speakers and not analysis.speakers:
         found.append(
             "Random intercepts need exactly two forms that vary, so none were fitted; intervals and tests "
             "allow for clusters instead. `forms` can pick two."
+        )
+    if analysis.speakers and analysis.speakers.fit.nodes > 1:
+        found.append(
+            "Laplace's approximation is poor here, as it is where many speakers keep to one form. So the model "
+            "with speakers uses quadrature, and differs from what lme4 gives by default."
         )
     if not analysis.real.fit.converged:
         found.append("The search for the MaxEnt weights did not come to rest. A `prior` steadies it.")

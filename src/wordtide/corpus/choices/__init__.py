@@ -1,1 +1,1 @@
-"""Tables of choices between forms, which variant sets and grammars both read."""
+"""Tables of choices between forms, which variant sets, grammars and models all read."""

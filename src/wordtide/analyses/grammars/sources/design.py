@@ -5,17 +5,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.grammars.dataset import INTERCEPT, Dataset, NoChoiceError, Predictor, check_size
-from wordtide.analyses.grammars.sources.tokens import Tokens
+from wordtide.analyses.grammars.dataset import INTERCEPT, Dataset, check_size
 from wordtide.analyses.grammars.tableaux import Clusters, Drift, Tableaux
+from wordtide.corpus.choices.tokens import NoChoiceError, Predictor, Tokens
 from wordtide.errors import UserError
 from wordtide.phrasing import listing, quoted
 
 
-def as_dataset(tokens: Tokens) -> Dataset:
+def as_dataset(tokens: Tokens, perturbing: list[str]) -> Dataset:
     """Treatment coding: each form after the first has an intercept, and a weight for each other level."""
     attested = (tokens.frame["count"] > 0).to_numpy()
-    frame, notes = tokens.frame[attested], list(tokens.notes)
+    frame, notes = tokens.frame, list(tokens.notes)
+    for labels in tokens.groups.values():
+        frame = frame.assign(speaker=labels)
+    frame, given = frame[attested], list(tokens.predictors.values())
+    perturbing = [tokens.predictors[name].name for name in perturbing]
     form = frame.form.cat.remove_unused_categories()
     forms = list(map(str, form.cat.categories))
     if unseen := [quoted(name) for name in frame.form.cat.categories if name not in forms]:
@@ -25,15 +29,15 @@ def as_dataset(tokens: Tokens) -> Dataset:
             )
         notes.append(f"Left out, as there are no tokens of it: {listing(unseen)}.")
 
-    values = pd.DataFrame({at: predictor.values[attested] for at, predictor in enumerate(tokens.predictors)})
+    values = pd.DataFrame({at: predictor.values[attested] for at, predictor in enumerate(given)})
     kinds = values.groupby(list(values.columns)).ngroup().to_numpy()
     exemplars = np.flatnonzero(attested)[np.unique(kinds, return_index=True)[1]]
-    predictors = [_of_types(predictor, exemplars, tokens.source) for predictor in tokens.predictors]
+    predictors = [_of_types(predictor, exemplars, tokens.source) for predictor in given]
     _check_predictors(predictors, len(exemplars), len(forms), tokens.source)
     rows = kinds * len(forms) + form.cat.codes.to_numpy()
     counts = np.bincount(rows, frame["count"], len(exemplars) * len(forms)).reshape(-1, len(forms))
 
-    terms, design, centres = _terms(predictors, counts)
+    terms, design, centres = _terms(predictors, perturbing, counts)
     later, uncentring = np.eye(len(forms))[:, 1:], np.eye(len(centres))
     uncentring[0] -= centres
 
@@ -46,7 +50,7 @@ def as_dataset(tokens: Tokens) -> Dataset:
     speakers = groups("speaker", "speakers")
     if "speaker" in frame and not speakers:
         notes.append("There is only one speaker, so no speaker model was fitted.")
-    perturbers = [predictor for predictor in predictors if predictor.perturber]
+    perturbers = [predictor for predictor in predictors if predictor.name in perturbing]
     described = {
         "type": _describe(predictors, len(counts), True),
         "series": _describe(perturbers, len(counts)),
@@ -63,6 +67,7 @@ def as_dataset(tokens: Tokens) -> Dataset:
         notes=notes,
         forms=forms,
         predictors=predictors,
+        perturbers=perturbing,
         clusters=groups("cluster", tokens.cluster_noun) or speakers,
         speakers=speakers,
         rows=groups("row", "rows of counts"),
@@ -94,11 +99,13 @@ def _check_predictors(predictors: list[Predictor], types: int, forms: int, sourc
     check_size(source, types * forms, columns * (forms - 1), advice)
 
 
-def _terms(predictors: list[Predictor], counts: np.ndarray) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+def _terms(
+    predictors: list[Predictor], perturbing: list[str], counts: np.ndarray
+) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The design's columns: their names, their values for each type, and the means of the numeric ones."""
     names, columns, centres = [(INTERCEPT, "baseline", "", "", "")], [np.ones(len(counts))], [0.0]
     for predictor in predictors:
-        name, role = predictor.name, "perturber" if predictor.perturber else "baseline"
+        name, role = predictor.name, "perturber" if predictor.name in perturbing else "baseline"
         if not predictor.levels:
             names.append((name, role, name, "", ""))
             columns.append(predictor.values)

@@ -8,9 +8,10 @@ from itertools import islice, zip_longest
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.grammars.dataset import Dataset, check_size, percentage_note
+from wordtide.analyses.grammars.dataset import Dataset, check_size
 from wordtide.analyses.grammars.settings import GrammarSettings
 from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
+from wordtide.corpus.choices.tokens import percentage_note
 from wordtide.errors import UserError, suggest
 from wordtide.files.grids import HEADER_ROWS
 from wordtide.files.names import normal

@@ -1,12 +1,11 @@
 """Intervals and likelihood-ratio tests for MaxEnt, for tokens that may come in clusters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import chdtrc, stdtrit
+from scipy.special import chdtrc
 
 from wordtide.analyses.grammars.tableaux import Clusters, Tableaux
-from wordtide.analyses.grammars.theories.identifiability import dependencies
 from wordtide.analyses.grammars.theories.maxent import (
     MaxEnt,
     Prior,
@@ -14,50 +13,11 @@ from wordtide.analyses.grammars.theories.maxent import (
     log_probabilities,
     score_and_information,
 )
-from wordtide.stats.inference import effective_number, scaled_tail
-from wordtide.stats.jackknife import leave_out
+from wordtide.stats.identifiable import dependencies
 from wordtide.stats.newton import inverse_root
+from wordtide.stats.weight_errors import MOST_GROUPS, Test, WeightErrors, jackknifed
 
-MOST_GROUPS = 200
 LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
-
-
-@dataclass(frozen=True)
-class Test:
-    """A chi-squared as it came, and its p after any allowance for dependence."""
-
-    chi2: float
-    df: int
-    p: float
-
-
-@dataclass(frozen=True)
-class WeightErrors:
-    """The covariances of a grammar's weights."""
-
-    plain: np.ndarray  # the weights' covariance, for independent tokens
-    clustered: np.ndarray
-    unknown: np.ndarray  # true where leaving out one cluster leaves nothing to estimate the weight from
-    df: float  # infinite for independent tokens
-
-    def margins(self, contrasts: np.ndarray) -> np.ndarray:
-        """Half the 95% interval of each row of `contrasts` times the weights. Clusters never narrow it."""
-        variances = [((contrasts @ v) * contrasts).sum(axis=1) for v in (self.plain, self.clustered)]
-        margins = stdtrit(self.df, 0.975) * np.sqrt(np.maximum(*variances).clip(0))
-        return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, margins)
-
-    def test(self, chi2: float, df: int, columns: np.ndarray) -> Test:
-        """With clusters, chi-squared is divided by the columns' design effect."""
-        if df == 0 or self.unknown[columns].all():
-            return Test(chi2, df, np.nan)
-        if np.isinf(self.df):
-            return Test(chi2, df, float(chdtrc(df, chi2)))
-        known = np.flatnonzero((self.plain.diagonal() > 0) & ~self.unknown)
-        own = np.intersect1d(columns, known)
-        block = np.ix_(*[own if len(own) else known] * 2)  # an infinite weight borrows the others' effect
-        effects = np.linalg.solve(self.plain[block], self.clustered[block]).diagonal()
-        effect = max(1.0, effects.sum() / max(1, len(effects)))
-        return Test(chi2, df, scaled_tail(chi2, df, effect, self.df))
 
 
 # Why tokens may not be independent: they come in clusters, or a test finds that their counts scatter.
@@ -86,13 +46,11 @@ def weight_errors(
         counts = np.bincount(clusters.rows[members], clusters.counts[members], len(fitted.counts))
         own = replace(fitted, counts=counts)
         parts.append(score_and_information(own.only(own.totals > 0), fit.probabilities[own.totals > 0]))
-    shifts = np.zeros((count, len(fit.free)))
     scores, informations = map(np.array, zip(*parts, strict=True))
-    shifts[:, free], leverage, unknown[free] = leave_out(fit.finite[free], root[free], scores, informations)
-    centred = shifts - shifts.mean(axis=0)
-    # Unequal clusters measure their own variation less well than as many equal ones.
-    df = max(1.0, effective_number(np.clip(leverage, 1e-12, None)) - 1)
-    return WeightErrors(plain, centred.T @ centred * (count - 1) / count, unknown, df)
+    errors = jackknifed(fit.finite[free], root[free], scores, informations)
+    clustered = np.zeros_like(plain)
+    clustered[np.ix_(free, free)], unknown[free] = errors.clustered, errors.unknown
+    return WeightErrors(plain, clustered, unknown, errors.df)
 
 
 def loss_without(tableaux: Tableaux, fit: MaxEnt, columns: np.ndarray, signed: bool) -> float:

@@ -10,11 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.analyses.grammars.tableaux import Tableaux
-from wordtide.analyses.grammars.theories.identifiability import (
-    dependencies,
-    independent_weights,
-    runaway_direction,
-)
+from wordtide.analyses.grammars.theories.identifiability import independent_weights, runaway_direction
+from wordtide.stats.identifiable import dependencies
 from wordtide.stats.newton import ascend, bounded_step
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from wordtide.analyses.grammars.tableaux import Drift, Tableaux, TooLargeError
-from wordtide.analyses.grammars.theories.identifiability import dependencies
 from wordtide.analyses.grammars.theories.noisy import ClassicalNoise, LateNoise, Prediction
 from wordtide.analyses.grammars.theories.simulation import (
     Harmony,
@@ -17,6 +16,7 @@ from wordtide.analyses.grammars.theories.simulation import (
     weighted_sum,
 )
 from wordtide.analyses.grammars.theories.stochastic_ot import SIGMA, StochasticOT
+from wordtide.stats.identifiable import dependencies
 
 MEAN_RANKING, FURTHEST_RANKING = 100.0, 30.0
 TINY, MOST_ROUNDS = 1e-100, 30

@@ -1,0 +1,89 @@
+"""Likelihood-ratio tests: the model refitted without each predictor, interaction and random effect."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtrc
+
+from wordtide.analyses.models.formula.terms import Term, term_columns, term_name
+from wordtide.analyses.models.model import Model
+from wordtide.stats.regression.cells import Grouping
+from wordtide.stats.regression.fitting import fit_regression
+from wordtide.stats.weight_errors import UNTESTED, Test
+
+
+@dataclass(frozen=True)
+class ModelTests:
+    """Each by the name of what was left out."""
+
+    predictors: dict[str, Test]  # with every term and random slope that it is in
+    terms: dict[str, Test]  # those in no larger term, unless one is all that a predictor has
+    groups: dict[str, Test]
+    slopes: dict[str, Test]  # of a group
+
+
+def model_tests(model: Model) -> ModelTests:
+    """No test is made where either fit did not converge."""
+    formula, groupings = model.formula, list(model.cells.groupings)
+    holding: dict[str, list[Term]] = {}
+    for term in formula.terms:
+        for name in dict.fromkeys(model.data.predictors[own.text].name for own in term_columns(term)):
+            holding.setdefault(name, []).append(term)
+    largest = [
+        term for term in formula.terms if term and not any(set(term) < set(own) for own in formula.terms)
+    ]
+    groups, slopes = {}, {}
+    for at, (term, own) in enumerate(zip(formula.random, groupings, strict=True)):
+        before, after = groupings[:at], groupings[at + 1 :]
+        groups[term.name] = _without_random(model, before + after)
+        if term.slopes:
+            slopes[term.name] = _without_random(
+                model, [*before, replace(own, slopes=own.slopes[:, :0]), *after]
+            )
+    return ModelTests(
+        {name: _without_terms(model, terms) for name, terms in holding.items()},
+        {
+            term_name(term): _without_terms(model, [term])
+            for term in largest
+            if [term] not in holding.values()
+        },
+        groups,
+        slopes,
+    )
+
+
+def _without_terms(model: Model, dropped: list[Term]) -> Test:
+    design = model.design
+    kept = [term for term in design.terms if term not in dropped]
+    if () not in kept and any(all(map(design.levels, term)) for term in dropped):
+        kept.insert(0, ())  # the levels stood in for an intercept
+    groupings = [
+        replace(
+            own, slopes=model.cells.design[:, design.places([s for s in term.slopes if s not in dropped])]
+        )
+        for term, own in zip(model.formula.random, model.cells.groupings, strict=True)
+    ]
+    chi2, df = _loss(model, replace(design, terms=kept).matrix(), groupings)
+    return model.errors.test(chi2, df, design.places(dropped)) if df else UNTESTED
+
+
+def _without_random(model: Model, groupings: Sequence[Grouping]) -> Test:
+    """A variance cannot be negative, so chi-squared has one df less half of the time (Stram and Lee 1994)."""
+    chi2, df = _loss(model, model.cells.design, groupings)
+    if not df:
+        return UNTESTED
+    p = (chdtrc(df, chi2) + (chdtrc(df - 1, chi2) if df > 1 else 0)) / 2
+    return Test(chi2, df, float(p) if chi2 > 1e-6 else 1.0)
+
+
+def _loss(model: Model, matrix: np.ndarray, groupings: Sequence[Grouping]) -> tuple[float, int]:
+    full = model.fit
+    if not full.solution.converged:
+        return np.nan, 0
+    reduced = fit_regression(replace(model.cells, design=matrix, groupings=groupings), full.solution.nodes)
+    if not reduced.solution.converged:
+        return np.nan, 0
+    return max(
+        0.0, 2 * (full.solution.loglik - reduced.solution.loglik)
+    ), full.parameters - reduced.parameters

@@ -1,0 +1,159 @@
+"""A model's findings, in sentences. Shares are observed; what comes from the model is called fitted."""
+
+import numpy as np
+import pandas as pd
+from scipy.signal import find_peaks
+
+from wordtide.analyses.models.cautions import cautions, has_few_tokens
+from wordtide.analyses.models.formula.terms import is_smooth
+from wordtide.analyses.models.model import Model
+from wordtide.analyses.models.shares import LEAST_TOKENS, observed_shares
+from wordtide.analyses.models.tables import effect_names
+from wordtide.analyses.models.testing import ModelTests
+from wordtide.analyses.ranking import CLEAR, matters_most, ranked
+from wordtide.phrasing import evidence, listing, number, percent, plural, quoted, signed
+from wordtide.section import Finding, Verdict
+
+MOST_DESCRIBED, MOST_TURNS = 6, 4
+# A peak or trough is named if it stands out by four standard errors, by a quarter of the whole range, and by this
+# much on the arcsine scale: 8 points near 50%, or from 1% to 3%.
+LEAST_TURN = 0.08
+
+
+def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFrame) -> list[Finding]:
+    """The headline, results and cautions."""
+    results = []
+    if model.fit.solution.converged:
+        results = [_predictor(model, key, coefficients) for key in leading_predictors(model, tests)]
+        results += [
+            _terms(tests),
+            *(_group(model, tests, at) for at in range(len(model.fit.solution.random))),
+        ]
+    return [
+        _headline(name, model, tests),
+        *(Finding("result", text) for text in results if text),
+        *(Finding("caution", text) for text in cautions(model, coefficients)),
+    ]
+
+
+def leading_predictors(model: Model, tests: ModelTests) -> list[str]:
+    """Their names in the formula: time, and those that matter most."""
+    keys = {own.name: key for key, own in model.data.predictors.items()}
+    order = [*filter(None, [model.data.time]), *(keys[name] for name in ranked(tests.predictors))]
+    return list(dict.fromkeys(order))[:MOST_DESCRIBED]
+
+
+def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
+    data, opening = model.data, f"Model {quoted(name)}: "
+    if not model.fit.solution.converged:
+        text = "the fit did not converge, so nothing can be concluded from it. Try a simpler formula."
+        return Finding("caution", opening + text, headline=True)
+    p = pd.Series({key: tests.predictors[key].p for key in ranked(tests.predictors)}, dtype=float)
+    clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
+    choice = f"the choice between {listing(map(quoted, data.forms))}"
+    text = f"{opening}in {plural(round(data.total.sum()), 'token')}, "
+    if data.groups:
+        text += f"with random effects for {listing(group.name for group in data.groups)}, "
+    if clear:
+        text += f"{choice} depends on {clear} (p < {CLEAR}).{matters_most(tests.predictors)}"
+        text += unclear and f" Whether it depends on {unclear} is unclear."
+    else:
+        text += (
+            f"it is unclear whether {choice} depends on {unclear}." if unclear else f"{choice} was modelled."
+        )
+    text += untested and f" The data allow no separate test of {untested}."
+    if model.faults:
+        text += f" The fit is {listing(model.faults)}."
+    verdict: Verdict = (
+        "result" if clear or p.empty else "too little data" if has_few_tokens(model) else "unclear"
+    )
+    return Finding(verdict, text, headline=True)
+
+
+def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:
+    data, predictor = model.data, model.data.predictors[key]
+    seen, in_years = observed_shares(data, key), key == data.time and data.dates is not None
+    if predictor.levels:
+        ample = seen[seen.total >= LEAST_TOKENS]
+        seen = (ample if len(ample) > 1 else seen).sort_values("share", kind="stable")
+        seen = seen if len(seen) <= MOST_TURNS else seen.iloc[[0, -1]]
+    else:
+        seen = seen.iloc[_turns(seen)]
+    where = "in " if in_years else f"where {predictor.name} is "
+    parts = [
+        f"{percent(row.share)} ({row.count:,.0f} of {row.total:,.0f}) "
+        + (where if in_years or not at else "where it is ")
+        + row.label
+        for at, row in enumerate(seen.itertuples())
+    ]
+    text = f"The observed share of {quoted(data.forms[1])} is {listing(parts)}."
+    return text + _effect(model, key, coefficients, in_years)
+
+
+def _turns(seen: pd.DataFrame) -> list[int]:
+    """The first and last bins, and the most marked peaks and troughs between them."""
+    angles = np.arcsin(np.sqrt(seen.share.to_numpy()))  # whose standard error is 0.5 / sqrt(tokens)
+    least = np.maximum(max(LEAST_TURN, np.ptp(angles) / 4), 2 / np.sqrt(seen.total.to_numpy()))
+    turns = []
+    for sign in (1, -1):
+        places, found = find_peaks(sign * angles, prominence=least)
+        turns += zip(-found["prominences"], places.tolist(), strict=True)
+    return sorted({0, len(seen) - 1, *(place for _, place in sorted(turns)[:MOST_TURNS])})
+
+
+def _effect(model: Model, key: str, coefficients: pd.DataFrame, in_years: bool) -> str:
+    """The fitted effect, where one number gives it."""
+    predictor = model.data.predictors[key]
+    terms = model.formula.terms_with(key)
+    if partners := model.formula.partners(key):
+        return f" The model lets its effect vary with {listing(partners)}, so no one number gives it."
+    (factor, *_), rows = terms[0], coefficients.iloc[model.design.places(terms)]
+    if is_smooth(factor):
+        return f" The fitted curve is a smooth with {plural(len(rows), 'degree')} of freedom."
+    if len(rows) > 1 or rows.status.iloc[0] != "ok":
+        return ""
+    row, steps, step = rows.iloc[0], 1, f"for each unit of {rows.term.iloc[0]}"
+    if predictor.levels:
+        step = f"for {predictor.levels[1]} rather than {predictor.levels[0]}"
+    elif in_years and factor.kind == "name":
+        steps, step = (10, "each decade") if np.ptp(predictor.values) >= 20 else (1, "each year")
+    log_odds = steps * row[["estimate", "low", "high"]].to_numpy(float)
+    who = listing(f"the same {group.name}" for group in model.data.groups)
+    held = "With the other predictors held equal" if len(model.data.predictors) > 1 else ""
+    opening = listing(filter(None, [held, who and f"{'for' if held else 'For'} {who}"]))
+    opening = f" {opening}, the fitted" if opening else " The fitted"
+    if not 0.02 < np.abs(log_odds).max() < 10:  # as a ratio, it would round to 1 or be vast
+        value, low, high = map(signed, log_odds)
+        return f"{opening} log odds change by {value} (95% CI {low} to {high}; {evidence(row.p)}) {step}."
+    value, low, high = map(number, np.exp(log_odds))
+    return f"{opening} odds are multiplied by {value} (95% CI {low} to {high}; {evidence(row.p)}) {step}."
+
+
+def _terms(tests: ModelTests) -> str:
+    tested = {name: test for name, test in tests.terms.items() if not np.isnan(test.p)}
+    clear, unclear = (
+        listing(f"{name} ({evidence(test.p)})" for name, test in tested.items() if (test.p < CLEAR) == wanted)
+        for wanted in (True, False)
+    )
+    parts = [
+        clear and f"The model fits worse without {clear}.",
+        unclear and f"It is unclear whether the model needs {unclear}.",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _group(model: Model, tests: ModelTests, at: int) -> str:
+    group, sds = model.data.groups[at], model.fit.solution.random[at].sds
+    p, slopes = tests.groups[group.name].p, effect_names(model, at)[1:]
+    if np.isnan(p):
+        return ""
+    text = (
+        f"The {len(group.levels):,} values of {group.name} {'differ' if p < CLEAR else 'do not clearly differ'} "
+        f"beyond what the rest of the model explains ({evidence(p)}). "
+    )
+    if not slopes:
+        return text + f"Their fitted intercepts have a standard deviation of {number(sds[0])} in log odds."
+    spreads = listing(f"{number(sd)} for {name}" for name, sd in zip(slopes, sds[1:], strict=True))
+    p = tests.slopes[group.name].p
+    text += f"Their fitted slopes have a standard deviation of {spreads}"
+    return text + ("." if np.isnan(p) else f" (against equal slopes, {evidence(p)}).")
