@@ -1,6 +1,7 @@
 """Models among the other steps: on a set's hits, in the report, and in an archive."""
 
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,7 +11,9 @@ from wordtide.archive.pack import pack
 from wordtide.archive.reproduce import reproduce
 
 
-def test_models_reach_the_report_and_an_archive_with_only_their_columns(workspace, small_study, tokens, undrawn):
+def test_models_reach_the_report_and_an_archive_with_only_their_columns(
+    workspace, small_study, tokens, undrawn
+):
     workspace.write({"tokens.csv": tokens[:300].assign(remark="quagga").to_csv(index=False)})
     models = {
         "hits": {"variants": "future", "formula": "s(time) + (1 | author)"},
@@ -23,7 +26,11 @@ def test_models_reach_the_report_and_an_archive_with_only_their_columns(workspac
     curve = pd.read_csv(workspace.results / "models/hits/figures/time.csv").dropna(subset="fitted")
     assert curve.fitted.iloc[[0, 30, -1]].tolist() == pytest.approx([0.02, 0.5, 0.98], abs=0.06)
 
-    ARCHIVE
+    pack("study.yaml", Path("study.zip"), False)
+    with zipfile.ZipFile("study.zip") as archive:
+        (held,) = [name for name in archive.namelist() if name.endswith("inputs/models/own/table.csv")]
+        assert set(pd.read_csv(archive.open(held))) == {"y", "year", "genre"}
+    assert reproduce(Path("study.zip"), None).differences == []
 
 
 def test_a_faulty_formula_stops_the_study_before_any_work(workspace, small_study):

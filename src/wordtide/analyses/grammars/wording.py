@@ -234,7 +234,9 @@ def _cautions(analysis: Analysis) -> list[str]:
             "tests. Naming their column under `speaker` weighs them more evenly."
         )
     if data.speakers and not analysis.speakers and len(data.forms) == 2 and analysis.unpenalised.loglik < 0:
-        found.append("The model with speakers did not converge; intervals and tests allow for clusters instead.")
+        found.append(
+            "The model with speakers did not converge; intervals and tests allow for clusters instead."
+        )
     elif data.speakers and not analysis.speakers:
         found.append(
             "Random intercepts need exactly two forms that vary, so none were fitted; intervals and tests "
