@@ -116,8 +116,11 @@ def _run(options: argparse.Namespace) -> None:
 def _search(options: argparse.Namespace) -> None:
     from wordtide.api.search import search
     from wordtide.corpus.corpus import Corpus
+    from wordtide.corpus.queries.syntax import parse
+    from wordtide.corpus.tokens.tokenizers import Tokenizer
     from wordtide.pipeline.launch import brought_up_to_date
 
+    parse(" ".join(options.query), Tokenizer("words"))  # so that a mistake is named before the corpus is read
     corpus = Corpus(brought_up_to_date(options.study, "counts").output)
     print(search(corpus, " ".join(options.query), max(options.lines, 0)))
 

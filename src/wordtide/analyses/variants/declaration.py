@@ -90,6 +90,8 @@ def _check(config: Config) -> None:
                 refuse_too_many(variant.forms or variant.counts, variant.contexts)
         forms = variant.forms if isinstance(variant.forms, dict) else {}
         queries = {f"forms.{form}": ways for form, ways in forms.items()}
+        if not (forms or variant.table) and variant.items in (None, "stems"):
+            queries["forms"] = list(variant.forms)  # each name is its query
         patterns = {f"contexts.{context}": ways for context, ways in variant.contexts.items()}
         patterns["exclude"], measures = variant.exclude, {}
         for column, definition in variant.columns.items():
