@@ -24,7 +24,7 @@ def debate(workspace, undrawn):
             "trends": {"permutations": 9},
             "discoveries": False,
         }
-        return config, pd.concat([frame, counts], axis=1).assign(tokens=counts.sum(axis=1))
+        return config, pd.concat([frame, counts], axis=1).assign(tokens=[len(text.split()) for text in texts])
 
     return write
 
