@@ -348,9 +348,12 @@ class Audit:
         sizes = texts["tokens"].groupby(texts["ordinal"]).sum()
         thin = sizes[sizes < sizes.median() / 10].index
 
-        def in_common(column, early, late, n):
+        def in_common(column, early, late, n, mover, before, after):
             parts = [texts[study.within(dates)].groupby(column)["tokens"].sum() for dates in (early, late)]
             shares = pd.concat([part / part.sum() for part in parts], axis=1).fillna(0)
+            moves = (shares.iloc[:, 1] - shares.iloc[:, 0]).abs()
+            assert moves[mover] == pytest.approx(moves.max())
+            assert all(map(agrees, (before, after), 100 * shares.loc[mover]))
             return sum(map(sum, parts)) == sizes.sum() and agrees(n, 100 * shares.min(axis=1).sum())
 
         def are_thin(n, told):
@@ -370,7 +373,11 @@ class Audit:
         )
         self.strike("# documents?", lambda n: agrees(n, len(texts)))
         self.strike("# periods? with no text", lambda n: agrees(n, np.ptp(sizes.index) + 1 - len(sizes)))
-        self.strike(r"The mix of (\w+) shifts: @ and @ have #%", in_common)
+        self.strike(
+            r"The mix of (\w+) shifts: @ and @ have #% of it in common, "
+            r"and “(\w+)” moves most, from #% of the tokens to #%",
+            in_common,
+        )
         self.strike(r"^# periods? ha\w+ under a tenth of the usual text: (.*?)\. ", are_thin)
         self.strike("into # eras: (.*)", cover_the_corpus)
 

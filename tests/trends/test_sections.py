@@ -197,3 +197,38 @@ def test_a_uniform_corpus_has_no_eras_and_no_cautions(periods):
     assert {finding.verdict for finding in section.findings} == {"result"}
     assert "falls into" not in said(section)
     draw_all(section)
+
+
+def first_findings(words, year, **settings):
+    design = Design.of(dated(1900 + year, 10_000), permutations=9, **settings)
+    return {term: part.findings[0] for term, part in analyse(words, design, list(words))[1].items()}
+
+
+def test_a_common_word_that_is_unclear_is_not_said_to_lack_data():
+    random, year = np.random.default_rng(0), np.arange(40)
+    words = {"bursty": random.poisson(random.gamma(2, 50, 40)), "rare": 1 * (year % 13 == 0)}
+    found = first_findings(words, year)
+    assert (found["bursty"].verdict, found["rare"].verdict) == ("unclear", "too little data")
+
+
+def test_a_dated_change_is_named_as_its_course_told_it(story):
+    words, documents = story
+    for word, section in analyse(words, Design.of(documents), ["new", "gone"])[1].items():
+        verb, noun = {"new": ("jumped", "jump"), "gone": ("dropped", "drop")}[word]
+        assert re.search(f"{verb} to .* date of the {noun} is", section.findings[0].text)
+
+
+def test_a_rise_that_is_told_is_not_also_denied():
+    random, year = np.random.default_rng(0), np.repeat(np.arange(40), 10)
+    finding = first_findings({"late": random.poisson(np.where(year == 39, 20, 1))}, year)["late"]
+    assert "changed over time" in finding.text and "jumped" in finding.text
+    assert "no lasting rise" not in finding.text
+
+
+def test_the_copies_of_one_text_do_not_make_a_word_new():
+    year = np.concatenate([np.arange(40), np.full(30, 39)])
+    words = {"copied": 1 * (year == 39)}
+    design = Design.of(dated(1900 + year, 10_000), permutations=9, originals=np.minimum(np.arange(70), 39))
+    listed = analyse(words, design)[0].table("new_words")["token"].tolist()
+    assert "copied" not in listed
+    assert "copied" in analyse(words, Design.of(design.documents))[0].table("new_words")["token"].tolist()

@@ -30,6 +30,7 @@ STATISTICS = [
     rf"{NUMBER} log odds per (year|unit of F1)( \(95% CI {NUMBER} to {NUMBER}\))?",
     rf"(by up to|lag of about) {NUMBER}",
     r"with \d+ bins|(\d+|none) of \d+ binnings|\d+ possible trees|[\d.,]+ behind in QAIC|1\.5-fold|and \d+ more",
+    r"a plain S-curve from 0% to 100%",
     r"\d+ had enough variation|in \d+ \(“",
 ]
 
@@ -117,6 +118,10 @@ class Referee:
         assert (observed is not None) == ("standardised" in self.text) or "observed share" in self.text
         return float(written) <= 100 and agrees(observed or written, counts[self.newer].sum() / counts.sum())
 
+    def reached(self, written, first, last):
+        counts = self.counts(first, last)
+        return agrees(written, counts[self.newer].sum() / counts.sum())
+
     def side_by_side(self, first, last, named, observed):
         counts, written = self.counts(first, last), re.findall(SHARE, observed or named)
         assert re.findall("“(.*?)”", named) == self.forms and bool(observed) == ("standardised" in self.text)
@@ -135,10 +140,12 @@ class Referee:
         return agrees(written, sizes.max() / sizes.sum())
 
     def leftovers(self):
-        # Only a standardised share is written as a bound.
-        self.text = re.sub(r"over 99.9%", "99.95%", re.sub(r"under 0.1%", "0.05%", self.text))
+        # Only a standardised share at its limit is written roughly, and with its interval.
+        self.text = re.sub(r"about 100%", "99.95%", re.sub(r"about 0%", "0.05%", self.text))
+        self.text = re.sub(rf"95% CI {SHARE} to {SHARE}; (?=observed)", "", self.text)
         ways = re.findall(r"\b(rises|falls) (?:from|to)", self.text)
         self.strike(rf"{WHEN}, ((?:“\w+” [\d.]+%(?:, | and )?)+)(?: \(observed (.*?)\))?", self.side_by_side)
+        self.strike(rf"the share reaches {SHARE} {WHEN}", self.reached)
         self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?(?: \((\d+) of (\d+)\))?", self.share)
         assert len(ways) in (0, len(self.course) - 1)
         for way, (before, after) in zip(ways, pairwise(self.course), strict=False):
@@ -153,7 +160,7 @@ class Referee:
         self.strike(r"With only (\d+) periods", lambda n: 1 < int(n) <= self.frame.year.nunique())
         years = self.frame.year
         self.strike(
-            r"(?:passes one half|is halfway) (?:in|at F1) ([\d.]+)",
+            r"(?:passes one half|is halfway)(?: to a supposed [\d.]+%)? (?:in|at F1) ([\d.]+)",
             lambda at: years.min() <= float(at) <= years.max(),
         )
         for pattern in STATISTICS:

@@ -1,7 +1,10 @@
 """The figures that compare a word with all the others: q, rank, and whether it is new or has vanished."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import fdtrc
 
 from wordtide.stats.fdr import benjamini_hochberg
@@ -100,21 +103,28 @@ def group_differences(by_group: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).sort_values("p", kind="stable", ignore_index=True)
 
 
-def arrivals(table: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, pd.DataFrame]:
+def arrivals(
+    table: pd.DataFrame, design: Design, counts: Callable[[list[str]], sparse.csc_array]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """New and vanished words: absent from so much of the start, or the end, that chance hardly explains it.
 
     The chance is that of all the word's documents missing that share of the tokens. It must be under 0.001
-    for the whole table together. The least likely come first.
+    for the whole table together. The least likely come first. `counts` gives documents x the words it is asked
+    for, so that the copies of a text can count as one document.
     """
     seen, labels = table[table["count"] > 0], pd.Index(design.documents.periods.label)
-    share = design.tokens / design.tokens.sum()
+    share, distinct = design.tokens / design.tokens.sum(), design.says_something_new
+    least = np.log(max(1, len(table)) / ABSENCE_LEVEL)
 
     def absent(column: str, since: np.ndarray, time: np.ndarray) -> pd.DataFrame:
         period = labels.get_indexer(seen[column])
         surprise = -seen["documents"] * np.log(since[period])
         rows = seen.assign(surprise=surprise, per_million_while_used=seen["per_million"] / since[period])
-        rows = rows[(surprise > np.log(max(1, len(table)) / ABSENCE_LEVEL)) & (time[period] >= LEAST_ABSENCE)]
-        rows = rows.sort_values("surprise", ascending=False, kind="stable")
+        rows = rows[(surprise > least) & (time[period] >= LEAST_ABSENCE)]
+        if len(rows) and not distinct.all():
+            texts = distinct.astype(int) @ (counts(rows["token"].tolist()) > 0)
+            rows = rows.assign(surprise=rows["surprise"] * texts / rows["documents"])
+        rows = rows[rows["surprise"] > least].sort_values("surprise", ascending=False, kind="stable")
         return rows[["token", column, "count", "documents", "per_million_while_used"]].reset_index(drop=True)
 
     new = absent("first_period", share[::-1].cumsum()[::-1], design.time)

@@ -90,7 +90,7 @@ def _summary(term: str, tested: pd.DataFrame, frequent: int) -> Finding:
     if gained or lost:
         gains, losses = (f"{count:,}" if count else "none" for count in (gained, lost))
         return Finding("change", f"{opening} {gains} gained ground and {losses} lost it (q < 0.05).")
-    return Finding("too little data", f"{opening} none showed a lasting gain or loss (q < 0.05).")
+    return Finding("unclear", f"{opening} none showed a lasting gain or loss (q < 0.05).")
 
 
 def _moved(term: str, move: str, shares: pd.DataFrame) -> Finding:
@@ -99,7 +99,8 @@ def _moved(term: str, move: str, shares: pd.DataFrame) -> Finding:
         for word, share in shares.items()
     )
     eras = f"from {shares.index[0]} to {shares.index[-1]}"
-    return Finding("result", f"Collocates that {move} most, with their share of its uses {eras}: {told}.")
+    measure = f"the share of the uses of {quoted(term)} that have them near"
+    return Finding("result", f"Content words and names that {move} most, with {measure}, {eras}: {told}.")
 
 
 def _tables(table: pd.DataFrame, by_era: pd.DataFrame, by_group: pd.DataFrame) -> list[ResultTable]:
@@ -129,7 +130,7 @@ def _chart(term: str, lists: dict[str, list[str]], found: Collocates) -> Chart:
     named = {
         "gained": "those that gained most",
         "lost": "those that lost most",
-        OTHERS: "the strongest others",
+        OTHERS: "the strongest" + " others" * any(lists.get(move) for move in MOVES),
     }
     caption = (
         f"Collocates of {quoted(term)} over time: {listing(named[name] for name in lists if lists[name])}. A cell is "

@@ -82,14 +82,19 @@ def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: lis
         block[documents.period],
         [date_range(first[block == b][0], last[block == b][-1]) for b in (0, 1)],
     )
-    common = {}
+    common, movers = {}, {}
     for name, (group, values) in columns.items():
         if name in adjust or len(values) <= GROUPS_DRAWN or overlap(design, group) >= LEAST_OVERLAP:
             early, late = cross_table(documents.tokens, half, group).toarray()
-            common[name] = np.minimum(early / early.sum(), late / late.sum()).sum()
+            early, late = early / early.sum(), late / late.sum()
+            common[name], most = np.minimum(early, late).sum(), np.abs(late - early).argmax()
+            movers[name] = (
+                f"{quoted(values[most] or NO_VALUE)} moves most, from {percent(early[most])} of the tokens "
+                f"to {percent(late[most])}"
+            )
     for name in sorted(common, key=lambda name: common[name])[:MIXES_DRAWN]:
         shares = _shares(documents.tokens, spans, *columns[name])
-        alike = f"{listing(halves)} have {percent(common[name])} of it in common"
+        alike = f"{listing(halves)} have {percent(common[name])} of it in common, and {movers[name]}"
         if notable := bool(common[name] <= MOST_IN_COMMON):
             remedy = (
                 "The trends allow for that." if name in adjust else "That can pass for a change in language."

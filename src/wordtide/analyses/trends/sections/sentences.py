@@ -23,7 +23,7 @@ LABELS: dict[str, Verdict] = {
     **dict.fromkeys(("rise", "fall", "changed"), "change"),
     "mix": "caution",
     "steady": "no change",
-    "unclear": "too little data",
+    "unclear": "unclear",
 }
 
 
@@ -37,7 +37,8 @@ def course_finding(course: Course, headline: bool = False) -> Finding:
         return Finding("too little data", text, headline)
     sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
     sentences += [_date(course), getattr(row, "spelling", ""), _caution(row)]
-    return Finding(LABELS[row.verdict], " ".join(filter(None, sentences)), headline)
+    label = "too little data" if row.verdict == "unclear" and _scarcity(course) else LABELS[row.verdict]
+    return Finding(label, " ".join(filter(None, sentences)), headline)
 
 
 def _occurrences(row: Any) -> str:
@@ -77,19 +78,32 @@ def _verdict(course: Course) -> str:
     if row.verdict == "changed":
         if not design.tests_periods:
             return f"{word} differs between the two periods ({figure}), which are too few to show a trend."
+        if _is_one_way(course):  # "no lasting rise" would gainsay the rates that follow
+            return (
+                f"{word} changed over time ({figure}), though it misses the stricter test of a lasting trend."
+            )
         return f"{word} changed over time ({figure}), though no lasting rise or fall was shown."
     if row.verdict == "steady":
         parts = "any two fifths of the time span" if len(design.years) > 5 else "the periods"
         return f"{word} held steady: a 1.5-fold difference between {parts} is ruled out."
-    if row.documents < FEWEST_DOCUMENTS:
-        return f"{_occurrences(row)}: too few to tell a change from chance."
-    if design.least_p >= LEVEL:
-        return f"{_occurrences(row)}, but the corpus has too few {design.units} to tell a change from chance."
+    if scarcity := _scarcity(course):
+        return f"{_occurrences(row)}{scarcity} to tell a change from chance."
     text = f"{_occurrences(row)}, and a change is neither shown ({figure}) nor ruled out."
     if row.p < LEVEL and not getattr(row, "term_q", 1) < LEVEL:  # a term's own section says more
         lean = "rise" if row.slope > 0 else "fall"
         return f"{text} A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
     return text
+
+
+def _is_one_way(course: Course) -> bool:
+    return len({course.rate(b) > course.rate(a) for a, b in pairwise(course.levels)}) == 1
+
+
+def _scarcity(course: Course) -> str:
+    """What there are too few of, if that is why a word is unclear."""
+    if course.row.documents < FEWEST_DOCUMENTS:
+        return ": too few"
+    return f", but the corpus has too few {course.design.units}" * bool(course.design.least_p >= LEVEL)
 
 
 def _quote(course: Course, level: Level, unit: str = "") -> str:
@@ -108,8 +122,11 @@ def _legs(course: Course) -> str:
     for before, level in pairwise(levels):
         up = course.rate(level) > course.rate(before)
         verb = ("jumped" if up else "dropped") if level.sudden else "rose" if up else "fell"
-        if level.sudden and before.last < level.first - 1:
-            verb += f" from {quote(_brink(before, level))}"
+        brink = _brink(before, level)
+        # "It had 0 until 2018 and jumped from 0 in 2019" would tell of a move where there was none.
+        is_repeat = brink.first == before.last + 1 and course.rate(brink) == course.rate(before)
+        if level.sudden and brink != before and not is_repeat:
+            verb += f" from {quote(brink)}"
         told.append(f"{verb} to " * course.has_legs + quote(level))
     return listing(told) + ending
 
@@ -185,7 +202,12 @@ def _date(course: Course) -> str:
             if b.sudden and (rate(b) > rate(a)) == up
         }
         if len(levels) == 2 and (rate(levels[1]) > rate(levels[0])) == up:
-            what = "date of the step" * is_there(levels[0].last + 1, levels[1].first)
+            # Named as the course told it: a reader who was told of a fall would look in vain for a step.
+            told = "jump" if up else "drop"
+            what = (
+                f"date of the {told}" if levels[1].sudden else f"date of the main {'rise' if up else 'fall'}"
+            )
+            what *= is_there(levels[0].last + 1, levels[1].first)
         elif bounds and course.series.years[bounds[max(bounds)]] == row.shape_year:
             what = "date of the " + "largest " * (len(bounds) > 1) + ("jump" if up else "drop")
     if not what or row.shape_year_high - row.shape_year_low > VAGUE * course.design.span:

@@ -28,7 +28,7 @@ def trends_section(results: Results) -> Section:
         section.findings.append(what_was_tested(design))
         add_leaders(section, results)
         _add_cautions(section, table)
-        _add_arrivals(section, table, design)
+        _add_arrivals(section, results)
     if design.by:
         _add_groups(section, results, design.by[0])
     if results.concepts:
@@ -91,7 +91,7 @@ def summary(table: pd.DataFrame, design: Design, noun: str = "word") -> Finding:
         text = f"The data are too few to show change: {lack}. This does not mean that nothing changed."
         return Finding("too little data", text, headline=True)
     text = f"Of {words} tested, none was shown to change (q < 0.05).{rest}"
-    return Finding("too little data" if unclear else "no change", text, headline=True)
+    return Finding("unclear" if unclear else "no change", text, headline=True)
 
 
 def _add_cautions(section: Section, table: pd.DataFrame) -> None:
@@ -117,11 +117,12 @@ def _add_cautions(section: Section, table: pd.DataFrame) -> None:
         section.tables.append(ResultTable("one_document", "Words that come mostly from one document", shown))
 
 
-def _add_arrivals(section: Section, table: pd.DataFrame, design: Design) -> None:
+def _add_arrivals(section: Section, results: Results) -> None:
+    table, design = results.table, results.design
     periods = zip(design.documents.periods.label, *period_dates(design.documents), strict=True)
     dates = {label: date_range(first, last) for label, first, last in periods}
     for (kind, end), rows in zip(
-        [("new", "first"), ("vanished", "last")], arrivals(table, design), strict=True
+        [("new", "first"), ("vanished", "last")], arrivals(table, design, results.counts), strict=True
     ):
         note = f"Absent for longer than chance would explain. This describes the corpus, not the language. {ORDER}"
         rows = apart(rows.merge(table[["token", "kind"]])).reset_index(drop=True)

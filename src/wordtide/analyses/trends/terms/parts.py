@@ -59,7 +59,8 @@ def _large_part(course: Course, role: str, parts: pd.DataFrame, types: int) -> l
     }[role]
     text = f"{subject} {percent(overall[at])} of its hits"
     if len(levels) > 1 and round(shares[at, most], 2) > round(overall[at], 2):
-        text += f", {'and' if is_large else 'but'} {percent(shares[at, most])} of those in {course.dates(levels[most])}"
+        text += f", {'and' if is_large else 'but'} {percent(shares[at, most])}"
+        text += f" of its hits in {course.dates(levels[most])}"
     return [Finding("caution", f"{text}.{_without(course, whole - counts[at], levels[most])}", is_large)]
 
 

@@ -79,7 +79,7 @@ def _finding(term: str, tests: pd.DataFrame, rows: pd.DataFrame, design: Design)
         f"Productivity of {term}, in samples of {size} from {plural(sources, design.units[:-1])}. "
         f"{' '.join(told)} {MEANINGS[basis]}{raw * bool(design.adjust)}"
     )
-    return Finding("change" if (tests["verdict"] != "unclear").any() else "too little data", text)
+    return Finding("change" if (tests["verdict"] != "unclear").any() else "unclear", text)
 
 
 def _told(test: Any, rows: pd.DataFrame) -> str:

@@ -15,7 +15,7 @@ from wordtide.analyses.variants.fits.estimates import (
     sigmoid_parameters,
 )
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.fits.wording import interval
+from wordtide.analyses.variants.fits.wording import CURVE_NAMES, interval
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.phrasing import evidence, listing, number, quoted, signed
@@ -23,7 +23,7 @@ from wordtide.section import Finding
 from wordtide.stats.curves.fitting import fit_curve, r_squared
 from wordtide.stats.curves.models import FLAT
 from wordtide.stats.curves.rates import LONGEST_LAG, Rates, compare_rates
-from wordtide.stats.curves.shapes import CLEAR, Shape
+from wordtide.stats.curves.shapes import CLEAR, SIGMOIDS, Shape
 from wordtide.stats.inference import Estimate
 
 MISFIT = "no verdict: the logistic does not fit"
@@ -62,10 +62,11 @@ def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: lis
 
     if misfits:
         verdict = MISFIT
-        where = listing(quoted(n) + (f" (a {shapes[n].name})" if shapes[n].turns else "") for n in misfits)
+        where = listing(quoted(n) + _instead(shapes[n]) for n in misfits)
         text = (
-            f"there is no verdict on whether the rate is constant, because the logistic does not fit in {where}. "
-            "A test of its slopes would mislead. If the change is logistic for part of the time, test that part."
+            f"there is no verdict on whether the rate is constant, because a plain S-curve from 0% to 100% (the "
+            f"logistic) does not fit in {where}. A test of its slopes would mislead. "
+            "If the change is logistic for part of the time, test that part."
         )
         finding = Finding("caution", topic + text)
     else:
@@ -82,6 +83,13 @@ def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: lis
             "the change within contexts is less than half of that in the whole set, so much of that may be "
         )
         results.findings.append(Finding("caution", f"{topic}{text}a shift in how often each context occurs."))
+
+
+def _instead(shape: Shape) -> str:
+    """What a context's own finding says of it, in brackets, where that explains why the logistic does not fit."""
+    if shape.model in SIGMOIDS and shape.model != "logistic":
+        return f" (which needs {CURVE_NAMES[shape.model].removeprefix('logistic with ')})"
+    return f" (a {shape.name})" * shape.turns
 
 
 def _misfits(shape: Shape, rates: Rates) -> bool:

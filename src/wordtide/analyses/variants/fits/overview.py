@@ -7,6 +7,7 @@ from wordtide.analyses.variants.fits.wording import verdict_of, verdict_on
 from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Finding
+from wordtide.stats.curves.shapes import SIGMOIDS
 
 MOST_STRETCHES = 4  # a form with more has a finding of its own to tell them
 
@@ -47,7 +48,12 @@ def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
     text = f"{'; '.join(clauses)} ({data.amount(data.sample)}). The {kind} of all {len(each)} forms are, {shares}."
     verdict = min(map(verdict_of, fitted), key=("change", "unclear", "no change").index)
     findings = [Finding(verdict, text, True), *(verdict_on(s) for s in fitted if verdict_of(s) == "change")]
-    misfits = [data.said(series.choice.newer) for series in fitted if series.shape and series.shape.misfit]
+    # A form whose own finding tells of an S-curve, with a floor or a ceiling, needs no excuse.
+    misfits = [
+        data.said(series.choice.newer)
+        for series in fitted
+        if series.shape and series.shape.misfit and series.shape.model not in SIGMOIDS
+    ]
     if misfits and len(fitted) > 2:
         text = (
             f"against the whole, {listing(misfits)} {'is' if len(misfits) == 1 else 'are'} not logistic. That "

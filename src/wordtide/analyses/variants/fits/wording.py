@@ -17,6 +17,8 @@ from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, 
 from wordtide.stats.inference import Estimate
 
 FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits promise too much
+LARGE = 0.1  # of all tokens: a period with so many is among the largest points of the figure
+FAR = 0.2  # a share this far beyond the quoted ones would make a reader doubt them
 CURVE_NAMES = {
     SMOOTH: "smooth curve",
     "flat": "no change",
@@ -61,6 +63,7 @@ def verdict_on(series: Series, opening: str = "", headline: bool = False) -> Fin
     )
     if shape.changes:
         text = f"{_subject(series)} {_course(series, shape)} ({support}). {_shape(series, shape)}"
+        text += _overshoot(series)
     else:
         text = _no_change(series, shape, support)
     if shape.sample.counts.sum() < series.sample.counts.sum() / 2:
@@ -108,11 +111,14 @@ def _stops(series: Series, quoted: Sequence[Stretch]) -> list[str]:
     apart = (n for n in range(4) if all(percent(a, n) != percent(b, n) for a, b in pairwise(shares)))
     digits = next(apart, 0)
     stops = []
-    for stretch, share in zip(quoted, shares, strict=True):
-        written, observed = percent(share, digits), stretch.observed[1]
+    for at, (stretch, share) in enumerate(zip(quoted, shares, strict=True)):
+        written, observed, doubt = percent(share, digits), stretch.observed[1], ""
         if stretch.standardised is not None and share != observed and not 0.001 <= share <= 0.999:
-            written = "under 0.1%" if share < 0.5 else "over 99.9%"  # an estimate is not that exact
-        beside = f" (observed {percent(observed)})" * (stretch.standardised is not None)
+            # An estimate that was cut off at 0% or 100% is not that exact.
+            low, high = (limits[at, 1] for limits in series.shares.interval())
+            written = f"about {round(share):.0%}"
+            doubt = "" if np.isnan(low) else f"95% CI {percent(round(low, 4))} to {percent(round(high, 4))}; "
+        beside = f" ({doubt}observed {percent(observed)})" * (stretch.standardised is not None)
         if not beside and series.sample.counted and stretch.counts.sum() < FEW_TOKENS:
             beside = f" ({stretch.counts[1]:.0f} of {stretch.counts.sum():.0f})"
         stops.append(f"{written} {series.data.clock.at(stretch.when)}{beside}")
@@ -133,6 +139,26 @@ def _course(series: Series, shape: Shape) -> str:
     return ", then ".join(filter(None, [", ".join(legs[:-1]), legs[-1]]))
 
 
+def _overshoot(series: Series) -> str:
+    """A sentence on a large period whose share lies far beyond all those quoted, as the eye goes to it first."""
+    tokens = series.tokens
+    if series.sample.stratified or not series.sample.counted:
+        return ""
+    quoted = [stretch.observed[1] for stretch in series.stretches]
+    sizes = np.bincount(tokens.period, tokens.counts.sum(axis=1))
+    large = np.flatnonzero(sizes >= max(LARGE * sizes.sum(), FEW_TOKENS))
+    beyond = {
+        f"{percent(share)} {series.data.clock.at(stretch.when)}": max(
+            share - max(quoted), min(quoted) - share
+        )
+        for stretch in stretches(series.data, tokens, [(period, period) for period in large])
+        for share in [stretch.observed[1]]
+    }
+    if max(beyond.values(), default=0) < FAR:
+        return ""
+    return f" As counted, the share reaches {max(beyond, key=beyond.__getitem__)}."
+
+
 def _no_change(series: Series, shape: Shape, support: str) -> str:
     subject, (first, last) = _subject(series), _stops(series, series.stretches)
     if shape.name == "no change":
@@ -140,13 +166,14 @@ def _no_change(series: Series, shape: Shape, support: str) -> str:
             f"{subject} holds steady ({support}). The observed share is {_overall(series)}, and a {MATTERS}-fold "
             "difference in its odds between any two fifths of that span is ruled out."
         )
+    extremes = f"At its extremes it is {first} and {last}"
     if shape.uneven:
         return (
             f"{subject} differs between periods by more than chance, but whether it changes in a lasting way "
-            f"is unclear ({support}). It is {first} and {last}."
+            f"is unclear ({support}). {extremes}."
         )
     return (
-        f"it is unclear whether {subject} changes ({support}). It is {first} and {last}, "
+        f"it is unclear whether {subject} changes ({support}). {extremes}, "
         "but a change that matters is neither shown nor ruled out."
     )
 
@@ -166,7 +193,8 @@ def _shape(series: Series, shape: Shape) -> str:
 
 def _halfway(series: Series, shape: Shape) -> str:
     within = series.data.clock.within(series.when(shape.course.halfway()))
-    return f"With 95% confidence, the fitted smooth curve is halfway {within}."
+    way = "rise" if shape.course.legs[0] > 0 else "fall"
+    return f"With 95% confidence, the fitted smooth curve makes half of its {way} {within}."
 
 
 def _plain_curve(series: Series, shape: Shape) -> str:
@@ -187,7 +215,9 @@ def _sigmoid(series: Series, shape: Shape) -> str:
     midpoint, duration = parameters["midpoint"], parameters["time_10_to_90"].estimate
     start, end = shape.progress(shape.model)
     missing = ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
-    text = "The data show an S-curve"
+    rival = shape.best(PLAIN)
+    rivalled = shape.lead(shape.model, rival) < CLEAR and not shape.logistic.fit.separated
+    text = "An S-curve fits" if rivalled else "The data show an S-curve"
     if missing:
         text = f"The data show at most part of an S-curve, without its {' or '.join(missing)}"
     if shape.logistic.fit.separated:
@@ -195,8 +225,9 @@ def _sigmoid(series: Series, shape: Shape) -> str:
         return f"{text}. {apart}, so the data cannot say how fast the switch was. {_halfway(series, shape)}"
     if shape.uneven or (shape.misfit and shape.model == "logistic"):
         text += ", though periods stray from it by more than chance" * (shape.model == "logistic")
-    if shape.lead(shape.model, rival := shape.best(PLAIN)) < CLEAR:
+    if rivalled:
         text += f"; {'a straight line' if rival == 'linear' else 'an exponential'} fits about as well"
+        text += ", so the data do not establish an S-curve" * (not missing)
 
     # A limit that the data do not approach is a guess.
     reached = zip(("floor", "ceiling")[:: int(np.sign(shape.course.legs[0]))], (start, 1 - end), strict=True)
@@ -208,6 +239,10 @@ def _sigmoid(series: Series, shape: Shape) -> str:
     facts = [f"has {' and '.join(limits)}"] * bool(limits)
     outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)
     halfway = "passes one half" if shape.model == "logistic" else "is halfway"
+    if shape.model != "logistic" and "levelling off" in missing:  # halfway to where no data go
+        limit, bound = ("ceiling", 1.0) if shape.course.legs[0] > 0 else ("floor", 0.0)
+        goal = parameters[limit].estimate.value if limit in parameters else bound
+        halfway += f" to a supposed {percent(round(goal, 2))}"
     if outside:
         facts.append("has its midpoint outside the data")
     elif timed:

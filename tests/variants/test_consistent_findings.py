@@ -1,0 +1,71 @@
+"""A set's findings do not gainsay each other or their figure."""
+
+import re
+
+import numpy as np
+from scipy.special import expit
+
+YEARS = np.arange(1800, 2000, 10)
+
+
+def draw(share, tokens, seed=0):
+    new = np.random.default_rng(seed).binomial(tokens, share)
+    return {"old": tokens - new, "new": new}
+
+
+def said(section):
+    return " ".join(finding.text for finding in section.findings)
+
+
+def test_a_form_with_an_s_curve_is_not_said_to_have_none(analyse):
+    rise = expit(0.08 * (YEARS - 1900))
+    peak = 0.1 + 0.5 * np.exp(-(((YEARS - 1900) / 25) ** 2))
+    first = 0.7 - 0.6 * rise
+    shares = np.column_stack([first, (1 - first) * peak, (1 - first) * (1 - peak)])
+    counts = np.random.default_rng(0).multinomial(1000, shares)
+    findings = analyse(YEARS, dict(zip("abc", counts.T, strict=True))).findings
+    assert "show an S-curve" in next(f.text for f in findings if "share of “a” among" in f.text)
+    (excuse,) = [f.text for f in findings if "not logistic" in f.text]
+    assert "“b”" in excuse and "“a”" not in excuse
+
+
+def test_a_context_with_a_floor_is_told_why_its_rate_is_not_tested(analyse):
+    years = np.tile(YEARS, 2)
+    share = np.repeat([0, 0.5], 20) + np.repeat([1, 0.5], 20) * expit(0.08 * (years - 1900))
+    section = analyse(years, draw(share, 1000), context=np.repeat(["plain", "raised"], 20))
+    assert "from 0% to 100% (the logistic) does not fit in “raised” (which needs a floor)" in said(section)
+
+
+def test_an_s_curve_is_not_shown_where_a_plain_curve_fits_as_well(analyse):
+    texts = [said(analyse(YEARS, draw(expit(0.017 * (YEARS - 1895)), 60, seed))) for seed in range(6)]
+    rivalled = [text for text in texts if "fits about as well" in text]
+    assert any("An S-curve fits" in text for text in rivalled)
+    assert not any("show an S-curve" in text for text in rivalled)
+
+
+def test_halfway_to_a_level_that_no_data_reach_says_so(analyse):
+    text = said(analyse(YEARS, draw(0.3 + 0.7 * expit(0.08 * (YEARS - 1980)), 3000)))
+    assert "without its levelling off" in text and "is halfway to a supposed 100% in 19" in text
+
+
+def test_shares_picked_for_being_extreme_are_called_so(analyse):
+    assert "At its extremes it is" in said(analyse(YEARS, draw(np.full(20, 0.4), 15)))
+
+
+def test_a_large_period_far_from_the_quoted_shares_is_quoted(analyse):
+    years = np.repeat(YEARS, 8)
+    counts = draw(expit(0.03 * (years - 2000)), 5)
+    plain = analyse(years, counts, cluster=np.arange(160))
+    counts["new"][years.tolist().index(1960)] = 600
+    text = analyse(years, counts, cluster=np.arange(160)).findings[0].text
+    new, old = (counts[form][years == 1960].sum() for form in ("new", "old"))
+    assert f"As counted, the share reaches {new / (new + old):.0%} in 1960." in text
+    assert "As counted" not in said(plain)
+
+
+def test_a_standardised_share_cut_off_at_zero_has_its_interval(analyse):
+    random, first = np.random.default_rng(2), np.tile(YEARS[:10], 30)
+    years, level = np.concatenate([first, first + 10 * random.integers(2, 10, 300)]), random.normal(size=300)
+    counts = draw(expit(np.tile(level, 2) + 0.06 * (years - 1880)), 1)
+    text = said(analyse(years, counts, stratum=np.tile(np.arange(300), 2)))
+    assert re.search(r"about (0|100)% in [\d–]+ \(95% CI [\d.]+% to [\d.]+%; observed [\d.]+%\)", text), text
