@@ -51,7 +51,7 @@ def test_every_number_is_true_of_the_text(workspace, settings, sentences):
     study = workspace.perform(settings)
     findings = study.table("findings")
 
-    phrases, quoted = study.table("discoveries/phrases"), 0
+    phrases, quoted = study.phrases, 0
     summary, *courses = findings.loc[findings["name"] == "Phrases", "text"]
     rose, fell = ((phrases["verdict"] == verdict).sum() for verdict in ("rise", "fall"))
     assert summary.startswith(f"Of {len(phrases)} phrases tested, {rose} rose and {fell} fell")
@@ -65,7 +65,7 @@ def test_every_number_is_true_of_the_text(workspace, settings, sentences):
             quoted += 1
     assert quoted >= 4
 
-    table = study.table("trends/terms/energy/collocates").set_index("collocate")
+    table = study.collocates("energy").set_index("collocate")
     strongest, summary, *moves = findings.loc[findings["name"] == "energy", "text"].iloc[-4:]
     named = re.findall(rf"“(\w+)” \(({NUMBER})\)", strongest)
     assert {word for word, _ in named[:2]} == {"green", "coal"}
@@ -96,7 +96,9 @@ def test_every_number_is_true_of_the_text(workspace, settings, sentences):
 
 
 def test_a_term_that_only_grows_commoner_gains_no_collocates(workspace, settings):
-    settings["trends"]["terms"] = ["climate change"]
-    table = workspace.perform(settings, "collocates").table("trends/terms/climate change/collocates")
+    settings["trends"]["terms"] = ["climate change", "climate"]
+    study = workspace.perform(settings, "collocates")
+    table = study.collocates("climate change")
+    assert list(study.figures("collocates")) == ["climate change/collocates", "climate/collocates"]
     assert table["p"].count() > 5
     assert not (table["q"] < 0.05).any()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -92,6 +93,15 @@ class Study:
         """Each frequent word's change of use, the greatest first."""
         return self.table("discoveries/usage")
 
+    @property
+    def phrases(self) -> pd.DataFrame:
+        """Every phrase, with its verdict."""
+        return self.table("discoveries/phrases")
+
+    def collocates(self, term: str) -> pd.DataFrame:
+        """The collocates of a term or concept, by the name that its section has."""
+        return self.table(f"{layout.folder('trends/terms', term)}/collocates")
+
     def figures(self, analysis: str) -> dict[str, Figure]:
         """The figures of "overview", "trends", "replacements", "variants/NAME" and so on, by their files' names."""
         drawn = {id_: task for id_, task in self._plan.tasks.items() if task.chapter}
@@ -101,7 +111,7 @@ class Study:
         with TemporaryDirectory() as unwanted:
             job = Job(self._plan.config, drawn[analysis], Path(unwanted), is_quiet=True)
             sections = import_module(job.task.module).run(job)
-        top = next(iter(sections))
+        top = posixpath.commonpath(list(sections))
         return {
             f"{folder.removeprefix(top)}/{name}".lstrip("/"): figure
             for folder, section in sections.items()
