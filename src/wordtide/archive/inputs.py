@@ -20,7 +20,7 @@ from wordtide.corpus.dating.columns import columns_of_dates, date_columns
 from wordtide.corpus.describing import metadata
 from wordtide.corpus.describing.prose import ABSOLUTE_PATH
 from wordtide.corpus.model import DOCUMENT_ID
-from wordtide.files.names import find_name, fold
+from wordtide.files.names import fold
 from wordtide.files.output import read_json, safe_name
 from wordtide.files.tables import Table, read_table, read_word_list
 
@@ -81,24 +81,13 @@ def _metadata(config: Config, screen: Screen) -> Table:
     """Beside the corpus, only its documents' rows. Without it, every row, so that a copy of it is read alike."""
     corpus, output = config.corpus, Path(config.output)
     assert corpus and corpus.metadata
-    table = metadata.read_tables(
-        corpus.metadata_files(), [name for name in (corpus.id, corpus.date, *corpus.join) if name]
-    )
     documents = load_documents(output / layout.CATALOGUE)
-    if corpus.join:
-        keys = corpus.join
-        shared = {key: list(documents.metadata[find_name(key, documents.metadata)]) for key in keys}
-        rows = metadata.rows_by_fields(table, shared)
-    else:
-        own = metadata.names_used(
-            table, list(documents.id), {DOCUMENT_ID: list(documents.metadata.get(DOCUMENT_ID, ()))}
-        )
-        ids = [*own, *(id for id, _ in read_json(output / layout.CATALOGUE_SKIPPED))]
-        keys = [corpus.id or metadata.naming_column(table, ids) or table.names[0]]
-        rows, names = metadata.rows_by_name(table, keys[0], ids), table.text(keys[0])
-        for id, row in zip(ids, rows, strict=True):
-            if row != metadata.NO_ROW and ABSOLUTE_PATH.match(names[row]):
-                names[row] = id
+    skipped = [id for id, _ in read_json(output / layout.CATALOGUE_SKIPPED)]
+    table, keys, ids, rows = metadata.matched(corpus, list(documents.id), documents.metadata, skipped)
+    names = table.text(keys[0])
+    for id, row in zip(ids, rows, strict=True):
+        if row != metadata.NO_ROW and ABSOLUTE_PATH.match(names[row]) and not corpus.join:
+            names[row] = id
     table = table.only([*keys, *needed_columns(dict(zip(table.names, table.columns, strict=True)), screen)])
     return (
         table.take(sorted(set(rows[: len(documents.id)]) - {metadata.NO_ROW})) if screen.with_text else table

@@ -60,14 +60,12 @@ class Table:
         values = {cell: read_number(cell, mark) for cell in distinct}
         for cell, value in values.items():
             if value is None:
-                raise UserError(f"{self._place(column, cell)} is not a number.")
+                raise self.fault(column, cell, "is not a number")
         return np.array([values.get(cell, np.nan) for cell in cells], dtype=float)
 
     def where(self, conditions: Where) -> Table:
         """The rows that meet the conditions."""
-        keep = matching(conditions, self.text, len(self)).tolist()
-        columns = [list(compress(column, keep)) for column in self.columns]
-        return replace(self, columns=columns, lines=list(compress(self.lines, keep)))
+        return self.take(np.flatnonzero(matching(conditions, self.text, len(self))).tolist())
 
     def only(self, columns: Iterable[str | None]) -> Table:
         """With just these columns, each once."""
@@ -90,14 +88,13 @@ class Table:
             return "."
         if mark := decimal_mark(chain.from_iterable(self.columns)):
             return mark
-        raise UserError(
-            f"{self._place(column, doubt)} could have a decimal mark or a thousands separator. "
-            "Save the numbers without thousands separators, or with other than three decimals."
-        )
+        advice = "Save the numbers without thousands separators, or with other than three decimals"
+        raise self.fault(column, doubt, f"could have a decimal mark or a thousands separator. {advice}")
 
-    def _place(self, column: str, cell: str) -> str:
+    def fault(self, column: str, cell: str, problem: str) -> UserError:
+        """The error for a cell, which it names by its first row."""
         line = self.lines[self.text(column).index(cell)]
-        return f"{self.path}, row {line}: '{cell}' in column '{self.name(column)}'"
+        return UserError(f"{self.path}, row {line}: '{cell}' in column '{self.name(column)}' {problem}.")
 
 
 @contextmanager

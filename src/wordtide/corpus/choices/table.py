@@ -128,9 +128,7 @@ def _leave_out(table: Table, unwanted: np.ndarray, reason: str, notes: list[str]
     lines = list(compress(table.lines, unwanted))
     where = f"{'row' if len(lines) == 1 else 'rows'} {listing(map(str, lines), most=5)}"
     notes.append(f"Left out {plural(len(lines), 'row')} with {reason} ({where}).")
-    keep = (~unwanted).tolist()
-    columns = [list(compress(column, keep)) for column in table.columns]
-    return replace(table, columns=columns, lines=list(compress(table.lines, keep)))
+    return table.take(np.flatnonzero(~unwanted).tolist())
 
 
 def _attested(table: Table, outcome: str, original: list[str]) -> list[str]:

@@ -73,19 +73,19 @@ def _spans(table: Table, column: str, cells: list[str], not_numbers: UserError) 
     if not all(readings):
         if not any(readings):
             raise UserError(f"{not_numbers} If it names a period, `recode` can give it a date.")
-        raise _doubt(table, column, cells[readings.index([])], "is not a number or a date")
+        raise table.fault(column, cells[readings.index([])], "is not a number or a date")
     orders = {day_first(cell) for cell in cells} - {None}
     for cell, found in zip(cells, readings, strict=True):
         if len(found) > 1 and len(orders) != 1:
-            raise _doubt(
-                table, column, cell, "could have its day or its month first. Write dates as 1850-03-02"
+            raise table.fault(
+                column, cell, "could have its day or its month first. Write dates as 1850-03-02"
             )
     spans = [found[-1] if orders == {False} else found[0] for found in readings]
     if any(span.first.year < span.last.year for span in spans):
         for cell, span in zip(cells, spans, strict=True):
             if not span.whole_years and len(cell) == len("1500-09"):
-                raise _doubt(
-                    table, column, cell, "could be a month or a span of years. Write both years in full"
+                raise table.fault(
+                    column, cell, "could be a month or a span of years. Write both years in full"
                 )
     return spans
 
@@ -95,11 +95,6 @@ def _age_group(cell: str) -> list[Span]:
     if not found or int(found[1]) >= int(found[2]):
         return []
     return [Span(Day(int(found[1]), 1, 1), Day(int(found[2]), 12, 31))]
-
-
-def _doubt(table: Table, column: str, cell: str, fault: str) -> UserError:
-    line = table.lines[table.text(column).index(cell)]
-    return UserError(f"{table.path}, row {line}: '{cell}' in column '{table.name(column)}' {fault}.")
 
 
 def middle_of(span: Span) -> float:

@@ -67,26 +67,16 @@ class Draft:
             self._add(name, [found[place] if found else "" for found in values])
 
     def _add_table(self, corpus: CorpusSettings) -> None:
-        expected = [name for name in (corpus.id, corpus.date, *corpus.join) if name]
-        table = metadata.read_tables(corpus.metadata_files(), expected)
-        ids = metadata.names_used(table, self.ids, self.columns)
+        # Files that were skipped have rows too, which must not be reported as having no file.
+        skipped = [skip.id for skip in self.skipped]
+        table, (key, *_), called, rows = metadata.matched(corpus, self.ids, self.columns, skipped)
         self.table_encoding = table.encoding
-        if corpus.join:
-            shared = {
-                name: self.columns[find_name(name, self.columns, "corpus.join")] for name in corpus.join
-            }
-            rows, key = metadata.rows_by_fields(table, shared), corpus.join[0]
-        else:
-            key = corpus.id or metadata.naming_column(table, ids) or table.names[0]
-            # Files that were skipped have rows too, which must not be reported as having no file.
-            rows = metadata.rows_by_name(table, key, ids + [skip.id for skip in self.skipped])
         used, names = set(rows), table.text(key)
         rows = rows[: len(self.ids)]
         if max(rows) == metadata.NO_ROW:
-            example = (shared[key] if corpus.join else self.ids)[0]
             raise UserError(
                 f"No row of {table.path} matches a document. Its column '{key}' has values such as "
-                f"'{next(filter(None, names), '')}', and the documents have '{example}'. "
+                f"'{next(filter(None, names), '')}', and the documents have '{called[0]}'. "
                 "corpus.id should be the column that names the files, or corpus.join a field that both share."
             )
         self.rowless = {n for n, row in enumerate(rows) if row == metadata.NO_ROW}

@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
+from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.describing.prose import stand_in
-from wordtide.corpus.finding.filenames import stem
+from wordtide.corpus.finding.filenames import path_ends, stem
 from wordtide.corpus.model import DOCUMENT_ID
 from wordtide.errors import UserError
+from wordtide.files.names import find_name
 from wordtide.files.tables import Table, read_table
 from wordtide.files.where import plain
 
@@ -28,7 +30,24 @@ _SPELLINGS: list[Callable[[str], str]] = [
 ]
 
 
-def read_tables(paths: list[str], expect: list[str]) -> Table:
+def matched(
+    corpus: CorpusSettings, ids: list[str], columns: Mapping[str, Sequence[str]], skipped: list[str]
+) -> tuple[Table, list[str], list[str], list[int]]:
+    """The metadata table, the columns that match its rows, what it calls each document, and their rows.
+
+    `columns` is what is known of the documents. Unless `join` matches them, skipped files follow the documents.
+    """
+    table = _read_tables(corpus.metadata_files(), [*filter(None, [corpus.id, corpus.date, *corpus.join])])
+    if corpus.join:
+        shared = {name: columns[find_name(name, columns, "corpus.join")] for name in corpus.join}
+        return table, corpus.join, list(shared[corpus.join[0]]), _rows_by_fields(table, shared)
+    if own := list(columns.get(DOCUMENT_ID, ())):  # CoNLL-U files give their documents names too
+        ids = max(ids, own, key=lambda names: max(_files_named(table, names).values()))
+    key = corpus.id or naming_column(table, ids) or table.names[0]
+    return table, [key], ids + skipped, rows_by_name(table, key, ids + skipped)
+
+
+def _read_tables(paths: list[str], expect: list[str]) -> Table:
     """One table, or the rows of several under all of their columns."""
     first, *others = tables = [read_table(path, expect=expect) for path in paths]
     if not others:
@@ -46,13 +65,6 @@ def read_tables(paths: list[str], expect: list[str]) -> Table:
     return Table(f"{first.path} with the tables like it", names, columns, lines, encoding=first.encoding)
 
 
-def names_used(table: Table, ids: list[str], columns: Mapping[str, list[str]]) -> list[str]:
-    """What the table calls the documents: their ids, or the names that their CoNLL-U files give them."""
-    if not (own := columns.get(DOCUMENT_ID)):
-        return ids
-    return max(ids, own, key=lambda names: max(_files_named(table, names).values()))
-
-
 def rows_by_name(table: Table, column: str, ids: list[str]) -> list[int]:
     """Each document's row. A row may give more or less of a file's path than its id does."""
     names, rows = table.text(column), [NO_ROW] * len(ids)
@@ -64,11 +76,11 @@ def rows_by_name(table: Table, column: str, ids: list[str]) -> list[int]:
         whole = _index(table, free, [spell(names[row]) for row in free])
         ends: dict[str, set[int]] = {}
         for name, row in whole.items():
-            for end in _ends(str(name))[1:]:
+            for end in path_ends(str(name))[1:]:
                 ends.setdefault(end, set()).add(row)
         claims: dict[int, list[tuple[int, int]]] = {}
         for n in waiting:
-            own = _ends(spell(ids[n]))
+            own = path_ends(spell(ids[n]))
             fits = [(cut, whole[end]) for cut, end in enumerate(own) if end in whole]
             if not fits and len(longer := ends.get(own[0], set())) == 1:
                 fits = [(0, min(longer))]
@@ -88,10 +100,10 @@ def rows_by_name(table: Table, column: str, ids: list[str]) -> list[int]:
     return rows
 
 
-def rows_by_fields(table: Table, fields: dict[str, list[str]]) -> list[int]:
+def _rows_by_fields(table: Table, fields: dict[str, Sequence[str]]) -> list[int]:
     """Each document's row, where `fields` holds the documents' values of the shared columns."""
 
-    def keys(columns: list[list[str]]) -> list[tuple[str, ...]]:
+    def keys(columns: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
         spelt = {
             value: re.sub(r"^0+(?=\d+$)", "", plain(stand_in(value)))
             for column in columns
@@ -118,12 +130,6 @@ def _files_named(table: Table, ids: list[str]) -> dict[str, int]:
         name: len(files.intersection(_folded(cell).rpartition("/")[2] for cell in set(cells)))
         for name, cells in zip(table.names, table.columns, strict=True)
     }
-
-
-def _ends(path: str) -> list[str]:
-    """a/b/c, b/c and c."""
-    parts = path.split("/")
-    return ["/".join(parts[cut:]) for cut in range(len(parts))] if len(parts) > 1 else parts
 
 
 def _index(table: Table, rows: list[int], keys: Sequence[Hashable]) -> dict[Hashable, int]:

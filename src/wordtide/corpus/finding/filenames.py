@@ -67,6 +67,12 @@ def stem(path: str) -> str:
     return path[: -len(ending)] if ending in FORMAT_OF or ending in ARCHIVES else path
 
 
+def path_ends(path: str) -> list[str]:
+    """a/b/c, b/c and c."""
+    parts = path.split("/")
+    return ["/".join(parts[cut:]) for cut in range(len(parts))] if len(parts) > 1 else parts
+
+
 def is_hidden(name: str) -> bool:
     """Whether a file or folder is the system's or an editor's own."""
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini", "Icon\r")

@@ -1,13 +1,12 @@
 """Zotero's RDF and CSV exports. An item's text is its attached file, or failing that its abstract."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged
-from wordtide.corpus.finding.filenames import SUFFIXES, suffix
+from wordtide.corpus.finding.filenames import SUFFIXES, path_ends, suffix
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import TEXT_FROM, Document, Record, Skipped, Source
 from wordtide.corpus.read import Read, ReadOptions, files_in
@@ -106,8 +105,7 @@ def _attach(items: list[Item], present: list[str]) -> tuple[dict[str, Item], dic
 
 
 def _ends(path: str) -> list[str]:
-    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", path).removeprefix("attachments:"))
-    return ["/".join(parts[cut:]) for cut in range(len(parts))]
+    return path_ends(unicodedata.normalize("NFC", path).removeprefix("attachments:").replace("\\", "/"))
 
 
 def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
