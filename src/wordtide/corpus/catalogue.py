@@ -12,7 +12,7 @@ from wordtide.corpus.dating.placing import Placed, placed
 from wordtide.corpus.dating.strays import check_years
 from wordtide.corpus.dating.written import written_dates
 from wordtide.corpus.describing.draft import Draft
-from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped
+from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped, by_reason
 from wordtide.errors import UserError
 from wordtide.files.names import find_name
 from wordtide.phrasing import listing, plural, quoted
@@ -141,13 +141,8 @@ def _notes(
 
 
 def _nothing_left(skipped: list[Skipped], origin: str) -> UserError:
-    groups: dict[str, list[Skipped]] = {}
-    for skip in skipped:
-        groups.setdefault(skip.reason.partition(":")[0], []).append(skip)
-    lines = [
-        f"  {len(group):,} skipped, such as {group[0].id} ({group[0].reason})"
-        for group in sorted(groups.values(), key=len, reverse=True)[:6]
-    ]
+    groups = by_reason(skipped)
+    lines = [f"  {len(g):,} skipped, such as {g[0].id} ({g[0].reason})" for g in list(groups.values())[:6]]
     if "no date" in groups:
         lines.append(
             f"Dates were looked for in {origin}. corpus.date names a column of dates, corpus.metadata a "

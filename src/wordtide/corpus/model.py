@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -148,6 +148,14 @@ class Skipped(NamedTuple):
 
     id: str
     reason: str
+
+
+def by_reason(skipped: Iterable[Skipped]) -> dict[str, list[Skipped]]:
+    """What was skipped, by its reason's words before any colon. The commonest reason comes first."""
+    groups: dict[str, list[Skipped]] = {}
+    for skip in skipped:
+        groups.setdefault(skip.reason.partition(":")[0], []).append(skip)
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,14 +32,7 @@ class ReadOptions(NamedTuple):
     @classmethod
     def of(cls, settings: CorpusSettings, format: str) -> ReadOptions:
         """Those of these settings, for files of this format."""
-        return cls(
-            format,
-            settings.encoding,
-            list(settings.text),
-            list(settings.columns),
-            settings.tags,
-            settings.split,
-        )
+        return cls(format, **settings.model_dump(include={"encoding", "text", "columns", "tags", "split"}))
 
     def key(self) -> dict[str, object]:
         """The settings as JSON values, for the names of cache entries."""
@@ -51,14 +44,21 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Docume
     reader = import_module(f"wordtide.corpus.readers.{options.format}")
     if hasattr(reader, "read_together"):
         yield from map(_in_columns, reader.read_together(sources, options))
-        return
-    for entry in files_in(sources, options.format):
+    else:
+        yield from read_each(files_in(sources, options.format), lambda entry: reader.read(entry, options))
+
+
+def read_each(
+    files: Iterable[Entry | Skipped], read: Callable[[Entry], Iterable]
+) -> Iterator[DocumentColumns | Skipped]:
+    """What `read` yields of each file. Damage ends that file only, with a reason."""
+    for entry in files:
         if isinstance(entry, Skipped):
             yield entry
             continue
         count = 0
         try:
-            for found in map(_in_columns, reader.read(entry, options)):
+            for found in map(_in_columns, read(entry)):
                 count += len(found.contents) if isinstance(found, DocumentColumns) else 0
                 yield found
         except DAMAGE as error:

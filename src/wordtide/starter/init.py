@@ -1,6 +1,5 @@
 """`wordtide init`: looks at a corpus, says what it found, and proposes a config."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.dating.written import chosen_columns
 from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.finding.sources import find_sources
-from wordtide.corpus.model import TEXT_FROM
+from wordtide.corpus.model import TEXT_FROM, by_reason
 from wordtide.corpus.readers.records.divide import A_LIST_OF_TEXTS
 from wordtide.errors import Question, UserError
 from wordtide.phrasing import listing, plural
@@ -212,9 +211,6 @@ def _described(found: Catalogue, whole: bool) -> list[str]:
     lines = [f"Found: {count}, " + (f"from {first} to {last}" if first != last else f"of {first}"), ""]
     width = max(len(documents.date[n]) for n in shown)
     lines += [*(f"  {documents.date[n]:<{width}}  {documents.id[n]}" for n in shown), "", *found.notes]
-    examples = {skip.reason.partition(":")[0]: skip.id for skip in reversed(found.skipped)}
-    for reason, number in Counter(skip.reason.partition(":")[0] for skip in found.skipped).most_common():
-        lines.append(
-            f"Left out, {reason}: {examples[reason]}" + (f" and {number - 1:,} more" if number > 1 else "")
-        )
+    for reason, (example, *rest) in by_reason(found.skipped).items():
+        lines.append(f"Left out, {reason}: {example.id}" + (f" and {len(rest):,} more" if rest else ""))
     return lines

@@ -71,8 +71,6 @@ def find_sources(settings: CorpusSettings, ignore: Ignore) -> Inventory:
 
 def _root(path: str) -> str:
     """The folder that ids are relative to."""
-    if os.path.exists(path):
-        return path if os.path.isdir(path) else os.path.dirname(path)
     while not os.path.isdir(path):
         path = os.path.dirname(path)
     return path

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.corpus.finding.archives import DAMAGE, damaged
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.finding.filenames import is_totals
 from wordtide.corpus.model import Counted, Document, Record, Skipped, Source
-from wordtide.corpus.read import Read, ReadOptions, files_in
+from wordtide.corpus.read import Read, ReadOptions, files_in, read_each
 from wordtide.corpus.readers.text import read_text
 from wordtide.corpus.readers.token_lines import blocks, lines_of
 from wordtide.errors import UserError
@@ -31,20 +31,19 @@ class _Cells(NamedTuple):
 
 
 def read_together(sources: list[Source], options: ReadOptions) -> Read:
+    """A document for each year, from the counts of all files and their totals."""
     files: dict[str, _Cells] = {}
     totals: dict[str, dict[int, int]] = {}
-    for entry in files_in(sources, "ngrams"):
-        if isinstance(entry, Skipped):
-            yield entry
-            continue
-        try:
-            if is_totals(entry.id):
-                totals[entry.id] = _totals(read_text(entry, options)[0])
-            else:
-                with lines_of(entry, options) as lines:
-                    files[entry.id] = _cells(blocks(lines))
-        except DAMAGE as error:
-            yield damaged(entry.id, error)
+
+    def gather(entry: Entry) -> tuple[()]:
+        if is_totals(entry.id):
+            totals[entry.id] = _totals(read_text(entry, options)[0])
+        else:
+            with lines_of(entry, options) as lines:
+                files[entry.id] = _cells(blocks(lines))
+        return ()
+
+    yield from read_each(files_in(sources, "ngrams"), gather)
     if not files:
         return
     chosen = _nearest(list(totals), list(files))

@@ -10,9 +10,9 @@ from wordtide.corpus.read import Read, ReadOptions
 from wordtide.corpus.readers import text
 from wordtide.corpus.readers.records.json_rows import json_rows
 from wordtide.corpus.readers.records.rows import documents, named_parts, under_header
+from wordtide.corpus.readers.token_lines import lines_of
 from wordtide.files.delimited import Delimited
 from wordtide.files.grids import grid, workbook_sheets
-from wordtide.files.lines import open_lines
 from wordtide.files.names import WORKBOOKS
 
 LARGEST_DOWNLOAD = 128 << 20  # a larger .txt is a table, and is streamed
@@ -34,8 +34,7 @@ def read(entry: Entry, options: ReadOptions) -> Read:
     elif kind in SUFFIXES["text"] and entry.size < LARGEST_DOWNLOAD and not entry.compressed:
         yield from text.read(entry, options)  # `corpus.text` may name the fields of citations or articles
     else:
-        with entry.open() as stream:
-            lines = open_lines(stream, options.encoding, newline="")
+        with lines_of(entry, options, newline="") as lines:
             if kind == ".js" and not SCRIPT_START.match(lines.head):
                 yield Skipped(entry.id, "not a document: a script that holds no records")
                 return

@@ -22,10 +22,10 @@ SIGNS = {
 
 
 @contextmanager
-def lines_of(entry: Entry, options: ReadOptions) -> Iterator[Lines]:
+def lines_of(entry: Entry, options: ReadOptions, newline: str | None = None) -> Iterator[Lines]:
     """The file as a stream of text."""
     with entry.open() as stream:
-        yield open_lines(stream, options.encoding)
+        yield open_lines(stream, options.encoding, newline)
 
 
 def blocks(lines: Lines) -> Iterator[str]:

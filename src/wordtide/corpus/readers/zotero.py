@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged
+from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.finding.filenames import SUFFIXES, path_ends, suffix
 from wordtide.corpus.limits import MARKUP_BYTES
 from wordtide.corpus.model import TEXT_FROM, Document, Record, Skipped, Source
-from wordtide.corpus.read import Read, ReadOptions, files_in
+from wordtide.corpus.read import Read, ReadOptions, files_in, read_each
 from wordtide.corpus.readers.markup import Element, one_line, parse_xml
 from wordtide.corpus.readers.text import read_document
+from wordtide.corpus.readers.token_lines import lines_of
 from wordtide.errors import UserError
 from wordtide.files.delimited import Delimited
 from wordtide.files.grids import split_header
-from wordtide.files.lines import open_lines
 from wordtide.files.names import fold
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
@@ -44,28 +44,23 @@ def read_together(sources: list[Source], options: ReadOptions) -> Read:
     """Two passes, since an archive may hold the attachments before the export."""
     items: dict[str, Item] = {}
     present = []
-    for entry in files_in(sources, "zotero"):
-        if isinstance(entry, Skipped):
-            yield entry
-        elif suffix(entry.id) in SUFFIXES["text"]:
-            present.append(entry.id)
-        else:
-            try:
-                for item in _rdf_items(entry) if suffix(entry.id) != ".csv" else _csv_items(entry, options):
-                    if items.setdefault(item.key, item) is not item:
-                        yield Skipped(item.key, f"a copy of another item: it is repeated in {entry.id}")
-            except DAMAGE as error:
-                yield damaged(entry.id, error)
 
+    def list_items(entry: Entry) -> Read:
+        if suffix(entry.id) in SUFFIXES["text"]:
+            present.append(entry.id)
+            return
+        for item in _rdf_items(entry) if suffix(entry.id) != ".csv" else _csv_items(entry, options):
+            if items.setdefault(item.key, item) is not item:
+                yield Skipped(item.key, f"a copy of another item: it is repeated in {entry.id}")
+
+    def read_attached(entry: Entry) -> Read:
+        document = read_document(entry, options)
+        document.record.metadata = {**owners[entry.id].metadata, TEXT_FROM: "an attached file"}
+        yield document
+
+    yield from read_each(files_in(sources, "zotero"), list_items)
     owners, spare = _attach(list(items.values()), present)
-    for entry in files_in(sources, "zotero"):
-        if isinstance(entry, Entry) and entry.id in owners:
-            try:
-                document = read_document(entry, options)
-                document.record.metadata = {**owners[entry.id].metadata, TEXT_FROM: "an attached file"}
-                yield document
-            except DAMAGE as error:
-                yield damaged(entry.id, error)
+    yield from read_each((file for file in files_in(sources, "zotero") if file.id in owners), read_attached)
     for id in present:
         if id not in owners:
             yield Skipped(id, spare.get(id, "not attached to any Zotero item"))
@@ -110,10 +105,8 @@ def _ends(path: str) -> list[str]:
 
 def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
     expect = ["Key", "Item Type"]
-    with entry.open() as stream:
-        names, rows = split_header(
-            Delimited(open_lines(stream, options.encoding, newline=""), expect), expect
-        )
+    with lines_of(entry, options, newline="") as lines:
+        names, rows = split_header(Delimited(lines, expect), expect)
         for number, row in rows:
             if isinstance(row, str):
                 raise UserError(f"damaged table: in row {number}, {row}")

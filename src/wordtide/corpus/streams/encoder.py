@@ -23,8 +23,6 @@ PADDING = bytes(KEY_BYTES)
 class Full(Exception):
     """A numbering has no room for another key."""
 
-    pass
-
 
 class Numbering:
     """Gives runs of text numbers from 1, as they first appear."""

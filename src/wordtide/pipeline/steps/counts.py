@@ -1,6 +1,5 @@
 """Counts the tokens of each document and period."""
 
-from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,7 +17,7 @@ from wordtide.corpus.counts.documents import (
 )
 from wordtide.corpus.counts.vocabulary import check_segmented, count_as
 from wordtide.corpus.layout import TOKEN_NUMBERS, TOKEN_SETTINGS
-from wordtide.corpus.model import Documents, Skipped
+from wordtide.corpus.model import Documents, Skipped, by_reason
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.files.output import read_json, write_json
@@ -83,6 +82,5 @@ def _list_skipped(job: Job, documents: Documents) -> None:
     table = arrow.table({"id": [row.id for row in skipped], "reason": [row.reason for row in skipped]})
     job.save_table("corpus/skipped.csv", table)
     if skipped:
-        reasons = Counter(row.reason.partition(":")[0] for row in skipped)
-        tally = listing(f"{reason} ({count:,})" for reason, count in reasons.most_common())
+        tally = listing(f"{reason} ({len(group):,})" for reason, group in by_reason(skipped).items())
         job.note(f"{len(skipped):,} skipped, each listed in corpus/skipped.csv: {tally}.")
