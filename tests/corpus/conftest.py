@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import yaml
+from snakemake.utils import update_config
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.config.load import merged
 from wordtide.corpus.catalogue import catalogue
 from wordtide.corpus.checks import check_settings
 from wordtide.corpus.finding.sources import find_sources
@@ -73,7 +73,8 @@ def case(workspace):
             shutil.copytree(Path(__file__).parents[1] / "cases" / name, "texts", dirs_exist_ok=True)
         proposal = propose("texts")
         assert "FILL THIS IN" not in proposal.config or settings, proposal.summary
-        study = workspace.perform(merged(yaml.safe_load(proposal.config), settings), *steps)
+        update_config(config := yaml.safe_load(proposal.config), settings)
+        study = workspace.perform(config, *steps)
         return SimpleNamespace(
             study=study,
             proposal=proposal,

@@ -2,9 +2,9 @@
 
 import os
 import re
-import shutil
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from glob import glob
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -36,7 +36,7 @@ def archived_results(plan: Plan, staged: Config, screen: Screen, moves: dict[str
 
     `staged` names the rewritten inputs. `moves` gives each input's name in the archive, by any path that it had.
     """
-    shutil.copytree(plan.output.resolve(), staged.output, copy_function=os.symlink, ignore=_foreign(plan))
+    _link(plan.output.resolve(), Path(staged.output))
     report = staged.report.model_copy(
         update={"concordances": staged.report.concordances and screen.with_text}
     )
@@ -95,22 +95,10 @@ def _mover(moves: dict[str, str]) -> Callable[[str], str]:
     return lambda text: pattern.sub(lambda path: moves[path[0]], text)
 
 
-def _foreign(plan: Plan) -> Callable[[str, list[str]], list[str]]:
-    """For `copytree`. The output folder may also hold the user's files, even the corpus."""
-    output = plan.output.resolve()
-    own = {
-        output / part
-        for ledger in Ledger.all(output)
-        for name in ledger.files
-        for part in (Path(name), *Path(name).parents)
-    }
-    private = output / layout.PRIVATE
-
-    def ignore(folder: str, names: list[str]) -> list[str]:
-        return [
-            name
-            for name in names
-            if (path := Path(folder, name)) not in own and not path.is_relative_to(private)
-        ]
-
-    return ignore
+def _link(output: Path, staged: Path) -> None:
+    """Only wordtide's own files. The output folder may also hold the user's, even the corpus."""
+    private = glob(f"{layout.PRIVATE}/**", root_dir=output, recursive=True, include_hidden=True)
+    for name in {*private, *(name for ledger in Ledger.all(output) for name in ledger.files)}:
+        if (output / name).is_file():
+            (staged / name).parent.mkdir(parents=True, exist_ok=True)
+            (staged / name).symlink_to(output / name)

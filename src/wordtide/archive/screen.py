@@ -58,7 +58,9 @@ class Screen:
         self.stand_ins: dict[str, str] = {}  # of the values that have been replaced so far
         self._grouping = set(groups)
         # What the config spells out must stay, or its settings would no longer select it.
-        self._typed = set(map(shared, _strings(config.model_dump(mode="json"))))
+        self._typed: dict[str, str] = {}
+        keys_and_values = json.loads(json.dumps(config.model_dump(mode="json")), object_pairs_hook=list)
+        each_text(keys_and_values, lambda text: self._typed.setdefault(shared(text), text))
         self._named = set(map(fold, config.columns()))
 
     def uses(self, column: str) -> bool:
@@ -121,11 +123,3 @@ def _changed(cells: pa.ChunkedArray, change: Callable[[str], str]) -> pa.Chunked
     old = pc.unique(plain).drop_null()
     new = pa.array(map(change, old.to_pylist()), old.type)
     return new.take(pc.index_in(plain, old))
-
-
-def _strings(value: Any) -> Iterable[str]:
-    if isinstance(value, dict | list):
-        for inner in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from _strings(inner)
-    elif isinstance(value, str):
-        yield value

@@ -84,15 +84,6 @@ def checked(settings: Mapping[str, Any], origin: str, locate: Callable[[str], st
     return config.model_copy(update={"output": os.path.expanduser(config.output)})
 
 
-def merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:
-    """`base` with `override` laid over it, group by group."""
-    result = dict(base)
-    for key, value in override.items():
-        nested = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
-        result[key] = merged(result[key], value) if nested else value
-    return result
-
-
 def _is_found(path: str, folder: str) -> bool:
     """Whether a path, or a glob, that starts from this folder names anything."""
     matches = glob.iglob(path, root_dir=folder or None, recursive=True)

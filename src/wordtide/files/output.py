@@ -48,10 +48,7 @@ def read_json(path: Path) -> Any:
 
 def sha256(path: str | Path) -> str:
     with open(path, "rb") as file:
-        digest = hashlib.sha256()
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fingerprint(*values: Any) -> str:

@@ -15,10 +15,11 @@ from typing import Any
 
 from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient
+from snakemake.utils import update_config
 
 from wordtide import layout
 from wordtide.config.declarations import Task, analyses
-from wordtide.config.load import checked, merged, read_settings
+from wordtide.config.load import checked, read_settings
 from wordtide.errors import UserError, reported
 from wordtide.files.output import safe_name
 from wordtide.pipeline import launch, output_folder, workers
@@ -155,5 +156,5 @@ def _settings(workflow: Any, config: dict[str, Any]) -> tuple[dict[str, Any], st
         files = [str(launch.EXAMPLE)]
     settings: dict[str, Any] = {}
     for layer in [*map(read_settings, files), given]:
-        settings = merged(settings, layer)
+        update_config(settings, layer)
     return settings, files[0] if files else "", [Path(file).resolve() for file in files] == [launch.EXAMPLE]
