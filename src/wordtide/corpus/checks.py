@@ -1,7 +1,6 @@
 """Checks of the corpus and time settings that need no file, and so can come before any work."""
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
-from wordtide.corpus.dating.limits import time_limits
 from wordtide.corpus.describing.fields import Fields, divider
 from wordtide.errors import UserError
 from wordtide.files.text import decode
@@ -23,4 +22,4 @@ def check_settings(corpus: CorpusSettings, time: TimeSettings) -> None:
         raise UserError("corpus.join needs corpus.metadata, and takes the place of corpus.id.")
     if corpus.columns and "word" not in map(str.lower, corpus.columns):
         raise UserError("corpus.columns must include 'word', as in [word, tag, lemma].")
-    time_limits(time)
+    time.limits()

@@ -166,6 +166,10 @@ class Periods:
     time: np.ndarray  # years
     ordinal: np.ndarray  # consecutive periods differ by one, so a larger step is a gap
 
+    def take(self, rows: np.ndarray) -> Periods:
+        """The periods at these places."""
+        return Periods([self.label[at] for at in rows], self.time[rows], self.ordinal[rows])
+
 
 @dataclass(frozen=True)
 class Documents:

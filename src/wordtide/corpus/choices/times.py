@@ -6,7 +6,6 @@ import unicodedata
 import numpy as np
 
 from wordtide.config.corpus import TimeSettings
-from wordtide.corpus.dating.limits import time_limits
 from wordtide.corpus.dating.strays import check_years, stray_years
 from wordtide.errors import UserError
 from wordtide.files.dates import day_first, read_date
@@ -39,7 +38,7 @@ def strays_to_drop(table: Table, column: str, time: TimeSettings, notes: list[st
     The limits touch no other row, as they may have been set for a corpus of another age.
     """
     years = read_times(table, column)[0]
-    first, last = time_limits(time)
+    first, last = time.limits()
     dropped = stray_years(years) & (
         ((years < first.year) & bool(time.from_)) | ((years >= last.year + 1) & bool(time.to))
     )

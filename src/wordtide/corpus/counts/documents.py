@@ -50,11 +50,9 @@ def with_tokens(documents: Documents) -> Documents:
 def subset(documents: Documents, rows: np.ndarray) -> Documents:
     """Some of the documents, and the periods that they are in."""
     kept, period = np.unique(documents.period[rows], return_inverse=True)
-    periods = documents.periods
-    periods = Periods([periods.label[at] for at in kept], periods.time[kept], periods.ordinal[kept])
     ids, dates = arrow.take(documents.id, rows), arrow.take(documents.date, rows)
     metadata = {name: arrow.take(values, rows) for name, values in documents.metadata.items()}
-    return Documents(ids, dates, period, documents.tokens[rows], metadata, periods)
+    return Documents(ids, dates, period, documents.tokens[rows], metadata, documents.periods.take(kept))
 
 
 def document_table(documents: Documents) -> pa.Table:

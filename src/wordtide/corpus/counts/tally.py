@@ -49,9 +49,8 @@ class RunningCounts:
         by_period = sum(self._sums[1:], self._sums[0])
         by_period = by_period if has_tokens.all() else by_period[:, has_tokens]
         by_period.sort_indices()
-        labels = [label for label, keep in zip(periods.label, has_tokens, strict=True) if keep]
         period = np.where(self._totals > 0, np.cumsum(has_tokens)[documents.period] - 1, -1)
-        kept_periods = Periods(labels, periods.time[has_tokens], periods.ordinal[has_tokens])
+        kept_periods = periods.take(np.flatnonzero(has_tokens))
         return replace(documents, tokens=self._totals, period=period, periods=kept_periods), by_period
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating import periods
-from wordtide.corpus.dating.limits import time_limits
 from wordtide.corpus.dating.written import RIVALS
 from wordtide.errors import Question, UserError
 from wordtide.files.dates import counted_date, day_first, is_bound, read_date, with_century
@@ -38,7 +37,7 @@ def placed(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> di
     readings = _readings(tally, corpus)
     if not corpus.skip_unread_dates:
         _check_ways(tally, readings)
-    start, end = time_limits(time)
+    start, end = time.limits()
 
     @cache
     def place(span: Span) -> Placed | str:

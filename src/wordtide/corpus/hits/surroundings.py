@@ -11,6 +11,7 @@ import pandas as pd
 from wordtide.corpus.hits.ids import letters, letters_in
 from wordtide.corpus.model import Documents
 from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.streams.index import document_spans
 
 CONTEXT_TOKENS = 24  # on each side: more than a row's ten, however they are cut
 TOUCH = 6  # bytes beside a hit, by which it is looked up where a row names no document
@@ -86,19 +87,9 @@ class Surroundings:
         return before, after
 
     @cached_property
-    def _spans(self) -> dict[int, tuple[int, int]]:
-        """Where each document starts among the corpus's positions, and its length."""
-        return {
-            document: (part.first_position + start, end - start)
-            for part in self._streams.parts()
-            for document, start, end in zip(
-                part.documents.tolist(),
-                part.shard.starts[:-1].tolist(),
-                part.shard.starts[1:].tolist(),
-                strict=True,
-            )
-        }
+    def _spans(self) -> np.ndarray:
+        return document_spans(self._streams.parts(), len(self._ids))
 
     def _read(self, document: int) -> bytes:
-        start, length = self._spans[document]
+        start, length = self._spans[:, document].tolist()
         return letters_in(self._streams, self._streams.window(np.array([start]), length))[0].as_py().encode()

@@ -11,6 +11,7 @@ from wordtide.corpus.queries.search import Streams
 from wordtide.corpus.repeats.copies import by_date, earliest_alike
 from wordtide.corpus.repeats.kernels import HALF, LOW, extend_pairs, pair_seeds, take_seeds
 from wordtide.corpus.repeats.spans import Spans
+from wordtide.corpus.streams.index import document_spans
 
 MOST_POSITIONS = 1 << 32  # a position must fit half of a seed
 
@@ -23,11 +24,7 @@ def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Sp
     everyone, nothing = np.arange(len(documents.id)), Spans(*np.zeros((7, 0), np.int64))
     if not streams.is_running_text:
         return everyone, nothing, nothing
-    starts, lengths = np.zeros((2, len(everyone)), np.int64)
-    for part in streams.parts():
-        kept = part.documents >= 0
-        starts[part.documents[kept]] = part.first_position + part.shard.starts[:-1][kept]
-        lengths[part.documents[kept]] = np.diff(part.shard.starts)[kept]
+    starts, lengths = document_spans(streams.parts(), len(everyone))
     order = by_date(documents)
     ordered_places = np.cumsum(lengths[order]) - lengths[order]
     places = np.full(len(order) + 1, -1)  # the last is for the documents numbered -1

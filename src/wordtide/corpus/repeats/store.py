@@ -10,7 +10,6 @@ from scipy import sparse
 
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.layout import REPEATED_COUNTS, REPEATS
-from wordtide.corpus.model import Documents
 from wordtide.corpus.repeats.copies import originals_by_counts
 from wordtide.files import arrow
 
@@ -27,16 +26,14 @@ class Repeats:
     file: Path | None = None  # the repeated tokens, by document
 
     @classmethod
-    def without_text(cls, documents: Documents, counts: sparse.csc_array) -> Repeats:
-        """The whole copies, which are all that counts (documents x words) can show."""
-        passages = {name: np.zeros(0, np.int64) for name in PASSAGE_COLUMNS}
-        return cls(originals_by_counts(documents, counts), np.zeros_like(documents.tokens), passages)
-
-    @classmethod
     def load(cls, folder: Path, counts: Counts) -> Repeats:
-        """From a results folder. One from an archive of 0.2.0 has only its counts to go by."""
+        """From a results folder. One from an archive of 0.2.0 has only its counts to go by, which show whole copies."""
         if not (folder / REPEATS).exists():
-            return cls.without_text(counts.documents, counts.by_document(np.arange(len(counts.tokens))))
+            originals = originals_by_counts(
+                counts.documents, counts.by_document(np.arange(len(counts.tokens)))
+            )
+            passages = {name: np.zeros(0, np.int64) for name in PASSAGE_COLUMNS}
+            return cls(originals, np.zeros_like(counts.documents.tokens), passages)
         return replace(cls.read(folder / REPEATS), file=folder / REPEATED_COUNTS)
 
     @classmethod

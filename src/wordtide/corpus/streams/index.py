@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +27,14 @@ class Part(NamedTuple):
     def types(self) -> np.ndarray:
         """The corpus's number for each of the shard's types."""
         return self.numbers[FORM]
+
+
+def document_spans(parts: Iterable[Part], documents: int) -> np.ndarray:
+    """Two rows: where each of so many documents starts among the corpus's positions, and its length with its edge."""
+    spans = np.zeros((2, documents + 1), np.int64)  # the last column is for those numbered -1
+    for part in parts:
+        spans[:, part.documents] = part.first_position + part.shard.starts[:-1], np.diff(part.shard.starts)
+    return spans[:, :-1]
 
 
 @dataclass(frozen=True)
