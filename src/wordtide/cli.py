@@ -8,6 +8,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -47,44 +48,33 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"wordtide {version('wordtide')}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    init = commands.add_parser("init", help="look at a corpus and write study.yaml for it")
-    init.add_argument("path", help="a file, folder, glob or archive")
-    init.set_defaults(command=_init)
+    def command(action: Callable, help: str, takes_study: bool = True) -> Callable:
+        added = commands.add_parser(action.__name__.removeprefix("_"), help=help)
+        added.set_defaults(command=action)
+        if takes_study:
+            added.add_argument("study", help="the study's config file")
+        return added.add_argument
 
-    run = commands.add_parser("run", help="run a study, or what has changed in it")
-    run.add_argument("study", help="the study's config file")
-    run.add_argument(
-        "snakemake",
-        nargs=argparse.REMAINDER,
-        metavar="...",
-        help="targets (counts, an analysis such as trends, or report), then Snakemake's flags, such as --cores 2",
-    )
-    run.set_defaults(command=_run)
+    add = command(_init, "look at a corpus and write study.yaml for it", takes_study=False)
+    add("path", help="a file, folder, glob or archive")
 
-    search = commands.add_parser("search", help="count a query by period, and show lines of text")
-    search.add_argument("study", help="the study's config file")
-    search.add_argument("query", nargs="+", help='such as "have|has to" or "*eth"')
-    search.add_argument(
-        "--lines", type=int, default=20, metavar="N", help="how many lines to show (default: 20)"
+    add = command(_run, "run a study, or what has changed in it")
+    words = (
+        "targets (counts, an analysis such as trends, or report), then Snakemake's flags, such as --cores 2"
     )
-    search.set_defaults(command=_search)
+    add("snakemake", nargs=argparse.REMAINDER, metavar="...", help=words)
 
-    archive = commands.add_parser("archive", help="pack a study for publication")
-    archive.add_argument("study", help="the study's config file")
-    archive.add_argument("zip", type=Path, help="the archive to write")
-    archive.add_argument(
-        "--include-corpus", action="store_true", help="also pack the texts, if you may share them"
-    )
-    archive.set_defaults(command=_archive)
+    add = command(_search, "count a query by period, and show lines of text")
+    add("query", nargs="+", help='such as "have|has to" or "*eth"')
+    add("--lines", type=int, default=20, metavar="N", help="how many lines to show (default: 20)")
 
-    reproduce = commands.add_parser(
-        "reproduce", help="rerun a packed study in this folder and compare the results"
-    )
-    reproduce.add_argument("zip", type=Path, help="the archive")
-    reproduce.add_argument(
-        "--corpus", nargs="+", metavar="PATH", help="your copy of the corpus, to recount it too"
-    )
-    reproduce.set_defaults(command=_reproduce)
+    add = command(_archive, "pack a study for publication")
+    add("zip", type=Path, help="the archive to write")
+    add("--include-corpus", action="store_true", help="also pack the texts, if you may share them")
+
+    add = command(_reproduce, "rerun a packed study in this folder and compare the results", False)
+    add("zip", type=Path, help="the archive")
+    add("--corpus", nargs="+", metavar="PATH", help="your copy of the corpus, to recount it too")
     return parser
 
 

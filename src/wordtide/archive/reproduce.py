@@ -13,7 +13,7 @@ from wordtide.archive import compare, crate
 from wordtide.archive.releases import version_remarks
 from wordtide.archive.results import screen_files, work_of
 from wordtide.archive.screen import Screen, is_declared_free, screening_of
-from wordtide.archive.unpack import Manifest, archived_config, is_inside, unpack
+from wordtide.archive.unpack import Manifest, archived_config, check_inside, unpack
 from wordtide.config.study import Config
 from wordtide.corpus.counts import store
 from wordtide.corpus.counts.documents import DOCUMENTS, load_documents, period_table
@@ -80,9 +80,7 @@ def _recompute(
     corpus: list[str] | None,
     outcome: Outcome,
 ) -> None:
-    for name in results:
-        if not is_inside(name):
-            raise UserError(f"The archive's provenance names '{name}', which is outside the archive.")
+    check_inside(results, "provenance")
     config = archived_config(ARCHIVED).model_copy(update={"output": str(REPRODUCED)})
     # The study ran with these dates, perhaps under a release that did not look for stray ones.
     config = config.model_copy(update={"time": config.time.model_copy(update={"keep_strays": True})})

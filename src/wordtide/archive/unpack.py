@@ -5,6 +5,7 @@ import os
 import shutil
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -50,16 +51,17 @@ def archived_config(folder: Path) -> Config:
     """The archive's settings, with every path inside `folder`."""
 
     def inside(path: str) -> str:
-        if not is_inside(path):
-            raise UserError(f"The archive's {crate.CONFIG} names '{path}', which is outside the archive.")
+        check_inside([path], crate.CONFIG)
         return str(folder / path)
 
     return checked(read_settings(folder / crate.CONFIG), f"The archive's {crate.CONFIG}", inside)
 
 
-def is_inside(name: str) -> bool:
-    """Whether a name from an archive stays within the folder that it is joined to."""
-    return not os.path.isabs(name) and ".." not in name.split("/")
+def check_inside(names: Iterable[str], place: str) -> None:
+    """Refuses any of these names that would leave the folder that it is joined to. `place` is where they stand."""
+    for name in names:
+        if os.path.isabs(name) or ".." in name.split("/"):
+            raise UserError(f"The archive's {place} names '{name}', which is outside the archive.")
 
 
 def _check_entries(path: Path, entries: list[zipfile.ZipInfo], folder: Path) -> None:
@@ -70,9 +72,7 @@ def _check_entries(path: Path, entries: list[zipfile.ZipInfo], folder: Path) -> 
         )
     if size > shutil.disk_usage(folder.parent).free:
         raise UserError(f"{path} needs {size / 1e9:.1f} GB, more than is free here.")
-    for entry in entries:
-        if not is_inside(entry.filename):
-            raise UserError(f"{path} holds '{entry.filename}', which would land outside this folder.")
+    check_inside((entry.filename for entry in entries), "list of files")
 
 
 def _manifest(path: Path, archive: zipfile.ZipFile) -> Manifest:
@@ -86,6 +86,5 @@ def _manifest(path: Path, archive: zipfile.ZipFile) -> Manifest:
         manifest = Manifest.model_validate(fields)
     except (KeyError, ValueError, TypeError, RecursionError):
         raise UserError(f"{path} is not a wordtide archive: it has no readable {crate.MANIFEST}.") from None
-    if not all(map(is_inside, manifest.sha256)):
-        raise UserError(f"The manifest of {path} names a file outside the archive.")
+    check_inside(manifest.sha256, crate.MANIFEST)
     return manifest

@@ -15,6 +15,7 @@ from wordtide.corpus.dating import periods
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.describing.metadata import NO_ROW, naming_column, rows_by_name
 from wordtide.corpus.finding.filenames import SUFFIXES, is_hidden, stem, suffix
+from wordtide.corpus.finding.sources import folder_of
 from wordtide.corpus.model import DOCUMENT_ID, TEXT_FROM, Documents, Records
 from wordtide.errors import UserError
 from wordtide.files.anonymous import anonymous
@@ -51,9 +52,7 @@ def metadata_table(path: str, ids: list[str], lists: Collection[str] = ()) -> tu
 
     `lists` are the corpus's text files that proved to be tables.
     """
-    folder = Path(os.path.expanduser(path))
-    while not folder.is_dir():
-        folder = folder.parent
+    folder = Path(folder_of(os.path.expanduser(path)))
     tables = [
         file
         for place in (folder, Path(os.path.normpath(folder / "..")))

@@ -46,7 +46,7 @@ def find_sources(settings: CorpusSettings, ignore: Ignore) -> Inventory:
     own = {os.path.abspath(os.path.expanduser(path)) for path in settings.files()}
     given = [os.path.abspath(os.path.expanduser(path)) for path in settings.path]
     walk = _Walk(
-        os.path.commonpath([_root(path) for path in given]), lambda path: path in own or ignore(path)
+        os.path.commonpath([folder_of(path) for path in given]), lambda path: path in own or ignore(path)
     )
     for path, typed in zip(given, settings.path, strict=True):
         if not walk.add(path):
@@ -69,9 +69,9 @@ def find_sources(settings: CorpusSettings, ignore: Ignore) -> Inventory:
     return Inventory(choice.format, sources, sorted(walk.skipped))
 
 
-def _root(path: str) -> str:
-    """The folder that ids are relative to."""
-    while not os.path.isdir(path):
+def folder_of(path: str) -> str:
+    """The folder itself, or the one that holds a file or a glob's matches. Ids are relative to it."""
+    while path and not os.path.isdir(path):
         path = os.path.dirname(path)
     return path
 
@@ -92,7 +92,7 @@ class _Walk:
         elif os.path.exists(path):
             self.add_file(path)
         else:
-            root = _root(path)
+            root = folder_of(path)
             matches = sorted(glob.glob(os.path.relpath(path, root), root_dir=root, recursive=True))
             for match in matches:
                 parts = match.rstrip(os.sep).split(os.sep)
