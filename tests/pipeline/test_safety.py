@@ -156,6 +156,14 @@ rule mine:
     workspace.command("copy.csv", "--cores", "1", program="snakemake")
     assert Path("copy.csv").read_text().split() == ["period,documents,tokens", '"1900",1,2']
 
+    # Only a real run sets an edited result aside, and it does so before Snakemake would delete it.
+    workspace.write({"tide/counts/periods.csv": "mine"})
+    workspace.command("copy.csv", "--dag", program="snakemake")
+    assert Path("tide/counts/periods.csv").read_text() == "mine"
+    workspace.command("copy.csv", "--cores", "1", "--force-use-threads", program="snakemake")
+    assert Path("tide/counts/periods.edited.csv").read_text() == "mine"
+    assert Path("tide/counts/periods.csv").read_text() == Path("copy.csv").read_text()
+
 
 def test_no_studys_results_or_archives_are_read_as_texts(workspace):
     workspace.write({"texts.csv": "year,text\n1900,We shall go\n1901,We will go"})

@@ -73,7 +73,6 @@ def run_here(study: str, arguments: list[str]) -> int:
             f"{os.getcwd()} cannot be written to, and Snakemake keeps its records in the folder that you run in. "
             "Run in a folder of your own, with the corpus's full path in the config."
         )
-    options.no_hooks = False  # the workflow's `onstart` guards the user's files
     if options.executor in (None, "local"):
         options.force_use_threads = True  # or each job would start Snakemake anew
         options.max_jobs_per_timespan = None  # it spares a cluster's queue, and delays the exit by a second

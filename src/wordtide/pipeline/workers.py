@@ -40,6 +40,7 @@ def start(modules: Iterable[str]) -> None:
 
 def run(output: Path, task: str, threads: int, log: str) -> bool:
     """Performs a task of the plan saved in `output`, and says whether it succeeded. If not, it has said why."""
+    # Not the exit code: that can be lost when several threads start and await processes.
     answer, sender = multiprocessing.Pipe(duplex=False)
     arguments = sender, output, task, threads, log
     process = multiprocessing.get_context("forkserver").Process(target=_work, args=arguments)

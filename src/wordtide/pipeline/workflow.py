@@ -37,7 +37,7 @@ class PlannedWorkflow:
     """Reads and checks the config, and plans the tasks. No result is touched before `start`."""
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        self._is_module = not workflow.modifier.is_main_snakefile()
+        self._workflow, self._is_module = workflow, not workflow.modifier.is_main_snakefile()
         self._is_one_job = not workflow.is_main_process  # on a cluster, say, where the plan is already made
         self._may_run = not (self._is_one_job or workflow.output_settings.dryrun)
         self._has_started = False
@@ -56,8 +56,6 @@ class PlannedWorkflow:
             self._by_stamp = {self.path(layout.stamp(id_)): task for id_, task in self.plan.tasks.items()}
             self._pending = {} if self._is_one_job else {task.id: task for task in self.plan.pending()}
             self._changed = self._mark_changes()
-        if self._is_module and self._may_run:
-            self.start()  # Snakemake calls no handler of a module's
 
     def path(self, name: str) -> str:
         """A file under `output`."""
@@ -71,6 +69,10 @@ class PlannedWorkflow:
         """A rule's input: the user's files, the stamps of earlier tasks, and `files` if there are such tasks."""
 
         def inputs(wildcards: Any) -> list[str]:
+            # Snakemake calls no `onstart` of a module's, nor under --no-hooks. --dag and --list have no such settings.
+            running = self._may_run and self._workflow.execution_settings
+            if running and (running.no_hooks or self._is_module):
+                self.start()
             found = self._task(task, wildcards)
             earlier = [name.format_map(dict(wildcards.items())) for name in files if found.needs]
             earlier += map(layout.stamp, found.needs)
