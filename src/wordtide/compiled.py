@@ -11,6 +11,7 @@ trailing_zeros: Callable = numbers.trailing_zeros
 
 
 def compiled(loop: Callable) -> Callable:
+    """The function as machine code, which is cached on disk where that is possible."""
     try:
         return njit(nogil=True, cache=True)(loop)
     except RuntimeError:  # neither the installation nor the user's home can be written to

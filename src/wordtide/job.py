@@ -31,11 +31,13 @@ class Job:
 
     @property
     def corpus(self) -> CorpusSettings:
+        """The corpus's settings, in a study that has one."""
         assert self.config.corpus
         return self.config.corpus
 
     @property
     def output(self) -> Path:
+        """The results folder."""
         return Path(self.config.output)
 
     def open_corpus(self) -> Corpus:

@@ -21,6 +21,7 @@ def signed(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float) -> str:
+    """A share from 0 to 1 as a percentage, with decimals only near the ends."""
     return (
         f"{100 * share:.0f}%"
         if 0.095 <= abs(share) < 0.99
@@ -29,6 +30,7 @@ def percent(share: float) -> str:
 
 
 def evidence(p: float, name: str = "p") -> str:
+    """'p = 0.03' or 'p < 0.001', under this name."""
     return f"{name} < 0.001" if p < 0.001 else f"{name} = {number(p, 2)}"
 
 
@@ -40,10 +42,12 @@ def date_range(first: str, last: str) -> str:
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
+    """'1 file' or '1,200 files'. `nouns` is the plural, where that is not regular."""
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def quoted(word: str) -> str:
+    """In the quotation marks that set a corpus's words off from wordtide's own."""
     return f"“{word}”"
 
 

@@ -69,18 +69,22 @@ class Study:
 
     @property
     def documents(self) -> pd.DataFrame:
+        """corpus/documents: a row for each document."""
         return self.table("corpus/documents")
 
     @property
     def periods(self) -> pd.DataFrame:
+        """counts/periods: a row for each period."""
         return self.table("counts/periods")
 
     @property
     def frequencies(self) -> pd.DataFrame:
+        """counts/frequencies: a row for each token in each period that has it."""
         return self.table("counts/frequencies")
 
     @property
     def trends(self) -> pd.DataFrame:
+        """trends/trends: a row for each word or term that was analysed."""
         return self.table("trends/trends")
 
     @property

@@ -12,7 +12,7 @@ RELATIVE, ABSOLUTE = (
     1e-12,
 )  # wide enough for another machine's rounding, and far below any printed digit
 LARGEST_COUNT = 1e14  # any greater number is whole only for want of digits
-CELLS_NAMED = 3
+CELLS_NAMED = 3  # for each difference, which then fits a line
 
 
 def read_result(path: Path) -> pd.DataFrame:

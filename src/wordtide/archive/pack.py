@@ -17,7 +17,7 @@ from wordtide.archive import crate
 from wordtide.archive.inputs import rewritten_inputs
 from wordtide.archive.results import archived_results, held_files, work_of
 from wordtide.archive.screen import Screen
-from wordtide.archive.texts import Texts, packed_texts
+from wordtide.archive.texts import PackedTexts, packed_texts
 from wordtide.config.study import Config
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.describing.groups import for_statistics
@@ -113,7 +113,7 @@ def _members(plan: Plan, screen: Screen, scratch: Path, day: str) -> Members:
 
 
 def _corpus_checksums(
-    recorded: dict[str, str], texts: Texts | None, checksums: dict[str, str], screen: Screen
+    recorded: dict[str, str], texts: PackedTexts | None, checksums: dict[str, str], screen: Screen
 ) -> dict[str, str]:
     if texts:
         return {id: checksums[name] for id, name in texts.names.items()}

@@ -29,7 +29,7 @@ ARCHIVED, REPRODUCED = Path("archived"), Path("reproduced")
 SKIPPED, LEFT_OUT = "corpus/skipped.csv", "corpus/left_out.csv"
 SUMS = [f"{layout.COUNTS}/{name}" for name in (store.FREQUENCIES, store.VOCABULARY, "periods.csv")]
 IMAGES = (".svg", ".png", ".pdf")  # which are checked through their data
-TABLES_NAMED = 30
+TABLES_NAMED = 30  # in one remark
 
 
 @dataclass

@@ -23,7 +23,7 @@ AS_READ = "documents.jsonl"
 HOLD_MORE = ("table", "zotero")  # formats whose files have columns, sheets or notes that are no documents
 
 
-class Texts(NamedTuple):
+class PackedTexts(NamedTuple):
     """A corpus as it is packed."""
 
     files: dict[str, Path]  # by their names in the archive
@@ -31,7 +31,7 @@ class Texts(NamedTuple):
     is_cut: bool  # whether it is other than the user's files, as they are
 
 
-def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: Path) -> Texts:
+def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: Path) -> PackedTexts:
     """The files themselves where each is wholly in the study or wholly out, and otherwise the documents as read.
 
     `settings`, the config's `corpus` as a dict, is changed to read them.
@@ -60,7 +60,7 @@ def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: 
         )
         settings["path"] = [f"{CORPUS}/{os.path.relpath(path, base)}" for path in paths]
         names = {source.id: f"{CORPUS}/{os.path.relpath(source.path, base)}" for source in sources}
-        return Texts({names[source.id]: Path(source.path) for source in sources}, names, bool(outside))
+        return PackedTexts({names[source.id]: Path(source.path) for source in sources}, names, bool(outside))
 
     options = ReadOptions.of(plan.config.corpus, inventory.format)._replace(
         sieve=Sieve(plan.config.tokens.keep)
@@ -80,7 +80,7 @@ def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: 
     for key in [*options.key(), "totals"]:
         settings.pop(key, None)
     settings |= {"path": [f"{CORPUS}/{AS_READ}"], "format": "archived"}
-    return Texts({f"{CORPUS}/{AS_READ}": scratch / AS_READ}, {AS_READ: f"{CORPUS}/{AS_READ}"}, True)
+    return PackedTexts({f"{CORPUS}/{AS_READ}": scratch / AS_READ}, {AS_READ: f"{CORPUS}/{AS_READ}"}, True)
 
 
 def _each(records: Records) -> Iterator[Record]:

@@ -16,10 +16,10 @@ from wordtide.config.load import checked, read_settings
 from wordtide.config.study import Config
 from wordtide.errors import UserError
 
-MOST_MEMBERS = 2_000_000
+MOST_MEMBERS = 2_000_000  # ten times the files of the largest corpus that was timed
 MOST_EXPANSION = 200  # times the archive's own size, once past SMALL
-SMALL = 1 << 30
-LARGEST_MANIFEST = 500_000_000
+SMALL = 1 << 30  # what any archive may expand to
+LARGEST_MANIFEST = 500_000_000  # 250 bytes for each member
 
 
 class Manifest(BaseModel):

@@ -23,6 +23,8 @@ AnyCase = Annotated[T, BeforeValidator(_lower)]
 
 
 class Settings(BaseModel):
+    """A group of settings. An unknown key is refused, and an empty value is unset."""
+
     model_config = ConfigDict(
         frozen=True,
         coerce_numbers_to_str=True,

@@ -9,6 +9,7 @@ from wordtide.config.base import OneOrMore, Settings, Where
 
 
 def refuse_repeats(key: str, names: Iterable[str]) -> None:
+    """Raises a ValueError if a name under this key is empty or comes twice."""
     seen = set()
     for name in names:
         if not name:
@@ -19,6 +20,8 @@ def refuse_repeats(key: str, names: Iterable[str]) -> None:
 
 
 class ChoiceTableSettings(Settings):
+    """A table of choices, and which of its columns and rows to read."""
+
     table: str | None = None
     counts: OneOrMore[str] = []
     outcome: str | None = None

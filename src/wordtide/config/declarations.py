@@ -40,10 +40,12 @@ class Task:
 
     @property
     def step(self) -> str:
+        """The id up to any slash."""
         return self.id.partition("/")[0]
 
     @property
     def name(self) -> str:
+        """The id after its slash, or nothing."""
         return self.id.partition("/")[2]
 
 

@@ -20,7 +20,7 @@ from wordtide.files.text import decode_typed
 
 LARGEST_CONFIG = 2_000_000  # bytes
 MOST_VALUES = 1_000_000  # after YAML's aliases are expanded
-DEEPEST = 30
+DEEPEST = 30  # far more than settings need, and far less than overflows the parser's stack
 PACKAGE_PREFIX = "package:"
 EXPECTED = {
     "string": "one word or phrase",

@@ -14,6 +14,8 @@ from wordtide.config.tokens import TokenSettings
 
 
 class ReportSettings(Settings):
+    """The `report` section."""
+
     title: str = "Language change over time"
     concordances: bool = True
     license: str | None = None
@@ -68,6 +70,7 @@ class Config(Settings):
         return {".".join(keys): group.files() for keys, group in self.groups().items()}
 
     def files(self) -> list[str]:
+        """All files that the settings name, besides the corpus itself."""
         return [path for paths in self.files_by_place().values() for path in paths]
 
     def columns(self) -> set[str]:

@@ -40,6 +40,7 @@ SAVING: dict[str, Any] = {
 
 
 def as_figure(chart: Chart, language: str = "") -> Figure:
+    """The chart, drawn in wordtide's style. The language chooses among fonts."""
     families = ["sans-serif", *fallbacks(_signs(chart), language)[0]]
     with matplotlib.style.context(STYLE | {"font.family": families}, after_reset=True):
         figure = Figure(figsize=chart.size, layout="constrained")
@@ -67,6 +68,7 @@ def _mark_events(figure: Figure, marks: dict[str, float]) -> None:
 
 
 def as_bytes(figure: Figure, format: str) -> bytes:
+    """The figure as an svg, png or pdf file, which is the same in every run."""
     buffer = io.BytesIO()
     with matplotlib.style.context(STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -13,6 +13,7 @@ EVENT: dict[str, Any] = {"color": GREY, "linestyle": (0, (4, 2)), "linewidth": 0
 
 
 def colour(index: int) -> str:
+    """The colour of the series with this number."""
     return COLOURS[index % len(COLOURS)]
 
 

@@ -25,7 +25,7 @@ _NOBODY = re.compile(
 )
 _KOREAN = {"익명", "미상", "작자 미상"}  # apart, as taking accents off takes syllables apart
 _MISSING_NUMBER = {"nan", "NaN", "na", "NA", "<NA>"}  # Nan and Na are names
-LONGEST_CODE = 3
+LONGEST_CODE = 3  # letters, as in ISO's codes for countries and languages
 
 
 def anonymous(values: Iterable[str]) -> set[str]:

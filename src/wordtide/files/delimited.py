@@ -9,13 +9,13 @@ from itertools import islice
 from typing import Any
 
 from wordtide.errors import UserError
-from wordtide.files.lines import LINE_BYTES, Lines
+from wordtide.files.lines import LINE_BYTES, TextStream
 from wordtide.files.names import fold
 
 Row = tuple[int, list[str] | str]  # a row's number in its file, and its cells or what is wrong with it
 
-SAMPLE_LETTERS = 1 << 20
-SAMPLE_ROWS = 200
+SAMPLE_LETTERS = 1 << 20  # each dialect is tried on these, which hold some rows even of long texts
+SAMPLE_ROWS = 200  # enough to show whether the rows are even
 QUOTINGS: list[dict[str, Any]] = [{"strict": True}, {"quoting": csv.QUOTE_NONE}, {"strict": False}]
 
 csv.field_size_limit(LINE_BYTES)
@@ -24,7 +24,7 @@ csv.field_size_limit(LINE_BYTES)
 class Delimited:
     """Iterates over the rows of a file, once. It must be open with its line ends as they are."""
 
-    def __init__(self, lines: Lines, expect: Sequence[str] = ()) -> None:
+    def __init__(self, lines: TextStream, expect: Sequence[str] = ()) -> None:
         self._text, head, self.encoding = lines
         declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)  # Excel's own first line
         self._declared = bool(declared)

@@ -7,11 +7,11 @@ from typing import IO, Any, NamedTuple
 from wordtide.errors import UserError
 from wordtide.files.text import decode, require_text
 
-HEAD_BYTES = 16 << 20
-LINE_BYTES = 64 << 20
+HEAD_BYTES = 16 << 20  # in which the encoding and the dialect are judged
+LINE_BYTES = 64 << 20  # a line is held whole, and a cell may be a long book
 
 
-class Lines(NamedTuple):
+class TextStream(NamedTuple):
     """A file, open as text."""
 
     text: IO[str]
@@ -19,7 +19,7 @@ class Lines(NamedTuple):
     encoding: str
 
 
-def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | None = None) -> Lines:
+def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | None = None) -> TextStream:
     """The encoding is that of the first 16 MB. The stream need not be able to seek."""
     start = stream.read(HEAD_BYTES)
     whole = len(start) < HEAD_BYTES
@@ -33,7 +33,7 @@ def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | No
         "replace" if encoding and (codecs.lookup(encoding).name == used or "\ufffd" in head) else "strict"
     )
     joined = io.BufferedReader(_Rejoined(start.removeprefix(mark), stream), 1 << 16)
-    return Lines(io.TextIOWrapper(joined, used, errors, newline), require_text(head), used)
+    return TextStream(io.TextIOWrapper(joined, used, errors, newline), require_text(head), used)
 
 
 class _Rejoined(io.RawIOBase):

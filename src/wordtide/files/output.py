@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 SIGNED_NUMBER = r"^[+-][0-9]*\.?[0-9]+$"
 UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|{}$`]|^[.\s-]+|[.\s]+$')
-LONGEST_NAME = 60
+LONGEST_NAME = 60  # letters, which at four bytes each fit the usual limit of 255
 
 
 @contextmanager
@@ -35,6 +35,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def write_json(path: Path, value: Any, indent: int | None = None) -> None:
+    """Writes a value, which may hold numpy's numbers, whole or not at all."""
     text = json.dumps(
         value, indent=indent, ensure_ascii=not indent, default=lambda numpy_scalar: numpy_scalar.item()
     )
@@ -43,10 +44,12 @@ def write_json(path: Path, value: Any, indent: int | None = None) -> None:
 
 
 def read_json(path: Path) -> Any:
+    """The value in a JSON file."""
     return json.loads(path.read_bytes())
 
 
 def sha256(path: str | Path) -> str:
+    """A file's checksum, in hexadecimal."""
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -72,6 +75,7 @@ def safe_names(names: list[str]) -> list[str]:
 
 
 def as_arrow(frame: pd.DataFrame) -> pa.Table:
+    """A DataFrame as an Arrow table, without its index. A column of objects becomes text."""
     import pyarrow as pa
 
     if mixed := [name for name, dtype in frame.dtypes.items() if dtype.kind == "O" and dtype != "str"]:

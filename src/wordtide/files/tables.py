@@ -24,7 +24,7 @@ from wordtide.files.where import matching
 if TYPE_CHECKING:
     from wordtide.config.base import Where
 
-Path = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Table:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[IO[bytes], str]]:
+def _opened(path: FilePath) -> Iterator[tuple[IO[bytes], str]]:
     name = os.fspath(path)
     try:
         with (gzip.open if name.endswith(".gz") else open)(name, "rb") as stream:
@@ -125,7 +125,7 @@ def _ends_with_totals(rows: list[list[str]]) -> bool:
     return False
 
 
-def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
+def read_table(path: FilePath, expect: Sequence[str] = ()) -> Table:
     """A table with a header, which `expect` helps to find below any title."""
     with _opened(path) as (stream, name):
         rows = grid(stream, name, expect=expect)
@@ -145,14 +145,14 @@ def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
     )
 
 
-def read_rows(path: Path, expect: Sequence[str] = ()) -> dict[int, list[str]]:
+def read_rows(path: FilePath, expect: Sequence[str] = ()) -> dict[int, list[str]]:
     """The rows that are not blank, as they stand, by their number in the file."""
     with _opened(path) as (stream, name):
         rows = {number: _sound(number, cells) for number, cells in grid(stream, name, expect=expect)}
     return {number: cells for number, cells in rows.items() if any(cells)}
 
 
-def read_word_list(path: Path) -> list[str]:
+def read_word_list(path: FilePath) -> list[str]:
     """Words, a line or a cell each. A line that starts with `# ` is a comment."""
     if os.fspath(path).lower().endswith(WORKBOOKS):
         return [cell for cells in read_rows(path).values() for cell in cells if cell]

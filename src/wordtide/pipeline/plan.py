@@ -96,6 +96,7 @@ class Plan:
 
     @property
     def output(self) -> Path:
+        """The results folder."""
         return Path(self.config.output)
 
     def is_done(self, task: str) -> bool:

@@ -22,7 +22,7 @@ from wordtide.pipeline.output_folder import OwnFiles, results_in
 from wordtide.pipeline.plan import READ, CorpusFiles, Plan
 from wordtide.pipeline.versions import code_fingerprint
 
-SMALL_FILE = 1 << 20
+SMALL_FILE = 1 << 20  # a larger one has accents enough for a sure guess
 ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
 
 

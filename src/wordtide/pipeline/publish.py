@@ -13,7 +13,7 @@ from wordtide.job import Job
 from wordtide.parallel import forked_map
 from wordtide.section import Chart, ResultTable, Section
 
-ROWS_SHOWN = 60
+ROWS_SHOWN = 60  # of each table in the report, to keep it small. The CSV has all
 
 
 def warm() -> None:

@@ -32,7 +32,7 @@ FORMATS = {
     "zotero": "a Zotero export",
     "ngrams": "Google Books n-grams, with a document for each year",
 }
-SHOWN = 5
+SHOWN = 5  # examples of each thing, so that the summary fits a screen
 
 
 class Proposal(NamedTuple):

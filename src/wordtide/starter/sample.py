@@ -9,6 +9,7 @@ from wordtide.corpus.finding.sources import Inventory
 from wordtide.corpus.model import Records, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
 
+# Either takes a few seconds to read.
 MOST_DOCUMENTS = 200_000
 MOST_LETTERS = 300_000_000
 LETTERS_A_TOKEN = 60  # an annotated token takes as long to read as this much text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wordtide.corpus.cleaning.sieve import Sieve
 
-LONGEST_PLACEHOLDER = 60
+LONGEST_PLACEHOLDER = 60  # letters: only a text this short can be nothing else
 _THING = (
     r"(?:abstract|summary|description|text|content|transcript|title|comment|message|post|tweet|media|image)"
 )

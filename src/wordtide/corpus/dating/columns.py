@@ -21,7 +21,7 @@ _OF_AMOUNTS = re.compile(
     r"[a-z]I[dD]$|(?i:(?:^|[\W_])(?:id|no|nr|n)$|count|word|token|length|page|score|num|size)"
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-SAMPLED_CELLS = 200
+SAMPLED_CELLS = 200  # enough to tell a share to within about 7 points
 MOSTLY = 0.8  # of a column's filled cells, which leaves room for n.d. and its like
 FIRST_UNIX_YEAR = 1985  # earlier "times" are likelier to be the serial numbers of users and posts
 

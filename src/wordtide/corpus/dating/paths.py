@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wordtide.files.dates import MONTHS, read_date
 
-MOSTLY = 0.6
+MOSTLY = 0.6  # a clear majority: one number of four digits in eight looks like a year
 _YEAR, _MONTH, _DAY = r"(?:1\d|20)\d\d", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _NAME = "|".join(sorted(MONTHS, key=len, reverse=True))
 _NUMBER = re.compile(

@@ -17,7 +17,7 @@ _NAMES = (("word", "token", "form"), ("lemma", "baseform"), ("tag", "pos", "upos
 has_letter = re.compile(r"[^\W\d_]").search
 
 
-class Columns(NamedTuple):
+class TokenColumns(NamedTuple):
     """Where a token's parts are among its cells. -1 is nowhere."""
 
     form: int
@@ -25,14 +25,14 @@ class Columns(NamedTuple):
     tag: int
 
 
-def named_columns(names: Sequence[str]) -> Columns | None:
+def named_columns(names: Sequence[str]) -> TokenColumns | None:
     """The columns, if one of these names is that of the word. Korp ends some names in a slash."""
     names = [name.strip().lower().rstrip("/") for name in names]
-    columns = Columns(*(next((names.index(n) for n in choices if n in names), -1) for choices in _NAMES))
+    columns = TokenColumns(*(next((names.index(n) for n in choices if n in names), -1) for choices in _NAMES))
     return columns if columns.form >= 0 else None
 
 
-def guessed_columns(rows: list[list[str]]) -> Columns:
+def guessed_columns(rows: list[list[str]]) -> TokenColumns:
     """The columns, from what they hold. The word is the first that is not a number."""
     form = next(
         (n for n in range(min(map(len, rows), default=0)) if not all(r[n].isdigit() for r in rows)), 0
@@ -48,7 +48,7 @@ def guessed_columns(rows: list[list[str]]) -> Columns:
     tags = [n for n in others if n not in lemmas and any(cell[:1].isalpha() for cell in cells[n])]
     # A lower-cased or regularised word begins alike too, but a lemma has fewer values and strays further.
     lemma = min(lemmas, key=lambda n: (len(set(cells[n])), alike(n, None)), default=-1)
-    return Columns(form, lemma, (tags or [-1])[0])
+    return TokenColumns(form, lemma, (tags or [-1])[0])
 
 
 def is_token_columns(sample: str) -> bool:

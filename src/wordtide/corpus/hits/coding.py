@@ -35,7 +35,7 @@ OWN_COLUMNS = [
 FOUND = "found."  # before the name of a column that the config defines
 KEPT = {"yes", "y", "true", "1", "1.0", "keep"}
 STRUCK = {"no", "n", "false", "0", "0.0", "drop"}
-ROWS_NAMED = 50
+ROWS_NAMED = 50  # in a message: about a screenful
 ANCHORS = ["hit", "id", "left", "match", "right"]
 OLD_TOKENS = "tokens: {keep: all, whole_numbers: false, language_rules: false}"
 

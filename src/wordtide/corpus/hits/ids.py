@@ -15,7 +15,7 @@ from wordtide.files import arrow
 # Four or five words of English on each side: enough to tell hits apart, and seldom reached by an edit.
 LETTERS_BEFORE, LETTERS_FROM = 20, 26
 WINDOW = 32  # tokens, which hold that many letters even at one letter a token, with punctuation
-ROWS_AT_ONCE = 100_000
+ROWS_AT_ONCE = 100_000  # to bound the memory of their windows
 NEIGHBOURS = 5  # the tokens on each side that a token id is made of
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying loses no bits
 _UNSTABLE = re.compile(r"^.*/|#\d+$")  # a folder or a row's number changes when documents are added

@@ -19,10 +19,9 @@ from wordtide.files.names import fold
 from wordtide.files.output import as_arrow
 from wordtide.files.tables import Table
 
-ROWS_AT_ONCE = 200_000
-LONGEST_METADATA = (
-    300  # bytes a document, on average. More is no citation but an abstract, too long for every row
-)
+ROWS_AT_ONCE = 200_000  # to bound the memory of their contexts
+# Bytes a document, on average. More is no citation but an abstract, too long for every row.
+LONGEST_METADATA = 300
 
 
 def hit_frame(streams: Streams, documents: Documents, hits: Hits, forms: list[str]) -> pd.DataFrame:

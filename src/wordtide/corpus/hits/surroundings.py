@@ -15,7 +15,7 @@ from wordtide.corpus.streams.index import document_spans
 
 CONTEXT_TOKENS = 24  # on each side: more than a row's ten, however they are cut
 TOUCH = 6  # bytes beside a hit, by which it is looked up where a row names no document
-DOCUMENTS_HELD = 64
+DOCUMENTS_HELD = 64  # a file's rows mostly come document by document
 
 
 class Context(NamedTuple):

@@ -10,6 +10,7 @@ from wordtide.errors import UserError
 
 
 def read_document(entry: Entry, options: ReadOptions) -> Document:
+    """The text of all pages, without their running heads."""
     pages = []
     try:
         with pypdfium2.PdfDocument(entry.read()) as pdf:

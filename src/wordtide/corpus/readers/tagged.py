@@ -3,7 +3,7 @@
 from wordtide.corpus.finding.annotation import (
     MARKUP,
     TAGGED_SHARE,
-    Columns,
+    TokenColumns,
     guessed_columns,
     named_columns,
     tag_separator,
@@ -34,14 +34,14 @@ def _tagged(text: str, separator: str, options: ReadOptions) -> Tagged:
     triples = [cells for run in runs[:1000] if len(cells := run.rsplit(separator, 2)) == 3]
     width = 3 if len(triples) > TAGGED_SHARE * len(runs[:1000]) else 2
     columns = named_columns(options.columns) or (
-        guessed_columns(triples) if width == 3 else Columns(0, -1, 1)
+        guessed_columns(triples) if width == 3 else TokenColumns(0, -1, 1)
     )
     tokens = {run: _token(run, separator, width, columns) for run in set(runs)}
     forms, lemmas, tags = ([tokens[run][part] for run in runs] for part in range(3))
     return Tagged(forms, lemmas, tags)
 
 
-def _token(run: str, separator: str, width: int, columns: Columns) -> tuple[str, ...]:
+def _token(run: str, separator: str, width: int, columns: TokenColumns) -> tuple[str, ...]:
     cells = run.rsplit(separator, width - 1)
     if len(cells) < width or not cells[0]:
         return run, "", ""

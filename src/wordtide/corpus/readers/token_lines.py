@@ -10,10 +10,10 @@ from wordtide.corpus.limits import DOCUMENT_TOKENS
 from wordtide.corpus.model import Tagged
 from wordtide.corpus.read import ReadOptions
 from wordtide.errors import UserError
-from wordtide.files.lines import Lines, open_lines
+from wordtide.files.lines import TextStream, open_lines
 
 T = TypeVar("T")
-SAMPLE_LETTERS = 20_000
+SAMPLE_LETTERS = 20_000  # some hundreds of tokens, which show a file's columns
 # Punctuation as treebanks write it, where the sign itself has another use.
 SIGNS = {
     **{"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"},
@@ -22,13 +22,13 @@ SIGNS = {
 
 
 @contextmanager
-def lines_of(entry: Entry, options: ReadOptions, newline: str | None = None) -> Iterator[Lines]:
+def lines_of(entry: Entry, options: ReadOptions, newline: str | None = None) -> Iterator[TextStream]:
     """The file as a stream of text."""
     with entry.open() as stream:
         yield open_lines(stream, options.encoding, newline)
 
 
-def blocks(lines: Lines) -> Iterator[str]:
+def blocks(lines: TextStream) -> Iterator[str]:
     """Whole lines, about a megabyte at a time, each with its line end before it and not after."""
     while block := lines.text.read(1 << 20):
         yield "\n" + (block + lines.text.readline()).removesuffix("\n")

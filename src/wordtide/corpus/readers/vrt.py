@@ -6,7 +6,7 @@ from html import unescape
 from itertools import chain
 
 from wordtide.corpus.dating.columns import date_columns
-from wordtide.corpus.finding.annotation import Columns, guessed_columns, named_columns
+from wordtide.corpus.finding.annotation import TokenColumns, guessed_columns, named_columns
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.model import Document, Record, Tagged
 from wordtide.corpus.read import Read, ReadOptions
@@ -96,7 +96,7 @@ def _document_element(sample: list[str]) -> str:
     return next(likely, "")
 
 
-def _columns(sample: list[str], given: Sequence[str]) -> Columns:
+def _columns(sample: list[str], given: Sequence[str]) -> TokenColumns:
     declared = (re.match(r"<!-- #vrt positional-attributes:(.*)-->", line) for line in sample)
     names = given or next((found[1].split() for found in declared if found), [])
     rows = [line.split("\t") for line in sample if line[0] != "<"]
@@ -104,7 +104,7 @@ def _columns(sample: list[str], given: Sequence[str]) -> Columns:
 
 
 def _documents(
-    blocks: Iterator[str], element: str, columns: Columns
+    blocks: Iterator[str], element: str, columns: TokenColumns
 ) -> Iterator[tuple[dict[str, str], Tagged]]:
     edge = re.compile(rf"(\n</?{re.escape(element)}(?:[ \t][^\n]*)?>[ \t]*)(?![^\n])")
     around: Open = {}
@@ -128,7 +128,7 @@ def _documents(
         yield metadata(), tagged
 
 
-def _bare_documents(blocks: Iterator[str], columns: Columns) -> Iterator[tuple[dict[str, str], Tagged]]:
+def _bare_documents(blocks: Iterator[str], columns: TokenColumns) -> Iterator[tuple[dict[str, str], Tagged]]:
     """Those of a file with no element around them. A blank line ends a sentence there."""
     metadata, tagged = dict[str, str](), Tagged()
     for block in blocks:
@@ -142,7 +142,7 @@ def _bare_documents(blocks: Iterator[str], columns: Columns) -> Iterator[tuple[d
     yield metadata, tagged
 
 
-def _add_sentences(tagged: Tagged, block: str, columns: Columns) -> None:
+def _add_sentences(tagged: Tagged, block: str, columns: TokenColumns) -> None:
     pieces = _SENTENCE.split(_OTHER_TAG.sub("", block))  # by turns lines, and a sentence's attributes
     texts, start = pieces[::2], len(tagged.forms)
     for attributes, before in zip(pieces[1::2], texts, strict=False):
@@ -153,7 +153,7 @@ def _add_sentences(tagged: Tagged, block: str, columns: Columns) -> None:
     check_tokens(tagged)
 
 
-def _add_tokens(tagged: Tagged, lines: str, columns: Columns) -> None:
+def _add_tokens(tagged: Tagged, lines: str, columns: TokenColumns) -> None:
     lines = _unescaped(lines).replace("\t<unknown>", "\t")  # TreeTagger's missing lemma
     if "\t|" in lines:
         lines = _KORP_SET.sub(r"\1", lines)

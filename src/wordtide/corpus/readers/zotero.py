@@ -31,7 +31,7 @@ CSV_COLUMNS = {
 }
 
 
-class Item(NamedTuple):
+class LibraryItem(NamedTuple):
     """An entry of a Zotero library."""
 
     key: str
@@ -42,7 +42,7 @@ class Item(NamedTuple):
 
 def read_together(sources: list[Source], options: ReadOptions) -> Read:
     """Two passes, since an archive may hold the attachments before the export."""
-    items: dict[str, Item] = {}
+    items: dict[str, LibraryItem] = {}
     present = []
 
     def list_items(entry: Entry) -> Read:
@@ -72,7 +72,7 @@ def read_together(sources: list[Source], options: ReadOptions) -> Read:
             yield Document(record, item.abstract) if item.abstract else missing
 
 
-def _attach(items: list[Item], present: list[str]) -> tuple[dict[str, Item], dict[str, str]]:
+def _attach(items: list[LibraryItem], present: list[str]) -> tuple[dict[str, LibraryItem], dict[str, str]]:
     """The item of each file that is read, and why other attached files are not."""
     by_end: dict[str, list[str]] = {}
     for id in present:
@@ -88,7 +88,7 @@ def _attach(items: list[Item], present: list[str]) -> tuple[dict[str, Item], dic
                 return ids[0]
         return ""
 
-    owners: dict[str, Item] = {}
+    owners: dict[str, LibraryItem] = {}
     spare = {}
     for item in items:
         files = [id for id in dict.fromkeys(map(locate, item.files)) if id and id not in owners]
@@ -103,7 +103,7 @@ def _ends(path: str) -> list[str]:
     return path_ends(unicodedata.normalize("NFC", path).removeprefix("attachments:").replace("\\", "/"))
 
 
-def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
+def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[LibraryItem]:
     expect = ["Key", "Item Type"]
     with lines_of(entry, options, newline="") as lines:
         names, rows = split_header(Delimited(lines, expect), expect)
@@ -116,10 +116,12 @@ def _csv_items(entry: Entry, options: ReadOptions) -> Iterator[Item]:
             metadata = {name: cells.get(fold(column), "") for name, column in CSV_COLUMNS.items()}
             metadata |= {"date": cells.get("date", ""), "year": cells.get("publicationyear", "")}
             files = [path.strip() for path in cells.get("fileattachments", "").split(";") if path.strip()]
-            yield Item(cells["key"] or f"{entry.id}#{number}", metadata, cells.get("abstractnote", ""), files)
+            yield LibraryItem(
+                cells["key"] or f"{entry.id}#{number}", metadata, cells.get("abstractnote", ""), files
+            )
 
 
-def _rdf_items(entry: Entry) -> Iterator[Item]:
+def _rdf_items(entry: Entry) -> Iterator[LibraryItem]:
     root = parse_xml(entry.read(MARKUP_BYTES))
     nodes = {node.get(f"{RDF}about"): node for node in root}
     keys = set()
@@ -151,7 +153,7 @@ def _rdf_items(entry: Entry) -> Iterator[Item]:
             for part in (attachment if attachment is not None else ())
             if (path := part.get(f"{RDF}resource"))
         ]
-        yield Item(key, metadata, one_line(node.find("{*}abstract")), files)
+        yield LibraryItem(key, metadata, one_line(node.find("{*}abstract")), files)
 
 
 def _person(person: Element) -> str:

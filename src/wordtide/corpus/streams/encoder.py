@@ -14,8 +14,8 @@ from wordtide.corpus.streams.shard import Shard
 from wordtide.files import arrow
 
 PIECE = 1 << 18  # bytes of text to join at a time, which the cache then still holds
-SCRATCH = 1 << 25
-FIRST_KEYS = 1 << 19
+SCRATCH = 1 << 25  # entries: more than a usual shard has bytes
+FIRST_KEYS = 1 << 19  # room for the distinct runs of some tens of millions of words
 MOST_KEYS = 1 << 21  # past this the encoder forgets what it has seen, so that memory stays level
 PADDING = bytes(KEY_BYTES)
 

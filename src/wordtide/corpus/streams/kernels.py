@@ -6,7 +6,7 @@ from wordtide.compiled import U, compiled, trailing_zeros
 
 SPACE, NEWLINE = 32, 10
 BLOCK = 4096  # bytes at a time, so that a block's working arrays stay in the nearest cache
-KEY_BYTES = 16
+KEY_BYTES = 16  # two machine words, which hold nearly every run whole
 # UTF-8 has no byte 0xFE or 0xFF, so one can mark a key that continues another, and the other can pad keys.
 CONTINUES, PADDED = U(0xFE << 56), U(0xFF << 56)
 PADDING = np.array([-1 << 8 * min(max(size, 0), 8) & 2**64 - 1 for size in range(-8, KEY_BYTES + 1)], U)

@@ -16,6 +16,7 @@ from wordtide.job import Job
 
 
 def run(job: Job) -> None:
+    """Writes the index and the dated documents, and clears the cache of shards that are out of use."""
     sources = read_json(job.output / layout.BATCHES)
     batches = [layout.batch_listing(job.output, name) for name in sources["order"]]
     listing = Listing.joined(map(Listing.load, batches))

@@ -8,6 +8,7 @@ from wordtide.job import Job
 
 
 def run(job: Job) -> None:
+    """Writes the checksums of the corpus's files and of those that the config names."""
     previous = job.output / layout.CHECKSUMS
     known = read_json(previous)["by_stamp"] if previous.exists() else {}
     by_stamp, corpus = {}, {}

@@ -29,12 +29,14 @@ MOST_THREADS = 4  # each holds a shard's counts in memory
 
 
 def warm() -> None:
+    """Loads the compiled loops."""
     from wordtide.corpus.counts.tally import load_loops
 
     load_loops()
 
 
 def run(job: Job) -> None:
+    """Writes the files under counts/, and the lists of documents and of what was skipped."""
     from wordtide.corpus.counts.tally import RunningCounts
 
     corpus = job.open_corpus()
@@ -68,6 +70,7 @@ def run(job: Job) -> None:
 def save_by_period(
     job: Job, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
 ) -> None:
+    """Writes the frequencies and the periods, from counts that are tokens x periods."""
     store.save_frequencies(job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period)
     job.save_table("counts/periods.csv", period_table(documents))
 

@@ -7,6 +7,7 @@ from wordtide.job import Job
 
 
 def run(job: Job) -> None:
+    """Writes a kind for each token of the vocabulary."""
     corpus = job.open_corpus()
     kinds = find_kinds(corpus.streams, corpus.token_numbers, corpus.counts)
     arrow.save_arrays(job.new(WORD_KINDS), {"kind": kinds})

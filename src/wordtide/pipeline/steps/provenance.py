@@ -9,6 +9,7 @@ from wordtide.pipeline.versions import installed_versions
 
 
 def run(job: Job) -> None:
+    """Writes provenance.json."""
     checksums = read_json(job.output / layout.CHECKSUMS)
     ledgers = [Ledger.of(job.output, task) for task in Plan.load(job.output).tasks if task != job.task.id]
     results = {name: version[0] for ledger in ledgers for name, version in ledger.files.items()}

@@ -16,7 +16,7 @@ from wordtide.job import Job
 from wordtide.parallel import forked_map
 from wordtide.phrasing import plural
 
-PROGRESS_SECONDS = 5
+PROGRESS_SECONDS = 5  # between messages, so that a short run has none
 
 
 def warm() -> None:
@@ -32,6 +32,7 @@ def warm() -> None:
 
 
 def run(job: Job) -> None:
+    """Writes the shards and the listing of each of the share's batches that the cache lacks."""
     sources = read_json(job.output / layout.JOBS)
     jobs = sources["jobs"]
     batches = jobs[int(job.task.name)]

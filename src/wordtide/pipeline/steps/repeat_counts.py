@@ -11,6 +11,7 @@ from wordtide.job import Job
 
 
 def run(job: Job) -> None:
+    """Writes the repeated counts by document, and the repeats as the statistics number them."""
     corpus, found = job.open_corpus(), Repeats.read(job.output / layout.REPEATS_FOUND)
     documents, repeated = corpus.counts.all_documents, np.zeros_like(found.originals)
     blocks = count_within(corpus.streams, corpus.token_numbers, corpus.repeated_spans, repeated)

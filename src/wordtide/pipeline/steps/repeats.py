@@ -19,6 +19,7 @@ PASSAGES_IN_REPORT, TOKENS_IN_REPORT = 5, 4  # a line of the report goes on for 
 
 
 def run(job: Job) -> None:
+    """Writes where the repeated text lies, and a table that quotes it."""
     corpus = job.open_corpus()
     if corpus.streams.is_running_text and is_too_large(corpus.streams):
         job.note("The corpus has over 4 billion tokens, so it was searched for copies, but not for passages.")

@@ -21,14 +21,15 @@ from wordtide.report import methods
 from wordtide.report.page import Contents, Saved, chapter_of, render
 
 LEADERS_WITH_LINES = 8  # of each list
-LINES_A_TOKEN = 10
-SKIPPED_SHOWN = 200
+LINES_A_TOKEN = 10  # enough to see how it is used, while the page stays small
+SKIPPED_SHOWN = 200  # skipped.csv has all
 TERMS = "Your terms"
 FINDING_COLUMNS = ("section", "name", "verdict", "text")
 LEADERS = [f"trends/{name}.csv" for name in ("risers", "fallers", "peaks", "steps", "episodes")]
 
 
 def run(job: Job) -> None:
+    """Writes report.html and findings.csv."""
     job.say("Writing the report ...")
     contents = gathered(Plan.load(job.output), job.config.report.concordances)
     job.new(layout.REPORT).write_bytes(render(contents).encode(errors="replace"))

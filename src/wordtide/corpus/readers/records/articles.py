@@ -11,13 +11,13 @@ from typing import NamedTuple
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.describing.fields import divider
 from wordtide.corpus.model import TEXT_FROM
-from wordtide.corpus.readers.records.rows import Cells
+from wordtide.corpus.readers.records.rows import NamedCells
 from wordtide.files.dates import MONTHS, read_date, with_century
 from wordtide.files.names import fold
 
 GLANCE = 2500  # letters at each end of a file, which cover a download's first page and its summary
 HEAD_LINES = 14  # the most that a database puts between an article's first line and its body
-SHORT_LINE = 120
+SHORT_LINE = 120  # letters. A field or a notice fits, and a paragraph seldom does
 WRAPPED = range(55, 91)  # the length of a line that was broken for its width
 
 _DOCUMENT = r"(?:do[ck]ument(?:s|e|en|os?|i)?|DO[CK]UMENT(?:S|E|EN|OS?|I)?|Do[ck]ument(?:s|e|en|os?|i)?)"
@@ -63,11 +63,11 @@ _FIELDS = {*_ROLES, *_USUAL.split()}
 
 
 class _Piece(NamedTuple):
-    given: Cells  # by its divider
+    given: NamedCells  # by its divider
     lines: list[str]
 
 
-def articles(text: str, split: str | None, skipped: list[str]) -> list[Cells] | None:
+def articles(text: str, split: str | None, skipped: list[str]) -> list[NamedCells] | None:
     """A row for each document, or None if the text is one. `skipped` is told of text outside them all."""
     ends = f"\n{text[:GLANCE]}\n{text[-GLANCE:]}".replace("\r", "\n").replace("\xa0", " ")
     if split:
@@ -108,7 +108,7 @@ def articles(text: str, split: str | None, skipped: list[str]) -> list[Cells] | 
 
 def _pieces(text: str, between: re.Pattern[str]) -> list[_Piece]:
     pieces, start = [], 0
-    given: Cells = {}
+    given: NamedCells = {}
     for found in between.finditer(text):
         fields = {name.lower(): value.strip() for name, value in found.groupdict("").items()}
         if "date" not in fields or _is_date(fields["date"]):
@@ -143,7 +143,7 @@ def _label_publishers(pieces: list[_Piece]) -> None:
             piece.lines[-1] = f"Publisher: {line}"
 
 
-def _row(piece: _Piece, labels: set[str], loose: bool) -> Cells:
+def _row(piece: _Piece, labels: set[str], loose: bool) -> NamedCells:
     """With `loose`, a date needs no label."""
     if "text" in piece.given:
         return piece.given | {"text": "\n".join([piece.given["text"], *piece.lines]).strip()}
@@ -232,9 +232,9 @@ def _body_end(blocks: list[str], start: int, labels: set[str]) -> int:
     return end
 
 
-def _described(head: list[str], tail: list[str], labels: set[str], loose: bool) -> Cells:
+def _described(head: list[str], tail: list[str], labels: set[str], loose: bool) -> NamedCells:
     """The labelled fields, and the date, publication and title that the head has by their places."""
-    row: Cells = {}
+    row: NamedCells = {}
     for block in (*head, *tail):
         if (found := _LABEL.match(block)) and (label := fold(found[1])) in labels:
             row.setdefault(_ROLES.get(label, found[1].lower()), block[found.end() :])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordtide.corpus.model import TEXT_FROM
-from wordtide.corpus.readers.records.rows import Cells
+from wordtide.corpus.readers.records.rows import NamedCells
 from wordtide.files.dates import read_date
 
 PREAMBLE = 2000  # letters that a provider may put before the first record
@@ -48,7 +48,7 @@ _STYLES = (
 _SIGNS = re.compile(r"\n *(?=[PT%H][MYT0D])(?:" + "|".join(f"({style.sign})" for style in _STYLES) + ")")
 
 
-def citations(text: str) -> Iterator[Cells] | None:
+def citations(text: str) -> Iterator[NamedCells] | None:
     """A row for each record, or None if the text is not of this kind."""
     sign = _SIGNS.search("\n" + _as_typed(text[:PREAMBLE]).replace("\r", "\n"))
     if not sign:
@@ -83,7 +83,7 @@ def _records(text: str, style: _Style) -> Iterator[dict[str, list[list[str]]]]:
         yield fields
 
 
-def _row(fields: dict[str, list[list[str]]], style: _Style) -> Cells:
+def _row(fields: dict[str, list[list[str]]], style: _Style) -> NamedCells:
     def value(tag: str, between: str = " ") -> str:
         return "; ".join(between.join(filter(None, lines)) for lines in fields.get(tag, []))
 

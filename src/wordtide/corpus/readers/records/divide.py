@@ -19,13 +19,13 @@ from wordtide.corpus.readers.records.json_rows import json_rows
 from wordtide.corpus.readers.records.rows import (
     TEXT_NAMES,
     Columns,
-    Part,
+    RowBlock,
     documents,
     named_parts,
     under_header,
 )
 from wordtide.files.delimited import Delimited, Row
-from wordtide.files.lines import Lines
+from wordtide.files.lines import TextStream
 from wordtide.files.names import fold
 
 TITLE_LINES = 5  # that may stand above a table's header
@@ -47,7 +47,7 @@ def divided(document: Document, options: ReadOptions) -> Read:
     text, record = document.content, document.record
     assert isinstance(text, str)
     skipped: list[str] = []
-    parts: Iterator[Part] | None
+    parts: Iterator[RowBlock] | None
     if rows := (None if options.split else citations(text)) or articles(text, options.split, skipped):
         parts = named_parts(enumerate(rows, 1))
         options = options._replace(text=options.text or ["text"])
@@ -69,11 +69,11 @@ def divided(document: Document, options: ReadOptions) -> Read:
     yield from (Skipped(f"{record.id}#cover", reason) for reason in skipped)
 
 
-def _as_lines(text: str) -> Lines:
-    return Lines(io.StringIO(text, newline=""), text, "")
+def _as_lines(text: str) -> TextStream:
+    return TextStream(io.StringIO(text, newline=""), text, "")
 
 
-def _table(text: str, options: ReadOptions) -> Iterator[Part] | None:
+def _table(text: str, options: ReadOptions) -> Iterator[RowBlock] | None:
     """The rows of a text that is a table. The first line with a separator decides."""
     for line in islice(filter(str.strip, text[:FIRST_LETTERS].splitlines()), TITLE_LINES + 1):
         if not (separator := _separator(line)):

@@ -11,13 +11,13 @@ from typing import Any
 from wordtide.corpus.dating.columns import columns_of_dates, date_columns
 from wordtide.corpus.finding.filenames import SCRIPT_START
 from wordtide.corpus.limits import MARKUP_BYTES, check_size
-from wordtide.corpus.readers.records.rows import TEXT_NAMES, Cells, Named, by_name
+from wordtide.corpus.readers.records.rows import TEXT_NAMES, Named, NamedCells, by_name
 from wordtide.errors import UserError
 from wordtide.files.grids import as_text
-from wordtide.files.lines import Lines
+from wordtide.files.lines import TextStream
 from wordtide.files.names import fold, match_name
 
-Path = tuple[str, ...]  # the keys that lead from the top to the records. Lists need none
+Keys = tuple[str, ...]  # the keys that lead from the top to the records. Lists need none
 Object = dict[str, Any]
 
 SAMPLED = 100  # objects at each place, and lines of JSON Lines
@@ -29,7 +29,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,;\ufeff]*")
 
 
-def json_rows(lines: Lines, wanted: Sequence[str] = ()) -> Iterator[Named]:
+def json_rows(lines: TextStream, wanted: Sequence[str] = ()) -> Iterator[Named]:
     """Rows, numbered by line in JSON Lines and otherwise in order. `wanted` are the columns of text, if known."""
     # In JSON Lines each line opens an object, and the first opens no list.
     if re.match(r"\s*\{[^\n]*[^\s\[{]\s*\n\{", lines.head):
@@ -106,10 +106,10 @@ def _children(value: Object) -> Iterator[tuple[str, Any]]:
     return ((_ANY_KEY, inner) for inner in value.values()) if _is_index(value) else iter(value.items())
 
 
-def _best_path(values: list[Any], wanted: Sequence[str]) -> Path:
+def _best_path(values: list[Any], wanted: Sequence[str]) -> Keys:
     """The nearest place that has the wanted columns, or else the place with the most text, dated if possible."""
-    scores: dict[Path, float] = {(): 0}
-    waiting: deque[tuple[Path, list[Object]]] = deque([((), list(_objects(values)))])
+    scores: dict[Keys, float] = {(): 0}
+    waiting: deque[tuple[Keys, list[Object]]] = deque([((), list(_objects(values)))])
     while waiting and len(scores) < MOST_PLACES:
         path, objects = waiting.popleft()
         sample = [value for value in objects[:: len(objects) // SAMPLED + 1] if not _is_index(value)]
@@ -150,7 +150,7 @@ def _is_dated(columns: dict[str, list[str]]) -> bool:
     return bool(date_columns(columns) or columns_of_dates(columns, bare_numbers=False))
 
 
-def _rows(value: Any, path: Path, above: Cells) -> Iterator[Cells]:
+def _rows(value: Any, path: Keys, above: NamedCells) -> Iterator[NamedCells]:
     """The records at a path, with what the objects above them say, such as the name of their chat."""
     for found in _objects(value):
         if not path:
@@ -179,7 +179,7 @@ def _is_alike(inner: Any, outer: Object, name: str) -> bool:
     return isinstance(inner, dict) and len(outer) > 2 and inner.keys() | {name} == outer.keys()
 
 
-def _with_inherited(row: Cells, above: Cells) -> Cells:
+def _with_inherited(row: NamedCells, above: NamedCells) -> NamedCells:
     """A record that has a date keeps it: the date above it is that of its thread, or of the export."""
     dates = _date_names(tuple(above.items()))
     undated = dates and not _has_date(row)
@@ -204,7 +204,7 @@ def _date_names(cells: tuple[tuple[str, str], ...]) -> set[str]:
     return {*date_columns(columns), *columns_of_dates(columns)}
 
 
-def _flat(value: Object, pieces: bool = True) -> Cells:
+def _flat(value: Object, pieces: bool = True) -> NamedCells:
     """{"meta": {"year": 1850}} has the column meta.year."""
     cells = {}
     for name, inner in value.items():

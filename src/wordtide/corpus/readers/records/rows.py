@@ -27,12 +27,12 @@ TEXT_NAMES = {
     "ab",
 }
 
-Cells = dict[str, str]
+NamedCells = dict[str, str]
 Columns = dict[str, list[str]]
-Named = tuple[int, Cells | str]  # a row's number, and its cells by name or what is wrong with it
+Named = tuple[int, NamedCells | str]  # a row's number, and its cells by name or what is wrong with it
 
 
-class Part(NamedTuple):
+class RowBlock(NamedTuple):
     """Some rows of a table, a column at a time, and the damaged ones among them."""
 
     numbers: list[int]
@@ -40,7 +40,7 @@ class Part(NamedTuple):
     damaged: list[tuple[int, str]]
 
 
-def under_header(rows: Iterable[Row], expect: Sequence[str]) -> Iterator[Part]:
+def under_header(rows: Iterable[Row], expect: Sequence[str]) -> Iterator[RowBlock]:
     """Rows of cells, below a header that `expect` helps to find."""
     names, body = split_header(rows, expect)
     names = [
@@ -55,17 +55,19 @@ def under_header(rows: Iterable[Row], expect: Sequence[str]) -> Iterator[Part]:
     return _in_parts(body, by_place)
 
 
-def named_parts(rows: Iterable[Named]) -> Iterator[Part]:
+def named_parts(rows: Iterable[Named]) -> Iterator[RowBlock]:
     """Rows whose cells have names."""
     return _in_parts(iter(rows), by_name)
 
 
-def by_name(rows: list[Cells]) -> Columns:
+def by_name(rows: list[NamedCells]) -> Columns:
     """Rows as columns."""
     return {name: [row.get(name, "") for row in rows] for name in dict.fromkeys(chain.from_iterable(rows))}
 
 
-def _in_parts(rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]], Columns]) -> Iterator[Part]:
+def _in_parts(
+    rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]], Columns]
+) -> Iterator[RowBlock]:
     while True:
         part: list[tuple[int, Any]] = []
         try:
@@ -74,16 +76,16 @@ def _in_parts(rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]],
             if part:
                 sound = [row for row in part if not isinstance(row[1], str)]
                 damaged = [row for row in part if isinstance(row[1], str)] if len(sound) < len(part) else []
-                yield Part(
+                yield RowBlock(
                     [number for number, _ in sound], as_columns([cells for _, cells in sound]), damaged
                 )
         if not part:
             return
 
 
-def documents(parts: Iterator[Part], place: str, file: str, encoding: str, options: ReadOptions) -> Read:
+def documents(parts: Iterator[RowBlock], place: str, file: str, encoding: str, options: ReadOptions) -> Read:
     """A document for each row. It is called after `place` and its number, unless a table gives it an id."""
-    sample = next(parts, Part([], {}, []))
+    sample = next(parts, RowBlock([], {}, []))
     if not sample.numbers:
         why = "damaged table: in row {}, {}".format(*sample.damaged[0]) if sample.damaged else "no rows"
         yield Skipped(place, why)
