@@ -24,9 +24,8 @@ def main(arguments: list[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the corpus's script
-    os.environ["MPLBACKEND"] = (
-        "agg"  # a notebook's choice may not be installed here, and only files are drawn
-    )
+    # A notebook's choice may not be installed here, and only files are drawn.
+    os.environ["MPLBACKEND"] = "agg"
     with reported():
         _provide_cache_folders()
         options.command(options)

@@ -7,10 +7,8 @@ import pandas as pd
 
 from wordtide.phrasing import listing, plural
 
-RELATIVE, ABSOLUTE = (
-    1e-6,
-    1e-12,
-)  # wide enough for another machine's rounding, and far below any printed digit
+# Wide enough for another machine's rounding, and far below any printed digit.
+RELATIVE, ABSOLUTE = 1e-6, 1e-12
 LARGEST_COUNT = 1e14  # any greater number is whole only for want of digits
 CELLS_NAMED = 3  # for each difference, which then fits a line
 

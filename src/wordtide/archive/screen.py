@@ -110,9 +110,8 @@ class Screen:
         attrs = json.loads((table.schema.metadata or {}).get(ATTRS, "{}"))
         for column, levels in attrs.items():
             attrs[column] = each_text(levels, self.value)
-            if (
-                attrs[column] != levels
-            ):  # in order, as they are where the stand-ins come from an archived input
+            if attrs[column] != levels:
+                # In order, as they are where the stand-ins come from an archived input.
                 attrs[column].sort(key=lambda level: (not level, level))
         return {ATTRS: json.dumps(attrs)} if attrs else {}
 

@@ -51,9 +51,7 @@ def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: 
     is_plain = inventory.format not in HOLD_MORE and all(
         suffix(source.id) not in ARCHIVES for source in sources
     )
-    is_divided = (
-        inventory.format == "text" and records.id != records.file
-    )  # so its files are tables or the like
+    is_divided = inventory.format == "text" and records.id != records.file  # so its files are like tables
     if are_apart and not is_divided and is_plain and inventory.divisible:
         base = os.path.commonpath(
             [os.path.dirname(os.path.abspath(p)) for p in [*paths, *(s.path for s in sources)]]

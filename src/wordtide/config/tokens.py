@@ -26,30 +26,10 @@ KINDS = {
 
 
 # ISO 639-2's codes, as catalogues give them, and withdrawn ones, for the languages that have rules or a stemmer.
-SAME_LANGUAGE = {
-    **{
-        "ara": "ar",
-        "aze": "az",
-        "cat": "ca",
-        "dan": "da",
-        "deu": "de",
-        "ger": "de",
-        "eng": "en",
-        "spa": "es",
-    },
-    **{"fin": "fi", "fra": "fr", "fre": "fr", "heb": "he", "iw": "he", "hun": "hu", "ita": "it", "jpn": "ja"},
-    **{
-        "nld": "nl",
-        "dut": "nl",
-        "nob": "nb",
-        "nno": "nn",
-        "nor": "no",
-        "por": "pt",
-        "ron": "ro",
-        "rum": "ro",
-    },
-    **{"rus": "ru", "swe": "sv", "tur": "tr", "yid": "yi", "zho": "zh", "chi": "zh", "fil": "tl", "in": "id"},
-}
+_SAME = """ara:ar aze:az cat:ca dan:da deu:de ger:de eng:en spa:es fin:fi fra:fr fre:fr heb:he iw:he hun:hu
+    ita:it jpn:ja nld:nl dut:nl nob:nb nno:nn nor:no por:pt ron:ro rum:ro rus:ru swe:sv tur:tr yid:yi zho:zh
+    chi:zh fil:tl in:id"""
+SAME_LANGUAGE = dict(pair.split(":") for pair in _SAME.split())
 
 
 class TokenSettings(Settings):

@@ -28,9 +28,8 @@ from wordtide.pipeline.plan import Plan, modules_of
 from wordtide.pipeline.planning import guessed_encodings, make_plan
 
 MOST_THREADS = 64  # where a cluster's cores are unlimited
-CORES = (
-    "WORDTIDE_CORES"  # a cluster's job must ask for the threads that it was submitted with, not its node's
-)
+# A cluster's job must ask for the threads that it was submitted with, not its node's.
+CORES = "WORDTIDE_CORES"
 
 
 class PlannedWorkflow:

@@ -4,9 +4,8 @@ import re
 
 from wordtide.corpus.cleaning.sieve import Sieve
 
-LONGEST_WRAPPER = (
-    50_000  # characters. A licence and the next book's header have about 20,000, so more is a book
-)
+# A licence and the next book's header have about 20,000 characters, so more is a book.
+LONGEST_WRAPPER = 50_000
 _TITLE = r"(?:[^*]{0,300}\*{3}|.*)"  # which may run over lines
 _MARKER = re.compile(
     rf"^[ \t]*(?:(?P<start>\*{{3}} ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG{_TITLE}"

@@ -13,9 +13,8 @@ from wordtide.corpus.queries.search import Streams
 CAPITALS_TO_ONE = 3  # a name is capitalised within a sentence this many times for each time in lower case
 # Shares of the tokens with a capital within a sentence. English has under 0.12, and German, for its nouns, 0.25.
 NOUNS_CAPITALISED, ALL_CAPITALISED = 0.18, 0.6
-AFTER_DETERMINER = (
-    0.15  # of its uses: a capitalised word that follows determiners or figures more often is a noun
-)
+# A capitalised word that follows determiners or figures in over this share of its uses is a noun.
+AFTER_DETERMINER = 0.15
 WITHIN_SENTENCE = [",", "-", ";"]  # after any other sign, a capital may only open a sentence or a quotation
 
 

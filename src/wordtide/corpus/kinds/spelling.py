@@ -15,13 +15,10 @@ from wordtide.corpus.tokens.tokenizers import has_word
 # Figures, with any unit or ending (5m, 1990s, 60th); and Roman numerals to 39, past which they spell words.
 FIGURES = regex.compile(r"\W*\p{N}|(?i:(?=[ivx]{2})x{0,3}(ix|iv|v?i{0,3})$)")
 SPELT_OUT = [*range(101), *range(200, 1001, 100), *(n * 1000**power for n in (1, 2) for power in range(1, 5))]
-LEAST_COVERED = (
-    0.15  # of the tokens. A list that covers less is not for this text's language, or its spelling
-)
-COMMONEST_SHARE, MOST_COMMONEST = (
-    0.45,
-    100,
-)  # function words are about this share of running text, and this few
+# A list that covers a smaller share of the tokens is not for this text's language, or its spelling.
+LEAST_COVERED = 0.15
+# Function words are about this share of running text, and this few.
+COMMONEST_SHARE, MOST_COMMONEST = 0.45, 100
 LEAST_VOCABULARY = 1000  # with fewer words, a rank says nothing
 
 
