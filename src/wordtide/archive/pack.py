@@ -30,7 +30,7 @@ from wordtide.pipeline.output_folder import is_archive
 from wordtide.pipeline.plan import Plan
 from wordtide.stats.scan.grouping import grouping_columns
 
-Members = dict[str, Path | bytes]
+Members = dict[str, Path]  # an archive's files, by their names in it
 
 
 def pack(study: str, target: Path, include_corpus: bool) -> str:
@@ -71,9 +71,7 @@ def _members(plan: Plan, screen: Screen, scratch: Path, day: str) -> Members:
     members: Members = {}
     moves: dict[str, str] = {}
     for paths, name, content in rewritten_inputs(plan.config, screen, settings):
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).write_bytes(content)
-        members[name] = content
+        members[name] = _saved(scratch / name, content)
         moves |= dict.fromkeys([*paths, str(scratch / name)], name)
     staged = Config.of(settings | {"output": str(scratch / crate.RESULTS)})
     results = archived_results(plan, staged.with_paths(lambda path: str(scratch / path)), screen, moves)
@@ -90,7 +88,7 @@ def _members(plan: Plan, screen: Screen, scratch: Path, day: str) -> Members:
         members |= texts.files
     elif plan.config.corpus:
         settings["corpus"]["path"] = [crate.CORPUS]
-    config, checksums = Config.of(settings), {name: _checksum(content) for name, content in members.items()}
+    config, checksums = Config.of(settings), {name: sha256(path) for name, path in members.items()}
     provenance = {key: recorded[key] for key in ("format", "seed", "versions", "checksum")} | {
         "config": config.model_dump(mode="json"),
         "inputs": {
@@ -109,7 +107,7 @@ def _members(plan: Plan, screen: Screen, scratch: Path, day: str) -> Members:
             name for task, files in held.items() if results.tasks[task].reads_text for name in files
         ),
     }
-    return members | _descriptions(config, provenance, manifest, checksums, day)
+    return members | _descriptions(config, provenance, manifest, checksums, day, scratch / "about")
 
 
 def _corpus_checksums(
@@ -121,40 +119,35 @@ def _corpus_checksums(
 
 
 def _descriptions(
-    config: Config, provenance: dict[str, Any], manifest: dict[str, Any], checksums: dict[str, str], day: str
+    config: Config, provenance: dict, manifest: dict, checksums: dict[str, str], day: str, folder: Path
 ) -> Members:
     """The files in which an archive describes itself. The config is written anew, so it has no comments."""
     versions, settings = provenance["versions"], config.model_dump(mode="json", exclude_defaults=True)
-    described: Members = {
-        f"{crate.RESULTS}/{layout.PROVENANCE}": json.dumps(provenance, indent=1).encode(),
-        crate.CONFIG: yaml.safe_dump(settings, allow_unicode=True, sort_keys=False).encode(),
-        crate.REQUIREMENTS: crate.requirements(versions).encode(),
-        crate.README: crate.instructions(versions, manifest["corpus_included"]).encode(),
+    texts = {
+        f"{crate.RESULTS}/{layout.PROVENANCE}": json.dumps(provenance, indent=1),
+        crate.CONFIG: yaml.safe_dump(settings, allow_unicode=True, sort_keys=False),
+        crate.REQUIREMENTS: crate.requirements(versions),
+        crate.README: crate.instructions(versions, manifest["corpus_included"]),
     }
-    checksums = dict(
-        sorted((checksums | {name: _checksum(data) for name, data in described.items()}).items())
-    )
-    return described | {
-        crate.MANIFEST: json.dumps(manifest | {"sha256": checksums}, indent=1).encode(),
-        "ro-crate-metadata.json": json.dumps(
-            crate.ro_crate(config, checksums, versions, day), indent=1
-        ).encode(),
-    }
+    own = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
+    checksums = dict(sorted((checksums | own).items()))
+    texts[crate.MANIFEST] = json.dumps(manifest | {"sha256": checksums}, indent=1)
+    texts["ro-crate-metadata.json"] = json.dumps(crate.ro_crate(config, checksums, versions, day), indent=1)
+    return {name: _saved(folder / name, text.encode()) for name, text in texts.items()}
 
 
-def _checksum(content: Path | bytes) -> str:
-    return sha256(content) if isinstance(content, Path) else hashlib.sha256(content).hexdigest()
+def _saved(path: Path, content: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
 
 
 def _write_zip(target: Path, members: Members) -> None:
     with atomic(target) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.comment = layout.ARCHIVE_MARK
-        for name, content in sorted(members.items()):
+        for name, path in sorted(members.items()):
             entry = zipfile.ZipInfo(name)  # dated 1980, whenever it is made
             entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
-            if isinstance(content, bytes):
-                archive.writestr(entry, content)
-                continue
-            entry.file_size = content.stat().st_size
-            with content.open("rb") as source, archive.open(entry, "w") as sink:
+            entry.file_size = path.stat().st_size
+            with path.open("rb") as source, archive.open(entry, "w") as sink:
                 shutil.copyfileobj(source, sink)

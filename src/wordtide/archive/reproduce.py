@@ -179,11 +179,6 @@ def _start_from_counts(config: Config, manifest: Manifest, results: list[str]) -
         (REPRODUCED / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ARCHIVED / crate.RESULTS / name, REPRODUCED / name)
     counts = store.Counts(REPRODUCED / layout.COUNTS)
-    by_period, (frequencies, vocabulary, periods) = (
-        counts.pooled_again(),
-        (REPRODUCED / name for name in SUMS),
-    )
-    store.save_frequencies(frequencies, counts.tokens, counts.documents, by_period)
-    store.save_vocabulary(vocabulary, counts.tokens, by_period)
-    write_csv(periods, period_table(counts.documents))
+    store.save_sums(REPRODUCED / layout.COUNTS, counts.tokens, counts.documents, counts.pooled_again())
+    write_csv(REPRODUCED / layout.COUNTS / "periods.csv", period_table(counts.documents))
     return [name for name in given if name not in SUMS and not name.endswith(IMAGES)]

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.finding.archives import DAMAGE, Entry, damaged, entries
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix, why_not_read
 from wordtide.corpus.model import Document, DocumentColumns, Skipped, Source
 from wordtide.phrasing import plural
-
-if TYPE_CHECKING:
-    from wordtide.config.corpus import CorpusSettings
 
 Read = Iterator[Document | DocumentColumns | Skipped]
 

@@ -42,10 +42,11 @@ def save_by_document(path: Path, blocks: Iterable[Block], documents: Documents) 
             writer.write_batch(pa.RecordBatch.from_arrays([tokens, rows, counts], schema=schema))
 
 
-def save_frequencies(
-    path: Path, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
-) -> None:
-    """Counts are pooled within a period before they are divided: the maximum-likelihood estimate."""
+def save_sums(folder: Path, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array) -> None:
+    """Saves the frequencies; and the vocabulary, with each token's count and the number of periods that have it.
+
+    Counts are pooled within a period before they are divided: the maximum-likelihood estimate.
+    """
     token = np.repeat(np.arange(len(tokens), dtype=np.int32), np.diff(by_period.indptr))
     period = by_period.indices.astype(np.int32)
     columns = {
@@ -56,13 +57,9 @@ def save_frequencies(
     }
     # Without Arrow's schema, readers get plain text columns and not categories.
     options = {"store_schema": False, "write_statistics": False, "row_group_size": 1 << 26}
-    pq.write_table(arrow.table(columns), path, use_dictionary=["token", "period"], **options)
-
-
-def save_vocabulary(path: Path, tokens: Sequence[str], by_period: sparse.csr_array) -> None:
-    """Saves each token's count, and the number of periods that have it."""
+    pq.write_table(arrow.table(columns), folder / FREQUENCIES, use_dictionary=["token", "period"], **options)
     count, periods = by_period.sum(axis=1), np.diff(by_period.indptr).astype(np.int64)
-    pq.write_table(arrow.table({"token": tokens, "count": count, "periods": periods}), path)
+    pq.write_table(arrow.table({"token": tokens, "count": count, "periods": periods}), folder / VOCABULARY)
 
 
 class Counts:

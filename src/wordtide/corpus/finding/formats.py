@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from wordtide.corpus.finding.annotation import is_token_columns, tag_separator
 from wordtide.corpus.finding.archives import DAMAGE, Entry, entries
@@ -37,16 +36,12 @@ _SIGNS = {
 }
 
 
-class ChosenFormat(NamedTuple):
-    """A corpus's format, and which of its files are in it."""
+def choose_format(files: list[Source], given: str | None) -> tuple[str, list[str]]:
+    """The corpus's format, and the extensions of the files to read.
 
-    format: str
-    suffixes: list[str]  # of the files to read
-
-
-def choose_format(files: list[Source], given: str | None) -> ChosenFormat:
-    """Each extension votes with the square roots of its files' sizes, so that neither a metadata
-    table among short texts nor a few notes beside a large table can win."""
+    Each extension votes with the square roots of its files' sizes, so that neither a metadata table among short
+    texts nor a few notes beside a large table can win.
+    """
     weights, heads = _survey(files)
     formats = {ending: _format_of(ending, heads.get(ending, b"")) for ending in weights}
     votes: Counter[str] = Counter()
@@ -60,7 +55,7 @@ def choose_format(files: list[Source], given: str | None) -> ChosenFormat:
     suffixes += [ending for ending in SUFFIXES[chosen] if ending not in formats or not formats[ending]]
     if chosen == "zotero":
         suffixes += SUFFIXES["text"]
-    return ChosenFormat(chosen, sorted(set(suffixes)))
+    return chosen, sorted(set(suffixes))
 
 
 def _survey(files: list[Source]) -> tuple[Counter[str], dict[str, bytes]]:

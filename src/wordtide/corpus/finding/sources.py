@@ -1,14 +1,13 @@
 """Finds a corpus's files. This runs before every command, so it reads little and imports little."""
 
-from __future__ import annotations
-
 import glob
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
+from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.finding.filenames import (
     ARCHIVES,
     FORMAT_OF,
@@ -18,12 +17,9 @@ from wordtide.corpus.finding.filenames import (
     suffix,
     why_not_read,
 )
-from wordtide.corpus.finding.formats import ChosenFormat, choose_format
+from wordtide.corpus.finding.formats import choose_format
 from wordtide.corpus.model import Skipped, Source
 from wordtide.errors import UserError
-
-if TYPE_CHECKING:
-    from wordtide.config.corpus import CorpusSettings
 
 Ignore = Callable[[str], bool]
 
@@ -55,18 +51,18 @@ def find_sources(settings: CorpusSettings, ignore: Ignore) -> Inventory:
         raise UserError(f"corpus.path: there are no files in '{', '.join(settings.path)}'.")
 
     implied = "ngrams" if settings.totals else "table" if settings.text else None
-    choice = choose_format(list(walk.files.values()), settings.format or implied)
-    if choice.format == "zotero":
+    format, suffixes = choose_format(list(walk.files.values()), settings.format or implied)
+    if format == "zotero":
         _add_attachments(walk)
-    if choice.format == "ngrams":
+    if format == "ngrams":
         _add_totals(walk, settings.totals)
-    sources = list(_select(walk, choice, named=set(given)))
+    sources = _select(walk, format, suffixes, named=set(given))
     if not sources:
         raise UserError(
             f"corpus.path: no file in '{', '.join(settings.path)}' can be read. wordtide reads "
             f"{', '.join(FORMAT_OF)} and Google Books n-grams, also inside .gz, .zip and .tar files."
         )
-    return Inventory(choice.format, sources, sorted(walk.skipped))
+    return Inventory(format, sources, sorted(walk.skipped))
 
 
 def folder_of(path: str) -> str:
@@ -141,7 +137,7 @@ class _Walk:
         return id if id.isascii() else os.fsencode(id).decode(errors="backslashreplace")
 
 
-def _select(walk: _Walk, choice: ChosenFormat, named: set[str]) -> Iterator[Source]:
+def _select(walk: _Walk, format: str, suffixes: list[str], named: set[str]) -> list[Source]:
     """The files to read, in order of id. The others are added to `walk.skipped`."""
     wanted: dict[str, Source] = {}
     rank = {ending: place for place, ending in enumerate(FORMAT_OF)}
@@ -150,12 +146,12 @@ def _select(walk: _Walk, choice: ChosenFormat, named: set[str]) -> Iterator[Sour
             unpacked = file.path not in named and os.path.realpath(stem(file.path)) in walk.folders
             reason = "a copy of other files: it is unpacked beside itself" if unpacked else ""
             prefix = "" if named == {file.path} else f"{file.id}/"
-            suffixes = "|".join(choice.suffixes)
-            file = file._replace(stamp=f"{file.stamp}:{prefix}:{suffixes}", prefix=prefix, suffixes=suffixes)
+            members = "|".join(suffixes)
+            file = file._replace(stamp=f"{file.stamp}:{prefix}:{members}", prefix=prefix, suffixes=members)
             key = file.id
         else:
-            reason = "" if file.path in named else why_not_read(file.id, choice.format, choice.suffixes)
-            key = file.id if choice.format == "zotero" else stem(file.id)
+            reason = "" if file.path in named else why_not_read(file.id, format, suffixes)
+            key = file.id if format == "zotero" else stem(file.id)
         if not reason and key in wanted:
             wanted[key], file = sorted(
                 [wanted[key], file], key=lambda file: rank.get(suffix(file.id), len(rank))
@@ -165,7 +161,7 @@ def _select(walk: _Walk, choice: ChosenFormat, named: set[str]) -> Iterator[Sour
             walk.skipped.add(Skipped(file.id, reason))
         else:
             wanted[key] = file
-    return iter(sorted(wanted.values()))
+    return sorted(wanted.values())
 
 
 def _add_attachments(walk: _Walk) -> None:

@@ -1,10 +1,8 @@
 """Counts the tokens of each document and period."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from scipy import sparse
 
 from wordtide import layout
 from wordtide.corpus.counts import store
@@ -51,11 +49,11 @@ def run(job: Job) -> None:
         job.finished(f"counts/{store.BY_DOCUMENT}", beside)
         documents, by_period = tally.result()
         counted = with_tokens(documents)
-        saved = beside.submit(save_by_period, job, tokens, counted, by_period)
+        saved = beside.submit(store.save_sums, job.staging / layout.COUNTS, tokens, counted, by_period)
         check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
         arrow.save_arrays(job.new(TOKEN_NUMBERS), numbers._asdict())
         write_json(job.new(TOKEN_SETTINGS), job.config.tokens.model_dump())
-        store.save_vocabulary(job.new(f"counts/{store.VOCABULARY}"), tokens, by_period)
+        job.save_table("counts/periods.csv", period_table(counted))
         save_documents(job.new(f"counts/{DOCUMENTS}"), documents)
         job.save_table("corpus/documents.csv", document_table(counted))
         saved.result()
@@ -65,14 +63,6 @@ def run(job: Job) -> None:
         + (f"from {first} to {last}." if first != last else f"all of {first}.")
     )
     _list_skipped(job, documents)
-
-
-def save_by_period(
-    job: Job, tokens: Sequence[str], documents: Documents, by_period: sparse.csr_array
-) -> None:
-    """Writes the frequencies and the periods, from counts that are tokens x periods."""
-    store.save_frequencies(job.new(f"counts/{store.FREQUENCIES}"), tokens, documents, by_period)
-    job.save_table("counts/periods.csv", period_table(documents))
 
 
 def _list_skipped(job: Job, documents: Documents) -> None:
