@@ -1,6 +1,10 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.special import expit
+
+from benchmarks.calibration.rates import CONSTANT, VARIABLE, outcomes
 
 TIME = np.tile(np.arange(1800, 2000, 10), 2)
 CONTEXT = np.repeat(["early", "late"], 20)
@@ -21,7 +25,8 @@ def test_a_constant_rate_and_its_lag(contexts, row):
     assert row(section, "rates", form="new").verdict == "constant rate"
     pair = row(section, "context_pairs", context="late", compared_with="early")
     assert 55 < pair.lag_low < 60 < pair.lag_high < 65 and pair.low < 0 < pair.high
-    assert any("reaches “late”" in f.text and "Production bias alone" in f.text for f in section.findings)
+    assert any("Production bias alone" in f.text for f in section.findings)
+    assert any("“early” leads" in f.text and "reaches “late” 60" in f.text for f in section.findings)
 
 
 def test_a_variable_rate_and_its_difference(contexts, row):
@@ -53,6 +58,62 @@ def test_a_shift_between_contexts_is_pointed_out(contexts):
     late = np.linspace(100, 900, 20).astype(int)
     section = contexts(np.where(LATE, 0.8, 0.2), np.append(1000 - late, late))
     assert any(f.verdict == "caution" and "how often each context occurs" in f.text for f in section.findings)
+
+
+@pytest.mark.parametrize(
+    ("floor", "ceiling", "limits"), [(0, 0.6, "ceiling"), (0.2, 0.8, "ceiling and floor")]
+)
+def test_one_rate_within_limits(contexts, row, floor, ceiling, limits):
+    section = contexts(floor + (ceiling - floor) * expit(0.06 * (TIME - 1880 - 30 * LATE)))
+    assert row(section, "rates", form="new")[["verdict", "limits"]].tolist() == ["constant rate", limits]
+    lead = row(section, "leads", context="late")
+    assert 20 < lead.lag_low < 30 < lead.lag_high < 40
+    top = row(section, "estimates", model="constant_rate", parameter="ceiling", context="late")
+    assert top.estimate == pytest.approx(ceiling, abs=0.03)
+
+
+def test_a_lead_is_given_at_one_share_where_rates_differ(contexts, row):
+    section = contexts(expit(np.where(LATE, 0.06 * (TIME - 1920), 0.03 * (TIME - 1880))))
+    lead = row(section, "leads", context="late")
+    assert lead.share == 0.5 and 35 < lead.lag_low < 40 < lead.lag_high < 45
+    assert any("“early” leads" in f.text and "even the order, may differ" in f.text for f in section.findings)
+
+
+def test_no_lead_is_claimed_between_like_contexts(contexts):
+    assert any("no lead is shown" in f.text for f in contexts(expit(0.04 * (TIME - 1900))).findings)
+
+
+def test_the_span_before_a_turn_is_tested_and_named(contexts, row):
+    fading = np.exp(-np.maximum(TIME - 1930, 0) * LATE / 30)
+    section = contexts(expit(0.05 * (TIME - 1860 - 30 * LATE)) * fading)
+    rates = row(section, "rates", form="new")
+    assert rates.verdict == "constant rate" and rates.dates in ("1800–1910", "1800–1930")
+    assert any(
+        f"within {rates.dates} only" in f.text and "“late” (a rise and fall)" in f.text
+        for f in section.findings
+    )
+
+
+def test_a_table_takes_several_columns_as_its_context_and_adjusts_for_another(analyse_table, row, tmp_path):
+    lines = ["year,sex,rank,genre,old,new"]
+    for year, sex, rank, genre in product(range(1800, 2000, 20), "fm", ("high", "low"), (0, 1)):
+        tokens = 20 * (10 + (year - 1800 if genre else 2000 - year))  # the genre that favours `new` grows
+        new = round(
+            tokens * expit(0.02 * (year - 1900 - 25 * (sex == "m") - 10 * (rank == "low")) + 2 * genre - 1)
+        )
+        lines.append(f"{year},{sex},{rank},genre {genre},{tokens - new},{new}")
+    (tmp_path / "table.csv").write_text("\n".join(lines))
+    settings = {"time": "year", "counts": ["old", "new"], "context": ["sex", "rank"], "adjust": "genre"}
+    section = analyse_table(tmp_path / "table.csv", **settings)
+    slope = row(section, "estimates", model="constant_rate", parameter="slope").estimate
+    assert slope == pytest.approx(0.02, rel=0.02)
+    lags = section.table("leads").set_index("context")["lag"].round().to_dict()
+    assert lags == {"f / high": 0, "f / low": 10, "m / high": 25, "m / low": 35}
+
+
+def test_the_test_keeps_its_level_and_power_after_choosing_a_span():
+    case = "one of two contexts turns late"
+    assert outcomes(CONSTANT[case], 6)[1] <= 1 / 6 < 5 / 6 <= outcomes(VARIABLE[case], 6)[1]
 
 
 def test_three_forms_are_compared_choice_by_choice(analyse):

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 from wordtide.analyses.variants.section import variant_section
 from wordtide.analyses.variants.settings import VariantSettings
@@ -96,10 +97,11 @@ class Referee:
         context = re.search(r"in the context “(\w+)”", text)
         self.frame = frame[frame.context == context[1]] if context else frame
         sides = re.search(r"share of (“.*?”) (?:beside (“\w+”(?: \+ “\w+”)*)|among all)", text)
+        sides = sides or re.search(r"for (“\w+”) beside (“\w+”), .*later", text)
         self.newer = re.findall(r"\w+", sides[1]) if sides else forms
         self.envelope = self.newer + re.findall(r"\w+", sides[2]) if sides and sides[2] else forms
         self.frame = self.frame[self.frame[self.envelope].sum(axis=1) > 0]
-        self.course = []
+        self.course, self.original = [], text
 
     def strike(self, pattern, check=None):
         for found in re.finditer(pattern, self.text):
@@ -139,6 +141,28 @@ class Referee:
         sizes = self.frame.groupby("cluster")[self.forms].sum().sum(axis=1)
         return agrees(written, sizes.max() / sizes.sum())
 
+    def passes(self, written, context, date):
+        years = self.frame.year[self.frame.context == context]
+        return 0 < float(written) < 100 and years.min() <= float(date) <= years.max()
+
+    def lags(self, context, *numbers):
+        """A context that is said to be behind beyond doubt is so where the textbook model has it."""
+        lag, low, high = (float((n or "nan").replace(",", "")) for n in numbers)
+        leader = re.search(r"“(\w+)” leads", self.text)
+        if leader and "at one rate, reaches" in self.text and self.frame.stratum.nunique() == 1:
+            rows = self.frame[self.frame.context.isin([leader[1], context])]
+            if span := re.search(r"(\d+)–(\d+) only", self.original):
+                rows = rows[rows.year.between(*map(int, span.groups()))]
+            new, total = rows[self.newer].sum(axis=1), rows[self.envelope].sum(axis=1)
+            design = np.column_stack(
+                [rows.year * 0 + 1, rows.year - rows.year.mean(), rows.context == context]
+            )
+            _, slope, shift = (
+                sm.GLM(np.column_stack([new, total - new]), design, sm.families.Binomial()).fit().params
+            )
+            assert low <= -shift / slope <= high, self.original
+        return lag >= 0 and not (low > lag or high < lag) and not (leader and low <= 0)
+
     def leftovers(self):
         # Only a standardised share at its limit is written roughly, and with its interval.
         self.text = re.sub(r"about 100%", "99.95%", re.sub(r"about 0%", "0.05%", self.text))
@@ -158,6 +182,12 @@ class Referee:
         self.strike(r"all (\d+) forms", lambda n: int(n) == len(self.forms))
         self.strike(r"of (\d+) items?", lambda n: int(n) == self.everything["item"].nunique())
         self.strike(r"With only (\d+) periods", lambda n: 1 < int(n) <= self.frame.year.nunique())
+        self.strike(r"of the (\d+) contexts tested", lambda n: int(n) < self.frame.context.nunique())
+        self.strike(rf"pass {SHARE} for “(\w+)” (?:in|at F1) ([\d.]+)", self.passes)
+        self.strike(
+            rf"“(\w+)” ({NUMBER}) (?:years?|units? of F1)(?: \(95% CI (-?{NUMBER}) to ({NUMBER})\))? later",
+            self.lags,
+        )
         years = self.frame.year
         self.strike(
             r"(?:passes one half|is halfway)(?: to a supposed [\d.]+%)? (?:in|at F1) ([\d.]+)",
@@ -184,6 +214,21 @@ def test_every_number_in_a_finding_is_true_of_the_tokens(seed, tmp_path):
         assert not referee.leftovers(), finding.text
         if finding.verdict != "too little data" and re.search(r"shares? of", finding.text[:120]):
             assert referee.checked >= 2 or finding.verdict == "result"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_lead_is_true_of_the_tokens(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    years = np.tile(np.arange(1600, 1900, 20), 2)
+    late = np.arange(len(years)) >= len(years) // 2
+    share = 1 / (1 + np.exp(-(0.03 + 0.03 * late * (seed % 2)) * (years - 1700 - rng.uniform(20, 60) * late)))
+    share *= [1, 0.7, np.exp(-np.maximum(years - 1820, 0) * late / 40)][seed % 3]
+    new = rng.binomial(300, share)
+    frame = pd.DataFrame({"year": years, "context": np.where(late, "b", "a"), "old": 300 - new, "new": new})
+    frame = frame.assign(cluster="", item="", stratum="")
+    texts = [f.text for f in as_table(frame, ["old", "new"], ["context"], rng, tmp_path).findings]
+    assert any("“a” leads" in text for text in texts)
+    assert not [text for text in texts if Referee(text, frame, ["old", "new"]).leftovers()]
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ class ChoiceSetSettings(ChoiceTableSettings):
     """What makes a variant set's observations, which a grammar may read too."""
 
     forms: dict[str, OneOrMore[str]] | list[str] = []
-    context: str | None = None
+    context: OneOrMore[str] = []
+    adjust: OneOrMore[str] = []
     items: str | None = None
 
 

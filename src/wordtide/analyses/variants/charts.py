@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.interpolate import PchipInterpolator
 
 from wordtide.analyses.variants import figures as draw
+from wordtide.analyses.variants.fits.contexts import Comparison
 from wordtide.analyses.variants.fits.items import POOLED_FROM
 from wordtide.analyses.variants.fits.series import Series
 from wordtide.analyses.variants.fits.wording import CURVE_NAMES
@@ -20,6 +21,7 @@ from wordtide.stats.curves.counts import FormCounts
 from wordtide.stats.curves.fitting import Curve
 from wordtide.stats.curves.shapes import SMOOTH, Shape
 from wordtide.stats.curves.shares import observed_shares
+from wordtide.stats.curves.weights import weighed
 
 UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
@@ -99,6 +101,29 @@ def context_charts(data: VariantSet, parts: list[Series], name: str) -> list[Cha
         )
         charts.append(_minor(f"{name}_logit", caption, straight, draw.log_odds, axes))
     return charts
+
+
+def rates_chart(data: VariantSet, whole: Series, comparison: Comparison, name: str) -> Chart:
+    """The contexts and dates whose rates were compared, under the model that the findings quote."""
+    rates, names, is_constant = comparison
+    fit, model = (rates.constant.fit, "one rate") if is_constant else (rates.variable.fit, "separate rates")
+    parts = []
+    for at, context in enumerate(names):
+        sample = weighed(replace(fit.sample.rows(fit.sample.context == at).pooled(), weight=None, gain=None))
+        time = np.linspace(sample.times[0], sample.times[-1], 101)
+        curve = {"series": context, "curve": model, "time": time, "share": fit.shares(time, at)[:, 1]}
+        parts += [_observed(sample, {1: context}, alike=sample.likeness), pd.DataFrame(curve)]
+    frame, axes = (
+        pd.concat(parts, ignore_index=True),
+        _axes(data, data.sample, data.label(whole.choice.newer)),
+    )
+    caption = (
+        f"{_said(data, whole)}, in the contexts and span whose rates were compared, under S-curves with {model}. "
+        f"A lag is the distance between two curves along the time axis. {POINTS}{_pooling(data.sample, frame)}"
+    )
+    if len(names) > MOST_OVERLAID:
+        return _panels(name, caption, frame, axes)
+    return Chart(name, caption, frame, partial(draw.curves, frame=frame, labels=axes))
 
 
 def tree_charts(data: VariantSet, nodes: list[Series]) -> list[Chart]:

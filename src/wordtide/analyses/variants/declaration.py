@@ -18,6 +18,7 @@ QUERY_SETTINGS = {
     "where",
     "recode",
     "cluster",
+    "adjust",
 }
 OBSERVED = ["time", "period", "form", "context", "item", "cluster", "stratum", "count", "own_date"]
 HIT_COLUMNS = [

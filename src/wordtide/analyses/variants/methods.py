@@ -34,10 +34,9 @@ def methods(data: VariantSet, results: SectionDraft) -> list[str]:
         "Three or more forms were also fitted by a multinomial logit, and as nested binary choices.": (
             results.has("trees")
         ),
-        "A constant rate across contexts (Kroch 1989) was tested against separate rates where the logistic fitted, "
-        "and compared with a model of production bias (Kauhanen and Walkden 2018).": results.has(
-            "context_pairs"
-        ),
+        "A constant rate across contexts (Kroch 1989) was tested against separate rates in the largest set of "
+        "contexts and periods that S-curves fitted, with floors or ceilings where needed; a plain one was also "
+        "compared with a model of production bias (Kauhanen and Walkden 2018).": results.has("context_pairs"),
         "Each item had its own logistic, with the false discovery rate controlled (Benjamini and Hochberg 1995). "
         "In the pooled curve each item had its own intercept, and none outweighed the median item.": (
             results.has("items")

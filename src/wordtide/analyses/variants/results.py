@@ -59,14 +59,19 @@ TABLES = {
     ),
     "rates": Layout(
         "Constant rate against variable rate",
-        "form against contexts verdict p chi_squared df p_independent dispersion",
+        "form against contexts verdict p chi_squared df p_independent dispersion dates left_out limits",
         "p allows for clusters and overdispersion; p_independent is the textbook test, which does not. "
-        "Neither means anything where the logistic does not fit.",
+        "Both are for `dates`, without the contexts `left_out`, and mean nothing where no S-curve fits.",
     ),
     "context_pairs": Layout(
         "Differences between contexts",
         "form against context compared_with slope_difference low high p lag lag_low lag_high status",
         "The lag is how much later the change reaches `context`, if the rate is constant.",
+    ),
+    "leads": Layout(
+        "Who leads",
+        "form against context share date lag lag_low lag_high p",
+        "When each context's fitted curve passes `share`, and how long after the first context's.",
     ),
     "trees": Layout(
         "Possible trees",

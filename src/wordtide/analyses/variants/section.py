@@ -86,9 +86,11 @@ def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettin
 
 def _contexts(results: SectionDraft, data: VariantSet, whole: Series, chart: str) -> None:
     parts = [_record(results, follow(data, whole.choice, name)) for name in data.contexts]
-    add_rates(results, data, whole, parts)
+    comparison = add_rates(results, data, whole, parts)
     results.findings += [verdict_on(part, f"in the context {quoted(part.context)}, ") for part in parts]
     results.charts += charts.context_charts(data, parts, chart)
+    if comparison:
+        results.charts.append(charts.rates_chart(data, whole, comparison, f"{chart}_rates"))
 
 
 def _items(results: SectionDraft, data: VariantSet) -> None:

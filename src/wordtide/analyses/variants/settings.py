@@ -58,7 +58,8 @@ class VariantSettings(ChoiceSetSettings):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        refuse_repeats("forms", self.forms)
+        for key in ("forms", "context", "adjust"):
+            refuse_repeats(key, getattr(self, key))
         if self.table:
             self._check_table()
         else:
@@ -86,8 +87,8 @@ class VariantSettings(ChoiceSetSettings):
             raise ValueError("`forms` needs two or more competing forms")
         if self.tree is not None and not (self.forms or self.counts):
             raise ValueError("a `tree` needs `forms`, listed from oldest to newest")
-        for key in ("context", "items"):
-            if (column := getattr(self, key)) and column in (*self.counts, self.outcome):
+        for key, columns in {"context": self.context, "adjust": self.adjust, "items": [self.items]}.items():
+            for column in {*self.counts, self.outcome}.intersection(filter(None, columns)):
                 raise ValueError(f"the column '{column}' cannot both hold the forms and be `{key}`")
 
     def _check_queries(self) -> None:
@@ -135,7 +136,7 @@ class VariantSettings(ChoiceSetSettings):
 
     def named_columns(self) -> list[str | None]:
         """The columns of metadata that it reads."""
-        return [] if self.table else [self.cluster, self.context, *self.where, *self.recode]
+        return [] if self.table else [self.cluster, *self.context, *self.adjust, *self.where, *self.recode]
 
 
 def _leaves(tree: Any) -> list[str]:

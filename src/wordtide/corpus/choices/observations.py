@@ -1,5 +1,6 @@
 """A variant set's observations: the one kind of table that its curves and its grammars read."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -32,27 +33,27 @@ def from_table(
     settings: ChoiceSetSettings, time: TimeSettings | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
     """Columns time, period, form, context, item, cluster, stratum and count; and notes for the user."""
-    asked = [column for column in (settings.context, settings.items) if column]
+    asked = [column for column in (*settings.context, settings.items, *settings.adjust) if column]
     choices = read_choices(settings, list(settings.forms), asked, time)
     frame, notes = choices.frame, list(choices.notes)
-    contexts = choices.columns[settings.context] if settings.context else pd.Series("", frame.index)
+    contexts = combined([choices.columns[column] for column in settings.context], len(frame))
     periods, binned = _periods(choices, settings, notes)
     observations = pd.DataFrame(
         {
             "time": frame["time"],
             "period": periods,
             "form": frame["form"],
-            "context": pd.Categorical(contexts, categories=contexts.unique()),
+            "context": pd.Categorical(contexts, categories=pd.unique(contexts)),
             "item": choices.columns[settings.items] if settings.items else "",
             "cluster": frame["cluster"],
-            "stratum": "",
+            "stratum": combined([choices.columns[column] for column in settings.adjust], len(frame)),
             "count": frame["count"],
         }
     )
     if (
         settings.counts
         and not settings.cluster
-        and observations.duplicated(["time", "form", "context", "item"]).any()
+        and observations.duplicated(["time", "form", "context", "item", "stratum"]).any()
     ):
         notes.append(
             "Rows with the same time were added together. If a column says which text or speaker a row "
@@ -63,6 +64,11 @@ def from_table(
         notes.append("Every row adds up to about 100. If these are percentages, give the counts behind them.")
     observations.attrs = {PREDICTOR: "" if choices.in_years else settings.time[0], BINNED: binned}
     return observations, notes
+
+
+def combined(columns: Sequence[Iterable[str]], rows: int) -> np.ndarray:
+    """Each row's values in these columns as one, such as 'female / gentry'; or '' for all, if there are no columns."""
+    return np.array([" / ".join(cells) for cells in zip(*columns, strict=True)] or [""] * rows, object)
 
 
 def _periods(choices: ChoiceTable, settings: ChoiceSetSettings, notes: list[str]) -> tuple[np.ndarray, bool]:

@@ -1,46 +1,105 @@
 """Does a binary choice change at one rate in all contexts (Kroch 1989)?"""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from wordtide.stats.curves.counts import FormCounts
 from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors
 from wordtide.stats.curves.fitting import Curve, LogitModel, ShareModel, fit_curve, fit_finite
-from wordtide.stats.curves.models import STEEPEST
+from wordtide.stats.curves.models import NEAR, STEEPEST
 from wordtide.stats.curves.weights import weighed
 
 LONGEST_LAG = 2 * np.log(1 + np.sqrt(2))  # times 1 / |slope|, under production bias
+LIMITS = ("ceiling", "floor")
 
 
 @dataclass(frozen=True)
 class Rates:
-    """Parameters are in scaled time, and contexts are in the order of their codes."""
+    """Parameters are in scaled time, and contexts are in the order of their codes.
+
+    In both models, the slopes are followed by each context's ceiling and then its floor, if `limits` has those.
+    """
 
     constant: CurveErrors  # an intercept for each context, then the slope
     variable: CurveErrors  # an intercept for each context, then a slope for each
-    bias: CurveErrors  # intercept and slope, then a bias for each context
+    bias: CurveErrors | None  # intercept and slope, then a bias for each context. It has no limits
     dispersion: Dispersion  # of the differences in slope
+    contexts: int
+    limits: tuple[str, ...]
 
     @property
     def p(self) -> float:
         """Of a constant rate, against a rate for each context."""
         return self.dispersion.p(self.constant.fit, self.variable.fit)
 
+    def parameters(self, theta: np.ndarray) -> list[np.ndarray]:
+        """The intercept, slope, ceiling and floor of each context, in either model."""
+        return _parameters(theta, self.contexts, self.limits)
 
-def compare_rates(sample: FormCounts) -> Rates:
-    """For a sample of two forms whose contexts are numbered without gaps."""
-    sample = weighed(sample)
+    def passes(self, theta: np.ndarray, context: int, share: float) -> float:
+        """When a context's curve has this share."""
+        intercept, slope, ceiling, floor = (each[context] for each in self.parameters(theta))
+        return (logit((share - floor) / (ceiling - floor)) - intercept) / slope
+
+
+def compare_rates(sample: FormCounts, limits: Collection[str] = ()) -> Rates:
+    """For a sample of two forms whose contexts are numbered without gaps. Each context has its own `limits`."""
+    sample, limits = weighed(sample), tuple(limit for limit in LIMITS if limit in limits)
     contexts = int(sample.context.max()) + 1
     each = np.eye(contexts)
     constant = fit_finite(sample, LogitModel(lambda u, c: np.column_stack([each[c], u])))
-    variable = curve_errors(
-        fit_finite(sample, LogitModel(lambda u, c: np.hstack([each[c], each[c] * u[:, None]])))
-    )
-    differences = np.pad(np.diff(each, axis=0), ((0, 0), (contexts, 0)))
-    bias = curve_errors(_production_bias(constant))
-    return Rates(curve_errors(constant), variable, bias, variable.dispersion(differences))
+    separate = fit_finite(sample, LogitModel(lambda u, c: np.hstack([each[c], each[c] * u[:, None]])))
+    if limits:
+        constant, separate = _within_limits(constant, separate, limits)
+    variable = curve_errors(separate)
+    differences = np.pad(np.diff(each, axis=0), ((0, 0), (contexts, contexts * len(limits))))
+    bias = None if limits else curve_errors(_production_bias(constant))
+    return Rates(curve_errors(constant), variable, bias, variable.dispersion(differences), contexts, limits)
+
+
+def _parameters(theta: np.ndarray, contexts: int, limits: tuple[str, ...]) -> list[np.ndarray]:
+    end = len(theta) - contexts * len(limits)
+    levels = {"ceiling": np.ones(contexts), "floor": np.zeros(contexts)}
+    levels |= dict(zip(limits, theta[end:].reshape(-1, contexts), strict=True))
+    return [theta[:contexts], np.broadcast_to(theta[contexts:end], contexts), *levels.values()]
+
+
+def _within_limits(constant: Curve, variable: Curve, limits: tuple[str, ...]) -> tuple[Curve, Curve]:
+    """Both plain models refitted as floor + (ceiling - floor) * logistic, each from several starts."""
+    sample, contexts = constant.sample, len(constant.theta) - 1
+
+    def share(theta: np.ndarray, u: np.ndarray, context: np.ndarray) -> np.ndarray:
+        intercept, slope, ceiling, floor = (each[context] for each in _parameters(theta, contexts, limits))
+        return floor + (ceiling - floor) * expit(intercept + slope * u)
+
+    def best(*starts: np.ndarray) -> Curve:
+        lines = len(starts[0]) - contexts * len(limits)
+        low = [*[-STEEPEST] * lines, *np.repeat([NEAR * (limit == "ceiling") for limit in limits], contexts)]
+        high = [
+            *[STEEPEST] * lines,
+            *np.repeat([1 - NEAR * (limit == "floor") for limit in limits], contexts),
+        ]
+        model = ShareModel(share, tuple(low), tuple(high))
+        fits = (fit_curve(sample, model, start.clip(low, high)) for start in starts)
+        return max(fits, key=lambda fit: fit.loglik)
+
+    # One start has no limits. The other runs twice as steeply between those that the plain curves reach.
+    ends = np.array([variable.shares(sample.times[[0, -1]], at)[:, 1] for at in range(contexts)])
+    reached = {"ceiling": 0.9 * ends.max(axis=1), "floor": 0.9 * ends.min(axis=1)}
+    none = np.repeat([float(limit == "ceiling") for limit in limits], contexts)
+    some = np.concatenate([reached[limit] for limit in limits])
+    middle = logit(ends.mean(axis=1))
+    steeper = np.append(2 * (constant.theta[:-1] - middle), 2 * constant.theta[-1])
+    one = best(np.append(constant.theta, none), np.append(steeper, some))
+    nested = np.insert(one.theta, contexts, np.full(contexts - 1, one.theta[contexts]))
+    several = best(nested, np.append(variable.theta, none))
+    intercepts, slopes, levels = np.split(several.theta, [contexts, 2 * contexts])
+    if slopes.all():  # and back, in case the one rate stopped at a lower peak
+        one = best(one.theta, np.concatenate([intercepts * slopes.mean() / slopes, [slopes.mean()], levels]))
+    return one, several
 
 
 def _production_bias(constant: Curve) -> Curve:

@@ -61,6 +61,15 @@ class Shape:
         """Whether the course has two legs or more."""
         return len(self.course.stretches) > 2
 
+    @property
+    def sigmoid(self) -> str:
+        """The S-curve with just those limits that improve it."""
+        sigmoid = "logistic"
+        if "logistic_ceiling" in self.fits and not self.logistic.fit.separated:
+            for richer in (self.best(("logistic_ceiling", "logistic_floor")), "logistic_floor_ceiling"):
+                sigmoid = richer if self.improves(richer, sigmoid) else sigmoid
+        return sigmoid
+
     def lead(self, model: str, over: str) -> float:
         """By how much one model is ahead of another in QAIC."""
         return self.dispersion.qaic(self.fits[over]) - self.dispersion.qaic(self.fits[model])
@@ -182,10 +191,7 @@ def _one_way(shape: Shape) -> Shape:
     if shape.logistic.fit.separated:
         return _described(_sigmoid(shape, "logistic"))
 
-    sigmoid = "logistic"
-    for richer in (shape.best(("logistic_ceiling", "logistic_floor")), "logistic_floor_ceiling"):
-        sigmoid = richer if shape.improves(richer, sigmoid) else sigmoid
-    plain = shape.best(PLAIN)
+    sigmoid, plain = shape.sigmoid, shape.best(PLAIN)
     too_simple = all(shape.improves("spline", model) for model in (sigmoid, plain))
     rises = np.diff(shape.fits[sigmoid].shares(shape.sample.times[[0, -1]])[:, 1])[0]
     if too_simple or not (sloping or shape.improves(sigmoid, "flat")) or rises * course.legs[0] <= 0:

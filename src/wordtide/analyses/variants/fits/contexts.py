@@ -1,8 +1,8 @@
 """A binary choice in its contexts: one rate or several, the lags, and production bias."""
 
-from dataclasses import replace
 from itertools import combinations
 from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc
@@ -14,108 +14,141 @@ from wordtide.analyses.variants.fits.estimates import (
     model_row,
     sigmoid_parameters,
 )
+from wordtide.analyses.variants.fits.leads import find_leads, lead_sentences
 from wordtide.analyses.variants.fits.series import Series
-from wordtide.analyses.variants.fits.wording import CURVE_NAMES, interval
+from wordtide.analyses.variants.fits.wording import interval
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.phrasing import evidence, listing, number, quoted, signed
-from wordtide.section import Finding
-from wordtide.stats.curves.fitting import fit_curve, r_squared
+from wordtide.section import Finding, Verdict
+from wordtide.stats.curves.fitting import fit_curve
 from wordtide.stats.curves.models import FLAT
-from wordtide.stats.curves.rates import LONGEST_LAG, Rates, compare_rates
-from wordtide.stats.curves.shapes import CLEAR, SIGMOIDS, Shape
+from wordtide.stats.curves.rates import LONGEST_LAG, Rates
+from wordtide.stats.curves.shapes import CLEAR, Shape
+from wordtide.stats.curves.testable import RateTest, constant_rate_test, is_swamped, limits_needed
 from wordtide.stats.inference import Estimate
 
 MISFIT = "no verdict: the logistic does not fit"
+CONSTANT = "constant rate"
 
 
-def add_rates(results: SectionDraft, data: VariantSet, whole: Series, parts: list[Series]) -> None:
-    """`parts` has a series for each of the set's contexts."""
+class Comparison(NamedTuple):
+    """What the findings on rates rest on, for their figure."""
+
+    rates: Rates
+    names: list[str]  # of the contexts that were tested
+    is_constant: bool
+
+
+def add_rates(
+    results: SectionDraft, data: VariantSet, whole: Series, parts: list[Series]
+) -> Comparison | None:
+    """`parts` has a series for each of the set's contexts. Returns None if no S-curves could be compared."""
     key, choice = whole.key, whole.choice
-    shapes = {
-        part.context: part.shape for part in parts if part.shape and not part.shape.logistic.fit.separated
-    }
+    shapes = {at: p.shape for at, p in enumerate(parts) if p.shape and not p.shape.logistic.fit.separated}
     topic = f"for {data.said(choice.newer)} beside {data.said(choice.older)}, "
-    row = {"form": key["form"], "against": key["against"], "contexts": len(shapes)}
+    row: dict[str, Any] = {"form": key["form"], "against": key["against"], "contexts": len(shapes)}
     if len(shapes) < 2:
         status = "fewer than two contexts have a measurable slope"
         add_unfitted(results, {**key, "model": choice.prefix + "constant_rate"}, status)
         results.add("rates", {**row, "verdict": f"no verdict: {status}"})
         results.findings.append(Finding("too little data", f"{topic}rates cannot be compared: {status}."))
-        return
+        return None
 
-    codes = [data.contexts.index(name) for name in shapes]
-    sample = data.sample.rows(np.isin(data.sample.context, codes)).choice(choice.older, choice.newer)
-    rates = compare_rates(replace(sample, context=np.searchsorted(codes, sample.context)))
-    misfits = [name for name, shape in shapes.items() if _misfits(shape, rates)]
-    _add_models(results, data, whole, rates, list(shapes))
-    pairs = {pair: _compare(rates, *pair) for pair in combinations(range(len(shapes)), 2)}
-    names = list(shapes)
+    test = constant_rate_test(data.sample.choice(choice.older, choice.newer), shapes)
+    rates, names = test.rates, [data.contexts[code] for code in test.contexts]
+    dates = data.span(*rates.constant.fit.sample.times[[0, -1]])
+    _add_models(results, data, whole, rates, names)
+    pairs = {pair: _compare(rates, *pair) for pair in combinations(range(len(names)), 2)}
     for (first, second), (slopes, lag) in pairs.items():
         pair = {
             "context": names[second],
             "compared_with": names[first],
-            "status": MISFIT if misfits else "ok",
+            "status": "ok" if test.fits else MISFIT,
         }
         columns = ("slope_difference", "low", "high", "p", "lag", "lag_low", "lag_high")
         results.add("context_pairs", {**key, **pair, **dict(zip(columns, (*slopes, *lag[:3]), strict=True))})
 
-    if misfits:
-        verdict = MISFIT
-        where = listing(quoted(n) + _instead(shapes[n]) for n in misfits)
-        text = (
-            f"there is no verdict on whether the rate is constant, because a plain S-curve from 0% to 100% (the "
-            f"logistic) does not fit in {where}. A test of its slopes would mislead. "
-            "If the change is logistic for part of the time, test that part."
-        )
-        finding = Finding("caution", topic + text)
+    topic += f"{data.clock.within(dates)} only, " * (test.is_cut and test.fits)
+    if test.fits:
+        verdict, text = _verdict(data, test, names, pairs)
+        label: Verdict = "unclear" if verdict.startswith("no verdict") else "result"
+        results.findings.append(Finding(label, topic + text + _scope(data, test, shapes)))
     else:
-        verdict, text = _verdict(data, rates, names, pairs)
-        finding = Finding("unclear" if verdict.startswith("no verdict") else "result", topic + text)
-    results.findings.append(finding)
-    gain, df = max(0.0, 2 * (rates.variable.fit.loglik - rates.constant.fit.loglik)), len(shapes) - 1
-    test = {"p": rates.p, "chi_squared": gain, "df": df, "p_independent": chdtrc(df, gain)}
-    results.add("rates", {**row, "verdict": verdict, **test, "dispersion": rates.dispersion.factor})
+        verdict = MISFIT
+        text = (
+            "there is no verdict on whether the rate is constant, because no S-curve describes "
+            f"{_courses(data, shapes, _misfits(shapes)) or 'the contexts'}. A test of the slopes would mislead."
+        )
+        results.findings.append(Finding("caution", topic + text))
+    gain, df = test.chi_squared, len(names) - 1
+    row |= {"contexts": len(names), "verdict": verdict, "p": test.p, "dispersion": rates.dispersion.factor}
+    row |= {"chi_squared": gain, "df": df, "p_independent": chdtrc(df, gain), "dates": dates}
+    left_out = "; ".join(name for name in data.contexts if name not in names)
+    results.add("rates", row | {"left_out": left_out, "limits": " and ".join(rates.limits)})
 
-    within = _common_slope(rates)
-    if whole.shape and whole.shape.slope.p < 0.05 and abs(within.value) < abs(whole.shape.slope.value) / 2:
+    within, shape = _common_slope(rates), None if test.is_cut or left_out or rates.limits else whole.shape
+    if shape and shape.slope.p < 0.05 and abs(within.value) < abs(shape.slope.value) / 2:
         text = (
             "the change within contexts is less than half of that in the whole set, so much of that may be "
         )
         results.findings.append(Finding("caution", f"{topic}{text}a shift in how often each context occurs."))
+    if test.fits and (leads := find_leads(rates, verdict == CONSTANT)):
+        subject = topic + f"of the {len(names)} contexts tested, " * bool(left_out)
+        results.findings.append(Finding("result", subject + lead_sentences(leads, names, data)))
+        for at, date in leads.dates.items():
+            lag = dict(zip(("lag", "lag_low", "lag_high", "p"), leads.lags.get(at, [0.0]), strict=False))
+            share = 0.5 if np.isnan(leads.level) else leads.level
+            results.add("leads", {**key, "context": names[at], "share": share, "date": date, **lag})
+    return Comparison(rates, names, verdict == CONSTANT) if test.fits else None
 
 
-def _instead(shape: Shape) -> str:
-    """What a context's own finding says of it, in brackets, where that explains why the logistic does not fit."""
-    if shape.model in SIGMOIDS and shape.model != "logistic":
-        return f" (which needs {CURVE_NAMES[shape.model].removeprefix('logistic with ')})"
-    return f" (a {shape.name})" * shape.turns
+def _misfits(shapes: dict[int, Shape]) -> list[int]:
+    return [code for code, shape in shapes.items() if limits_needed(shape) is None or is_swamped(shape)]
 
 
-def _misfits(shape: Shape, rates: Rates) -> bool:
-    """Scatter that swamps a curve also blunts the test, so a rate that is not rejected then means nothing."""
-    swamped = shape.uneven and r_squared(shape.fits["logistic"], shape.fits["flat"]) < 0.5
-    return shape.misfit or (swamped and not rates.p < 0.05)
+def _courses(data: VariantSet, shapes: dict[int, Shape], codes: list[int]) -> str:
+    return listing(quoted(data.contexts[c]) + f" (a {shapes[c].name})" * shapes[c].turns for c in codes)
+
+
+def _scope(data: VariantSet, test: RateTest, shapes: dict[int, Shape]) -> str:
+    """Sentences on the limits that were allowed, and on what was left out, or ''."""
+    misfits, text = [code for code in _misfits(shapes) if test.is_cut or code not in test.contexts], ""
+    if test.rates.limits:
+        text += f" Each context has its own {listing(test.rates.limits)}, and a slope is that of the S within them."
+    if misfits:
+        text += f" Over the whole span no S-curve describes {_courses(data, shapes, misfits)}."
+    elif test.is_cut:
+        text += " Over the whole span the shares stray far more from S-curves."
+    if misfits or test.is_cut:
+        text += " The test takes the largest part of the data that was found to fit, and says nothing of the rest."
+    if test.noisy:
+        noisy = listing(quoted(data.contexts[code]) for code in test.noisy)
+        text += f" It gives less weight to {noisy}, where periods scatter most."
+    if left_out := [quoted(name) for code, name in enumerate(data.contexts) if code not in test.contexts]:
+        text += f" It leaves out {listing(left_out)}."
+    return text
 
 
 def _common_slope(rates: Rates) -> Estimate:
-    return rates.constant.estimate(lambda theta: theta[-1] / rates.constant.fit.sample.span)
+    return rates.constant.estimate(lambda theta: theta[rates.contexts] / rates.constant.fit.sample.span)
 
 
 def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]:
     """How much steeper the second context is, and how much later."""
-    span, contexts = rates.constant.fit.sample.span, len(rates.constant.fit.theta) - 1
+    span, contexts = rates.constant.fit.sample.span, rates.contexts
     slopes = rates.variable.estimate(lambda t: (t[contexts + second] - t[contexts + first]) / span)
     if not _common_slope(rates).p < 0.05:
         return slopes, Estimate(np.nan)
-    return slopes, rates.constant.estimate(lambda t: span * (t[first] - t[second]) / t[-1])
+    return slopes, rates.constant.estimate(lambda t: span * (t[first] - t[second]) / t[contexts])
 
 
 def _add_models(
     results: SectionDraft, data: VariantSet, whole: Series, rates: Rates, names: list[str]
 ) -> None:
     flat = fit_curve(rates.constant.fit.sample, FLAT)
-    fitted = {"constant_rate": rates.constant, "variable_rate": rates.variable, "production_bias": rates.bias}
+    fitted = {"constant_rate": rates.constant, "variable_rate": rates.variable}
+    fitted |= {"production_bias": rates.bias} if rates.bias else {}
     keys = {model: {**whole.key, "model": whole.choice.prefix + model} for model in fitted}
     for model, curve in fitted.items():
         results.add(
@@ -129,26 +162,43 @@ def _add_models(
         )
 
     add("constant_rate", WHOLE, 0, len(names), "slope", "odds_ratio", "time_10_to_90")
-    add("production_bias", WHOLE, 0, 1, "slope", "midpoint")
+    if rates.bias:
+        add("production_bias", WHOLE, 0, 1, "slope", "midpoint")
     for at, name in enumerate(names):
         add("constant_rate", name, at, len(names), "midpoint")
         add("variable_rate", name, at, len(names) + at, "slope", "midpoint")
-        bias = bounded(rates.bias, itemgetter(2 + at), least=-1)
-        add_estimates(results, keys["production_bias"] | {"context": name}, {"bias": bias})
+        for model, curve in fitted.items():
+            if model == "production_bias":
+                own = {"bias": bounded(curve, itemgetter(2 + at), least=-1)}
+            else:
+                places = {
+                    limit: at + (n - len(rates.limits)) * len(names) for n, limit in enumerate(rates.limits)
+                }
+                own = {limit: bounded(curve, itemgetter(place)) for limit, place in places.items()}
+            add_estimates(results, keys[model] | {"context": name}, own)
 
 
 def _verdict(
-    data: VariantSet, rates: Rates, names: list[str], pairs: dict[tuple[int, int], tuple[Estimate, Estimate]]
+    data: VariantSet,
+    test: RateTest,
+    names: list[str],
+    pairs: dict[tuple[int, int], tuple[Estimate, Estimate]],
 ) -> tuple[str, str]:
+    rates, p = test.rates, test.p
     common, unit = _common_slope(rates), f"log odds per {data.clock.unit}"
-    if np.isnan(rates.p):
+    if np.isnan(p):
         return "no verdict: too few periods", "there are too few periods to compare rates."
-    if rates.p < 0.05:
+    if p < 0.05:
         (first, second), (slopes, _) = min(pairs.items(), key=lambda pair: pair[1][0].p)
         return "variable rate", (
-            f"the rate of change differs between contexts ({evidence(rates.p)}). The clearest difference is the "
+            f"the rate of change differs between contexts ({evidence(p)}). The clearest difference is the "
             f"slope in {quoted(names[second])} less that in {quoted(names[first])}: "
             f"{signed(slopes.value)} {unit}{interval(slopes)}."
+        )
+    if rates.p < 0.05:
+        return "no verdict: depends on the span", (
+            f"there is no verdict on whether the rate is constant: the rates differ ({evidence(rates.p)}), but not "
+            f"if the span is cut a step shorter ({evidence(p)})."
         )
     if not common.p < 0.05:
         return "no verdict: no change", (
@@ -166,22 +216,17 @@ def _verdict(
         f"the data agree with a constant rate in {listing(map(quoted, names))} ({evidence(rates.p)} against "
         f"separate rates): {rate}. This does not prove the rates equal: two could differ by up to {number(widest, 2)}."
     )
-    (first, second), (_, lag) = max(pairs.items(), key=lambda pair: abs(pair[1][1].value))
-    if lag.value < 0:
-        first, second, lag = second, first, Estimate(-lag.value, -lag.high, -lag.low, lag.p)
-    if lag.p < 0.05:
-        text += f" The fitted change reaches {quoted(names[second])} {data.clock.length(lag.value, lag)}"
-        text += f" after {quoted(names[first])}."
-    else:
-        text += " No lag between contexts is shown."
-    return "constant rate", text + _production_bias(data, rates, lag, common)
+    lag = max((lag for _, lag in pairs.values()), key=lambda lag: abs(lag.value))
+    return CONSTANT, text + _production_bias(data, rates, lag, common)
 
 
 def _production_bias(data: VariantSet, rates: Rates, lag: Estimate, common: Estimate) -> str:
+    if not rates.bias:
+        return ""
     limit = LONGEST_LAG / abs(common.value)
     lead = rates.dispersion.qaic(rates.constant.fit) - rates.dispersion.qaic(rates.bias.fit)
     if lead > CLEAR:
         return " One curve with a production bias for each context fits better still."
-    if lag.low > limit:
+    if max(lag.low, -lag.high) > limit:
         return f" Production bias alone allows a lag of about {data.clock.length(limit)} at most."
     return ""

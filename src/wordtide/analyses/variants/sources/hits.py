@@ -10,7 +10,7 @@ from wordtide.analyses.variants.declaration import OBSERVED
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.forms import FormHits
 from wordtide.config.corpus import CorpusSettings
-from wordtide.corpus.choices.observations import OWN_DATE
+from wordtide.corpus.choices.observations import OWN_DATE, combined
 from wordtide.corpus.choices.times import middle_of
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
@@ -102,8 +102,8 @@ def observe(
         return cells[taken]
 
     wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
-    cluster = settings.cluster or corpus.cluster
-    for name in filter(None, [settings.context, cluster, *corpus.adjust]):
+    cluster, adjust = settings.cluster or corpus.cluster, settings.adjust or corpus.adjust
+    for name in filter(None, [*settings.context, cluster, *adjust]):
         name = find_name(name, sources, COLUMNS)
         sources[name] = np.array(merged(name, sources[name][0].tolist(), (), notes), object), sources[name][1]
     clusters = _objects(arrow.take(documents.id, origin).array)
@@ -119,10 +119,12 @@ def observe(
             "time": _times(documents, document),
             "period": np.array(documents.periods.label, object)[period],
             "form": rows["form"],
-            "context": _levels(column(settings.context)) if settings.context else rows["set_context"],
+            "context": _levels(list(map(column, settings.context)))
+            if settings.context
+            else rows["set_context"],
             "item": rows["set_item"],
             "cluster": clusters,
-            "stratum": [" / ".join(cells) for cells in zip(*map(column, corpus.adjust), strict=True)] or "",
+            "stratum": combined(list(map(column, adjust)), len(rows)),
             "count": rows["set_count"],
             OWN_DATE: _objects(arrow.take(documents.date, document).array),
             **{METADATA + name if name in OBSERVED else name: column(name) for name in sources},
@@ -148,5 +150,7 @@ def _objects(cells: pa.Array) -> np.ndarray:
     return encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices]
 
 
-def _levels(values: np.ndarray) -> pd.Categorical:
+def _levels(columns: list[np.ndarray]) -> pd.Categorical:
+    """A hit that lacks a value in any of the columns is in no context."""
+    values = np.where((np.array(columns) != "").all(axis=0), combined(columns, len(columns[0])), "")
     return pd.Categorical(values, [*sorted(set(values) - {""}), ""])

@@ -13,7 +13,7 @@ from wordtide.files.tables import Table, read_table
 def needed_table(config: Config, settings: VariantSettings, path: str) -> Table:
     """The set's table, its list of items or its coded file, whichever is at `path`, cut to what is used."""
     if settings.table:
-        return needed_choices(settings, [settings.context, settings.items])
+        return needed_choices(settings, [*settings.context, settings.items, *settings.adjust])
     if path != settings.coded:
         return read_table(path, ["item", *settings.forms]).only(["item", *settings.forms])
     name = next(name for name, other in config.variants.items() if other is settings)

@@ -1,0 +1,78 @@
+"""Which context leads a change, and by how long."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.analyses.variants.variant_set import VariantSet
+from wordtide.phrasing import listing, percent, quoted
+from wordtide.stats.curves.rates import Rates
+from wordtide.stats.inference import Estimate
+
+# The shares at which contexts may be compared, in order of preference.
+LEVELS = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.05, 0.95, 0.02, 0.98, 0.01, 0.99]
+
+
+class Leads(NamedTuple):
+    """Contexts go by their places among those that were tested."""
+
+    is_constant: bool  # which model they come from
+    level: float  # the share that the dates are for; NaN where the lags are the same at every share
+    dates: dict[int, float]  # in order
+    lags: dict[int, Estimate]  # behind the first
+    past: list[int]  # contexts that are beyond the level throughout, in the direction of the change
+    short: list[int]  # and those that never reach it
+
+
+def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
+    """From the model that the verdict rests on. None unless two contexts are shown to change in one direction."""
+    curve, places = rates.constant if is_constant else rates.variable, range(rates.contexts)
+    fit, sample = curve.fit, curve.fit.sample
+    slopes = [curve.estimate(lambda theta, at=at: rates.parameters(theta)[1][at]) for at in places]  # type: ignore[misc]
+    ways = np.array([np.sign(slope.value) * (slope.p < 0.05) for slope in slopes])
+    way = 1 if ways.sum() >= 0 else -1
+    if np.sum(ways == way) < 2:
+        return None
+    level, timed, past, short = np.nan, list(places), [], []
+    if rates.limits or not is_constant:
+        times = [sample.time[sample.context == at] for at in places]
+        ends = np.array([fit.shares(np.array([t.min(), t.max()]), at)[:, 1] for at, t in enumerate(times)])
+        passing = {share: (ways == way) & (np.prod(ends - share, axis=1) < 0) for share in LEVELS}
+        level = max(passing, key=lambda share: passing[share].sum())
+        timed, beyond = np.flatnonzero(passing[level]).tolist(), way * (ends - level)
+        past, short = (np.flatnonzero((side * beyond > 0).all(axis=1)).tolist() for side in (1, -1))
+    share = 0.5 if np.isnan(level) else level
+
+    def date(theta: np.ndarray, at: int) -> float:
+        return sample.times[0] + sample.span * rates.passes(theta, at, share)
+
+    dates = dict(sorted(((at, date(fit.theta, at)) for at in timed), key=lambda entry: entry[1]))
+    first, *rest = list(dates) or [0]
+    lags = {at: curve.estimate(lambda theta, at=at: date(theta, at) - date(theta, first)) for at in rest}  # type: ignore[misc]
+    return Leads(is_constant, level, dates, lags, past, short)
+
+
+def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
+    """`names` are those of the contexts that were tested."""
+    clock, said = data.clock, [quoted(name) for name in names]
+    if not leads.lags:
+        return "no lead can be measured, since no two contexts' fitted curves pass the same share within the data."
+    first, (second, nearest) = next(iter(leads.dates)), next(iter(leads.lags.items()))
+    among = " among those that can be timed" * (len(leads.dates) + len(leads.short) < len(names))
+    opening = (
+        f"{said[first]} leads{among}."
+        if nearest.p < 0.05
+        else f"no lead is shown between {said[first]} and {said[second]}."
+    )
+    later = listing(f"{said[at]} {clock.length(lag.value, lag)} later" for at, lag in leads.lags.items())
+    model = "at one rate" if leads.is_constant else "with a rate for each context"
+    if np.isnan(leads.level):
+        return f"{opening} The change, fitted {model}, reaches {later} than {said[first]}."
+    level, when = percent(leads.level).replace(".0%", "%"), clock.at(clock.value(leads.dates[first]))
+    text = f"{opening} The curves, fitted {model}, pass {level} for {said[first]} {when}, and for {later}."
+    for places, state in ((leads.past, f"past {level}"), (leads.short, f"short of {level}")):
+        if places:
+            text += f" The fitted share of {listing(said[at] for at in places)} is {state} throughout."
+    if rest := [said[at] for at in range(len(said)) if at not in (*leads.dates, *leads.past, *leads.short)]:
+        text += f" No change in that direction is shown for {listing(rest)}."
+    return f"{text} At other shares the lags, and even the order, may differ."
