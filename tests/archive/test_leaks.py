@@ -135,11 +135,16 @@ def test_a_default_archive_lets_nothing_out_and_still_reproduces(workspace, drif
             "table": table | {"context": "frame", "cluster": "speaker"},
         },
         "grammars": {"tableaux": {"tableaux": "tableaux.txt"}},
+        "trends": {"concepts": {"wide": {"queries": ["that * * * * * plums", "see"]}}},
     }
-    hits = workspace.perform(settings, "hits").table("variants/future/hits")
-    hits = hits.assign(keep=["no", *["yes"] * (len(hits) - 1)], why=marked("coded"), brief="quagga note ate")
-    workbook("coded.xlsx", hits)
-    settings["variants"]["future"]["coded"] = "coded.xlsx"
+    study = workspace.perform(settings, "hits", "terms")
+    for folder, entry in [
+        ("variants/future", settings["variants"]["future"]),
+        ("trends/terms/wide", settings["trends"]["concepts"]["wide"]),
+    ]:
+        hits, entry["coded"] = study.table(f"{folder}/hits"), f"{Path(folder).name}.xlsx"
+        keep = ["no", *["yes"] * (len(hits) - 1)]
+        workbook(entry["coded"], hits.assign(keep=keep, why=marked("coded"), brief="quagga note ate"))
     workspace.perform(f"# {marked('config')}\n{json.dumps(settings)}")
     own = {path: path.read_bytes() for path in workspace.results.rglob("*") if path.is_file()}
     report = readable("report.html", own[workspace.results / "report.html"])
@@ -197,7 +202,7 @@ def test_an_included_corpus_is_only_the_studys_documents(workspace, write, diffe
     rows += [("closed", 1903, marked("where"), marked("row")), ("open", 1950, marked("time"), "")]
     rows = pd.DataFrame(rows, columns=["genre", "year", "text", "remark"])
     corpus = write(workspace, rows) | {"where": {"genre": {"not": "closed"}}}
-    workspace.perform({"corpus": corpus, "time": {"to": 1910}})
+    workspace.perform({"corpus": corpus, "time": {"to": 1910}, "trends": {"terms": ["see"]}})
     pack("study.yaml", Path("study.zip"), True)
     assert set(leaks("study.zip")) <= {"kept"}
     with zipfile.ZipFile("study.zip") as archive:

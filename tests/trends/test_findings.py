@@ -2,13 +2,12 @@
 with wordtide's. Each check strikes out what it has accounted for, and no digit may be left."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from scipy.stats import false_discovery_control
 
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.analyses.trends.sections.results import Results
@@ -267,18 +266,6 @@ class Audit:
             "“([a-z ]+)” #%",
             lambda word, n: agrees(n, 100 * study.counts[word].sum() / study.counts["both"].sum()),
         )
-        self.strike(
-            r"(risen|fallen) on the whole \(term_q ([=<]) #, among the # terms alone\)",
-            lambda way, sign, n, k: (
-                is_evidence(
-                    sign,
-                    n,
-                    false_discovery_control(p := study.table["p"].dropna())[list(p.index).index(self.word)],
-                )
-                and agrees(k, len(p))
-                and (way == "risen") == (study.table["slope"][self.word] > 0)
-            ),
-        )
         if "fitted slope" in self.text and self.word:
             q = study.results.differences.set_index("token")["q"][self.word]
             self.strike(r"\bq ([=<]) #", lambda sign, n: is_evidence(sign, n, q))
@@ -405,6 +392,29 @@ def test_every_number_in_a_finding_is_true_of_the_counts(seed):
         if section.title in study.counts:
             is_steady = study.table["verdict"][section.title] == "steady"
             assert (section.findings[0].verdict == "no change") == is_steady
+
+
+def test_a_trend_among_the_terms_alone_is_worded_as_conditional():
+    study, width = draw(1)
+    analyse(study, width)
+    terms, scanned = ["decline common", "level common"], study.results.scanned["trends"].copy()
+    scanned["p"] = scanned["mix_p"] = np.where(scanned["token"] == terms[0], 0.01, 0.6)
+    results = replace(study.results, scanned={"trends": scanned}, terms=terms)
+    table = results.table.set_index("token")
+    assert table["term_q"].dropna().sort_index().tolist() == pytest.approx([0.02, 0.6])
+    assert (
+        table["q"][terms[0]] == pytest.approx(0.01 * scanned["p"].count()) and table["trend"][terms[0]] == ""
+    )
+    said = [
+        f.text
+        for section in term_sections(results, {}).values()
+        for f in section.findings
+        if "term_q" in f.text
+    ]
+    assert said == [
+        "“decline common” fell on the whole (term_q = 0.02, among the 2 terms alone), but that holds only if the "
+        "terms were chosen before the data were seen."
+    ]
 
 
 def test_the_audit_notices_any_changed_number():

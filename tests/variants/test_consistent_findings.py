@@ -29,11 +29,11 @@ def test_a_form_with_an_s_curve_is_not_said_to_have_none(analyse):
     assert "“b”" in excuse and "“a”" not in excuse
 
 
-def test_a_context_with_a_floor_is_told_why_its_rate_is_not_tested(analyse):
+def test_a_context_with_a_floor_has_its_rate_tested_within_it(analyse):
     years = np.tile(YEARS, 2)
     share = np.repeat([0, 0.5], 20) + np.repeat([1, 0.5], 20) * expit(0.08 * (years - 1900))
     section = analyse(years, draw(share, 1000), context=np.repeat(["plain", "raised"], 20))
-    assert "from 0% to 100% (the logistic) does not fit in “raised” (which needs a floor)" in said(section)
+    assert "agree with a constant rate" in said(section) and "has its own floor" in said(section)
 
 
 def test_an_s_curve_is_not_shown_where_a_plain_curve_fits_as_well(analyse):

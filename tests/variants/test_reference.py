@@ -37,11 +37,11 @@ def test_one_slope_for_three_types(do, row):
 
 def test_overdispersion_does_not_hide_the_fall_in_declaratives(do, row):
     section = do()
-    assert row(section, "rates", verdict="no verdict: the logistic does not fit").p == pytest.approx(
-        0.65, abs=0.005
-    )
+    assert row(section, "rates", verdict="constant rate").dates == "1390–1575"
+    assert section.table("leads")["context"].tolist() == ["negquest", "affquest", "negdecl", "affdecl"]
     assert row(section, "verdicts", context="affdecl")["shape"] == "rise and fall"
-    assert not any("agree with a constant rate" in finding.text for finding in section.findings)
+    (agreeing,) = (finding.text for finding in section.findings if "agree with a constant" in finding.text)
+    assert "within 1390–1575 only" in agreeing and "“affdecl” (a rise and fall)" in agreeing
 
 
 def test_multinomial_logit_of_negation(analyse_table, real_table, row):

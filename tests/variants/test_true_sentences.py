@@ -31,7 +31,6 @@ STATISTICS = [
     rf"{NUMBER} log odds per (year|unit of F1)( \(95% CI {NUMBER} to {NUMBER}\))?",
     rf"(by up to|lag of about) {NUMBER}",
     r"with \d+ bins|(\d+|none) of \d+ binnings|\d+ possible trees|[\d.,]+ behind in QAIC|1\.5-fold|and \d+ more",
-    r"a plain S-curve from 0% to 100%",
     r"\d+ had enough variation|in \d+ \(“",
 ]
 

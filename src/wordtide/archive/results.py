@@ -64,7 +64,7 @@ def held_files(plan: Plan, task: Task, with_text: bool) -> list[str]:
         name
         for name in Ledger.of(plan.output, task.id).files
         if is_declared_free(task, name)
-        or screening_of(task, name)
+        or ((rule := screening_of(task, name)) and not rule.needs_corpus)
         or (with_text and not name.startswith(layout.PRIVATE))
     ]
 

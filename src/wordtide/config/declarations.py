@@ -21,6 +21,7 @@ class Screened(NamedTuple):
     text: Sequence[str] = ()  # columns that are held, as they are, only beside the corpus
     sorted_by: Sequence[str] = ()  # where rows in the order of the text could spell it out
     left_out: bool = False  # it lists what is not in the study, which the corpus's inclusion does not cover
+    needs_corpus: bool = False  # the table is held only beside the corpus
 
 
 @dataclass(frozen=True)

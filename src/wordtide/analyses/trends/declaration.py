@@ -16,6 +16,7 @@ MAKEUP_COLUMNS = {
     "parts": ["term", "role", "part", "period", "count"],
     "uses": ["term", "document", "type", "count"],
 }
+HIT_COLUMNS = ["hit", "id", "date", "form", "keep", "set_form", "set_count"]
 
 
 def _tasks(config: Config) -> Iterator[Task]:
@@ -30,7 +31,10 @@ def _tasks(config: Config) -> Iterator[Task]:
         files=trends.coded_files(),
         reads_text=True,
         free_of_text=[TERMS],
-        screened=[Screened(MAKEUP.format(kind), columns) for kind, columns in MAKEUP_COLUMNS.items()],
+        screened=[
+            *(Screened(MAKEUP.format(kind), columns) for kind, columns in MAKEUP_COLUMNS.items()),
+            Screened("trends/terms/*/hits.csv", HIT_COLUMNS, ["left", "match", "right"], needs_corpus=True),
+        ],
     )
     yield Task(
         "scan",
@@ -65,7 +69,7 @@ def _check(config: Config) -> None:
     from wordtide.corpus.queries.syntax import is_context, parse, parse_context
     from wordtide.corpus.tokens.tokenizers import Tokenizer
 
-    typed = [("trends.terms", config.trends.terms, [])]
+    typed = [("trends.terms", config.trends.terms, list[str]())]
     typed += [(f"trends.concepts.{name}", c.queries, c.exclude) for name, c in config.trends.concepts.items()]
     for place, queries, patterns in typed:
         with placed(place):

@@ -87,7 +87,8 @@ class VariantSettings(ChoiceSetSettings):
             raise ValueError("`forms` needs two or more competing forms")
         if self.tree is not None and not (self.forms or self.counts):
             raise ValueError("a `tree` needs `forms`, listed from oldest to newest")
-        for key, columns in {"context": self.context, "adjust": self.adjust, "items": [self.items]}.items():
+        named = {"context": self.context, "adjust": self.adjust, "items": [self.items or ""]}
+        for key, columns in named.items():
             for column in {*self.counts, self.outcome}.intersection(filter(None, columns)):
                 raise ValueError(f"the column '{column}' cannot both hold the forms and be `{key}`")
 

@@ -25,7 +25,9 @@ class Makeup(NamedTuple):
 
     types: pd.DataFrame  # every type, the commonest first
     parts: pd.DataFrame  # the leading types and neighbours, by period
-    uses: pd.DataFrame  # if the types are many: nameless types by document, less the hits in repeated text
+    uses: (
+        pd.DataFrame
+    )  # for many types in running text: nameless types by document, less the hits in repeated text
 
 
 def makeup_of(corpus: Corpus, hits: Hits) -> Makeup:
@@ -40,7 +42,7 @@ def makeup_of(corpus: Corpus, hits: Hits) -> Makeup:
         beside = streams.window(positions, 1) * streams.is_running_text
         word, words = _spelt(corpus, beside * streams.lexicon.is_word[beside])
         parts.append(_leading(role, word, words, period, weight, lambda word: _tells(corpus, word)))
-    new = (corpus.origins(hits) == hits.document) & (len(names) >= MANY_TYPES)
+    new = (corpus.origins(hits) == hits.document) & (len(names) >= MANY_TYPES and streams.is_running_text)
     uses = pd.DataFrame({"document": document[new], "type": type_[new], "count": weight[new]})
     return Makeup(
         types.sort_values(["count", "type"], ascending=[False, True], ignore_index=True),

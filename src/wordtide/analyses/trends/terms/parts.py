@@ -71,7 +71,7 @@ def _without(course: Course, rest: np.ndarray, largest: Level) -> str:
         return ""
     if len(levels) > MOST_RATES:
         levels = sorted({levels[0], largest, levels[-1]})
-    rates = []
+    rates: list[str] = []
     for level in levels:
         tokens = course.spans.tokens[course.kept[level.first] : course.kept[level.last] + 1].sum()
         rate = number(MILLION * _within(rest, level) / tokens)

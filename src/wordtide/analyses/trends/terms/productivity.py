@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.trends.figures import plain_numbers, year_axis
-from wordtide.analyses.trends.terms.makeup import MANY_TYPES, Makeup
+from wordtide.analyses.trends.terms.makeup import Makeup
 from wordtide.figures import style
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
@@ -28,8 +28,8 @@ MEANINGS = {
 
 
 def add_productivity(section: Section, makeup: Makeup, design: Design) -> None:
-    """Adds nothing for a term of few types."""
-    if len(makeup.types) < MANY_TYPES:
+    """Adds nothing for a term of few types, or for n-gram counts, whose rare types have been cut."""
+    if makeup.uses.empty:
         return
     term, cells = quoted(section.title), makeup.uses
     shape = len(design.documents.id), len(makeup.types)

@@ -77,12 +77,12 @@ def _among_the_terms(row: Any, results: Results) -> list[Finding]:
     if tested > 1:
         chosen, among = "the terms were", f"among the {tested:,} terms alone"
     text = (
-        f"Only if {chosen} chosen before the data were seen, {quoted(row.token)} can be said to have "
-        f"{'risen' if row.slope > 0 else 'fallen'} on the whole ({evidence(row.term_q, 'term_q')}, {among})"
+        f"{quoted(row.token)} {'rose' if row.slope > 0 else 'fell'} on the whole ({evidence(row.term_q, 'term_q')}, "
+        f"{among}), but that holds only if {chosen} chosen before the data were seen"
     )
     scanned = results.scanned["trends"].set_index("token").loc[row.token]
     if scanned["mix"] and not scanned["mix_p"] < LEVEL:
-        text += f", and even then that cannot be told from the shifting mix of {scanned['mix']}"
+        text += f". Even then, it cannot be told from the shifting mix of {scanned['mix']}"
     return [Finding("result", text + ".")]
 
 

@@ -14,7 +14,7 @@ from wordtide.analyses.variants.fits.estimates import (
     model_row,
     sigmoid_parameters,
 )
-from wordtide.analyses.variants.fits.leads import find_leads, lead_sentences
+from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences
 from wordtide.analyses.variants.fits.series import Series
 from wordtide.analyses.variants.fits.wording import interval
 from wordtide.analyses.variants.results import SectionDraft
@@ -87,19 +87,17 @@ def add_rates(
     left_out = "; ".join(name for name in data.contexts if name not in names)
     results.add("rates", row | {"left_out": left_out, "limits": " and ".join(rates.limits)})
 
-    within, shape = _common_slope(rates), None if test.is_cut or left_out or rates.limits else whole.shape
+    within, shape = _common_slope(rates), None if test.is_cut or rates.limits else whole.shape
     if shape and shape.slope.p < 0.05 and abs(within.value) < abs(shape.slope.value) / 2:
         text = (
             "the change within contexts is less than half of that in the whole set, so much of that may be "
         )
         results.findings.append(Finding("caution", f"{topic}{text}a shift in how often each context occurs."))
     if test.fits and (leads := find_leads(rates, verdict == CONSTANT)):
-        subject = topic + f"of the {len(names)} contexts tested, " * bool(left_out)
-        results.findings.append(Finding("result", subject + lead_sentences(leads, names, data)))
-        for at, date in leads.dates.items():
-            lag = dict(zip(("lag", "lag_low", "lag_high", "p"), leads.lags.get(at, [0.0]), strict=False))
-            share = 0.5 if np.isnan(leads.level) else leads.level
-            results.add("leads", {**key, "context": names[at], "share": share, "date": date, **lag})
+        topic += f"of the {len(names)} contexts tested, " * bool(left_out)
+        results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
+        for lead in lead_rows(leads, names):
+            results.add("leads", key | lead)
     return Comparison(rates, names, verdict == CONSTANT) if test.fits else None
 
 

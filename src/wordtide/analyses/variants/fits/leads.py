@@ -1,6 +1,8 @@
 """Which context leads a change, and by how long."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,8 +30,12 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
     """From the model that the verdict rests on. None unless two contexts are shown to change in one direction."""
     curve, places = rates.constant if is_constant else rates.variable, range(rates.contexts)
     fit, sample = curve.fit, curve.fit.sample
-    slopes = [curve.estimate(lambda theta, at=at: rates.parameters(theta)[1][at]) for at in places]  # type: ignore[misc]
-    ways = np.array([np.sign(slope.value) * (slope.p < 0.05) for slope in slopes])
+
+    def slope(at: int, theta: np.ndarray) -> float:
+        return rates.parameters(theta)[1][at]
+
+    slopes = [curve.estimate(partial(slope, at)) for at in places]
+    ways = np.array([np.sign(each.value) * (each.p < 0.05) for each in slopes])
     way = 1 if ways.sum() >= 0 else -1
     if np.sum(ways == way) < 2:
         return None
@@ -48,8 +54,19 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
 
     dates = dict(sorted(((at, date(fit.theta, at)) for at in timed), key=lambda entry: entry[1]))
     first, *rest = list(dates) or [0]
-    lags = {at: curve.estimate(lambda theta, at=at: date(theta, at) - date(theta, first)) for at in rest}  # type: ignore[misc]
+
+    def lag(at: int, theta: np.ndarray) -> float:
+        return date(theta, at) - date(theta, first)
+
+    lags = {at: curve.estimate(partial(lag, at)) for at in rest}
     return Leads(is_constant, level, dates, lags, past, short)
+
+
+def lead_rows(leads: Leads, names: list[str]) -> Iterator[dict[str, Any]]:
+    """For leads.csv. Lags that are the same at every share are dated at one half."""
+    for at, date in leads.dates.items():
+        lag = dict(zip(("lag", "lag_low", "lag_high", "p"), leads.lags.get(at, Estimate(0.0)), strict=True))
+        yield {"context": names[at], "share": np.nan_to_num(leads.level, nan=0.5), "date": date, **lag}
 
 
 def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
