@@ -253,7 +253,7 @@ def longest_chain(sentence, texts):
     return 1 + max(map(len, links.split(" ")))
 
 
-def test_an_archive_s_phrases_cannot_be_chained_into_a_sentence(workspace, drifting_texts):
+def test_an_archive_s_phrases_cannot_be_chained_into_a_sentence(workspace, drifting_texts, differences):
     # Too short to count as a repeated passage, and so frequent that each of its runs could be a phrase.
     sentence = "quagga herds crossed the frozen delta before nine owls of brass sang loud hymns"
     for step, (name, text) in enumerate(drifting_texts.items()):

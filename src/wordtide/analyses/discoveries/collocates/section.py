@@ -133,7 +133,8 @@ def _chart(term: str, lists: dict[str, list[str]], found: Collocates) -> Chart:
         OTHERS: "the strongest" + " others" * any(lists.get(move) for move in MOVES),
     }
     caption = (
-        f"Collocates of {quoted(term)} over time: {listing(named[name] for name in lists if lists[name])}. A cell is "
+        f"Content words and names near {quoted(term)} over time: "
+        f"{listing(named[name] for name in lists if lists[name])}. A cell is "
         "the observed percentage of the term's uses in that era that have the word near. It is darker the nearer it "
         "is to the highest in its row."
     )
