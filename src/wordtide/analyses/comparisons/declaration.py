@@ -1,7 +1,9 @@
 """What comparisons add to a study: for each, a test of its words and terms, and one of its phrases."""
 
+import glob
 from collections.abc import Iterator
 
+from wordtide import layout
 from wordtide.analyses import marks
 from wordtide.analyses.comparisons.settings import ComparisonSettings
 from wordtide.config.declarations import Analysis, Task
@@ -27,18 +29,15 @@ def _tasks(config: Config) -> Iterator[Task]:
             place=f"comparisons.{name}",
         )
         if config.discoveries:
+            # No wildcard: it would reach the figures' data, which have counts by period.
+            folder = glob.escape(layout.folder("comparisons", name))
             yield Task(
                 f"comparison_phrases/{name}",
                 f"{__package__}.phrase_task",
                 needs=["phrase_counts", "repeat_counts"],
                 settings=(comparison.model_dump(), design),
                 reads_text=True,
-                free_of_text=[
-                    "comparisons/*/phrases.csv",
-                    "comparisons/*/main_phrases.csv",
-                    "comparisons/*/other_phrases.csv",
-                    "comparisons/*/gaps_in_phrases.csv",
-                ],
+                free_of_text=[f"{folder}/{part}phrases.csv" for part in ("", "main_", "other_", "gaps_in_")],
                 chapter=CHAPTER,
                 place=f"comparisons.{name}",
             )

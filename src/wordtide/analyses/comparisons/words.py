@@ -143,8 +143,8 @@ def _add_terms(
     for term in subjects.terms:
         if (counts := subjects.counts([term])).nnz:
             seen.append(term)
-            own = (table[table["token"] == term] for table in (rows, eras))
-            section.findings += term_findings(*own, comparison, counts, era)
+            own, own_eras = (table[table["token"] == term] for table in (rows, eras))
+            section.findings += term_findings(own, own_eras, comparison, counts, era)
     _draw(section, "terms", "Your terms", pd.DataFrame({"token": seen}), subjects, comparison, era)
 
 

@@ -1,7 +1,9 @@
 """What events add to a study: for each, a test of its words, terms and variant sets, and one of its phrases."""
 
+import glob
 from collections.abc import Iterator
 
+from wordtide import layout
 from wordtide.analyses.marks import event_date
 from wordtide.config.declarations import Analysis, Task
 from wordtide.config.study import Config
@@ -33,17 +35,15 @@ def _tasks(config: Config) -> Iterator[Task]:
             place=f"events.{name}",
         )
         if corpus and config.discoveries:
+            # No wildcard: it would reach the figures' data, which have counts by period.
+            folder = glob.escape(layout.folder("events", name))
             yield Task(
                 f"event_phrases/{name}",
                 f"{__package__}.phrase_task",
                 needs=["phrase_counts", "repeat_counts"],
                 settings=(date, design),
                 reads_text=True,
-                free_of_text=[
-                    "events/*/phrases.csv",
-                    "events/*/main_phrases.csv",
-                    "events/*/other_phrases.csv",
-                ],
+                free_of_text=[f"{folder}/{part}phrases.csv" for part in ("", "main_", "other_")],
                 chapter=CHAPTER,
                 place=f"events.{name}",
             )
