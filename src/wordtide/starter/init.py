@@ -17,7 +17,7 @@ from wordtide.errors import Question, UserError
 from wordtide.phrasing import listing, plural
 from wordtide.starter import guesses
 from wordtide.starter.config import config_text
-from wordtide.starter.sample import Sample, take_sample
+from wordtide.starter.sample import CorpusSample, take_sample
 
 FORMATS = {
     "text": "text files",
@@ -46,7 +46,7 @@ class Proposal(NamedTuple):
 class _Study:
     """The settings so far, and what they make of the sample."""
 
-    sample: Sample
+    sample: CorpusSample
     chosen: dict[str, str]
     offered: dict[str, str] = field(default_factory=dict)
     needed: str | None = None

@@ -13,10 +13,10 @@ from wordtide.corpus.read import ReadOptions, read_sources
 MOST_DOCUMENTS = 200_000
 MOST_LETTERS = 300_000_000
 LETTERS_A_TOKEN = 60  # an annotated token takes as long to read as this much text
-TEXTS_OPENED, LARGEST_OPENED = 30, 3
+TEXTS_OPENED, LARGEST_OPENED = 30, 3  # enough to tell the language, and whether files hold many documents
 
 
-class Sample(NamedTuple):
+class CorpusSample(NamedTuple):
     """What was read of a corpus. `whole` is false if a limit was reached."""
 
     records: Records
@@ -25,7 +25,7 @@ class Sample(NamedTuple):
     whole: bool
 
 
-def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
+def take_sample(inventory: Inventory, settings: CorpusSettings) -> CorpusSample:
     """Reads a corpus up to the limits. Of many plain texts it opens a few, as their names say all that is needed."""
     sources, options = _spread(inventory.sources), ReadOptions.of(settings, inventory.format)
     plain = [source for source in sources if suffix(source.id) not in ARCHIVES]
@@ -43,7 +43,7 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> Sample:
 
 def _read(
     sources: list[Source], unopened: list[str], options: ReadOptions, left_out: list[Skipped]
-) -> Sample:
+) -> CorpusSample:
     records = Records()
     passages: list[str] = []
     skipped, letters, whole = list(left_out), 0, True
@@ -64,7 +64,7 @@ def _read(
     records.extend(Records(unopened, unopened, [""] * len(unopened)))
     records.encoding = [""] * len(records)  # a tally of the few files opened would mislead
     records = records.take(sorted(range(len(records)), key=records.file.__getitem__))
-    return Sample(records, skipped, "\n".join(passages), whole)
+    return CorpusSample(records, skipped, "\n".join(passages), whole)
 
 
 def _spread(sources: list[Source]) -> list[Source]:

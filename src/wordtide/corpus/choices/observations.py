@@ -12,7 +12,7 @@ from wordtide.corpus.choices.table import ChoiceTable, read_choices
 from wordtide.corpus.choices.times import read_times
 
 ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period, however few their tokens
-MOST_PERIODS = 500
+MOST_PERIODS = 500  # more could not be told apart in a figure, so they are binned
 # Keys of the observations' `attrs`: the column of `time` if it holds no years, and whether periods are bins.
 PREDICTOR, BINNED = "predictor", "binned"
 OWN_DATE = "own_date"  # the column in which hits from a corpus have their document's date, as it was given
