@@ -245,6 +245,9 @@ def test_other_tools_syntax_gets_its_translation(streams_of, theirs, ours):
     [
         "!not go",
         "!{be} going",
+        "is *{0,3} going",
+        "the /colou?r{1,2}/",
+        '[lemma="be"] [pos="VB"]',
         "{be} *{0,3} *ing",
         "tgrep: /^NP-OB1/ $.. /^VBN?$/ $,, /^(MD|HV)[PD][IS]$/",
         "tgrep: * <, NP=n [< A | < B] : =n , C",

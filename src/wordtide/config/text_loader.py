@@ -6,12 +6,16 @@ from typing import Any
 import yaml
 
 _PATTERN = re.compile(r"(?:\w+(?: +\S+)? +of +)?(tgrep|dep): +(?=\S)")
-_LEMMA = re.compile(r"\{[^\s:,{}]+\}")
+_MISREAD = re.compile(r"""!(?!!)|\{[^\s:,{}]+\}|\[\w+ *!?= *["']""")  # a negation, a lemma, or CQL
+# Within [ ] or { }, YAML also stops at the signs in a gap or a regular expression.
+_CUT_SHORT = re.compile(
+    r"""(?!["'*&])[^,\[\]{}:#\n]{0,200}?(?:[\w*/]\{\d*,?\d+\}|(?<![\w/])/[^\s/]*[?{\[][^\s/]*/(?![^\s,\]}_|)]))"""
+)
 _OPERATOR = re.compile(r"\s!?[<>$.;]")
 _STARTS_A_VALUE = re.compile(r"(?:^\s*-|:) +$|\[ *$")
 # After `tgrep:`, a quoted or a block scalar is YAML's to read.
 _YAML_VALUE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*'|[|>][-+]?)(?= *(?:[\r\n\0,\]}]|#))""")
-_PIECE = re.compile(r"""(?<![^\s(|!=@])/(?:\\.|[^/\\\n])+/|N\([\d, ]*\)|(?<=\s)!?[$%<>,.]+[,']*|\\.|(?s:.)""")
+_PIECE = re.compile(r"(?<![^\s(|!=@\[,])/(?:\\.|[^/\\\s])+/|N\([\d, ]*\)|(?<=\s)!?[$%<>,.]+[,']*|\\.|(?s:.)")
 _NEXT_LINE = re.compile(r"\r?\n( *)(?![\s#\0])")
 
 
@@ -30,6 +34,10 @@ class TextLoader(yaml.BaseLoader):
         self.forward(length)
         return self.tokens.append(yaml.ScalarToken(text, True, start, self.get_mark()))
 
+    def fetch_tag(self) -> Any:
+        """Only YAML's own tags, such as !!str, are tags."""
+        return super().fetch_tag() if self.peek(1) == "!" else self.fetch_plain()
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         """Refuses a key that is given twice. `tgrep: "NP < N"` is one query."""
         seen = set()
@@ -41,7 +49,7 @@ class TextLoader(yaml.BaseLoader):
             seen.add(key.value)
         mapping = super().construct_mapping(node, deep)
         match list(mapping.items()):
-            case [(key, str(value))] if _is_pattern(query := f"{key}: {value.strip()}"):
+            case [(name, str(value))] if _is_pattern(query := f"{name}: {value.strip()}"):
                 return query
         return mapping
 
@@ -49,16 +57,18 @@ class TextLoader(yaml.BaseLoader):
         """How many characters from here are a query that YAML would misread, or 0."""
         text, start = self.buffer, self.pointer
         if pattern := _PATTERN.match(text, start):
-            if _YAML_VALUE.match(text, pattern.end()) or text[start - 1] == "{":
+            if _YAML_VALUE.match(text, pattern.end()) or text[start - self.column : start].rstrip().endswith(
+                "{"
+            ):
                 return 0
-        elif not (text[start] == "!" or _LEMMA.match(text, start)):
+        elif not (_MISREAD.match(text, start) or (self.flow_level and _CUT_SHORT.match(text, start))):
             return 0
         before = text[start - self.column : start]
         query = text[start : self._end(start)].rstrip()
         # A column or a concept may be called dep, and a form may be called !x.
         is_key = not _is_pattern(query) if pattern else re.search(r":(?:\s|$)", query)
         is_value = _STARTS_A_VALUE.search(before) and pattern
-        return len(query) if is_value or not (is_key or query.startswith("!!")) else 0
+        return len(query) if is_value or not is_key else 0
 
     def _end(self, at: int) -> int:
         """Where a query ends: at a comment, at a line that is not indented further, or with its entry in [ ] or { }."""

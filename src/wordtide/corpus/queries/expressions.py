@@ -35,7 +35,8 @@ def check(expression: str, at: int) -> None:
     try:
         regex.compile(expression)
     except regex.error as error:
-        raise Mistake(f"in a regular expression, {error.msg}", at + (error.pos or 0)) from None
+        problem, place = vars(error)["msg"], vars(error)["pos"] or 0  # the library's stubs lack these
+        raise Mistake(f"in a regular expression, {problem}", at + place) from None
     except (ValueError, KeyError, OverflowError, RecursionError):
         raise Mistake("a regular expression has flags that clash, or is nested too deeply", at) from None
 

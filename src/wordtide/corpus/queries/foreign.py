@@ -32,7 +32,7 @@ def translation(query: str) -> str:
         return ""
     if is_cql(query):
         return f" It looks like CQL. Here, write: {_from_cql(query)}"
-    tools = []
+    tools: list[str] = []
     for tool, written, ours in _RULES:
         if (changed := re.sub(written, ours, query)) != query:
             query, tools = changed, [*tools, tool]

@@ -38,6 +38,8 @@ def apart(matches: Matches) -> Matches:
     """Matches that do not overlap, in order. Those with most tokens besides their gaps are taken first; of those
     the tightest, then the leftmost, then the first listed."""
     start, length, gap = matches.start, matches.length, matches.gap
+    if (start[1:] >= (start + length)[:-1]).all():  # as most are
+        return matches
     rank = (length - gap) * (gap.max(initial=0) + 1) - gap
     kept = np.zeros(0, np.int64)
     for best in np.unique(rank)[::-1]:

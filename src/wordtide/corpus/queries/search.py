@@ -250,4 +250,4 @@ def _find_in(tokens: TokenSearch, sought: list[tuple[int, Query]]) -> Hits:
     weight = part.shard.weights[start] if len(part.shard.weights) else np.ones(len(start), np.int64)
     document, node = part.documents[part.shard.document_at(start)], matches.node[: None if patterns else 0]
     hits = Hits(start + part.first_position, matches.length, matches.group, document, weight, node)
-    return hits.take(hits.document >= 0)
+    return hits.take(document >= 0) if (part.documents < 0).any() else hits

@@ -56,7 +56,8 @@ class TokenSearch:
             for at, slot in enumerate(sequence):
                 if at != first:
                     start = start[self.fills(slot, self._clipped(start + at))]
-            start = start[self._in_one_sentence(start, start + len(sequence) - 1)]
+            if len(sequence) > 1 and SENTENCE in self._shard.layers:
+                start = start[self._in_one_sentence(start, start + len(sequence) - 1)]
             found.append(Matches.of(start, len(sequence), group, sum(s[0].in_gap for s in sequence), NO_NODE))
         return found
 
