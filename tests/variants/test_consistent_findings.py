@@ -49,7 +49,9 @@ def test_halfway_to_a_level_that_no_data_reach_says_so(analyse):
 
 
 def test_shares_picked_for_being_extreme_are_called_so(analyse):
-    assert "At its extremes it is" in said(analyse(YEARS, draw(np.full(20, 0.4), 15)))
+    assert "In the two stretches of the span that differ most, it is" in said(
+        analyse(YEARS, draw(np.full(20, 0.4), 15))
+    )
 
 
 def test_a_large_period_far_from_the_quoted_shares_is_quoted(analyse):

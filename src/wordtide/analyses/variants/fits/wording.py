@@ -166,7 +166,7 @@ def _no_change(series: Series, shape: Shape, support: str) -> str:
             f"{subject} holds steady ({support}). The observed share is {_overall(series)}, and a {MATTERS}-fold "
             "difference in its odds between any two fifths of that span is ruled out."
         )
-    extremes = f"At its extremes it is {first} and {last}"
+    extremes = f"In the two stretches of the span that differ most, it is {first} and {last}"
     if shape.uneven:
         return (
             f"{subject} differs between periods by more than chance, but whether it changes in a lasting way "
