@@ -6,6 +6,8 @@ import pytest
 from scipy import sparse
 
 from benchmarks.calibration.productivity import corpus, verdicts
+from wordtide import layout
+from wordtide.files.output import read_json
 from wordtide.stats.scan.productivity.reordering import productivity
 from wordtide.stats.scan.productivity.samples import Sources
 
@@ -40,7 +42,7 @@ def test_too_few_hits_give_no_result():
 def test_the_page_says_what_its_config_gives(workspace, undrawn):
     page = (Path(__file__).parents[2] / "docs" / "productivity.md").read_text(encoding="utf-8")
     study = workspace.perform(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1], "trends")
-    saved = " ".join(path.read_text("utf-8") for path in workspace.results.glob(".wordtide/sections/*"))
+    saved = str(read_json(workspace.results / layout.sections("trends")))
     quotations = re.findall(r"^> (.*)", page, re.MULTILINE)
     assert len(quotations) > 2 and not [quotation for quotation in quotations if quotation not in saved]
     assert "business" not in set(study.table("trends/terms/ness/types")["type"])

@@ -113,7 +113,13 @@ def study_of(workspace, texts, trends, **more):
     workspace.write({f"t/{author}_{year}.txt": text for (year, author), text in texts.items()})
     trends = {"permutations": 9, "min_count": 400, **trends}
     return workspace.perform(
-        {"corpus": {"path": "t", "fields": "{author}_{year}.txt"}, "trends": trends, **more}, "trends"
+        {
+            "corpus": {"path": "t", "fields": "{author}_{year}.txt"},
+            "trends": trends,
+            "discoveries": False,
+            **more,
+        },
+        "trends",
     )
 
 
@@ -170,3 +176,19 @@ def test_exclusions_and_decisions_reach_the_counts_and_the_types(workspace, undr
     types = study.table("trends/terms/ness/types").set_index("type")["count"]
     assert types["bordness"] == referee.count("bordness") - struck.sum()
     assert len(study.table("trends/terms/ness/hits")) == counts["ness"]
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ({"time": {"bin": 100}}, "cannot be compared over time"),
+        (
+            {"corpus": {"path": "t", "fields": "{author}_{year}.txt", "adjust": "author"}},
+            "counts are not standardised",
+        ),
+    ],
+)
+def test_productivity_claims_nothing_where_no_dates_can_be_compared(workspace, undrawn, more, expected):
+    study_of(workspace, drawn_texts(np.random.default_rng(0)), {"concepts": {"ness": "*ness"}}, **more)
+    said = " ".join(text for text in findings_of(workspace)["ness"] if "roductivity" in text)
+    assert expected in said and not re.search("rose|fell|differed", said)
