@@ -54,8 +54,10 @@ class Referee:
             rf"matches ({NUMBER}) types": lambda n: (
                 int(n) == len(set(re.findall(whole, " ".join(self.texts.values()))))
             ),
-            rf"({NUMBER})% of its hits": lambda n: agrees(n, 100 * self.count(part) / self.count(whole)),
-            rf"({NUMBER})% of those in ({DATES})": lambda n, d: agrees(
+            rf"({NUMBER})% of its hits(?! in)": lambda n: agrees(
+                n, 100 * self.count(part) / self.count(whole)
+            ),
+            rf"({NUMBER})% of its hits in ({DATES})": lambda n, d: agrees(
                 n, 100 * self.count(part, d) / self.count(whole, d)
             ),
             rf"({NUMBER})(?: per million)? in ({DATES})": lambda n, d: agrees(
