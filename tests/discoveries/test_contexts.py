@@ -116,9 +116,9 @@ def test_every_share_in_a_finding_is_the_observed_one(study):
 
 def test_a_trend_that_is_only_spelling_says_so(study):
     text = findings(study, "color")[0]
-    assert "rose" in text and re.search("only its spelling: against “colour”", text)
+    assert "rose" in text and re.search("only its spelling: of the uses of “colour”", text)
     for share, dates in re.findall(r"([\d.]+)% in (\d+(?:–\d+)?)", text):
-        assert float(share) == pytest.approx(100 * uses("color", dates) / uses("colou?r", dates), abs=0.5)
+        assert float(share) == pytest.approx(100 * uses("colour", dates) / uses("colou?r", dates), abs=0.5)
     remarks = study.trends.set_index("token")["spelling"]
     assert "of its uses are in “sun-dial”" in remarks["dial"] and remarks["gloam"] == ""
 
@@ -194,6 +194,10 @@ def test_every_slight_edit_is_among_the_alike_pairs():
 def test_rules_are_named_by_their_letters():
     pairs = [("favour", "favor"), ("favoured", "favored"), ("realise", "realize"), ("to-day", "today")]
     assert rules(pairs) == ["-our > -or", "-our > -or", "-s- > -z-", "hyphen > one word"]
+
+
+def test_another_ideograph_is_no_spelling():
+    assert Edit.of("realise", "realize").is_slight and not Edit.of("农民收入", "居民收入").is_slight
 
 
 def test_the_convolution_counts_what_dealing_would():

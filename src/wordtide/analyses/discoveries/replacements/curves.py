@@ -66,3 +66,15 @@ def ends(spans: Spans, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
             f"{name}_uses": int(uses[stretch].sum()),
         }
     return found
+
+
+def heyday(spans: Spans, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
+    """The run of periods in which the old form had its greatest lead: their dates, and its observed share."""
+    seen = np.flatnonzero(old + new)
+    lead = np.append(0, (old - new)[seen].cumsum())
+    end = int((lead[1:] - np.minimum.accumulate(lead[:-1])).argmax()) + 1
+    run = seen[lead[:end].argmin() : end]
+    return {
+        "heyday_dates": spans.dates(run[0], run[-1]),
+        "heyday_share": old[run].sum() / (old + new)[run].sum(),
+    }

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.discoveries.contexts.forms import Forms
-from wordtide.analyses.discoveries.replacements.curves import ends, fit_s_curves
+from wordtide.analyses.discoveries.replacements.curves import ends, fit_s_curves, heyday
 from wordtide.analyses.discoveries.replacements.handover import EraCounts, Handover
 from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pairs
 from wordtide.analyses.discoveries.replacements.remarks import spelling_remarks
@@ -58,7 +58,10 @@ def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:
         (forms.names[one], forms.names[other]) for one, other in zip(pairs["old"], pairs["new"], strict=True)
     ]
     table = pd.DataFrame(
-        [ends(spans, *counts) for counts in zip(old * compared, new * compared, strict=True)]
+        [
+            ends(spans, *counts) | heyday(spans, *counts)
+            for counts in zip(old * compared, new * compared, strict=True)
+        ]
     ).assign(
         **pairs[["score", "q", "similarity"]],
         **pd.DataFrame(names, columns=["old", "new"]),

@@ -77,13 +77,13 @@ def ranked_pairs(links: Links, support: Support, names: list[str]) -> pd.DataFra
 
     # Chance is judged from different words: two spellings or inflections of one are alike for good reason.
     unrelated = ~np.isin(keys, support.alike[0] * len(names) + support.alike[1])
-    unrelated[rows[~is_spelling[rows]]] = True
+    is_listed = np.isin(np.arange(len(keys)), rows)  # like any shuffling test, it counts what was seen too
     # For a spelling, that it is a neighbour at all is evidence, so it is set against all pairs of forms.
     supports = bands.histograms(*spellings, SPELLING_TRENDS * for_spelling)
-    expected = partial(reaching, supports, among(unrelated, links.closeness), bands.pairs)
+    expected = partial(reaching, supports, among(unrelated | is_listed, links.closeness), bands.pairs)
     test(rows[is_spelling[rows]], SPELLING_TRENDS * as_spelling, expected, 1 - WORDS_SHARE)
     # Two words are set against other close neighbours, since those tend to rise and fall together.
-    is_close = unrelated & (links.closeness >= CLOSE)
+    is_close = (unrelated | is_listed) & ~is_spelling & (links.closeness >= CLOSE)
     closeness = among(is_close, links.closeness)
     expected = partial(reaching, among(is_close, WORD_TRENDS * as_words), closeness, closeness.sum(axis=1))
     test(rows[is_close[rows]], WORD_TRENDS * as_words, expected, WORDS_SHARE)

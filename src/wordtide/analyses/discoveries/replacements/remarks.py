@@ -40,14 +40,15 @@ def spelling_remarks(
     remarks: dict[str, str] = {}
     for pair, row, group in zip(pairs.itertuples(), table.itertuples(), word[old], strict=True):
         shares = (
-            f"against {quoted(row.old)}, {quoted(row.new)} had a share of {percent(row.early_share)} in "
-            f"{row.early_dates}, and {percent(row.late_share)} in {row.late_dates}"
+            f"of the uses of {quoted(row.old)} and {quoted(row.new)}, the first had {percent(row.heyday_share)} in "
+            f"{row.heyday_dates}, and {percent(1 - row.late_share)} in {row.late_dates}"
         )
-        spellings = listing(quoted(forms.names[form]) for form in used[word == group])
+        spellings = [quoted(forms.names[form]) for form in used[word == group]]
+        named = listing(spellings) if len(spellings) > 2 else "they"
         for token in (row.old, row.new):
             if verdicts.get(token) in CHANGES:
                 opening, closing = _what_is_left(verdicts[token], together[group])
-                remarks.setdefault(token, f"{opening}: {shares}. Counted as one word, {spellings} {closing}.")
+                remarks.setdefault(token, f"{opening}: {shares}. Counted as one word, {named} {closing}.")
         remarks = _on_parts(forms, pair, row, verdicts) | remarks
     return remarks
 

@@ -16,6 +16,8 @@ MOST_CHANGED = 2  # letters, on either side
 FEWEST_SHARED = 3
 LONGEST = 32  # letters; a longer form is no word
 JOINED = {"": "one word", "-": "hyphen", " ": "two words"}
+# In these scripts one sign is a syllable or a word, so another sign makes another word.
+_WHOLE_SYLLABLES = regex.compile(r"[\p{Han}\p{Hangul}]")
 _MARKS = regex.compile(r"\p{M}")
 
 
@@ -44,6 +46,8 @@ class Edit(NamedTuple):
     @property
     def is_slight(self) -> bool:
         """Whether the forms could be spellings of one word. Two letters at the start are a prefix, like `un-`."""
+        if _WHOLE_SYLLABLES.search(self.old + self.new):
+            return False
         changed, shared = max(len(self.old), len(self.new)), len(self.before + self.after)
         return self.joins or (
             changed <= (MOST_CHANGED if self.before else 1) and shared >= FEWEST_SHARED + 2 * (changed - 1)
@@ -55,6 +59,7 @@ def is_respelling(old: str, new: str) -> bool:
     plain = [_MARKS.sub("", unicodedata.normalize("NFD", form)).casefold() for form in (old, new)]
     changed = sum(map(str.__ne__, *plain))
     is_as_long = len(plain[0]) == len(plain[1]) >= FEWEST_SHARED + MOST_CHANGED + 1
+    is_as_long &= not _WHOLE_SYLLABLES.search(old + new)
     return plain[0] == plain[1] or (
         is_as_long and changed <= MOST_CHANGED and len({word[0] + word[-1] for word in plain}) == 1
     )

@@ -63,7 +63,7 @@ def measure_changes(
     voters = np.count_nonzero(sizes.reshape(-1, 2, FOLDS), axis=2).min(axis=1)
     p = stdtr(voters - 1, -(change - BEYOND * np.maximum(drift, 0)) / error)
     score = (change - drift) / np.hypot(error, FOR_SPREAD * spread)
-    return Changes(forms, change, drift, score, p, *(named % len(is_word)).transpose(1, 0, 2))
+    return Changes(forms, change, drift, score, p, named[:, 0], named[:, 1])
 
 
 def _among_peers(values: np.ndarray) -> np.ndarray:

@@ -21,18 +21,19 @@ def compare_halves(
     folds: int,
     named: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each range of rows: how alike its cells' contexts are, and the features that it gained and lost.
+    """For each range of rows: how alike its cells' contexts are, and the words that it gained and lost.
 
     A feature is a word plus its place's offset, and `rates` has each one's mean count in a window: infinite if it
     is not to be named. A row's cell is its fold, plus `folds` if it is late. Returns ranges x cells x cells of
-    products of counts, and ranges x 2 x `named` of features. The products are weighted as in a chi-squared test, by
+    products of counts, and ranges x 2 x `named` of words. The products are weighted as in a chi-squared test, by
     the counts of both halves together, so the weights cannot make the halves differ.
     """
     products = np.zeros((len(starts), 2 * folds, 2 * folds), np.float32)
     changed = np.zeros((len(starts), 2, named), np.int32)
     slot_of, most = np.full(len(rates), -1, np.int32), windows.shape[1] * np.max(ends - starts)
     counts, met = np.zeros((most, 2 * folds), np.float32), np.empty(most, np.int32)
-    totals, lates = np.zeros(most, np.int32), np.zeros(most, np.int32)
+    words = len(rates) - offsets.max()
+    totals, near = np.zeros(most, np.int32), np.zeros((words, 2), np.int32)
     for form in range(len(starts)):
         size, rows, late_rows, product = 0, ends[form] - starts[form], 0, products[form]
         for row in range(starts[form], ends[form]):
@@ -45,7 +46,7 @@ def compare_halves(
                 slot = U(slot_of[feature])
                 counts[slot, cells[row]] += 1
                 totals[slot] += 1
-                lates[slot] += cells[row] >= folds
+                near[windows[row, place], int(cells[row] >= folds)] += 1
         late_share, strongest = late_rows / rows, np.zeros((2, named))
         for slot in range(size):
             feature, total = met[slot], totals[slot]
@@ -55,11 +56,17 @@ def compare_halves(
                     for other in range(2 * folds):
                         product[cell, other] += scaled * counts[slot, other]
             if total >= FEWEST_FOLDS and total >= LEAST_LIFT * rows * rates[feature]:
-                z = (lates[slot] - total * late_share) / np.sqrt(total * late_share * (1 - late_share))
+                # It is judged in all places together, since a word that only moved was neither gained nor lost.
+                early, late = near[feature % words]
+                z = (late - (early + late) * late_share) / np.sqrt(
+                    max(early + late, 1) * late_share * (1 - late_share)
+                )
                 side, first = (0, folds) if z > 0 else (1, 0)
                 if abs(z) > LEAST_Z and np.count_nonzero(counts[slot, first : first + folds]) >= FEWEST_FOLDS:
-                    _insert(strongest[side], changed[form, side], abs(z), feature)
-            slot_of[feature], totals[slot], lates[slot] = -1, 0, 0
+                    _insert(strongest[side], changed[form, side], abs(z), feature % words)
+                    near[feature % words] = 0
+            slot_of[feature], totals[slot] = -1, 0
+        near[:] = 0
         counts[:size] = 0
     return products, changed
 
