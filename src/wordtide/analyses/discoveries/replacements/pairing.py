@@ -21,7 +21,9 @@ MOST_PAIRS = 400
 CLOSE = 0.0  # nearer than the next neighbours
 SPELLING_TRENDS, WORD_TRENDS = 0.1, 1.0  # the weight of support beside closeness, in the test
 PLAINLY_CLOSE, HEAD_START = 0.2, 0.12
-WORDS_SHARE = 0.75  # of the error rate. Spellings are so few that the rest is enough for them
+# Of the error rate. Spellings are left a quarter, and held to a third of that: two spellings tend to be more nearly
+# equal in frequency than their bands allow for, which tripled their false alarms in a small vocabulary.
+WORDS_SHARE, SPELLINGS_SHARE = 0.75, 0.08
 LEAST_SCORE = 0.12  # below this, few pairs are even near synonyms
 
 
@@ -81,7 +83,7 @@ def ranked_pairs(links: Links, support: Support, names: list[str]) -> pd.DataFra
     # For a spelling, that it is a neighbour at all is evidence, so it is set against all pairs of forms.
     supports = bands.histograms(*spellings, SPELLING_TRENDS * for_spelling)
     expected = partial(reaching, supports, among(unrelated | is_listed, links.closeness), bands.pairs)
-    test(rows[is_spelling[rows]], SPELLING_TRENDS * as_spelling, expected, 1 - WORDS_SHARE)
+    test(rows[is_spelling[rows]], SPELLING_TRENDS * as_spelling, expected, SPELLINGS_SHARE)
     # Two words are set against other close neighbours, since those tend to rise and fall together.
     is_close = (unrelated | is_listed) & ~is_spelling & (links.closeness >= CLOSE)
     closeness = among(is_close, links.closeness)
