@@ -30,7 +30,7 @@ class Catalogue:
 
 def catalogue(
     records: Records,
-    tokens: np.ndarray,
+    tokens: np.ndarray | list[int],
     skipped: list[Skipped],
     corpus: CorpusSettings,
     time: TimeSettings,

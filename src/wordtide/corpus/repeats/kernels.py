@@ -12,7 +12,9 @@ from wordtide.compiled import U, compiled
 # Set phrases stay below this, even in diplomacy. The shortest prayers and licence notices reach it.
 PASSAGE_WORDS = 30
 PASSAGE_VARIETY = 18  # distinct words. Prose has about 24 in 30, and tables of figures may match by chance
-SEED_WORDS = 14
+SEED_WORDS = (
+    14  # about half a passage: longer seeds must be kept more densely, and shorter ones meet by chance
+)
 SEEDS_A_PASSAGE = PASSAGE_WORDS - SEED_WORDS + 1  # of so many runs in a row, the least hash is kept
 # Two people may both write “thank you so much, this helped”, but hardly the same dozen words.
 COPY_VARIETY = 12
