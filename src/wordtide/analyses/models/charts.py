@@ -30,11 +30,13 @@ def charts(model: Model, leading: list[str]) -> list[Chart]:
                 _chart(model, f"predictor_{rank - bool(data.time)}", key, next(iter(splits), None), rank == 1)
             )
             continue
+        interacts = bool(splits)
         splits += [other for other in leading if data.predictors[other].levels and other not in splits]
         found += [
-            _chart(model, f"time_by_{at}", key, by, at == 1) for at, by in enumerate(splits[:MOST_SPLITS], 1)
+            _chart(model, f"time_by_{at}", key, by, interacts and at == 1)
+            for at, by in enumerate(splits[:MOST_SPLITS], 1)
         ]
-        found.append(_chart(model, "time", key, None, not splits))
+        found.append(_chart(model, "time", key, None, not interacts))
     return found
 
 
@@ -52,6 +54,8 @@ def _chart(model: Model, name: str, key: str, by: str | None, prominent: bool) -
     for own, most in ((by, MOST_SERIES), (key, MOST_LEVELS)):
         if own and len(data.predictors[own].levels) > most:
             caption += f" Only the {most} commonest values of {data.predictors[own].name} are shown."
+    if (frame.total.isna() & frame.low.isna()).any():
+        caption += " Where an interval is missing, the data allow none."
     axis = "Year" if key == data.time and data.dates is not None else predictor.name
     legend, share = data.predictors[by].name if by else "", f"Share of {quoted(style.short(data.forms[1]))}"
     how = ", averaged over one fixed mix of the other predictors" * (len(data.predictors) > 1 + bool(by))

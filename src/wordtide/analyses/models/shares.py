@@ -64,9 +64,9 @@ def fitted_shares(model: Model, name: str, by: str | None = None, level: int = 0
     values = {other: np.tile(column, len(grid)) for other, column in mixes.items()}
     matrix = model.design.matrix(values | {name: np.repeat(grid, len(weights))})
     shares = expit(model.fit.log_odds(matrix)).reshape(len(grid), -1)
-    weights = np.where(
-        np.isnan(shares), 0, weights
-    )  # a combination of which the data say nothing has no part
+    # A combination has no part if the data say nothing of it, nor if it alone would leave the curve no band.
+    lone = matrix[:, model.errors.unknown].any(axis=1).reshape(shares.shape).any(axis=0)
+    weights = np.where(np.isnan(shares) | (lone & ~lone.all()), 0, weights)
     shares = np.nan_to_num(shares)
     with np.errstate(all="ignore"):
         weights = weights / weights.sum(axis=1, keepdims=True)

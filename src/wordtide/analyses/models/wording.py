@@ -73,10 +73,18 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
 def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:
     data, predictor = model.data, model.data.predictors[key]
     seen, in_years = observed_shares(data, key), key == data.time and data.dates is not None
+    scope = ""
     if predictor.levels:
         ample = seen[seen.total >= LEAST_TOKENS]
         seen = (ample if len(ample) > 1 else seen).sort_values("share", kind="stable")
         seen = seen if len(seen) <= MOST_TURNS else seen.iloc[[0, -1]]
+        if len(seen) < len(predictor.levels):
+            among = f"with {LEAST_TOKENS} tokens or more" if len(ample) > 1 else "that occur"
+            scope = (
+                f" These are the extremes of the values {among}."
+                if len(seen) == 2
+                else " Rare values are left out here."
+            )
     else:
         seen = seen.iloc[_turns(seen)]
     where = "in " if in_years else f"where {predictor.name} is "
@@ -87,7 +95,7 @@ def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:
         for at, row in enumerate(seen.itertuples())
     ]
     text = f"The observed share of {quoted(data.forms[1])} is {listing(parts)}."
-    return text + _effect(model, key, coefficients, in_years)
+    return text + scope + _effect(model, key, coefficients, in_years)
 
 
 def _turns(seen: pd.DataFrame) -> list[int]:
