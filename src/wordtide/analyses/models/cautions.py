@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from wordtide.analyses.models.formula.terms import term_name
 from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.tables import ALIASED, INFINITE, UNDETERMINED
 from wordtide.phrasing import evidence, listing, number, plural, quoted
@@ -105,7 +106,7 @@ def _on_data(model: Model) -> list[str]:
             f"chance allows ({evidence(scatter.p)}), so the model misses something. Intervals and p allow for "
             f"{allowed}; AIC does not."
         )
-        if (data.time,) in (tuple(map(str, term)) for term in model.formula.terms):
+        if data.time in map(term_name, model.formula.terms):
             found[-1] += (
                 f" The log odds may not follow a straight line in time: s({data.time}) lets them bend."
             )

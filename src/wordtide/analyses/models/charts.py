@@ -110,7 +110,6 @@ def _observed(axes: Axes, x: pd.Series, y: pd.Series | np.ndarray, weight: pd.Se
 
 def _legend(axes: Axes, title: str) -> None:
     if title:
-        labels = [
-            line.get_label() for line in axes.lines
-        ]  # given outright, or one that starts with _ is lost
+        # Given outright, since matplotlib passes over a label that starts with _.
+        labels = [str(line.get_label()) for line in axes.lines]
         axes.legend(axes.lines, labels, title=style.short(title), loc="upper left", bbox_to_anchor=(1, 1))

@@ -15,7 +15,7 @@ from wordtide.stats.regression.mixed import quadrature_nodes
 from wordtide.stats.weight_errors import Test, WeightErrors
 
 MOST_COLUMNS, MOST_CELLS = 200, 10_000_000  # a fit holds about ten copies of its matrix
-MOST_SLOPES = 7  # the library's limit
+MOST_SLOPES = 7  # which already make 36 variances and covariances
 SMOOTH_DFS = (3, 4, 6, 8, 10)  # from a curve with two bends
 # The deviance that a smooth's extra parameter must save, after allowing for dependence. At AIC's 2, curves would often
 # grow by chance and spoil their test; at BIC's log n, they miss plain turns in large tables.

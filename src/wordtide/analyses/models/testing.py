@@ -34,11 +34,11 @@ def model_tests(model: Model) -> ModelTests:
         term for term in formula.terms if term and not any(set(term) < set(own) for own in formula.terms)
     ]
     groups, slopes = {}, {}
-    for at, (term, own) in enumerate(zip(formula.random, groupings, strict=True)):
+    for at, (random, own) in enumerate(zip(formula.random, groupings, strict=True)):
         before, after = groupings[:at], groupings[at + 1 :]
-        groups[term.name] = _without_random(model, before + after)
-        if term.slopes:
-            slopes[term.name] = _without_random(
+        groups[random.name] = _without_random(model, before + after)
+        if random.slopes:
+            slopes[random.name] = _without_random(
                 model, [*before, replace(own, slopes=own.slopes[:, :0]), *after]
             )
     return ModelTests(

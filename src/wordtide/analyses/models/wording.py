@@ -102,7 +102,7 @@ def _turns(seen: pd.DataFrame) -> list[int]:
     """The first and last bins, and the most marked peaks and troughs between them."""
     angles = np.arcsin(np.sqrt(seen.share.to_numpy()))  # whose standard error is 0.5 / sqrt(tokens)
     least = np.maximum(max(LEAST_TURN, np.ptp(angles) / 4), 2 / np.sqrt(seen.total.to_numpy()))
-    turns = []
+    turns: list[tuple[float, int]] = []
     for sign in (1, -1):
         places, found = find_peaks(sign * angles, prominence=least)
         turns += zip(-found["prominences"], places.tolist(), strict=True)
