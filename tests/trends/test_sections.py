@@ -232,3 +232,12 @@ def test_the_copies_of_one_text_do_not_make_a_word_new():
     listed = analyse(words, design)[0].table("new_words")["token"].tolist()
     assert "copied" not in listed
     assert "copied" in analyse(words, Design.of(design.documents))[0].table("new_words")["token"].tolist()
+
+
+def test_a_term_is_told_of_its_twin_without_accents():
+    words = {"détente": np.full(12, 2), "detente": np.full(12, 50)}
+    sections = analyse(words, Design.of(dated(1900 + np.arange(12), 10_000), permutations=9), list(words))[1]
+    assert "“detente” occurs 600 times, and differs from “détente” only in accents" in said(
+        sections["détente"]
+    )
+    assert "accents" not in said(sections["detente"])

@@ -1,5 +1,7 @@
 """A section for each term that the study names: its verdict, its course, and the textbook analysis."""
 
+import re
+import unicodedata
 from functools import partial
 from typing import Any
 
@@ -14,7 +16,7 @@ from wordtide.analyses.trends.sections.sentences import course_finding, figure_k
 from wordtide.analyses.trends.terms.makeup import Makeup
 from wordtide.analyses.trends.terms.parts import add_parts
 from wordtide.analyses.trends.terms.productivity import add_productivity
-from wordtide.phrasing import evidence, listing, number, percent, quoted
+from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.table import LEVEL, stacked
@@ -45,11 +47,14 @@ def term_sections(results: Results, makeups: dict[str, Makeup]) -> dict[str, Sec
     rows = results.table.set_index("token", drop=False).loc[names]
     by_period = Tally.of(counts, design).by_period
     slopes = permuted_slopes(by_period / design.tokens, design.middles, design.permutations, design.seed)
-    sections = {}
+    sections, bare = {}, results.table["token"].map(_bare)
     for place, course in enumerate(courses(rows, counts, design)):
         row = course.row
         section = sections[row.token] = Section(row.token, [course_finding(course, headline=True)])
         section.findings += _among_the_terms(row, results)
+        section.findings += _other_accents(
+            row, results.table[bare == _bare(row.token)]
+        )
         members = len(results.concepts.get(row.token, [row.token]))
         if row.count and row.token in results.concepts:
             _add_members(section, results.members[row.token], results.ends_note)
@@ -84,6 +89,24 @@ def _among_the_terms(row: Any, results: Results) -> list[Finding]:
     if scanned["mix"] and not scanned["mix_p"] < LEVEL:
         text += f". Even then, it cannot be told from the shifting mix of {scanned['mix']}"
     return [Finding("result", text + ".")]
+
+
+def _bare(token: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", token))
+
+
+def _other_accents(row: Any, alike: pd.DataFrame) -> list[Finding]:
+    """A caution where typists who dropped or added an accent may hide a tenth or more of a term."""
+    others = alike[(alike["token"] != row.token) & (alike["count"] >= max(row.count / 10, 1))]
+    return [
+        Finding(
+            "caution",
+            f"{quoted(token)} occurs {plural(count, 'time')}, and differs from {quoted(row.token)} only in accents. "
+            "It is not counted here. If it is the same word, list both under trends.concepts.",
+            headline=count > row.count,
+        )
+        for token, count in zip(others["token"], others["count"].tolist(), strict=True)
+    ]
 
 
 def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:
