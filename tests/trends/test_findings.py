@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from tests.trends.repeats import whole_copies
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.vocabulary import trends_section
 from wordtide.analyses.trends.terms.section import term_sections
 from wordtide.corpus.model import Documents, Periods
-from wordtide.corpus.repeats.store import Repeats
 from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
 
@@ -158,9 +158,7 @@ def analyse(study, width):
     )
     study.table = study.results.table.set_index("token")
     by_period = sparse.csc_array(study.counts.groupby(period).sum().to_numpy())
-    overview = overview_section(
-        documents, by_period, words, Repeats.without_text(documents, counts), design.adjust
-    )
+    overview = overview_section(documents, by_period, words, whole_copies(documents, counts), design.adjust)
     return [overview, trends_section(study.results), *term_sections(study.results, {}).values()]
 
 

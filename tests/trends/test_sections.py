@@ -7,11 +7,11 @@ import pytest
 from scipy import sparse
 
 from benchmarks.calibration.scenarios import dated
+from tests.trends.repeats import whole_copies
 from wordtide.analyses.trends.overview.section import overview_section
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.vocabulary import trends_section
 from wordtide.analyses.trends.terms.section import term_sections
-from wordtide.corpus.repeats.store import Repeats
 from wordtide.figures.render import as_bytes, as_figure
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import Groups
@@ -163,7 +163,7 @@ def test_too_little_data_is_never_called_no_change(years, words, settings, reaso
 
 def overview(documents, counts):
     by_period = sparse.csc_array(Groups(documents.period).pool(sparse.csr_array(counts.T)).T)
-    repeats = Repeats.without_text(documents, sparse.csc_array(counts))
+    repeats = whole_copies(documents, sparse.csc_array(counts))
     return overview_section(documents, by_period, [f"w{n}" for n in range(counts.shape[1])], repeats, [])
 
 

@@ -52,9 +52,7 @@ def term_sections(results: Results, makeups: dict[str, Makeup]) -> dict[str, Sec
         row = course.row
         section = sections[row.token] = Section(row.token, [course_finding(course, headline=True)])
         section.findings += _among_the_terms(row, results)
-        section.findings += _other_accents(
-            row, results.table[bare == _bare(row.token)]
-        )
+        section.findings += _other_accents(row, results.table[bare == _bare(row.token)])
         members = len(results.concepts.get(row.token, [row.token]))
         if row.count and row.token in results.concepts:
             _add_members(section, results.members[row.token], results.ends_note)
