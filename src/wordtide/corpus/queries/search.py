@@ -16,12 +16,12 @@ from wordtide.corpus.model import FORM, RELATION, SENTENCE
 from wordtide.corpus.queries.foreign import translation
 from wordtide.corpus.queries.lexicon import Lexicon
 from wordtide.corpus.queries.overlaps import NO_NODE, Matches, apart, distinct
+from wordtide.corpus.queries.patterns.grammar import TreePattern
 from wordtide.corpus.queries.sequences import TokenSearch
 from wordtide.corpus.queries.syntax import Near, Sequence, parse, parse_context, token_patterns
 from wordtide.corpus.queries.tokens import TokenPattern, has_wildcard
 from wordtide.corpus.queries.trees.advice import why_no_nodes
 from wordtide.corpus.queries.trees.matching import TreeSearch, tree_search
-from wordtide.corpus.queries.trees.syntax import TreePattern
 from wordtide.corpus.streams.index import Index, Part
 from wordtide.errors import UserError
 from wordtide.files import arrow

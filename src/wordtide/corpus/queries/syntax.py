@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wordtide.corpus.queries.expressions import Mistake
 from wordtide.corpus.queries.foreign import is_cql, translation
+from wordtide.corpus.queries.patterns.grammar import PREFIX, TreePattern, read_pattern
 from wordtide.corpus.queries.tokens import (
     ANY_RUN,
     ESCAPED,
@@ -18,7 +19,6 @@ from wordtide.corpus.queries.tokens import (
     has_wildcard,
     read_slot,
 )
-from wordtide.corpus.queries.trees.syntax import PREFIX, TreePattern, read_pattern
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.errors import UserError
 

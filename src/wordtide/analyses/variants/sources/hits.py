@@ -16,8 +16,8 @@ from wordtide.corpus.counts.documents import METADATA
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.hits.listing import hit_frame
 from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.measures import measured
 from wordtide.corpus.queries.search import Hits, Streams
-from wordtide.corpus.queries.trees.measures import measured
 from wordtide.errors import placed
 from wordtide.files import arrow
 from wordtide.files.anonymous import anonymous

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from wordtide.corpus.model import RELATION
+from wordtide.corpus.queries.patterns.grammar import TreePattern
+from wordtide.corpus.queries.patterns.labels import Test, each_part
 from wordtide.corpus.queries.tokens import ANY_RUN, ANY_SIGN
-from wordtide.corpus.queries.trees.labels import Test, each_part
 from wordtide.corpus.queries.trees.matching import TreeSearch
-from wordtide.corpus.queries.trees.syntax import TreePattern
 
 
 def why_no_nodes(pattern: TreePattern, shards: Iterable[TreeSearch]) -> str:

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from wordtide.corpus.model import HEAD, RELATION, SENTENCE
 from wordtide.corpus.queries.expressions import matching
 from wordtide.corpus.queries.overlaps import NO_NODE, Matches
+from wordtide.corpus.queries.patterns.grammar import TreePattern
+from wordtide.corpus.queries.patterns.labels import HIT, Test, mentions
 from wordtide.corpus.queries.sequences import TokenSearch
 from wordtide.corpus.queries.trees.forest import Forest, among_constituents, among_tokens, child_step
-from wordtide.corpus.queries.trees.labels import HIT, Test, mentions
-from wordtide.corpus.queries.trees.syntax import TreePattern
 from wordtide.corpus.streams.brackets import Constituents
 from wordtide.errors import UserError
 from wordtide.files import arrow

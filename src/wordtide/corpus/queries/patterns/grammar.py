@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wordtide.corpus.queries import expressions
 from wordtide.corpus.queries.expressions import Mistake
+from wordtide.corpus.queries.patterns.labels import HIT, MOST_PARTS, Test, joined, resolved, with_segment
 from wordtide.corpus.queries.tokens import ANY_RUN, SLOT, read_slot, with_wildcards
-from wordtide.corpus.queries.trees.labels import HIT, MOST_PARTS, Test, joined, resolved, with_segment
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 
 PREFIX = re.compile(r"\s*(tgrep|dep):(?=\s*[^\s|])")
