@@ -194,3 +194,17 @@ def test_productivity_claims_nothing_where_no_dates_can_be_compared(workspace, u
     study_of(workspace, drawn_texts(np.random.default_rng(0)), {"concepts": {"ness": "*ness"}}, **more)
     said = " ".join(text for text in findings_of(workspace)["ness"] if "roductivity" in text)
     assert expected in said and not re.search("rose|fell|differed", said)
+
+
+def test_collocates_honour_exclusions(workspace, undrawn):
+    texts = drawn_texts(np.random.default_rng(0))
+    workspace.write(
+        {
+            f"t/{author}_{year}.txt": text.replace(", ", " and so on and on, ")
+            for (year, author), text in texts.items()
+        }
+    )
+    concepts = {"all": "security", "some": {"queries": "security", "exclude": "_ council"}}
+    study = workspace.perform({"corpus": {"path": "t"}, "trends": {"concepts": concepts}}, "collocates")
+    every, some = (set(study.table(f"trends/terms/{name}/collocates")["collocate"]) for name in concepts)
+    assert "council" in every - some
