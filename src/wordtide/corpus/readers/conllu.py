@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.finding.archives import Entry
@@ -52,8 +53,7 @@ def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tu
             tagged.forms.append(cells[form])
             tagged.lemmas.append(cells[lemma] if cells[lemma] != "_" else "")
             tagged.tags.append(cells[tag] if cells[tag] != "_" else cells[other_tag].strip("_"))
-            own = int(cells[id]) if id >= 0 else len(tagged.forms) - start
-            tagged.heads.append(int(cells[head]) - own if _is_token_number(cells[head]) else 0)
+            tagged.heads.append(_ahead(cells[head], cells[id] if id >= 0 else len(tagged.forms) - start))
             tagged.relations.append(cells[relation].strip("_"))
             tagged.features.append(cells[features].strip("_"))
         elif line[0] == "#":
@@ -74,8 +74,11 @@ def _documents(lines: Iterable[str], names: list[str], tags: str) -> Iterator[tu
     yield metadata, tagged
 
 
-def _is_token_number(cell: str) -> bool:
-    return cell.isdecimal() and cell != "0" and len(cell) < 9
+@lru_cache(1 << 14)
+def _ahead(head: str, own: str | int) -> int:
+    """How many tokens ahead a head is, by its number and the token's own. It is 0 for a root, or if unknown."""
+    is_known = head.isdecimal() and head != "0" and len(f"{head}{own}") < 18
+    return int(head) - int(own) if is_known else 0
 
 
 def _is_newdoc(comments: dict[str, str]) -> bool:
