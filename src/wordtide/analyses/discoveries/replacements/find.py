@@ -13,6 +13,7 @@ from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pair
 from wordtide.analyses.discoveries.replacements.remarks import spelling_remarks
 from wordtide.analyses.discoveries.replacements.spellings import is_respelling, rules
 from wordtide.analyses.discoveries.replacements.support import Support
+from wordtide.corpus.kinds.names import NAME
 from wordtide.corpus.queries.concordance import spread
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.spans import Spans
@@ -36,7 +37,9 @@ def support_for(forms: Forms, verdicts: pd.Series) -> Support:
     # The "co" of "co-operation" is no word that could have a rival.
     whole_words = (np.arange(len(totals)) < words) & (in_splits <= totals / 2)
     by_form = verdicts.reindex(forms.names, fill_value="").to_numpy(str)
-    return Support(forms.names, EraCounts(forms.by_era, forms.era_tokens), by_form, whole_words)
+    is_name = np.zeros(len(totals), bool)
+    is_name[forms.words] = forms.corpus.kinds[forms.text.tokens] == NAME
+    return Support(forms.names, EraCounts(forms.by_era, forms.era_tokens), by_form, whole_words, is_name)
 
 
 def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:

@@ -21,6 +21,7 @@ MOST_PAIRS = 400
 CLOSE = 0.0  # nearer than the next neighbours
 SPELLING_TRENDS, WORD_TRENDS = 0.1, 1.0  # the weight of support beside closeness, in the test
 PLAINLY_CLOSE, HEAD_START = 0.2, 0.12
+FOR_SPELLINGS = 0.8  # one reform respells dozens of words, which would crowd out the rarer changes of word
 # Of the error rate. Spellings are left a quarter, and held to a third of that: two spellings tend to be more nearly
 # equal in frequency than their bands allow for, which tripled their false alarms in a small vocabulary.
 WORDS_SHARE, SPELLINGS_SHARE = 0.75, 0.08
@@ -67,6 +68,8 @@ def ranked_pairs(links: Links, support: Support, names: list[str]) -> pd.DataFra
         return support.is_inflection(Edit.of(names[old], names[new]))
 
     rows = np.array(_listed(links, score, is_spelling, is_inflection), np.int64)
+    score[is_spelling] *= FOR_SPELLINGS
+    rows = rows[np.argsort(-score[rows], kind="stable")]
     bands, q = Bands(support.counts.totals), np.ones(len(score))
 
     def test(tested: np.ndarray, own: np.ndarray, expected: Callable, share: float) -> None:

@@ -9,8 +9,10 @@ from wordtide.analyses.discoveries.replacements.spellings import Affixes, Edit, 
 
 LEAST_SHIFT = 0.15  # in the new form's share
 LEAST_CHANGE = 1.25  # in each word's own rate: a word that merely gained a neighbour was not replaced
+NEARLY_COMPLETE = 0.75  # a gain in share from an eighth to seven eighths
 # Support is a sum of logs, at most 0. Its weights were chosen on the example and the UN speeches.
-FOR_COMPLETENESS, FOR_EVENNESS, FOR_ONE_VERDICT = 0.75, 0.3, -0.1
+FOR_COMPLETENESS, FOR_EVENNESS, FOR_ONE_VERDICT = 1.0, 0.4, -0.1
+FOR_NAMES = -0.5  # one name after another is mostly a new chairman or crisis
 FEWEST_WITH_AFFIX = 8  # pairs of words, for a difference to be part of the grammar
 
 
@@ -18,9 +20,15 @@ class Support:
     """`verdicts` are the scan's, by form. Forms that are not `whole_words` may pair only with their own spellings."""
 
     def __init__(
-        self, names: list[str], counts: EraCounts, verdicts: np.ndarray, whole_words: np.ndarray
+        self,
+        names: list[str],
+        counts: EraCounts,
+        verdicts: np.ndarray,
+        whole_words: np.ndarray,
+        is_name: np.ndarray,
     ) -> None:
         self._names, self.counts, self._whole_words = names, counts, whole_words
+        self._is_name = is_name
         self._may_have = {way: np.isin(verdicts, [way, "changed"]) for way in ("fall", "rise")}
         self._follows_mix = verdicts == "mix"
         self.forms = np.flatnonzero(counts.totals)
@@ -36,7 +44,10 @@ class Support:
         handover = Handover(self.counts, old[rows], new[rows])
         (old_early, old_late), (new_early, new_late) = handover.rates(old[rows]), handover.rates(new[rows])
         weighed = self._weigh(handover, old[rows], new[rows])
+        weighed += FOR_NAMES * (self._is_name[old[rows]] & self._is_name[new[rows]])
         both_moved = (old_early >= LEAST_CHANGE * old_late) & (new_late >= LEAST_CHANGE * new_early)
+        # A word's own rise or fall can hide that, but not where each form had a time nearly to itself.
+        both_moved |= handover.completeness() >= NEARLY_COMPLETE
         support[rows[both_moved]] = weighed[both_moved]
         return support
 
