@@ -13,7 +13,7 @@ from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.vocabulary import TokenNumbers
 from wordtide.corpus.kinds.spelling import by_spelling
 from wordtide.corpus.model import Documents
-from wordtide.corpus.queries.concordance import Lines, as_lines, spread
+from wordtide.corpus.queries.concordance import ConcordanceLines, as_lines, spread
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.repeats.spans import Spans
 from wordtide.corpus.repeats.store import Repeats
@@ -85,7 +85,7 @@ class Corpus:
             return counts.tokens[numbers[counts.totals[numbers].argmax()]]
         return None if own is None else counts.tokens[own]
 
-    def lines(self, hits: Hits, most: int) -> Lines:
+    def lines(self, hits: Hits, most: int) -> ConcordanceLines:
         """Up to `most` lines of text for each group of hits, spread over the periods."""
         if not (most and self.streams.is_running_text):
             return {}
@@ -107,13 +107,13 @@ class Corpus:
             start, ones, zeros, np.concatenate(documents), np.concatenate(weights) if weights else ones
         )
 
-    def examples(self, tokens: list[int], most: int) -> Lines:
+    def examples(self, tokens: list[int], most: int) -> ConcordanceLines:
         """Up to `most` lines for each of these counted tokens, by its number, spread over the periods."""
         counts = self.counts.by_document(np.array(tokens, int))
         found = self.examples_of([[token] for token in tokens], counts, most)
         return {tokens[column]: lines for column, lines in found.items()}
 
-    def examples_of(self, runs: list[list[int]], counts: sparse.csc_array, most: int) -> Lines:
+    def examples_of(self, runs: list[list[int]], counts: sparse.csc_array, most: int) -> ConcordanceLines:
         """Likewise for runs of tokens, by their places in the list.
 
         `counts` (documents x runs) say where to look, so that a frequent run costs no more than a rare one.

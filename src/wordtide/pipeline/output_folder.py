@@ -43,6 +43,7 @@ class OwnFiles:
         self._folders: set[str] = set()
 
     def __call__(self, path: str) -> bool:
+        """Whether a run wrote the file at this path."""
         if (folder := path.rpartition(os.sep)[0]) not in self._folders:
             self._folders.add(folder)
             if os.path.isdir(os.path.join(folder, layout.PRIVATE)):

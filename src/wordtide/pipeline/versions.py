@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from wordtide.files.output import fingerprint
 
-Node = TypeVar("Node")
+Vertex = TypeVar("Vertex")
 PACKAGE = Path(__file__).parents[1]
 IMPORT = re.compile(r"\n *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))")
 IMPORT_BY_NAME = re.compile(r'import_module\(f?"([\w.]*\w)')  # of a folder, if the name's end is computed
@@ -124,8 +124,8 @@ def _normal(library: str) -> str:
     return re.sub(r"[-_.]+", "-", library).lower()
 
 
-def _reached(start: Iterable[Node], onward: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    reached: set[Node] = set()
+def _reached(start: Iterable[Vertex], onward: Callable[[Vertex], Iterable[Vertex]]) -> set[Vertex]:
+    reached: set[Vertex] = set()
     pending = set(start)
     while pending:
         reached |= pending

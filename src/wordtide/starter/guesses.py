@@ -24,7 +24,7 @@ from wordtide.files.names import fold
 from wordtide.files.tables import read_table
 from wordtide.files.values import shared
 
-Columns = Mapping[str, Sequence[str]]
+SampledColumns = Mapping[str, Sequence[str]]
 
 ENOUGH_PERIODS = 10  # to show a course, and to tell a trend from a period's own topics
 ENOUGH_CLUSTERS = 20  # with fewer, a test across clusters can hardly find anything
@@ -141,7 +141,7 @@ def _label(values: list[str]) -> str:
     return "group" if 3 * len(set(values)) <= len(values) and len(set(values)) < ENOUGH_CLUSTERS else "name"
 
 
-def cluster(columns: Columns) -> tuple[str, bool] | None:
+def cluster(columns: SampledColumns) -> tuple[str, bool] | None:
     """A column that names who wrote several documents, and whether there are writers enough to test with.
 
     Each anonymous document is a source of its own, and counts as one.
@@ -174,7 +174,7 @@ def after_death(documents: Documents) -> list[str]:
     ]
 
 
-def adjust(columns: Columns) -> str | None:
+def adjust(columns: SampledColumns) -> str | None:
     """A column that sorts the documents into a few kinds."""
     for name, cells in columns.items():
         kinds = Counter(cells)

@@ -156,7 +156,7 @@ def _with_fields(study: _Study, found: Catalogue) -> Catalogue:
     return named
 
 
-def _choose_groups(study: _Study, columns: guesses.Columns) -> None:
+def _choose_groups(study: _Study, columns: guesses.SampledColumns) -> None:
     study.offered.pop("cluster", None)
     if cluster := guesses.cluster(columns):
         name, enough = cluster

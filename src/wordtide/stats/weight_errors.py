@@ -12,7 +12,7 @@ MOST_GROUPS = 200  # more clusters are joined, as a variance gains little from m
 
 
 @dataclass(frozen=True)
-class Test:
+class ChiSquaredTest:
     """A chi-squared as it came, and its p after any allowance for dependence."""
 
     chi2: float
@@ -26,7 +26,7 @@ class Test:
         return self.chi2 - 2 * self.df
 
 
-UNTESTED = Test(np.nan, 0, np.nan)
+UNTESTED = ChiSquaredTest(np.nan, 0, np.nan)
 
 
 @dataclass(frozen=True)
@@ -44,18 +44,18 @@ class WeightErrors:
         margins = stdtrit(self.df, 0.975) * np.sqrt(np.maximum(*variances).clip(0))
         return np.where(contrasts[:, self.unknown].any(axis=1), np.nan, margins)
 
-    def test(self, chi2: float, df: int, columns: np.ndarray) -> Test:
+    def test(self, chi2: float, df: int, columns: np.ndarray) -> ChiSquaredTest:
         """With clusters, chi-squared is divided by the columns' design effect."""
         if df == 0 or self.unknown[columns].all():
-            return Test(chi2, df, np.nan)
+            return ChiSquaredTest(chi2, df, np.nan)
         if np.isinf(self.df):
-            return Test(chi2, df, float(chdtrc(df, chi2)))
+            return ChiSquaredTest(chi2, df, float(chdtrc(df, chi2)))
         known = np.flatnonzero((self.plain.diagonal() > 0) & ~self.unknown)
         own = np.intersect1d(columns, known)
         block = np.ix_(*[own if len(own) else known] * 2)  # an infinite weight borrows the others' effect
         effects = np.linalg.solve(self.plain[block], self.clustered[block]).diagonal()
         effect = max(1.0, effects.sum() / max(1, len(effects)))
-        return Test(chi2, df, scaled_tail(chi2, df, effect, self.df), effect)
+        return ChiSquaredTest(chi2, df, scaled_tail(chi2, df, effect, self.df), effect)
 
 
 def jackknifed(

@@ -8,6 +8,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on the phrases that mark each group of one comparison."""
     corpus, section = job.open_corpus(), Section(f"{job.task.name}: phrases")
     comparison = comparison_of(job, corpus, [])
     add_marks(section, phrases_of(job, corpus), comparison)

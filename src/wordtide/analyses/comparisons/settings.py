@@ -15,6 +15,8 @@ MOST_GROUPS = 60  # each is a test of the whole vocabulary
 
 
 class ComparisonSettings(Settings):
+    """One entry of `comparisons`: the column to compare `by`, and which of its values, if not all."""
+
     by: str
     groups: OneOrMore[str] = []
 
@@ -32,6 +34,7 @@ class ComparisonSettings(Settings):
         return self
 
     def named_columns(self) -> list[str | None]:
+        """The metadata columns that the documents must have."""
         return [self.by]
 
     def chosen(

@@ -16,6 +16,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on the words that mark each group of one comparison."""
     name, corpus = job.task.name, job.open_corpus()
     job.say(f"Comparing {quoted(name)} ...")
     notes: list[str] = []

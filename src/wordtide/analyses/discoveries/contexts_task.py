@@ -22,6 +22,7 @@ FEWEST_WORDS, FEWEST_TOKENS = 50, 20_000  # with less, every word is some other'
 
 
 def run(job: Job) -> None:
+    """Saves what words' contexts show of replacements and changes of use, or why they cannot be sought."""
     corpus, least = job.open_corpus(), max(job.config.trends.min_count, FEWEST_USES)
     tokens = comparable(corpus, least)
     if shortage := _shortage(corpus, len(tokens), least):

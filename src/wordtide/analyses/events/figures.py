@@ -27,7 +27,7 @@ KEY = (
 
 
 def step_chart(name: str, about: str, series: pd.DataFrame, mark: float, shares: bool = False) -> Chart:
-    """From `Split.series`, where the event stands at the year `mark`. `about` opens the caption."""
+    """From `EventSplit.series`, where the event stands at the year `mark`. `about` opens the caption."""
     names = list(series["token"].unique())[:MOST_PANELS]
     data = series[series["token"].isin(names)]
     if shares:

@@ -8,6 +8,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on the phrases that changed at one event."""
     corpus, section = job.open_corpus(), Section(f"{job.task.name}: phrases")
     add_corpus(section, job, corpus, phrases_of(job, corpus))
     return {layout.folder("events", job.task.name): section}

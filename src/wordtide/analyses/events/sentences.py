@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.analyses.events.dates import date_said
-from wordtide.analyses.events.split import Split
+from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Verdict
@@ -26,22 +26,22 @@ TOO_FEW_DATES = (
 )
 
 
-def rate_finding(row: Any, split: Split) -> Finding:
-    """For a word, term or phrase: a row of `Split.steps`, with its q."""
+def rate_finding(row: Any, split: EventSplit) -> Finding:
+    """For a word, term or phrase: a row of `EventSplit.steps`, with its q."""
     if not row.count:
         return Finding("too little data", f"{quoted(row.token)} does not occur on either side.")
     before, after = _observed(row, split, lambda rate: f"{number(rate)} per million")
     return _judged(row, split, f"{quoted(row.token)} was at {before} and {after}.", "")
 
 
-def share_finding(name: str, row: Any, split: Split) -> Finding:
+def share_finding(name: str, row: Any, split: EventSplit) -> Finding:
     """For a form of the variant set of this name."""
     before, after = _observed(row, split, lambda rate: percent(rate / MILLION))
     opening = f"In the set {quoted(name)}, {quoted(row.token)} had {before} and {after}."
     return _judged(row, split, opening, " in the odds")
 
 
-def sides(split: Split) -> list[Finding]:
+def sides(split: EventSplit) -> list[Finding]:
     """What is compared with what, and what limits that."""
     design, date = split.design, date_said(split.event)
     before, after = (
@@ -73,12 +73,12 @@ def sides(split: Split) -> list[Finding]:
     return findings
 
 
-def _observed(row: Any, split: Split, said: Callable[[float], str]) -> list[str]:
+def _observed(row: Any, split: EventSplit, said: Callable[[float], str]) -> list[str]:
     rates = row.just_before_per_million, row.just_after_per_million
     return [f"{said(rate)} in {split.dates.said(near)}" for rate, near in zip(rates, split.near, strict=True)]
 
 
-def _judged(row: Any, split: Split, opening: str, scale: str) -> Finding:
+def _judged(row: Any, split: EventSplit, opening: str, scale: str) -> Finding:
     if np.isnan(row.p):
         return Finding("too little data", f"{opening} It is not tested, as {TOO_FEW_DATES}.")
     near = {row.just_before_per_million, row.just_after_per_million}

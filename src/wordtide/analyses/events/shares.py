@@ -7,7 +7,7 @@ from scipy import sparse
 from wordtide.analyses.events.dates import Dates, date_said
 from wordtide.analyses.events.figures import step_chart
 from wordtide.analyses.events.sentences import share_finding
-from wordtide.analyses.events.split import Split
+from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import position
 from wordtide.corpus.choices.observations import BINNED, OWN_DATE, PREDICTOR
 from wordtide.corpus.model import Documents, Periods
@@ -48,7 +48,7 @@ def add_shares(section: Section, sets: dict[str, pd.DataFrame], event: Span) -> 
 
 
 def _add_set(
-    section: Section, name: str, place: int, table: pd.DataFrame, split: Split, counts: sparse.csc_array
+    section: Section, name: str, place: int, table: pd.DataFrame, split: EventSplit, counts: sparse.csc_array
 ) -> None:
     rows = list(table.itertuples())
     section.findings += [share_finding(name, row, split) for row in rows]
@@ -64,7 +64,7 @@ def _add_set(
 
 def split_of_set(
     name: str, observations: pd.DataFrame, event: Span
-) -> tuple[Split, list[str], sparse.csc_array]:
+) -> tuple[EventSplit, list[str], sparse.csc_array]:
     """A set at an event, with its forms and their counts; or a UserError that says why it cannot be split.
 
     Each source at each date is a document. Of two forms only the newer is given, as the other mirrors it.
@@ -92,7 +92,7 @@ def split_of_set(
     )
     design = Design.of(documents, cluster="cluster", adjust=["stratum"] * (len(set(stratum)) > 1))
     counts = counts.iloc[:, int(counts.shape[1] == 2) :]
-    return Split(event, dates, design), list(counts.columns), sparse.csc_array(counts.to_numpy())
+    return EventSplit(event, dates, design), list(counts.columns), sparse.csc_array(counts.to_numpy())
 
 
 def _dates_of_rows(observations: pd.DataFrame) -> list[str]:

@@ -21,7 +21,7 @@ WITHOUT = ["without_step", "without_step_low", "without_step_high"]
 
 
 @dataclass(frozen=True)
-class Split:
+class EventSplit:
     """The documents of a design, which lie on both sides of the `event`."""
 
     event: Span

@@ -13,6 +13,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on what changed at one event."""
     name, config = job.task.name, job.config
     job.say(f"Testing the event {quoted(name)} ...")
     section = Section(name, methods=[METHOD])

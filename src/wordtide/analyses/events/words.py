@@ -7,7 +7,7 @@ import pandas as pd
 from wordtide.analyses.events.dates import Dates, date_said
 from wordtide.analyses.events.figures import ACROSS, MOST_PANELS, step_chart
 from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
-from wordtide.analyses.events.split import Split
+from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import event_date, position
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
 from wordtide.analyses.trends.scan_task import design_of
@@ -30,7 +30,7 @@ COLUMNS = [
 ]
 
 
-def add_corpus(section: Section, job: Job, corpus: Corpus, subjects: Subjects) -> Split | None:
+def add_corpus(section: Section, job: Job, corpus: Corpus, subjects: Subjects) -> EventSplit | None:
     """Adds all that is found of these subjects. Gives the corpus at the job's event, unless it all lies on one side."""
     event, dates = event_date(job.config.events[job.task.name]), Dates.of(corpus.counts.documents.date)
     try:
@@ -39,7 +39,7 @@ def add_corpus(section: Section, job: Job, corpus: Corpus, subjects: Subjects) -
         section.findings.append(Finding("too little data", f"No {subjects.noun} is tested, as {error}"))
         section.tables.append(untested(subjects.noun))
         return None
-    split = Split(event, dates, design_of(job, corpus.counts, corpus.repeats))
+    split = EventSplit(event, dates, design_of(job, corpus.counts, corpus.repeats))
     _add_steps(section, subjects, split)
     return split
 
@@ -49,7 +49,7 @@ def untested(noun: str) -> ResultTable:
     return ResultTable(f"{noun}s", f"All {noun}s, ranked", pd.DataFrame(columns=COLUMNS))
 
 
-def _add_steps(section: Section, subjects: Subjects, split: Split) -> None:
+def _add_steps(section: Section, subjects: Subjects, split: EventSplit) -> None:
     """Adds their ranked table, the findings, lists and figure of its leaders, and the same for any terms."""
     everything = ranked_steps(subjects.tested(split.steps))
     table, nouns = everything[everything["kind"] != TERM], f"{subjects.noun}s"
@@ -80,7 +80,9 @@ def _add_steps(section: Section, subjects: Subjects, split: Split) -> None:
         _add_terms(section, everything[everything["token"].isin(subjects.terms)], subjects, split, note)
 
 
-def _add_terms(section: Section, rows: pd.DataFrame, subjects: Subjects, split: Split, note: str) -> None:
+def _add_terms(
+    section: Section, rows: pd.DataFrame, subjects: Subjects, split: EventSplit, note: str
+) -> None:
     rows = rows.assign(term_q=benjamini_hochberg(rows["p"]))
     columns = [*(name for name in COLUMNS if name != "kind"), "term_q"]
     section.tables.append(ResultTable("terms", "Your terms", rows[columns], note))
@@ -95,7 +97,7 @@ def _summary(
     ways: dict[str, pd.DataFrame],
     content: dict[str, pd.DataFrame],
     noun: str,
-    split: Split,
+    split: EventSplit,
 ) -> Finding:
     date, tested = date_said(split.event), plural(int(table["p"].count()), noun)
     if not split.is_testable:
@@ -120,6 +122,6 @@ def _lists(ways: dict[str, pd.DataFrame]) -> str:
     return "; and ".join(f"{way} in {some_of(rows, 6)}" for way, rows in ways.items() if len(rows))
 
 
-def _chart(name: str, about: str, rows: pd.DataFrame, subjects: Subjects, split: Split) -> Chart:
+def _chart(name: str, about: str, rows: pd.DataFrame, subjects: Subjects, split: EventSplit) -> Chart:
     series = split.series(list(rows.itertuples()), subjects.counts(list(rows["token"])))
     return step_chart(name, about, series, position(split.event.first, split.dates.by_year))

@@ -30,7 +30,7 @@ from wordtide.analyses.grammars.theories.speakers import SpeakerFit, fit_speaker
 from wordtide.errors import UserError
 from wordtide.phrasing import listing
 from wordtide.stats.regression.dependence import MISFIT
-from wordtide.stats.weight_errors import UNTESTED, Test, WeightErrors
+from wordtide.stats.weight_errors import UNTESTED, ChiSquaredTest, WeightErrors
 
 THEORIES = {
     "maxent": "MaxEnt",
@@ -60,12 +60,12 @@ class Fitted:
 
 
 @dataclass(frozen=True)
-class Tests:
+class RatioTests:
     """The likelihood ratio tests of the model without speakers."""
 
-    constraints: list[Test]
-    predictors: dict[str, Test]
-    slopes: Test | None  # None with fewer than two sigmoids
+    constraints: list[ChiSquaredTest]
+    predictors: dict[str, ChiSquaredTest]
+    slopes: ChiSquaredTest | None  # None with fewer than two sigmoids
 
 
 @dataclass(frozen=True)
@@ -73,12 +73,12 @@ class SpeakerModel:
     """The model with a level for each speaker, and its tests."""
 
     fit: SpeakerFit
-    predictors: dict[str, Test]
-    variation: Test  # whether speakers differ at all
+    predictors: dict[str, ChiSquaredTest]
+    variation: ChiSquaredTest  # whether speakers differ at all
 
 
 @dataclass(frozen=True)
-class Analysis:
+class GrammarResults:
     """All that the tables, findings and charts of a grammar are made from."""
 
     data: Dataset
@@ -87,14 +87,14 @@ class Analysis:
     prior: Prior | None
     unpenalised: MaxEnt  # without the prior: the fit that is tested, and compared with the rivals
     rivals: dict[str, Rival]  # those not too large to fit
-    scatter: Test
+    scatter: ChiSquaredTest
     dependence: Dependence
     spread: WeightErrors
-    tests: Tests | None  # None for bare proportions
+    tests: RatioTests | None  # None for bare proportions
     speakers: SpeakerModel | None
 
 
-def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> Analysis:
+def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> GrammarResults:
     """Fits and tests MaxEnt, its control, its rivals and any model of speakers."""
     tableaux, prior = data.tableaux, _prior(data, prior_settings)
     unpenalised = fit_maxent(tableaux, data.signed)
@@ -108,7 +108,7 @@ def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> A
     misfit, dependence = _dependence(data, unpenalised)
     spread = weight_errors(tableaux, unpenalised, dependence)
     mixed = data.speakers and data.counted and len(data.forms) == 2 and unpenalised.loglik < 0
-    return Analysis(
+    return GrammarResults(
         data=data,
         real=real,
         control=_fitted(shuffled, control, compare(shuffled, control, {}), names),
@@ -123,7 +123,7 @@ def analyse(data: Dataset, prior_settings: PriorSettings | None, seed: int) -> A
     )
 
 
-def _dependence(data: Dataset, fit: MaxEnt) -> tuple[Test, Dependence]:
+def _dependence(data: Dataset, fit: MaxEnt) -> tuple[ChiSquaredTest, Dependence]:
     """The test of fit, and what to allow for. Rows of counts that scatter too much are like clusters."""
     by_row = scatter(data.tableaux, fit, data.rows)
     misfit = by_row if by_row.df > 0 else scatter(data.tableaux, fit)
@@ -200,7 +200,7 @@ def _columns(data: Dataset) -> dict[str, np.ndarray]:
 
 def _tests(
     data: Dataset, fit: MaxEnt, spread: WeightErrors, series: pd.DataFrame, dependence: Dependence
-) -> Tests:
+) -> RatioTests:
     tableaux, constraints = data.tableaux, []
     tied = {column for group in fit.tied for column in group if not fit.runaway[column]}
     for column, contrast in enumerate(data.uncentring):
@@ -212,7 +212,7 @@ def _tests(
         constraints.append(UNTESTED if stood_in_for else spread.test(chi2, 1, own))
     predictors = {name: joint_test(tableaux, fit, spread, own) for name, own in _columns(data).items()}
     several = series.series[np.isfinite(series["shift"])].nunique() > 1
-    return Tests(constraints, predictors, slope_test(data, fit, series, dependence) if several else None)
+    return RatioTests(constraints, predictors, slope_test(data, fit, series, dependence) if several else None)
 
 
 def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel | None:
@@ -228,7 +228,11 @@ def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel | None:
             max(0.0, 2 * (full.fixed.loglik - reduced.loglik)),
             full.fixed.parameters - reduced.parameters,
         )
-        predictors[name] = Test(chi2, df, float(chdtrc(df, chi2))) if df and reduced.converged else UNTESTED
+        predictors[name] = (
+            ChiSquaredTest(chi2, df, float(chdtrc(df, chi2))) if df and reduced.converged else UNTESTED
+        )
     # A variance cannot be negative, which halves p.
     chi2 = max(0.0, 2 * (full.fixed.loglik - plain.loglik))
-    return SpeakerModel(full, predictors, Test(chi2, 1, float(chdtrc(1, chi2)) / 2 if full.sd else 1.0))
+    return SpeakerModel(
+        full, predictors, ChiSquaredTest(chi2, 1, float(chdtrc(1, chi2)) / 2 if full.sd else 1.0)
+    )

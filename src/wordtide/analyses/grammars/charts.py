@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars import figures
-from wordtide.analyses.grammars.analysis import THEORIES, Analysis
+from wordtide.analyses.grammars.analysis import THEORIES, GrammarResults
 from wordtide.analyses.grammars.points import correlation, pooled, uncentred
 from wordtide.phrasing import plural, quoted
 from wordtide.section import Chart
@@ -15,7 +15,7 @@ from wordtide.section import Chart
 MOST_FAINT_POINTS, MOST_PANELS, MOST_EFFECTS = 500, 6, 30
 
 
-def charts(analysis: Analysis, weights: pd.DataFrame) -> list[Chart]:
+def charts(analysis: GrammarResults, weights: pd.DataFrame) -> list[Chart]:
     """The first shows the model that the headline rests on. `weights` is the table of that name."""
     plain = _maxent_charts(analysis)
     if not analysis.speakers:
@@ -26,7 +26,7 @@ def charts(analysis: Analysis, weights: pd.DataFrame) -> list[Chart]:
     return _effects_chart(analysis, weights) + noted
 
 
-def _effects_chart(analysis: Analysis, weights: pd.DataFrame) -> list[Chart]:
+def _effects_chart(analysis: GrammarResults, weights: pd.DataFrame) -> list[Chart]:
     data = analysis.data
     rows = weights[weights.model == "speaker"].reset_index(drop=True)[: len(data.constraints)]
     rows = (
@@ -44,13 +44,13 @@ def _effects_chart(analysis: Analysis, weights: pd.DataFrame) -> list[Chart]:
     return [Chart("effects", caption, rows, drawing, (6.5, 0.9 + 0.24 * len(rows)))] if len(rows) else []
 
 
-def _maxent_charts(analysis: Analysis) -> list[Chart]:
+def _maxent_charts(analysis: GrammarResults) -> list[Chart]:
     data, real = analysis.data, analysis.real
     theories = {"predicted": "MaxEnt"} | {model: THEORIES[model] for model in analysis.rivals}
     points = pooled(real.series, ["harmony", *theories])
     # Where there are several forms, each has a panel of the wug plot, and the other charts show the last.
     panels = [form for form in data.forms[1:] or [""] if (points.panel == form).any()][-MOST_PANELS:]
-    labels = figures.Labels(data.series_title, {panel: _share(analysis, panel) for panel in panels})
+    labels = figures.FigureWords(data.series_title, {panel: _share(analysis, panel) for panel in panels})
     last = replace(labels, shares={panels[-1]: labels.shares[panels[-1]]})
     share = f"the {labels.shares[panels[-1]][0].lower()}{labels.shares[panels[-1]][1:]}"
     control = pooled(analysis.control.series, [])
@@ -90,7 +90,7 @@ def _maxent_charts(analysis: Analysis) -> list[Chart]:
     ]
 
 
-def _share(analysis: Analysis, panel: str) -> str:
+def _share(analysis: GrammarResults, panel: str) -> str:
     data = analysis.data
     if data.listing is not None:
         firsts = data.listing.drop_duplicates("tableau").candidate
@@ -109,7 +109,7 @@ def _shared_ending(words: list[str]) -> str:
     return ending
 
 
-def _ruler(analysis: Analysis) -> figures.Ruler | None:
+def _ruler(analysis: GrammarResults) -> figures.Ruler | None:
     """If the baseline is one numeric predictor, such as time, its own scale can stand above the plot."""
     data = analysis.data
     baseline = [predictor for predictor in data.predictors if predictor.name not in data.perturbers]
@@ -124,7 +124,7 @@ def _ruler(analysis: Analysis) -> figures.Ruler | None:
     return figures.Ruler(baseline[0].name, lines) if usable else None
 
 
-def _wug_caption(analysis: Analysis, points: pd.DataFrame, share: str) -> str:
+def _wug_caption(analysis: GrammarResults, points: pd.DataFrame, share: str) -> str:
     series = analysis.real.series
     caption = (
         f"The wug plot: {share} against baseline harmony, the log odds that the baseline constraints give it."
@@ -146,7 +146,9 @@ def _wug_caption(analysis: Analysis, points: pd.DataFrame, share: str) -> str:
     return caption
 
 
-def _fit_chart(analysis: Analysis, points: pd.DataFrame, labels: figures.Labels, legend: float) -> Chart:
+def _fit_chart(
+    analysis: GrammarResults, points: pd.DataFrame, labels: figures.FigureWords, legend: float
+) -> Chart:
     types = analysis.real.series
     plain, weighted = correlation(types), correlation(types, weighted=True)
     title = (

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.grammars.analysis import THEORIES, Analysis
+from wordtide.analyses.grammars.analysis import THEORIES, GrammarResults
 from wordtide.phrasing import listing, number
 from wordtide.stats.regression.dependence import MISFIT
 
@@ -11,7 +11,7 @@ CLOSE_AIC = 4  # a model this near the best has support too (Burnham and Anderso
 SIMULATED = "simulated, so its log-likelihood is approximate"
 
 
-def compared(analysis: Analysis, models: pd.DataFrame) -> str:
+def compared(analysis: GrammarResults, models: pd.DataFrame) -> str:
     """From the table of models, indexed by model."""
     if analysis.prior:
         models = models.drop(index="maxent").rename(index={"maxent_without_prior": "maxent"})

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Span = tuple[float, float]
+AxisRange = tuple[float, float]
 QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 
 
 @dataclass(frozen=True)
-class Labels:
+class FigureWords:
     """The words on a figure."""
 
     legend: str  # empty if there is no perturber
@@ -48,7 +48,7 @@ def effects(figure: Figure, rows: pd.DataFrame, axis: str) -> None:
     axes.set(xlabel=axis, ylim=(len(rows) - 0.4, -0.6))
 
 
-def wug(figure: Figure, points: pd.DataFrame, labels: Labels, ruler: Ruler | None) -> None:
+def wug(figure: Figure, points: pd.DataFrame, labels: FigureWords, ruler: Ruler | None) -> None:
     """Shares against baseline harmony, with a sigmoid for each perturber."""
     panels = figure.subplots(len(labels.shares), squeeze=False)[:, 0]
     for axes, (panel, share) in zip(panels, labels.shares.items(), strict=True):
@@ -62,7 +62,7 @@ def wug(figure: Figure, points: pd.DataFrame, labels: Labels, ruler: Ruler | Non
     _legend(figure, points, labels)
 
 
-def fit(figure: Figure, points: pd.DataFrame, types: pd.DataFrame, labels: Labels, title: str) -> None:
+def fit(figure: Figure, points: pd.DataFrame, types: pd.DataFrame, labels: FigureWords, title: str) -> None:
     """Shares against total harmony, and against their fitted values."""
     left, right = figure.subplots(1, 2, sharey=True)
     span = _span(points.harmony, pd.Series([0.0]))
@@ -77,7 +77,7 @@ def fit(figure: Figure, points: pd.DataFrame, types: pd.DataFrame, labels: Label
     _legend(figure, points, labels, lines=False)
 
 
-def theories(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[str, str]) -> None:
+def theories(figure: Figure, points: pd.DataFrame, labels: FigureWords, titles: dict[str, str]) -> None:
     """A panel of each theory's predictions."""
     ((panel, share),) = labels.shares.items()
     own, rows = points[points.panel == panel], (len(titles) + 1) // 2
@@ -102,7 +102,7 @@ def theories(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[
     _legend(figure, points, labels)
 
 
-def control(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[str, str]) -> None:
+def control(figure: Figure, points: pd.DataFrame, labels: FigureWords, titles: dict[str, str]) -> None:
     """The wug plots of real and of randomised outcomes."""
     ((panel, share),) = labels.shares.items()
     own = points[points.panel == panel].reset_index(drop=True)
@@ -115,13 +115,13 @@ def control(figure: Figure, points: pd.DataFrame, labels: Labels, titles: dict[s
     _legend(figure, points, labels)
 
 
-def _wug_panel(axes: Axes, points: pd.DataFrame, span: Span, size: float = 1) -> None:
+def _wug_panel(axes: Axes, points: pd.DataFrame, span: AxisRange, size: float = 1) -> None:
     for index, shift in points.groupby(points.series.cat.codes)["shift"].first().dropna().items():
         _sigmoid(axes, span, shift, style.line(index))
     _scatter(axes, points, _placed(axes, points.baseline_harmony, span), size)
 
 
-def _sigmoid(axes: Axes, span: Span, shift: float, look: dict[str, Any]) -> None:
+def _sigmoid(axes: Axes, span: AxisRange, shift: float, look: dict[str, Any]) -> None:
     x = np.linspace(*span, 120)
     axes.plot(x, (1 + np.tanh((x + shift) / 2)) / 2, zorder=1, **look)
 
@@ -137,7 +137,7 @@ def _scatter(axes: Axes, points: pd.DataFrame, x: pd.Series, size: float) -> Non
     axes.yaxis.set_major_formatter("{x:.0%}")
 
 
-def _span(harmony: pd.Series, shifts: pd.Series | None = None) -> Span:
+def _span(harmony: pd.Series, shifts: pd.Series | None = None) -> AxisRange:
     """The points, and with `shifts` as much of their sigmoids as leaves the points room."""
     finite = harmony[np.isfinite(harmony)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
@@ -151,7 +151,7 @@ def _span(harmony: pd.Series, shifts: pd.Series | None = None) -> Span:
     )
 
 
-def _placed(axes: Axes, harmony: pd.Series, span: Span) -> pd.Series:
+def _placed(axes: Axes, harmony: pd.Series, span: AxisRange) -> pd.Series:
     """Sets the horizontal axis, with infinite harmonies just past its ends, and says where the points go."""
     step = 0.1 * (span[1] - span[0])
     ends = {-np.inf: span[0] - step, np.inf: span[1] + step}
@@ -175,7 +175,7 @@ def _add_ruler(axes: Axes, name: str, intercept: float, slope: float) -> None:
     top.set_xlabel(style.short(name, 60))
 
 
-def _legend(figure: Figure, points: pd.DataFrame, labels: Labels, lines: bool = True) -> None:
+def _legend(figure: Figure, points: pd.DataFrame, labels: FigureWords, lines: bool = True) -> None:
     from matplotlib.lines import Line2D
 
     if not labels.legend:

@@ -1,11 +1,11 @@
 """What was done for a grammar, in sentences for a paper."""
 
-from wordtide.analyses.grammars.analysis import Analysis
+from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.stats.regression.mixed import fitted_by
 
 
-def methods(analysis: Analysis) -> list[str]:
+def methods(analysis: GrammarResults) -> list[str]:
     """Only those that apply."""
     data = analysis.data
     kind = "signed weights (a logit model)" if data.signed else "weights of at least zero"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.dataset import Dataset
-from wordtide.analyses.grammars.theories.inference import Dependence, Test, weight_errors
+from wordtide.analyses.grammars.theories.inference import ChiSquaredTest, Dependence, weight_errors
 from wordtide.analyses.grammars.theories.maxent import MaxEnt, fit_maxent
 from wordtide.phrasing import listing
 
@@ -123,7 +123,7 @@ def correlation(points: pd.DataFrame, column: str = "predicted", weighted: bool 
     return float(covariance[0, 1] / np.sqrt(covariance.diagonal().prod()))
 
 
-def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Dependence) -> Test:
+def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Dependence) -> ChiSquaredTest:
     """Whether letting each series stretch baseline harmony by its own factor fits better than one slope.
 
     Both models give each series its own shift, so that a misplaced sigmoid does not pass for a steeper one.

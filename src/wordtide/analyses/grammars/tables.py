@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
 
-from wordtide.analyses.grammars.analysis import THEORIES, Analysis
+from wordtide.analyses.grammars.analysis import THEORIES, GrammarResults
 from wordtide.analyses.grammars.comparison import SIMULATED, compared
 from wordtide.analyses.grammars.dataset import Dataset
 from wordtide.analyses.grammars.points import correlation, uncentred
@@ -15,14 +15,14 @@ from wordtide.analyses.grammars.theories.rivals import RivalFit
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import ResultTable
 from wordtide.stats.inference import Z
-from wordtide.stats.weight_errors import Test
+from wordtide.stats.weight_errors import ChiSquaredTest
 
 WEIGHT_COLUMNS = ["model", "constraint", "weight", "low", "high", "chi2", "p", "role", "form", "status"]
 MODEL_COLUMNS = ["model", "parameters", "loglik", "aic", "status", "bic", "r", "r_weighted"]
 INVIOLABLE, UNBOUNDED = "inviolable", "unbounded, together with others"
 
 
-def tables(analysis: Analysis, weights: pd.DataFrame, models: pd.DataFrame) -> list[ResultTable]:
+def tables(analysis: GrammarResults, weights: pd.DataFrame, models: pd.DataFrame) -> list[ResultTable]:
     """All that apply, in the order of the report."""
     data = analysis.data
     note = "Low and high bound a 95% interval. Stochastic OT's figures are ranking values."
@@ -71,7 +71,7 @@ def empty_tables() -> list[ResultTable]:
     return [ResultTable(key, key.title(), pd.DataFrame(columns=own)) for key, own in columns.items()]
 
 
-def weights_table(analysis: Analysis) -> pd.DataFrame:
+def weights_table(analysis: GrammarResults) -> pd.DataFrame:
     """A row for each model and constraint."""
     data, fit = analysis.data, analysis.real.fit
     margins = analysis.spread.margins(data.uncentring) if data.counted else np.nan
@@ -100,7 +100,7 @@ def _weights(model: str, data: Dataset, fit: MaxEnt, margins: np.ndarray | float
     return data.constraints.assign(model=model, weight=weights, low=low, high=centres + margins)
 
 
-def _speaker_weights(analysis: Analysis) -> list[pd.DataFrame]:
+def _speaker_weights(analysis: GrammarResults) -> list[pd.DataFrame]:
     assert analysis.speakers
     data, fit, test = analysis.data, analysis.speakers.fit, analysis.speakers.variation
     errors = np.sqrt(np.diag(data.uncentring @ fit.covariance @ data.uncentring.T))
@@ -119,7 +119,7 @@ def _speaker_weights(analysis: Analysis) -> list[pd.DataFrame]:
     return [fixed, pd.DataFrame([sd]).assign(low=fit.sd / factor, high=fit.sd * factor, status=status)]
 
 
-def statuses(analysis: Analysis) -> list[str]:
+def statuses(analysis: GrammarResults) -> list[str]:
     """For each constraint, whether its MaxEnt weight and interval can be relied on."""
     data, fit, found = analysis.data, analysis.real.fit, []
     for at, status in enumerate(_limits(data, analysis.unpenalised)):
@@ -146,7 +146,7 @@ def _limits(data: Dataset, fit: MaxEnt) -> list[str]:
     return found
 
 
-def models_table(analysis: Analysis) -> pd.DataFrame:
+def models_table(analysis: GrammarResults) -> pd.DataFrame:
     """A row for each theory, with its fit."""
     data, points = analysis.data, analysis.real.points
     fits: dict[str, MaxEnt | RivalFit | None] = {"maxent": analysis.real.fit}
@@ -185,7 +185,7 @@ def _model_status(data: Dataset, fit: MaxEnt | RivalFit) -> str:
     return "ok" if data.counted else "no AIC from proportions"
 
 
-def _tests_table(analysis: Analysis) -> pd.DataFrame:
+def _tests_table(analysis: GrammarResults) -> pd.DataFrame:
     assert analysis.tests
     tests = [("maxent", f"no effect of {name}", test) for name, test in analysis.tests.predictors.items()]
     if analysis.tests.slopes:
@@ -201,7 +201,7 @@ def _tests_table(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["model", "hypothesis", "chi2", "df", "p", "status"])
 
 
-def _control_table(analysis: Analysis) -> pd.DataFrame:
+def _control_table(analysis: GrammarResults) -> pd.DataFrame:
     data = analysis.data
     weights = {"real": analysis.real.fit, "randomised": analysis.control.fit}
     frame = pd.DataFrame({name: uncentred(data, fit).weights for name, fit in weights.items()})
@@ -209,7 +209,7 @@ def _control_table(analysis: Analysis) -> pd.DataFrame:
     return frame
 
 
-def _candidates_table(analysis: Analysis) -> pd.DataFrame:
+def _candidates_table(analysis: GrammarResults) -> pd.DataFrame:
     """Each candidate's probability among all those of its input or type."""
     data, fit = analysis.data, analysis.real.fit
     listed = data.listing
@@ -226,7 +226,7 @@ def _candidates_table(analysis: Analysis) -> pd.DataFrame:
     return table.astype({"count": int}) if data.counted else table
 
 
-def _factor_table(analysis: Analysis) -> pd.DataFrame:
+def _factor_table(analysis: GrammarResults) -> pd.DataFrame:
     """Factor weights: the inverse logit of effects that sum to zero over a predictor's levels."""
     data, tests = analysis.data, analysis.tests.predictors if analysis.tests else {}
     models = [("maxent", analysis.real.fit, tests)]
@@ -242,7 +242,7 @@ def _factor_table(analysis: Analysis) -> pd.DataFrame:
     return table.astype({"n": "Int64"}) if data.counted else table.drop(columns=["n", "p"])
 
 
-def _factors(data: Dataset, fit: MaxEnt, tests: dict[str, Test], form: int) -> pd.DataFrame:
+def _factors(data: Dataset, fit: MaxEnt, tests: dict[str, ChiSquaredTest], form: int) -> pd.DataFrame:
     terms = data.constraints.assign(weight=fit.weights).query("form == @data.forms[@form]")
     counts = data.tableaux.counts.reshape(-1, len(data.forms))[:, [0, form]]
     centre, parts = float(terms.weight.iloc[0]), []
@@ -269,7 +269,7 @@ def _shares(log_odds: np.ndarray, counts: np.ndarray) -> pd.DataFrame:
     )
 
 
-def _speakers_table(analysis: Analysis) -> pd.DataFrame:
+def _speakers_table(analysis: GrammarResults) -> pd.DataFrame:
     speakers = analysis.data.speakers
     assert speakers and analysis.speakers
     counts = np.bincount(2 * speakers.group + speakers.rows % 2, speakers.counts, 2 * len(speakers.names))

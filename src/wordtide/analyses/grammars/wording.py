@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.grammars.analysis import Analysis
+from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.points import correlation
 from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
@@ -17,7 +17,7 @@ UNEVEN = 4  # clusters that amount to under a quarter of their number are domina
 MOST_EFFECTS = 6
 
 
-def findings(name: str, analysis: Analysis, weights: pd.DataFrame) -> list[Finding]:
+def findings(name: str, analysis: GrammarResults, weights: pd.DataFrame) -> list[Finding]:
     """The headline, results and cautions, from an analysis and its tables."""
     maxent = weights[weights.model == "maxent"].reset_index(drop=True)
     shown = weights[weights.model == "speaker"].reset_index(drop=True) if analysis.speakers else maxent
@@ -35,7 +35,7 @@ def findings(name: str, analysis: Analysis, weights: pd.DataFrame) -> list[Findi
     ]
 
 
-def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
+def _headline(name: str, analysis: GrammarResults, maxent: pd.DataFrame) -> Finding:
     data, tests = analysis.data, analysis.tests
     choice = f"between {listing(map(quoted, data.forms))}" if data.signed else "of candidate"
     types = plural(int((data.tableaux.totals[data.tableaux.starts] > 0).sum()), "type")
@@ -63,7 +63,7 @@ def _headline(name: str, analysis: Analysis, maxent: pd.DataFrame) -> Finding:
     return Finding(verdict, text + fit, headline=True)
 
 
-def _correlation(analysis: Analysis) -> str:
+def _correlation(analysis: GrammarResults) -> str:
     r, weighted = (
         correlation(analysis.real.points, weighted=True),
         ", weighted by tokens" * analysis.data.counted,
@@ -75,15 +75,15 @@ def _correlation(analysis: Analysis) -> str:
     )
 
 
-def _tokens(analysis: Analysis) -> int:
+def _tokens(analysis: GrammarResults) -> int:
     return round(analysis.data.tableaux.counts.sum())
 
 
-def _few_tokens(analysis: Analysis) -> bool:
+def _few_tokens(analysis: GrammarResults) -> bool:
     return analysis.data.counted and _tokens(analysis) < TOKENS_A_WEIGHT * analysis.real.fit.parameters
 
 
-def _effects(analysis: Analysis, weights: pd.DataFrame) -> str:
+def _effects(analysis: GrammarResults, weights: pd.DataFrame) -> str:
     data = analysis.data
     rows = weights[np.isfinite(weights.weight) & (weights.weight != 0) & analysis.real.fit.free]
     if data.signed:
@@ -117,7 +117,7 @@ def _effects(analysis: Analysis, weights: pd.DataFrame) -> str:
     return f"{opening}{', with 95% intervals' if data.counted else ''}. {'; '.join(parts)}."
 
 
-def _slopes(analysis: Analysis) -> str:
+def _slopes(analysis: GrammarResults) -> str:
     test = analysis.tests and analysis.tests.slopes
     if not test:
         return ""
@@ -138,12 +138,12 @@ def _slopes(analysis: Analysis) -> str:
     )
 
 
-def _allowance(analysis: Analysis) -> str:
+def _allowance(analysis: GrammarResults) -> str:
     clusters = analysis.dependence
     return f"differences between {clusters.noun}" if isinstance(clusters, Clusters) else "the extra scatter"
 
 
-def _speakers(analysis: Analysis) -> str:
+def _speakers(analysis: GrammarResults) -> str:
     if not (analysis.speakers and analysis.data.speakers):
         return ""
     fit, p = analysis.speakers.fit, analysis.speakers.variation.p
@@ -154,7 +154,7 @@ def _speakers(analysis: Analysis) -> str:
     )
 
 
-def _control(analysis: Analysis) -> str:
+def _control(analysis: GrammarResults) -> str:
     real, control = (f"{100 * fitted.explained:.1f}%" for fitted in (analysis.real, analysis.control))
     which = "Without speakers, the" if analysis.speakers else "The"
     text = (
@@ -166,7 +166,7 @@ def _control(analysis: Analysis) -> str:
     return text + _correlation(analysis) * bool(analysis.speakers)
 
 
-def _limits(analysis: Analysis, maxent: pd.DataFrame) -> list[str]:
+def _limits(analysis: GrammarResults, maxent: pd.DataFrame) -> list[str]:
     data, fit, found = analysis.data, analysis.unpenalised, []
 
     def having(status: str) -> str:
@@ -197,7 +197,7 @@ def _limits(analysis: Analysis, maxent: pd.DataFrame) -> list[str]:
     return found
 
 
-def _cautions(analysis: Analysis) -> list[str]:
+def _cautions(analysis: GrammarResults) -> list[str]:
     data, scatter, found = analysis.data, analysis.scatter, []
     if not data.counted:
         return ["The figures are proportions, or not whole counts, so there are no intervals, tests or AIC."]

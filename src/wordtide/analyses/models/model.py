@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.analyses.models.data import ModelData
-from wordtide.analyses.models.formula.design import Design
+from wordtide.analyses.models.formula.design import FormulaCoding
 from wordtide.analyses.models.formula.terms import Formula, is_smooth, term_columns
 from wordtide.errors import UserError
 from wordtide.stats.regression.cells import Cells, Grouping
 from wordtide.stats.regression.dependence import regression_errors, scatter
 from wordtide.stats.regression.fitting import Regression, fit_regression
 from wordtide.stats.regression.mixed import quadrature_nodes
-from wordtide.stats.weight_errors import Test, WeightErrors
+from wordtide.stats.weight_errors import ChiSquaredTest, WeightErrors
 
 MOST_COLUMNS, MOST_CELLS = 200, 10_000_000  # a fit holds about ten copies of its matrix
 MOST_SLOPES = 7  # which already make 36 variances and covariances
@@ -28,11 +28,11 @@ class Model:
 
     formula: Formula
     data: ModelData
-    design: Design
+    design: FormulaCoding
     cells: Cells
     fit: Regression
     errors: WeightErrors
-    scatter: Test | None  # of rows of counts
+    scatter: ChiSquaredTest | None  # of rows of counts
 
     @property
     def loglik(self) -> float:
@@ -75,11 +75,11 @@ def fit_formula(formula: Formula, data: ModelData, approximation: str = "auto") 
     return min(sound, key=lambda model: PRICE * model.fit.parameters - 2 * model.loglik / effect)
 
 
-def _design(formula: Formula, data: ModelData, smooth_df: int) -> Design:
-    return Design(formula.terms, data.predictors, data.total, smooth_df)
+def _design(formula: Formula, data: ModelData, smooth_df: int) -> FormulaCoding:
+    return FormulaCoding(formula.terms, data.predictors, data.total, smooth_df)
 
 
-def _excess(design: Design) -> str:
+def _excess(design: FormulaCoding) -> str:
     """Why a design is too large to fit, if it is."""
     columns, rows = sum(map(design.width, design.terms)), len(design.tokens)
     if columns <= MOST_COLUMNS and columns * rows <= MOST_CELLS:

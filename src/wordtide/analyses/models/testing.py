@@ -10,17 +10,17 @@ from wordtide.analyses.models.formula.terms import Term, term_columns, term_name
 from wordtide.analyses.models.model import Model
 from wordtide.stats.regression.cells import Grouping
 from wordtide.stats.regression.fitting import fit_regression
-from wordtide.stats.weight_errors import UNTESTED, Test
+from wordtide.stats.weight_errors import UNTESTED, ChiSquaredTest
 
 
 @dataclass(frozen=True)
 class ModelTests:
     """Each by the name of what was left out."""
 
-    predictors: dict[str, Test]  # with every term and random slope that it is in
-    terms: dict[str, Test]  # those in no larger term, unless one is all that a predictor has
-    groups: dict[str, Test]
-    slopes: dict[str, Test]  # of a group
+    predictors: dict[str, ChiSquaredTest]  # with every term and random slope that it is in
+    terms: dict[str, ChiSquaredTest]  # those in no larger term, unless one is all that a predictor has
+    groups: dict[str, ChiSquaredTest]
+    slopes: dict[str, ChiSquaredTest]  # of a group
 
 
 def model_tests(model: Model) -> ModelTests:
@@ -53,7 +53,7 @@ def model_tests(model: Model) -> ModelTests:
     )
 
 
-def _without_terms(model: Model, dropped: list[Term]) -> Test:
+def _without_terms(model: Model, dropped: list[Term]) -> ChiSquaredTest:
     design = model.design
     kept = [term for term in design.terms if term not in dropped]
     if () not in kept and any(all(map(design.levels, term)) for term in dropped):
@@ -68,13 +68,13 @@ def _without_terms(model: Model, dropped: list[Term]) -> Test:
     return model.errors.test(chi2, df, design.places(dropped)) if df else UNTESTED
 
 
-def _without_random(model: Model, groupings: Sequence[Grouping]) -> Test:
+def _without_random(model: Model, groupings: Sequence[Grouping]) -> ChiSquaredTest:
     """A variance cannot be negative, so chi-squared has one df less half of the time (Stram and Lee 1994)."""
     chi2, df = _loss(model, model.cells.design, groupings)
     if not df:
         return UNTESTED
     p = (chdtrc(df, chi2) + (chdtrc(df - 1, chi2) if df > 1 else 0)) / 2
-    return Test(chi2, df, float(p) if chi2 > 1e-6 else 1.0)
+    return ChiSquaredTest(chi2, df, float(p) if chi2 > 1e-6 else 1.0)
 
 
 def _loss(model: Model, matrix: np.ndarray, groupings: Sequence[Grouping]) -> tuple[float, int]:

@@ -3,12 +3,12 @@
 import base64
 import json
 import zlib
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from wordtide.analyses.subjects import Matrix
 from wordtide.analyses.trends.sections.courses import CHANGES, lines_describe
 from wordtide.analyses.trends.sections.kinds import apart
 from wordtide.phrasing import listing
@@ -16,7 +16,7 @@ from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.shapes.naming import EPISODES, FLAT
-from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.table import ONE_DOCUMENT, leaders
 from wordtide.stats.scan.tally import Tally
@@ -28,8 +28,6 @@ RATES_AT_ONCE = 4_000_000
 FIGURES = ["q", "change_q", "slope", "slope_low", "slope_high", "early_per_million", "late_per_million"]
 FIGURES += ["start_per_million", "end_per_million", "fold_change", "centre_log_odds", "centre_margin"]
 RAW_FIGURES = ["raw_early_per_million", "raw_late_per_million"]
-
-Matrix = Callable[[list[str]], sparse.csc_array]
 
 
 def explorer_data(
@@ -103,7 +101,7 @@ def _most_wanted(table: pd.DataFrame, first: list[str], cells: np.ndarray, most_
 def _shape_dates(table: pd.DataFrame, design: Design) -> list[str]:
     """The 95% interval of each shape's date, or the dates of its episodes."""
     spans, intervals = (
-        Spans(design),
+        PeriodRuns(design),
         list(
             zip(table["shape_year_low"].fillna(np.inf), table["shape_year_high"].fillna(np.inf), strict=True)
         ),

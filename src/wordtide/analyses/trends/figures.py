@@ -41,7 +41,7 @@ def grid_size(grid: list[list[str]]) -> tuple[float, float]:
 
 
 def draw_grid(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None:
-    """A small panel for each word of these rows of words, from their `Course.frame`s."""
+    """A small panel for each word of these rows of words, from their `WordCourse.frame`s."""
     cells = figure.add_gridspec(len(grid), max(map(len, grid)))
     for row, words in enumerate(grid):
         for column, word in enumerate(words):
@@ -56,7 +56,7 @@ def draw_grid(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None
 
 
 def draw_term(data: pd.DataFrame, figure: Figure) -> None:
-    """One `Course.frame`."""
+    """One `WordCourse.frame`."""
     axes = figure.add_subplot(ylabel=_unit(data), title=style.short(data["token"].iloc[0], 70))
     _course(axes, data, dot=18)
     year_axis(axes, data["year"], data["period"])
@@ -64,7 +64,7 @@ def draw_term(data: pd.DataFrame, figure: Figure) -> None:
 
 
 def draw_groups(data: pd.DataFrame, styles: dict[str, int], figure: Figure) -> None:
-    """One word's `Course.frame` in each `group`, which has its index in `styles` unless it lacks a value."""
+    """One word's `WordCourse.frame` in each `group`, which has its index in `styles` unless it lacks a value."""
     axes = figure.add_subplot(ylabel=_unit(data), title=style.short(data["token"].iloc[0], 70))
     handles: list[Any] = []
     names = []

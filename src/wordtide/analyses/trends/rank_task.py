@@ -23,6 +23,7 @@ from wordtide.stats.scan.scanner import scan
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The sections that rank and draw what the scan found, by folder."""
     job.say("Drawing the trends ...")
     corpus = job.open_corpus()
     terms = Terms(corpus.counts, **read_json(job.output / layout.TERMS))

@@ -19,6 +19,7 @@ CELLS_AT_ONCE = 40_000_000
 
 
 def column_named(name: str, counts: Counts) -> str:
+    """The metadata column that a name in the config means."""
     return find_name(name, counts.documents.metadata, "Among the documents' metadata")
 
 
@@ -45,6 +46,7 @@ def design_of(job: Job, counts: Counts, repeats: Repeats, notes: list[str] | Non
 
 
 def run(job: Job) -> None:
+    """Tests the words for change over time, and saves the results for ranking."""
     corpus = job.open_corpus()
     counts, repeats = corpus.counts, corpus.repeats
     notes: list[str] = []

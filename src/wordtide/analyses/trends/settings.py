@@ -27,10 +27,13 @@ class ConceptSettings(Settings):
         return list(dict.fromkeys(queries))
 
     def files(self) -> list[str]:
+        """The file of coded hits, if there is one."""
         return [self.coded] if self.coded else []
 
 
 class TrendSettings(Settings):
+    """The config's `trends`."""
+
     min_count: int = Field(20, ge=1)
     terms: OneOrMore[str] = []
     concepts: dict[str, ConceptSettings] = {}
@@ -59,4 +62,5 @@ class TrendSettings(Settings):
         return [path for concept in self.concepts.values() for path in concept.files()]
 
     def named_columns(self) -> list[str | None]:
+        """The metadata columns that the documents must have."""
         return list(self.by or ())

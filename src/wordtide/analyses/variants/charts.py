@@ -9,9 +9,9 @@ import pandas as pd
 from scipy.interpolate import PchipInterpolator
 
 from wordtide.analyses.variants import figures as draw
-from wordtide.analyses.variants.fits.contexts import Comparison
+from wordtide.analyses.variants.fits.contexts import RateComparison
 from wordtide.analyses.variants.fits.items import POOLED_FROM
-from wordtide.analyses.variants.fits.series import Series
+from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.fits.wording import CURVE_NAMES
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.corpus.choices.observations import bin_numbers, bins_for, round_width
@@ -33,7 +33,7 @@ STRAIGHT = "A logistic is a straight line here."
 EDGES = "Hollow triangles at the edges are shares of 0% and 100%."
 
 
-def series_charts(data: VariantSet, series: Series, name: str = "curve") -> list[Chart]:
+def series_charts(data: VariantSet, series: ChoiceSeries, name: str = "curve") -> list[Chart]:
     """One choice under its curves, on the logit scale, and as bars."""
     label, said = data.label(series.choice.newer), _said(data, series)
     frame = _series_frame(series, label)
@@ -47,7 +47,7 @@ def series_charts(data: VariantSet, series: Series, name: str = "curve") -> list
     ]
 
 
-def form_charts(data: VariantSet, each: list[Series], multinomial: Curve | None) -> list[Chart]:
+def form_charts(data: VariantSet, each: list[ChoiceSeries], multinomial: Curve | None) -> list[Chart]:
     """Three or more forms, each as a share of the whole."""
     points = _observed(data.adjusted(WHOLE) or data.samples[WHOLE].unadjusted(), dict(enumerate(data.forms)))
     smooth = _summing_to_one({data.label(s.choice.newer): s.shape for s in each if s.shape})
@@ -80,7 +80,7 @@ def envelope_chart(data: VariantSet) -> Chart:
     return Chart("envelope", caption, frame, drawing, prominent=len(data.forms) > 2 or data.sample.stratified)
 
 
-def context_charts(data: VariantSet, parts: list[Series], name: str) -> list[Chart]:
+def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> list[Chart]:
     """A panel for each context and, if there are few, their log odds together."""
     if not (parts := [part for part in parts if len(part.sample.time)]):
         return []
@@ -103,7 +103,7 @@ def context_charts(data: VariantSet, parts: list[Series], name: str) -> list[Cha
     return charts
 
 
-def rates_chart(data: VariantSet, whole: Series, comparison: Comparison, name: str) -> Chart:
+def rates_chart(data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str) -> Chart:
     """The contexts and dates whose rates were compared, under the model that the findings quote."""
     rates, names, is_constant = comparison
     fit, model = (rates.constant.fit, "one rate") if is_constant else (rates.variable.fit, "separate rates")
@@ -126,7 +126,7 @@ def rates_chart(data: VariantSet, whole: Series, comparison: Comparison, name: s
     return Chart(name, caption, frame, partial(draw.curves, frame=frame, labels=axes))
 
 
-def tree_charts(data: VariantSet, nodes: list[Series]) -> list[Chart]:
+def tree_charts(data: VariantSet, nodes: list[ChoiceSeries]) -> list[Chart]:
     """A panel for each choice of the tree."""
     frames = [
         _series_frame(node, f"{data.label(node.choice.newer)}\nbeside {data.label(node.choice.older)}")
@@ -169,27 +169,29 @@ def item_charts(
     return [_panels("items", caption, frame, _axes(data, data.sample, label))]
 
 
-def _said(data: VariantSet, series: Series) -> str:
+def _said(data: VariantSet, series: ChoiceSeries) -> str:
     pooled = " in a typical item" if series.choice.prefix == "pooled_" else ""
     return f"Shares of {data.said(series.choice.newer)} beside {data.said(series.choice.older)}{pooled}"
 
 
-def _minor(name: str, caption: str, frame: pd.DataFrame, drawing: draw.Drawing, labels: draw.Labels) -> Chart:
+def _minor(
+    name: str, caption: str, frame: pd.DataFrame, drawing: draw.Drawing, labels: draw.AxisLabels
+) -> Chart:
     return Chart(name, caption, frame, lambda figure: drawing(figure, frame, labels), prominent=False)
 
 
-def _panels(name: str, caption: str, frame: pd.DataFrame, labels: draw.Labels) -> Chart:
+def _panels(name: str, caption: str, frame: pd.DataFrame, labels: draw.AxisLabels) -> Chart:
     count = frame["series"].nunique()
     columns = draw.columns_for(count)
     size = (6.5, 0.9 + ceil(count / columns) * min(2.2, 4.8 / columns))
     return Chart(name, caption, frame, partial(draw.panels, frame=frame, labels=labels), size)
 
 
-def _axes(data: VariantSet, sample: FormCounts, label: str) -> draw.Labels:
-    return draw.Labels(data.clock.label, short(label, 20 if sample.stratified else 28), sample.stratified)
+def _axes(data: VariantSet, sample: FormCounts, label: str) -> draw.AxisLabels:
+    return draw.AxisLabels(data.clock.label, short(label, 20 if sample.stratified else 28), sample.stratified)
 
 
-def _series_frame(series: Series, label: str) -> pd.DataFrame:
+def _series_frame(series: ChoiceSeries, label: str) -> pd.DataFrame:
     """The shares, the curve that follows them, any simple curve that describes them, and what the finding quotes."""
     shape = series.shape
     if shape is None:

@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 OBSERVED, SMOOTH, QUOTED = "observed", "smooth curve", "quoted shares"
-Drawing = Callable[["Figure", "pd.DataFrame", "Labels"], None]
+Drawing = Callable[["Figure", "pd.DataFrame", "AxisLabels"], None]
 Legend = dict[str, Any]
-Rows = dict[str, np.ndarray]
+FigureColumns = dict[str, np.ndarray]
 DIGIT = 0.08  # inches
 LONGEST_NAME = 36
 
 
-class Labels(NamedTuple):
+class AxisLabels(NamedTuple):
     """Of the two axes."""
 
     time: str
@@ -44,7 +44,7 @@ class Labels(NamedTuple):
         return f"{'standardised ' * self.standardised}{self.scale}".capitalize() + f" of {self.subject}"
 
 
-def curves(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+def curves(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     """Shares under their curves."""
     axes, rows = figure.add_subplot(), _rows(frame)
     legend = _plot(axes, rows)
@@ -52,7 +52,7 @@ def curves(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     _finish(figure, axes, legend, labels)
 
 
-def log_odds(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+def log_odds(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     """The same on the logit scale."""
     axes, rows = figure.add_subplot(), _rows(frame)
     rows |= {column: logit(rows[column]) for column in ("share", "low", "high")}
@@ -70,7 +70,7 @@ def log_odds(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     )
 
 
-def bars(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+def bars(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     """Shares as bars, under their curves."""
     from matplotlib.collections import PolyCollection
 
@@ -87,7 +87,7 @@ def bars(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     _finish(figure, axes, legend, labels)
 
 
-def stacked(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+def stacked(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     """Each series as a band, the first on top."""
     axes = figure.add_subplot()
     legend: Legend = {}
@@ -108,7 +108,7 @@ def columns_for(panels: int) -> int:
     return panels if panels <= 3 else 2 if panels == 4 else 3 if panels <= 9 else 4 if panels <= 20 else 6
 
 
-def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
+def panels(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     """Small multiples on common scales."""
     groups = list(_split(_rows(frame), "series").items())
     columns = columns_for(len(groups))
@@ -138,23 +138,23 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: Labels) -> None:
     _legend(figure, legend, labels)
 
 
-def _rows(frame: pd.DataFrame) -> Rows:
+def _rows(frame: pd.DataFrame) -> FigureColumns:
     return {str(name): column.to_numpy() for name, column in frame.items()}
 
 
-def _only(rows: Rows, chosen: np.ndarray) -> Rows:
+def _only(rows: FigureColumns, chosen: np.ndarray) -> FigureColumns:
     return {name: column[chosen] for name, column in rows.items()}
 
 
-def _observed(rows: Rows) -> Rows:
+def _observed(rows: FigureColumns) -> FigureColumns:
     return _only(rows, rows["curve"] == OBSERVED)
 
 
-def _split(rows: Rows, by: str) -> dict[str, Rows]:
+def _split(rows: FigureColumns, by: str) -> dict[str, FigureColumns]:
     return {name: _only(rows, rows[by] == name) for name in dict.fromkeys(rows[by])}
 
 
-def _plot(axes: Axes, rows: Rows) -> Legend:
+def _plot(axes: Axes, rows: FigureColumns) -> Legend:
     """A single series tells its curves apart; several series are told apart from each other."""
     groups = _split(rows, "series")
     if len(groups) == 1:
@@ -165,7 +165,7 @@ def _plot(axes: Axes, rows: Rows) -> Legend:
     }
 
 
-def _points(axes: Axes, rows: Rows, index: int, scale: float = 1) -> Any:
+def _points(axes: Axes, rows: FigureColumns, index: int, scale: float = 1) -> Any:
     time, share, low, high, total = map(
         _observed(rows).__getitem__, ("time", "share", "low", "high", "total")
     )
@@ -185,7 +185,7 @@ def _strokes(axes: Axes, x: tuple[np.ndarray, ...], y: tuple[np.ndarray, ...], *
     return axes.plot(xs, ys, solid_capstyle="butt", **look)[0]
 
 
-def _lines(axes: Axes, rows: Rows, series: int | None, names: list[str] | None = None) -> Legend:
+def _lines(axes: Axes, rows: FigureColumns, series: int | None, names: list[str] | None = None) -> Legend:
     """Curves are told apart by their kind, or coloured as their `series`."""
     simple = [
         name for name in names or dict.fromkeys(rows["curve"]) if name not in (OBSERVED, SMOOTH, QUOTED)
@@ -221,7 +221,7 @@ def _room(time: np.ndarray) -> np.ndarray:
     return np.minimum(gaps[:-1], gaps[1:]) if len(time) > 1 else np.ones(1)
 
 
-def _share_axis(axes: Axes, rows: Rows) -> None:
+def _share_axis(axes: Axes, rows: FigureColumns) -> None:
     """The whole scale, unless the form is so rare that nothing would show."""
     top = np.nanmax(rows["share"])
     top = 1.0 if not 0 < top < 0.25 else min(2 * top, np.nanmax([rows["share"], rows["high"]]))
@@ -233,7 +233,7 @@ def _percent(share: float, _: Any = None) -> str:
     return f"{100 * share:.3g}%"
 
 
-def _finish(figure: Figure, axes: Axes, legend: Legend, labels: Labels) -> None:
+def _finish(figure: Figure, axes: Axes, legend: Legend, labels: AxisLabels) -> None:
     """Names the one pair of axes, and gives it all the room that its numbers and the legend leave."""
     figure.set_layout_engine("none")
     width, height = figure.get_size_inches()
@@ -262,7 +262,7 @@ def _legend_height(names: list[str]) -> float:
     return 0.19 + 0.19 * ceil(len(names) / _legend_columns(names))
 
 
-def _legend(figure: Figure, legend: Legend, labels: Labels) -> None:
+def _legend(figure: Figure, legend: Legend, labels: AxisLabels) -> None:
     if labels.standardised:
         legend = {"standardised" if name == OBSERVED else name: mark for name, mark in legend.items()}
     # Labels are set afterwards, as matplotlib would hide any that starts with an underscore.

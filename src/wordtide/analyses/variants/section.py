@@ -12,7 +12,7 @@ from wordtide.analyses.variants.fits.estimates import add_series
 from wordtide.analyses.variants.fits.items import add_items, pooled_series
 from wordtide.analyses.variants.fits.multiway import add_multinomial, as_tree
 from wordtide.analyses.variants.fits.overview import against_the_whole, overview
-from wordtide.analyses.variants.fits.series import Series, follow
+from wordtide.analyses.variants.fits.series import ChoiceSeries, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
 from wordtide.analyses.variants.fits.wording import percent, verdict_on
 from wordtide.analyses.variants.methods import methods
@@ -47,13 +47,13 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     return Section(name, findings, results.tables(), figures, sentences)
 
 
-def _record(results: SectionDraft, series: Series) -> Series:
+def _record(results: SectionDraft, series: ChoiceSeries) -> ChoiceSeries:
     add_series(results, series)
     add_stretches(results, series)
     return series
 
 
-def _two_forms(results: SectionDraft, data: VariantSet) -> list[Series]:
+def _two_forms(results: SectionDraft, data: VariantSet) -> list[ChoiceSeries]:
     series = _record(results, follow(data, BinaryChoice((0,), (1,))))
     opening = f"counting every {data.token} alike, " if data.items and series.shape else ""
     results.findings.append(verdict_on(series, opening, headline=True))
@@ -62,7 +62,7 @@ def _two_forms(results: SectionDraft, data: VariantSet) -> list[Series]:
     return [series]
 
 
-def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettings) -> list[Series]:
+def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettings) -> list[ChoiceSeries]:
     """Returns the binary choices: the tree's or, to compare contexts without one, each form with the oldest."""
     tree = as_tree(settings.tree, data.forms) if settings.tree else None
     each = against_the_whole(data)
@@ -84,7 +84,7 @@ def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettin
     return binary
 
 
-def _contexts(results: SectionDraft, data: VariantSet, whole: Series, chart: str) -> None:
+def _contexts(results: SectionDraft, data: VariantSet, whole: ChoiceSeries, chart: str) -> None:
     parts = [_record(results, follow(data, whole.choice, name)) for name in data.contexts]
     comparison = add_rates(results, data, whole, parts)
     results.findings += [verdict_on(part, f"in the context {quoted(part.context)}, ") for part in parts]

@@ -12,12 +12,12 @@ from wordtide.files.dates import MONTHS, counted_date, read_date
 from wordtide.files.names import find_name, match_name
 from wordtide.phrasing import listing, quoted
 
-Columns = Mapping[str, list[str]]
+TextColumns = Mapping[str, list[str]]
 RIVALS = "\0"  # marks the dates of a path that has several
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:[^/]*\Z")
 
 
-def written_dates(records: Records, columns: Columns, name: str | None) -> tuple[list[str], str]:
+def written_dates(records: Records, columns: TextColumns, name: str | None) -> tuple[list[str], str]:
     """Each document's date as it is written, and where dates were looked for. `name` is `corpus.date`."""
     if name and (name.lower() != "date" or match_name(name, columns) or not any(records.date)):
         name = find_name(name, columns, "corpus.date")
@@ -49,7 +49,7 @@ def written_dates(records: Records, columns: Columns, name: str | None) -> tuple
     return dates, listing(origins or [f"the column {quoted(names[0])}"])
 
 
-def chosen_columns(records: Records, columns: Columns) -> list[str]:
+def chosen_columns(records: Records, columns: TextColumns) -> list[str]:
     """The columns that date the documents: those named as dates, or else the one that holds dates."""
     named = date_columns(columns)
     if (
@@ -84,7 +84,7 @@ def _readable(text: str) -> bool:
     return bool(read_date(text) or counted_date(text))
 
 
-def _dates_in(name: str, columns: Columns) -> list[str]:
+def _dates_in(name: str, columns: TextColumns) -> list[str]:
     """A column, with bare years completed from any `month` and `day` columns."""
     # Without their times, a million timestamps are a few thousand dates.
     cells = [cell[:10] if len(cell) > 15 and _TIMESTAMP.match(cell) else cell for cell in columns[name]]

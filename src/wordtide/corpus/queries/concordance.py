@@ -10,7 +10,7 @@ from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.tokens.tokenizers import IDEOGRAPHS
 from wordtide.files import arrow
 
-Lines = dict[int, list[dict[str, str]]]  # by group: each line's id, date, left, match and right
+ConcordanceLines = dict[int, list[dict[str, str]]]  # by group: each line's id, date, left, match and right
 
 CONTEXT_TOKENS = 10
 # The streams keep no spaces, so lines are spaced by the usual conventions.
@@ -70,11 +70,11 @@ def spread(group: np.ndarray, period: np.ndarray, most: int) -> np.ndarray:
     return np.concatenate(chosen)
 
 
-def as_lines(streams: Streams, documents: Documents, hits: Hits) -> Lines:
+def as_lines(streams: Streams, documents: Documents, hits: Hits) -> ConcordanceLines:
     """Each group's hits, with their sources."""
     columns = {name: arrow.take(getattr(documents, name), hits.document) for name in ("id", "date")}
     columns |= {side: arrow.Texts(as_text(streams, types)) for side, types in sides(streams, hits).items()}
-    lines: Lines = {}
+    lines: ConcordanceLines = {}
     for row, group in enumerate(hits.group.tolist()):
         lines.setdefault(group, []).append({name: cells[row] for name, cells in columns.items()})
     return lines

@@ -16,14 +16,14 @@ from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
 
 # For some layers, whether each of its labels will do. A token meets the condition if it does in all of them.
-Condition = dict[str, np.ndarray]
+TokenCondition = dict[str, np.ndarray]
 
 
 class Demand(NamedTuple):
     """A token fits a slot if it meets any of some conditions and none of others. Each condition names FORM."""
 
-    any_of: list[Condition]
-    none_of: list[Condition]
+    any_of: list[TokenCondition]
+    none_of: list[TokenCondition]
 
     def renumbered(self, numbers: dict[str, np.ndarray]) -> "Demand":
         """For a shard whose labels have these numbers in the corpus."""
@@ -156,7 +156,7 @@ class Lexicon:
         """The labels of the corpus's own lemmas, after case folding."""
         return list(map(self.fold, self.labels.get(LEMMA, ())))
 
-    def _conditions(self, pattern: TokenPattern) -> list[Condition]:
+    def _conditions(self, pattern: TokenPattern) -> list[TokenCondition]:
         condition = {FORM: self.written_as(pattern.form, pattern.exact_case)}
         if has_wildcard(pattern.form + pattern.lemma):
             condition[FORM] &= self.is_word

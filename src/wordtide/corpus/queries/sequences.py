@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.corpus.model import SENTENCE
-from wordtide.corpus.queries.lexicon import Condition, Demand, Lexicon
+from wordtide.corpus.queries.lexicon import Demand, Lexicon, TokenCondition
 from wordtide.corpus.queries.overlaps import NO_NODE, Matches
 from wordtide.corpus.queries.syntax import Around, Near, Sequence
 from wordtide.corpus.queries.tokens import Slot
@@ -43,7 +43,7 @@ class TokenSearch:
         rarest = {slot: [min((_guess(c[layer]), layer) for layer in c) for c in ways[slot]] for slot in ways}
         frequency = {slot: sum(guess for guess, _ in rarest[slot]) for slot in ways}
         anchors = [min(sequence, key=frequency.__getitem__) for _, sequence in sought]
-        wanted: Condition = {}
+        wanted: TokenCondition = {}
         for slot in set(anchors):
             for each, (_, layer) in zip(ways[slot], rarest[slot], strict=True):
                 wanted[layer] = wanted.get(layer, False) | each[layer]
@@ -121,7 +121,7 @@ class TokenSearch:
         return positions.clip(0, len(self._shard.stream) - 1)
 
 
-def _meet(conditions: list[Condition], layer: Callable[[str], np.ndarray], where: Any) -> Any:
+def _meet(conditions: list[TokenCondition], layer: Callable[[str], np.ndarray], where: Any) -> Any:
     """Whether each of the tokens `layer(name)[where]` meets one of the conditions."""
     met = (reduce(and_, (mask[layer(name)[where]] for name, mask in each.items())) for each in conditions)
     return reduce(or_, met, False)

@@ -39,7 +39,7 @@ def combine(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @dataclass(frozen=True)
-class Cells:
+class TimeCells:
     """Rows pooled over clusters, in order of time."""
 
     time: np.ndarray
@@ -57,7 +57,7 @@ class Cells:
         return self.counts.sum(axis=1)
 
 
-class Grouping(NamedTuple):
+class GroupCells(NamedTuple):
     """A row for each group's part of each cell."""
 
     group: np.ndarray
@@ -142,13 +142,13 @@ class FormCounts:
         return self.counts if self.weight is None else self.counts * self.weight[:, None]
 
     @cached_property
-    def cells(self) -> Cells:
+    def cells(self) -> TimeCells:
         """A row for each date, context and stratum."""
         stratum = combine(self.stratum)[0]
         of_row, row = combine(np.searchsorted(self.times, self.time), self.context, stratum)
         time, counts = self.time[row], sum_by(of_row, self.weighted)
         gain = np.ones(len(row)) if self.gain is None else self.gain[row]
-        return Cells(
+        return TimeCells(
             time, self.scaled(time), self.period[row], self.context[row], stratum[row], counts, gain, of_row
         )
 
@@ -173,7 +173,7 @@ class FormCounts:
         return [combine(codes)[0] for codes in self.clusterings if len(codes) and np.ptp(codes)]
 
     @cached_property
-    def groupings(self) -> list[Grouping]:
+    def groupings(self) -> list[GroupCells]:
         """What a jackknife leaves out in turn: clusters and, as a period's documents share its events, periods."""
         spread = effective_number(sum_by(self.period, self.weighted).sum(axis=1))
         periods = [combine(self.period)[0]] if self.clusters and spread >= PERIODS_AS_GROUPS else []
@@ -182,7 +182,7 @@ class FormCounts:
             pair, row = combine(codes % MOST_GROUPS, self.cells.of_row)
             group, cell = codes[row] % MOST_GROUPS, self.cells.of_row[row]
             groupings.append(
-                Grouping(group, cell, sum_by(pair, self.weighted), alike=at < len(self.clusters))
+                GroupCells(group, cell, sum_by(pair, self.weighted), alike=at < len(self.clusters))
             )
         return groupings
 

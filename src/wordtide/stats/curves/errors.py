@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from wordtide.stats.curves.counts import Grouping, combine, sum_by
+from wordtide.stats.curves.counts import GroupCells, combine, sum_by
 from wordtide.stats.curves.fitting import Curve, information
 from wordtide.stats.inference import Estimate, effective_number, scaled_tail
 from wordtide.stats.jackknife import leave_out
@@ -106,7 +106,7 @@ def scatter(fit: Curve) -> list[tuple[float, float]]:
 
 
 def _jackknife(
-    fit: Curve, grouping: Grouping, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
+    fit: Curve, grouping: GroupCells, weights: np.ndarray, jacobian: np.ndarray, matrix: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """Leaves out each group in turn, and takes one Newton step from the full fit."""
     group, cell, counts, alike = grouping

@@ -8,20 +8,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from wordtide.stats.curves.counts import Cells, FormCounts, combine, sum_by
+from wordtide.stats.curves.counts import FormCounts, TimeCells, combine, sum_by
 from wordtide.stats.curves.firth import fit_firth, log_probabilities
 from wordtide.stats.newton import ascend, bounded_step
 
 ROUGH = 1e-2  # a tolerance for curves that only serve to measure something else
 EDGE = 1e-9  # how near to 0 and 1 a curve of the share may come
-Design = Callable[[np.ndarray, np.ndarray], np.ndarray]
+DesignMatrix = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
 class LogitModel:
     """Each later form's log odds are linear in the columns of `design(scaled time, context)`."""
 
-    design: Design
+    design: DesignMatrix
     low = -np.inf
     high = np.inf
 
@@ -194,7 +194,7 @@ def _scoring_step(fit: Curve, moves: list[float]) -> np.ndarray:
     return np.append(step, shift) * 5 / max(5, np.abs(shift).max())
 
 
-def stratum_mix(cells: Cells, weights: np.ndarray) -> np.ndarray:
+def stratum_mix(cells: TimeCells, weights: np.ndarray) -> np.ndarray:
     """Weights for a mean of the strata's levels: how well each is known, from the cells' `linearised` weights.
 
     A stratum that lacks a form has no finite level to add.

@@ -8,7 +8,7 @@ from wordtide.stats.curves.fitting import Curve, fit_curve
 from wordtide.stats.curves.models import LOGISTIC
 
 Tree = int | tuple["Tree", "Tree"]  # a leaf is a form's position
-Split = tuple[tuple[int, ...], tuple[int, ...]]
+FormSplit = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 def leaves(tree: Tree) -> tuple[int, ...]:
@@ -16,7 +16,7 @@ def leaves(tree: Tree) -> tuple[int, ...]:
     return (tree,) if isinstance(tree, int) else tuple(sorted(leaves(tree[0]) + leaves(tree[1])))
 
 
-def splits(tree: Tree) -> list[Split]:
+def splits(tree: Tree) -> list[FormSplit]:
     """Each choice, from the root down. The side with the oldest form comes first."""
     if isinstance(tree, int):
         return []

@@ -6,12 +6,12 @@ from scipy.special import chdtrc, xlogy
 from wordtide.stats.newton import inverse_root
 from wordtide.stats.regression.cells import Cells
 from wordtide.stats.regression.fitting import Regression
-from wordtide.stats.weight_errors import MOST_GROUPS, Test, WeightErrors, jackknifed
+from wordtide.stats.weight_errors import MOST_GROUPS, ChiSquaredTest, WeightErrors, jackknifed
 
 MISFIT = 0.01  # below this p, counts scatter more than chance allows
 
 
-def scatter(rows: Cells, shares: np.ndarray, parameters: int) -> Test:
+def scatter(rows: Cells, shares: np.ndarray, parameters: int) -> ChiSquaredTest:
     """Whether rows of counts vary around their fitted `shares` by chance alone.
 
     Pearson's statistic and the deviance each run high on some sparse tables, so the lesser is taken.
@@ -20,11 +20,15 @@ def scatter(rows: Cells, shares: np.ndarray, parameters: int) -> Test:
     expected = (rows.total * np.stack([shares, 1 - shares])).clip(1e-12)
     chi2 = float(min(((seen - expected) ** 2 / expected).sum(), 2 * xlogy(seen, seen / expected).sum()))
     df = len(shares) - parameters
-    return Test(chi2, df, float(chdtrc(df, chi2)) if df > 0 else np.nan)
+    return ChiSquaredTest(chi2, df, float(chdtrc(df, chi2)) if df > 0 else np.nan)
 
 
 def regression_errors(
-    fit: Regression, rows: Cells, shares: np.ndarray, clusters: np.ndarray | None, misfit: Test | None
+    fit: Regression,
+    rows: Cells,
+    shares: np.ndarray,
+    clusters: np.ndarray | None,
+    misfit: ChiSquaredTest | None,
 ) -> WeightErrors:
     """From the varying `rows` with their fitted `shares`, and their numbered clusters or else their scatter.
 

@@ -191,6 +191,7 @@ class Design:
 
     @property
     def span(self) -> float:
+        """The years from the first period to the last."""
         return float(self.years[-1] - self.years[0])
 
     @cached_property
@@ -205,14 +206,17 @@ class Design:
 
     @cached_property
     def grids(self) -> Grids:
+        """The dates at which lines are fitted."""
         return Grids(self.time)
 
     @cached_property
     def by_period(self) -> Groups:
+        """The documents, grouped by period."""
         return Groups(self.documents.period)
 
     @cached_property
     def by_stratum(self) -> Groups:
+        """The documents, grouped by stratum."""
         return Groups(self.strata)
 
     @property
@@ -229,6 +233,7 @@ class Design:
 
     @property
     def test(self) -> str:
+        """What the trend test rests on, in words."""
         return f"periods and {self.units}" if self.tests_periods else f"{self.units} only"
 
 

@@ -19,6 +19,8 @@ STEEPEST = 20.0  # log odds over the whole span, up to which the polynomials are
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """Dates that stand in for the periods, for lines no steeper than `steepest`."""
+
     time: np.ndarray
     shares: sparse.csr_array | None = None  # periods x dates; none where the dates are the periods'
     steepest: float = np.inf

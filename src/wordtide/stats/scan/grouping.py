@@ -42,10 +42,12 @@ def members(group: np.ndarray) -> np.ndarray:
 
 
 def cross_table(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+    """The sum of the values in each row and column."""
     return sparse.csr_array((values.astype(float), (rows, columns)))
 
 
 def group_means(values: np.ndarray, weights: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """Each group's weighted mean of the values."""
     return np.bincount(group, values * weights) / np.bincount(group, weights)
 
 

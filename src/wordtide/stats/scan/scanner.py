@@ -13,10 +13,10 @@ from wordtide.stats.scan.ends import end_rates
 from wordtide.stats.scan.grouping import starts
 from wordtide.stats.scan.rows import MILLION, as_sparse, first_and_last, largest, ratio
 from wordtide.stats.scan.shapes.naming import Shapes
-from wordtide.stats.scan.significance.tests import Tests
+from wordtide.stats.scan.significance.tests import ScanTests
 from wordtide.stats.scan.slopes.intervals import Intervals, in_step_with_test
-from wordtide.stats.scan.slopes.logistic import Lines, fit_lines
-from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.slopes.logistic import TrendLines, fit_lines
+from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import Exposure, exposure, standard_lines, standard_tokens
 from wordtide.stats.scan.status import status
 from wordtide.stats.scan.table import stacked
@@ -31,7 +31,7 @@ CELLS_AT_ONCE = 100_000
 PERIODS_AT_ONCE = 1_000_000
 COUNTS_AT_ONCE = 2_000_000
 
-Columns = dict[str, np.ndarray]
+ResultColumns = dict[str, np.ndarray]
 
 
 def scan(
@@ -63,9 +63,9 @@ class Scanner:
     """Prepares once what the design decides, then works through the words a block at a time."""
 
     def __init__(self, design: Design) -> None:
-        self.design, self.tests = design, Tests(design)
+        self.design, self.tests = design, ScanTests(design)
         self.intervals = Intervals(design, self.tests.correlation)
-        self.spans = Spans(design)
+        self.spans = PeriodRuns(design)
         self.shapes = Shapes(self.spans)
         self.ids = np.array([*design.documents.id, ""], dtype=object)
         self.labels = np.array(design.documents.periods.label, dtype=object)
@@ -74,6 +74,7 @@ class Scanner:
     def frame(
         self, words: list[str], counts: sparse.csc_array, repeats: sparse.csc_array, spread: Callable
     ) -> pd.DataFrame:
+        """A row of results for each word. `spread` maps the work over blocks of words."""
         design = self.design
         done = spread(lambda cut: self._block(counts[:, cut], repeats[:, cut]), self._cuts(counts))
         blocks, rates = zip(*done, strict=True)
@@ -92,7 +93,9 @@ class Scanner:
         edges = [0, *starts(load.astype(int))[1:].tolist(), counts.shape[1]]
         return list(map(slice, edges[:-1], edges[1:]))
 
-    def _block(self, counts: sparse.csc_array, repeats: sparse.csc_array) -> tuple[Columns, sparse.csr_array]:
+    def _block(
+        self, counts: sparse.csc_array, repeats: sparse.csc_array
+    ) -> tuple[ResultColumns, sparse.csr_array]:
         counts.eliminate_zeros()
         design, tally = self.design, Tally.of(counts, self.design)
         exposed, probabilities = exposure(tally, design), tally.by_period / design.tokens
@@ -114,7 +117,7 @@ class Scanner:
         columns["status"] = status(columns, design, comparable, lines.separated | exposed.one_sided)
         return columns, as_sparse(probabilities)
 
-    def _occurrences(self, tally: Tally, standard: np.ndarray) -> Columns:
+    def _occurrences(self, tally: Tally, standard: np.ndarray) -> ResultColumns:
         rows, total, seen = tally.by_document, tally.total, tally.total > 0
         first, last = first_and_last(tally.by_period > 0)
         most, top = largest(rows)
@@ -130,8 +133,8 @@ class Scanner:
         }
 
     def _trend(
-        self, tally: Tally, exposed: Exposure, standard: np.ndarray, lines: Lines, p: np.ndarray
-    ) -> Columns:
+        self, tally: Tally, exposed: Exposure, standard: np.ndarray, lines: TrendLines, p: np.ndarray
+    ) -> ResultColumns:
         design, span = self.design, self.design.span or 1
         margins = self.intervals.margins(tally, exposed, lines)
         lines = standard_lines(lines, tally, standard, design)

@@ -23,7 +23,7 @@ def period_dates(documents: Documents) -> tuple[np.ndarray, np.ndarray]:
     return first.astype(str).astype(object), last.astype(str).astype(object)
 
 
-class Spans:
+class PeriodRuns:
     """Runs of neighbouring periods, each with its `years`, `tokens`, `label`, and `first` and `last` date."""
 
     def __init__(self, design: Design) -> None:

@@ -15,7 +15,7 @@ from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grid import Grid
 from wordtide.stats.scan.newton import maximise
 from wordtide.stats.scan.rows import for_products, ratio
-from wordtide.stats.scan.slopes.logistic import Lines
+from wordtide.stats.scan.slopes.logistic import TrendLines
 from wordtide.stats.scan.tally import Tally
 
 STEEPEST = 500.0  # log odds over the whole span; e to the half of this is still a number
@@ -73,7 +73,7 @@ def standard_tokens(tally: Tally, slopes: np.ndarray, design: Design) -> np.ndar
     return np.maximum(levels @ for_products(tokens) / mean[:, None], least)
 
 
-def standard_lines(lines: Lines, tally: Tally, tokens: np.ndarray, design: Design) -> Lines:
+def standard_lines(lines: TrendLines, tally: Tally, tokens: np.ndarray, design: Design) -> TrendLines:
     """The lines, moved up or down to run through the rates of these `standard_tokens`, but under their ceiling."""
     if len(design.stratum_sizes) == 1:
         return lines

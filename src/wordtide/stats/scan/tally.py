@@ -31,6 +31,7 @@ class Tally:
 
     @property
     def total(self) -> np.ndarray:
+        """Each word's count."""
         return self.by_stratum.sum(axis=1)
 
     @cached_property
@@ -40,6 +41,7 @@ class Tally:
         return sparse.csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape)
 
     def take(self, words: np.ndarray) -> Tally:
+        """The tally of just these words."""
         return Tally(
             self.by_document[words], self.by_period[words], self.by_stratum[words], self.rates[words]
         )

@@ -12,6 +12,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The sections on the terms' collocates, by folder."""
     corpus = job.open_corpus()
     terms = Terms(corpus.counts, **read_json(job.output / layout.TERMS))
     folders = layout.term_folders(terms.names)

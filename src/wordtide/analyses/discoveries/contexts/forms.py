@@ -10,7 +10,7 @@ from wordtide.analyses.discoveries.contexts.sample import take_sample
 from wordtide.analyses.discoveries.contexts.splits import Splits
 from wordtide.analyses.discoveries.contexts.text import FIRST_WORD, Text
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.queries.concordance import Lines, as_lines
+from wordtide.corpus.queries.concordance import ConcordanceLines, as_lines
 from wordtide.corpus.queries.search import Hits
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import time_blocks
@@ -77,7 +77,7 @@ class Forms:
             return " ".join(queries)
         return "-".join(queries) if "".join(queries).isalpha() else " - ".join(queries)
 
-    def lines(self, rows: list[np.ndarray]) -> Lines:
+    def lines(self, rows: list[np.ndarray]) -> ConcordanceLines:
         """The text around each of these groups of the sample's rows, in order of date."""
         if not sum(map(len, rows)):
             return {}

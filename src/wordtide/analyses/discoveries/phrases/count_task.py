@@ -14,6 +14,7 @@ warm = load_loops
 
 
 def run(job: Job) -> None:
+    """Counts the corpus's phrases, and saves them for the tasks that test them."""
     count_phrases(job.open_corpus(), job.config.trends.min_count).save(job.new(layout.PHRASES))
 
 

@@ -27,6 +27,7 @@ EXPLORER_ROOM = 0.25  # of what the words may take of the report
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on the phrases that changed."""
     corpus = job.open_corpus()
     phrases = Phrases.load(job.output / layout.PHRASES, corpus)
     if not phrases.tokens:

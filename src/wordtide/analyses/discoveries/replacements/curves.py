@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from wordtide.stats.scan.rows import ratio
-from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.spans import PeriodRuns
 
 END_SHARE = 0.25  # of a pair's uses, in each of the two stretches that are quoted
 MIDPOINTS = 200  # that are tried, evenly over the corpus's dates
@@ -52,7 +52,7 @@ def fit_s_curves(years: np.ndarray, old: np.ndarray, new: np.ndarray) -> dict[st
     return {name: np.where(is_fitted, values, np.nan) for name, values in fitted.items()}
 
 
-def ends(spans: Spans, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
+def ends(spans: PeriodRuns, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
     """One pair's first and last stretch of whole periods: their dates, uses and the new form's observed share."""
     seen = np.flatnonzero(uses := old + new)
     enough = END_SHARE * uses.sum()
@@ -68,7 +68,7 @@ def ends(spans: Spans, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
     return found
 
 
-def heyday(spans: Spans, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
+def heyday(spans: PeriodRuns, old: np.ndarray, new: np.ndarray) -> dict[str, Any]:
     """The run of periods in which the old form had its greatest lead: their dates, and its observed share."""
     seen = np.flatnonzero(old + new)
     lead = np.append(0, (old - new)[seen].cumsum())

@@ -16,7 +16,7 @@ from wordtide.analyses.discoveries.replacements.support import Support
 from wordtide.corpus.kinds.names import NAME
 from wordtide.corpus.queries.concordance import spread
 from wordtide.stats.scan.significance.trend import LEVEL
-from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.spans import PeriodRuns
 
 WITH_LINES, LINES_A_FORM = 40, 3  # the first pairs of each kind
 
@@ -44,7 +44,7 @@ def support_for(forms: Forms, verdicts: pd.Series) -> Support:
 
 def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:
     """Pairs the forms, and describes each pair from the counts as they are, with any repeated text."""
-    support, spans = support_for(forms, verdicts), Spans(forms.design)
+    support, spans = support_for(forms, verdicts), PeriodRuns(forms.design)
     pairs = ranked_pairs(link(forms.sample, forms.era), support, forms.names)
     if pairs.empty:
         return Replacements({"table": {}, "compared": len(support.forms)}, {}, {}, {})

@@ -35,6 +35,7 @@ METHODS = (
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on what replaced what, from the pairs that were saved."""
     found = found_in_text(job, PAIRS)
     table = pd.DataFrame(found.get("table") or {}, columns=COLUMNS)
     rules = _rules(table)

@@ -43,9 +43,9 @@ def compare_halves(
                 if slot_of[feature] < 0:
                     slot_of[feature], met[size] = size, feature
                     size += 1
-                slot = U(slot_of[feature])
-                counts[slot, cells[row]] += 1
-                totals[slot] += 1
+                held = U(slot_of[feature])
+                counts[held, cells[row]] += 1
+                totals[held] += 1
                 near[windows[row, place], int(cells[row] >= folds)] += 1
         late_share, strongest = late_rows / rows, np.zeros((2, named))
         for slot in range(size):

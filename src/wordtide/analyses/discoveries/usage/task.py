@@ -27,6 +27,7 @@ METHODS = (
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section on changes of use, from the tests that were saved."""
     found = found_in_text(job, USES)
     table = pd.DataFrame(found.get("table") or {}, columns=COLUMNS)
     changed, section, note = table[table["q"] < LEVEL], Section("Changes of use"), ""

@@ -22,15 +22,14 @@ from wordtide.phrasing import listing, plural
 LEADING = {"input": "input", "candidate": "candidate|output", "frequency": "frequency|freq|count"}
 STARS = re.compile(r"\*[*! ]*")
 LARGEST = 1e12
-Rows = dict[int, list[str]]  # by their number in the file
+NumberedRows = dict[int, list[str]]  # by their number in the file
 
 
 def read_tableaux(settings: GrammarSettings) -> Dataset:
     """The dataset in the file that the settings name."""
     path = settings.tableaux
     assert path
-    rows = {number: list(map(normal, cells)) for number, cells in read_rows(path, expect=["Input"]).items()}
-    names, short_names, body = _split(path, _in_order(path, rows))
+    names, short_names, body = _split(path)
     leading, marks = _tables(path, names, body)
     remarks = [name for name in names if any(marks.text(name)) and not any(map(_is_mark, marks.text(name)))]
     notes = []
@@ -74,8 +73,7 @@ def needed_tableaux(settings: GrammarSettings) -> Table:
     """The file with only the constraints that the grammar uses, and with no title or remarks."""
     path = settings.tableaux
     assert path
-    rows = {number: list(map(normal, cells)) for number, cells in read_rows(path, expect=["Input"]).items()}
-    names, short_names, body = _split(path, _in_order(path, rows))
+    names, short_names, body = _split(path)
     leading, marks = _tables(path, names, body)
     used, listed = read_tableaux(settings).constraints["constraint"].tolist(), _listing(leading, [])
     leading, marks = leading.take(listed.index), marks.only(used).take(listed.index)
@@ -97,7 +95,7 @@ def _is_header(cells: list[str]) -> bool:
     return any(cells[3:]) and (not any(cells[:3]) or not any(map(_is_mark, cells[2:])))
 
 
-def _in_order(path: str, rows: Rows) -> Rows:
+def _in_order(path: str, rows: NumberedRows) -> NumberedRows:
     """Without empty columns, and with input, candidate and frequency in front if a header names them."""
     order = [at for at, cells in enumerate(zip_longest(*rows.values())) if any(cells) or at == 2]
     for number, cells in islice(rows.items(), HEADER_ROWS):
@@ -116,8 +114,10 @@ def _in_order(path: str, rows: Rows) -> Rows:
     return {number: [cells[at] for at in order if at < len(cells)] for number, cells in rows.items()}
 
 
-def _split(path: str, rows: Rows) -> tuple[list[str], list[str], Rows]:
+def _split(path: str) -> tuple[list[str], list[str], NumberedRows]:
     """The constraints' names, their abbreviations, and the rows below them. Any title goes."""
+    rows = {number: list(map(normal, cells)) for number, cells in read_rows(path, expect=["Input"]).items()}
+    rows = _in_order(path, rows)
     numbers = list(rows)
     start = next((at for at, number in enumerate(numbers) if _is_header(rows[number])), len(numbers))
     end = next((at for at in range(start, len(numbers)) if not _is_header(rows[numbers[at]])), 0)
@@ -137,7 +137,7 @@ def _split(path: str, rows: Rows) -> tuple[list[str], list[str], Rows]:
     return names, short_names, {n: rows[n] for n in numbers[end:] if rows[n] not in headers}
 
 
-def _tables(path: str, names: list[str], body: Rows) -> tuple[Table, Table]:
+def _tables(path: str, names: list[str], body: NumberedRows) -> tuple[Table, Table]:
     """The first three columns, and the violations."""
     width = len(LEADING) + len(names)
     # Some programs trim the blanks that end a row. A short row is then no fault, if no row kept its blanks.

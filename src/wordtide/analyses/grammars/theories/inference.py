@@ -15,13 +15,13 @@ from wordtide.analyses.grammars.theories.maxent import (
 )
 from wordtide.stats.identifiable import dependencies
 from wordtide.stats.newton import inverse_root
-from wordtide.stats.weight_errors import MOST_GROUPS, Test, WeightErrors, jackknifed
+from wordtide.stats.weight_errors import MOST_GROUPS, ChiSquaredTest, WeightErrors, jackknifed
 
 LEAST_EXPECTED = 2.0  # in each cell of a row that counts towards the scatter
 
 
 # Why tokens may not be independent: they come in clusters, or a test finds that their counts scatter.
-Dependence = Clusters | Test | None
+Dependence = Clusters | ChiSquaredTest | None
 
 
 def weight_errors(
@@ -36,7 +36,7 @@ def weight_errors(
     plain, unknown = root @ root.T, np.zeros(len(fit.free), bool)
     if clusters is None:
         return WeightErrors(plain, plain, unknown, np.inf)
-    if isinstance(clusters, Test):
+    if isinstance(clusters, ChiSquaredTest):
         sampling = plain[:, free] @ information @ plain[free]  # all of `plain`, unless there is a prior
         return WeightErrors(plain, plain + (clusters.chi2 / clusters.df - 1) * sampling, unknown, clusters.df)
 
@@ -65,14 +65,14 @@ def loss_without(tableaux: Tableaux, fit: MaxEnt, columns: np.ndarray, signed: b
     return max(0.0, 2 * (fit.loglik - fewer.counts @ log_probabilities(fewer, weights)))
 
 
-def joint_test(tableaux: Tableaux, fit: MaxEnt, spread: WeightErrors, columns: np.ndarray) -> Test:
+def joint_test(tableaux: Tableaux, fit: MaxEnt, spread: WeightErrors, columns: np.ndarray) -> ChiSquaredTest:
     """Whether some signed weights are all zero."""
     rest = np.delete(tableaux.gaps[tableaux.totals > 0], columns, axis=1)
     df = fit.parameters - rest.shape[1] + len(dependencies(rest))
     return spread.test(loss_without(tableaux, fit, columns, signed=True), df, columns)
 
 
-def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None) -> Test:
+def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None) -> ChiSquaredTest:
     """Pearson's test of fit, over the types (or the `rows` within them) that are large enough for it."""
     owner, candidate, counts = tableaux.owner, np.arange(len(tableaux.counts)), tableaux.counts
     if rows is not None:
@@ -87,4 +87,4 @@ def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None) -> Te
     chi2 = float((counts[used] ** 2 / (totals[unit] * p[candidate])[used]).sum() - totals[large].sum())
     freedom = choices[candidate[exemplars]] * (totals > 0)
     df = round(freedom[large].sum() * (1 - fit.parameters / max(1, freedom.sum())))
-    return Test(chi2, df, float(chdtrc(df, max(0, chi2))) if df > 0 else np.nan)
+    return ChiSquaredTest(chi2, df, float(chdtrc(df, max(0, chi2))) if df > 0 else np.nan)

@@ -37,6 +37,7 @@ class LateNoise:
         self.tableaux, self.possible = tableaux, np.ones(len(tableaux.counts), bool)
 
     def __call__(self, weights: np.ndarray) -> Prediction:
+        """The candidates' probabilities under these weights."""
         tableaux, harmony = self.tableaux, self.tableaux.gaps @ weights
         if (tableaux.sizes == 2).all():
             other = np.arange(len(harmony)) ^ 1
@@ -83,6 +84,7 @@ class ClassicalNoise:
         self.possible = self.share > 0
 
     def __call__(self, weights: np.ndarray) -> Prediction:
+        """The candidates' probabilities under these weights."""
         probabilities, slopes = np.ones_like(self.share), []
         for rows, walls, noise in self.blocks:
             distances = (walls @ weights)[..., None] + noise

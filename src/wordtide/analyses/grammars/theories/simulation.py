@@ -49,6 +49,7 @@ class Simulation:
         self.floor, self.possible = 0.5 / draws, np.ones(len(tableaux.counts), bool)
 
     def __call__(self, parameters: np.ndarray) -> Prediction:
+        """The candidates' probabilities, from the same draws reweighted for these parameters."""
         mass = np.exp(self.noise @ (parameters - self.centre) / self.sigma)
         mass /= mass.sum()
 

@@ -73,6 +73,7 @@ class StochasticOT:
         self.possible = self.winners.sum(axis=1) > 0
 
     def __call__(self, parameters: np.ndarray) -> Prediction:
+        """The candidates' probabilities under these ranking values, integrated on a grid."""
         means = self.placement @ parameters / SIGMA
         grid = STEP * np.arange((means.min() - MARGIN) // STEP, (means.max() + MARGIN) // STEP + 1)
         z = grid - means[:, None]

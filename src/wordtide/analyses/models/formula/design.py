@@ -22,7 +22,7 @@ Values = Mapping[str, np.ndarray]  # of each predictor, by its name in the formu
 
 
 @dataclass(frozen=True)
-class Design:
+class FormulaCoding:
     """Treatment coding, against each column's first level. Means and knots are those of the data."""
 
     terms: list[Term]

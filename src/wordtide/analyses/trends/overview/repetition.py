@@ -30,7 +30,7 @@ def add_repetition(section: Section, documents: Documents, repeats: Repeats) -> 
         repeated, most = repeats.repeated[~is_copy], passages.iloc[0]
         share = repeated.sum() / total
         text = (
-            f"{plural(np.count_nonzero(repeated), 'document repeats', 'documents repeat')} long passages of other "
+            f"{plural(int(np.count_nonzero(repeated)), 'document repeats', 'documents repeat')} long passages of other "
             f"documents word for word ({percent(share)} of the tokens). The passage that adds most has about "
             f"{most['words']:,} words, stands first in {most['first_in']}, and is in {most['documents']:,} documents, "
             "whole or in part. The tests take each passage as one source. Counts and rates include every occurrence."

@@ -19,7 +19,7 @@ from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import NO_VALUE, Design
 from wordtide.stats.scan.grouping import cross_table, grouping_columns, runs, starts, time_blocks
 from wordtide.stats.scan.significance.mix import LEAST_OVERLAP, overlap
-from wordtide.stats.scan.spans import Spans, period_dates
+from wordtide.stats.scan.spans import PeriodRuns, period_dates
 from wordtide.stats.scan.table import stacked
 
 MIXES_DRAWN, GROUPS_DRAWN = 8, 6  # as many figures, and colours in one, as a reader will take in
@@ -61,7 +61,7 @@ def overview_section(
 
 def _bars(design: Design) -> pd.DataFrame:
     """A row a period, with the years at which its bar begins and ends. Very many periods are pooled."""
-    spans, years = Spans(design), design.middles
+    spans, years = PeriodRuns(design), design.middles
     length = np.min(np.diff(years) / np.diff(design.documents.periods.ordinal)) if len(years) > 1 else 1.0
     return pd.DataFrame(
         {
@@ -76,7 +76,7 @@ def _bars(design: Design) -> pd.DataFrame:
 
 
 def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: list[str]) -> None:
-    documents, columns, spans = design.documents, grouping_columns(design.documents), Spans(design)
+    documents, columns, spans = design.documents, grouping_columns(design.documents), PeriodRuns(design)
     block, (first, last) = time_blocks(design.tokens, 2), period_dates(documents)
     half, halves = (
         block[documents.period],
@@ -109,7 +109,7 @@ def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: lis
         section.charts.append(Chart(f"mix-{safe_name(name)}", caption, data, draw, (6.5, 2.3), notable))
 
 
-def _shares(tokens: np.ndarray, spans: Spans, group: np.ndarray, values: list[str]) -> pd.DataFrame:
+def _shares(tokens: np.ndarray, spans: PeriodRuns, group: np.ndarray, values: list[str]) -> pd.DataFrame:
     """Spans x the largest groups; or, where those hold under half the text, x when groups are first seen."""
     order = np.argsort(-np.bincount(group, tokens), kind="stable")
     drawn = np.minimum(order.argsort(), GROUPS_DRAWN)

@@ -8,6 +8,7 @@ from wordtide.section import Section
 
 
 def run(job: Job) -> dict[str, Section]:
+    """The section that describes the corpus."""
     corpus = job.open_corpus()
     counts = corpus.counts
     adjust = [find_name(name, counts.documents.metadata) for name in job.corpus.adjust]

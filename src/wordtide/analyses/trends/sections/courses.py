@@ -15,10 +15,10 @@ from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_periods, end_rates
 from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio, weighted
-from wordtide.stats.scan.shapes.curve import Curve, Series, fit_curve
+from wordtide.stats.scan.shapes.curve import RateCurve, Series, fit_curve
 from wordtide.stats.scan.shapes.legs import Level, find_levels, hidden_high
 from wordtide.stats.scan.shapes.naming import TOO_SHORT
-from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.tally import Tally
 
@@ -30,17 +30,18 @@ PARTS, MOST_MISSED = 10, 0.07
 
 
 @dataclass(frozen=True)
-class Course:
+class WordCourse:
     """A row of a trends table with its counts. Positions are among the spans in which it could have been used."""
 
     row: Any
     design: Design
-    spans: Spans
+    spans: PeriodRuns
     kept: np.ndarray  # those spans
     series: Series  # standardised, with `adjust`
 
     @cached_property
-    def curve(self) -> Curve:
+    def curve(self) -> RateCurve:
+        """The smooth curve of its rate."""
         return fit_curve(self.series)
 
     @cached_property
@@ -124,9 +125,9 @@ class Course:
         return expit([line, line - below, line + above])
 
 
-def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> list[Course]:
+def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> list[WordCourse]:
     """From rows of a trends table, and documents x the same words."""
-    spans, tally = Spans(design), Tally.of(counts, design)
+    spans, tally = PeriodRuns(design), Tally.of(counts, design)
     seen, scatter = spans.pool(tally.by_period), _scatter(tally.by_document, spans, design)
     tokens = spans.pool(standard_tokens(tally, rows["slope"].to_numpy() * design.span, design))
     found = []
@@ -135,12 +136,14 @@ def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> lis
     ):
         kept = np.flatnonzero(values[1])
         found.append(
-            Course(row, design, spans, kept, Series(spans.years[kept], *(value[kept] for value in values)))
+            WordCourse(
+                row, design, spans, kept, Series(spans.years[kept], *(value[kept] for value in values))
+            )
         )
     return found
 
 
-def _scatter(rows: sparse.csr_array, spans: Spans, design: Design) -> np.ndarray:
+def _scatter(rows: sparse.csr_array, spans: PeriodRuns, design: Design) -> np.ndarray:
     """Words x spans: the variance of each count, from its documents' departures from the span's rate."""
     span, pool = spans.of_document, Groups(spans.of_document).pool
     share = design.documents.tokens / spans.tokens[span]

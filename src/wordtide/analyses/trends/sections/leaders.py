@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.trends.figures import draw_grid, grid_size
-from wordtide.analyses.trends.sections.courses import Course, courses
+from wordtide.analyses.trends.sections.courses import WordCourse, courses
 from wordtide.analyses.trends.sections.kinds import ORDER, apart, other_kinds
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding, figure_key
@@ -73,7 +73,7 @@ def other_changes(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 def drawn(
     section: Section, name: str, lists: dict[str, pd.DataFrame], results: Results
-) -> list[tuple[Course, int]]:
+) -> list[tuple[WordCourse, int]]:
     """Adds a figure with a row for each list. Gives the courses in it, each with its place in its list."""
     lists = {kind.replace("_", " "): rows.head(DRAWN) for kind, rows in lists.items() if len(rows)}
     if not lists:

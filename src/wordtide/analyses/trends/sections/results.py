@@ -34,6 +34,7 @@ class Results:
 
     @cached_property
     def table(self) -> pd.DataFrame:
+        """The trends table, with each token's spelling and the q values among the terms alone."""
         table = trend_table(self.scanned["trends"])
         table["spelling"] = pd.array([self.spellings.get(token, "") for token in table["token"]], "str")
         term_q = benjamini_hochberg(table["p"].where(table["token"].isin(self.terms)))
@@ -42,10 +43,12 @@ class Results:
 
     @cached_property
     def by_group(self) -> pd.DataFrame:
+        """The table of trends within groups."""
         return group_table(self.scanned["by_group"])
 
     @cached_property
     def differences(self) -> pd.DataFrame:
+        """The table of how the groups' trends differ."""
         return group_differences(self.by_group)
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from wordtide.analyses.trends.sections.courses import CHANGES, Course
+from wordtide.analyses.trends.sections.courses import CHANGES, WordCourse
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.design import Design
@@ -27,7 +27,7 @@ LABELS: dict[str, Verdict] = {
 }
 
 
-def course_finding(course: Course, headline: bool = False) -> Finding:
+def course_finding(course: WordCourse, headline: bool = False) -> Finding:
     """What happened to a word, a phrase or any other row of a scan."""
     row, word = course.row, quoted(course.row.token)
     if row.status == NOT_SEEN:
@@ -45,7 +45,7 @@ def _occurrences(row: Any) -> str:
     return f"{quoted(row.token)} occurs {plural(row.count, 'time')} in {plural(row.documents, 'document')}"
 
 
-def _trend(course: Course) -> list[str]:
+def _trend(course: WordCourse) -> list[str]:
     """A single leg is told in one sentence. A slope is given only where its line is the description."""
     row, levels = course.row, course.levels
     opening, figures = f"{quoted(row.token)} {VERBS[row.verdict]}", evidence(row.q, "q")
@@ -59,14 +59,14 @@ def _trend(course: Course) -> list[str]:
     return [f"{opening} {rates}{standardised(course.design)} ({figures})."]
 
 
-def _turns_back(course: Course) -> bool:
+def _turns_back(course: WordCourse) -> bool:
     """Whether any leg runs against the row's trend."""
     return any(
         (course.rate(b) > course.rate(a)) != (course.row.trend == "rise") for a, b in pairwise(course.levels)
     )
 
 
-def _verdict(course: Course) -> str:
+def _verdict(course: WordCourse) -> str:
     """Any verdict but a rise or a fall."""
     row, design = course.row, course.design
     word, figure = quoted(row.token), evidence(row.change_q, "q")
@@ -95,24 +95,24 @@ def _verdict(course: Course) -> str:
     return text
 
 
-def _is_one_way(course: Course) -> bool:
+def _is_one_way(course: WordCourse) -> bool:
     return len({course.rate(b) > course.rate(a) for a, b in pairwise(course.levels)}) == 1
 
 
-def _scarcity(course: Course) -> str:
+def _scarcity(course: WordCourse) -> str:
     """What there are too few of, if that is why a word is unclear."""
     if course.row.documents < FEWEST_DOCUMENTS:
         return ": too few"
     return f", but the corpus has too few {course.design.units}" * bool(course.design.least_p >= LEVEL)
 
 
-def _quote(course: Course, level: Level, unit: str = "") -> str:
+def _quote(course: WordCourse, level: Level, unit: str = "") -> str:
     """'12 per million in 1790–1824'. A standardised rate has the raw one beside it."""
     raw = f" [raw {number(course.raw_rate(level))}]" if course.design.adjust else ""
     return f"{number(course.rate(level))}{unit} in {course.dates(level)}{raw}"
 
 
-def _legs(course: Course) -> str:
+def _legs(course: WordCourse) -> str:
     levels, quote, ending = course.levels, partial(_quote, course), f"{standardised(course.design)}."
     subjects = {"steady": "It does have lesser or briefer swings: it", "unclear": "In these texts it"}
     subject = subjects.get(course.row.verdict, "It") if course.has_legs else "It"
@@ -131,7 +131,7 @@ def _legs(course: Course) -> str:
     return listing(told) + ending
 
 
-def _waves(course: Course) -> str:
+def _waves(course: WordCourse) -> str:
     """The middle of a course of many legs: its highs, and the lowest of the lows between them."""
     levels, rate, quote = course.levels, course.rate, partial(_quote, course)
     inner = list(zip(levels, levels[1:], levels[2:], strict=False))
@@ -157,7 +157,7 @@ def standardised(design: Design) -> str:
     return f", standardised for {listing(design.adjust)}" if design.adjust else ""
 
 
-def figure_key(courses: list[Course]) -> str:
+def figure_key(courses: list[WordCourse]) -> str:
     """How to read a figure of these courses."""
     design, lines = courses[0].design, [quoted(course.row.token) for course in courses if course.is_line]
     if not lines:
@@ -173,7 +173,7 @@ def figure_key(courses: list[Course]) -> str:
     )
 
 
-def _date(course: Course) -> str:
+def _date(course: WordCourse) -> str:
     """The interval for the date of the row's shape, where the course that was told has that shape."""
     row, levels, rate = course.row, course.levels, course.rate
     if row.verdict not in CHANGES or not course.has_legs or not row.shape_detail:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.trends.sections.courses import Course
+from wordtide.analyses.trends.sections.courses import WordCourse
 from wordtide.analyses.trends.terms.makeup import AFTER, BEFORE, FEWEST_HITS, TYPE, Makeup
 from wordtide.phrasing import listing, number, percent, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
@@ -15,7 +15,7 @@ FEW_TYPES = 5  # among so few, one is bound to be large, and the reader can be t
 MOST_RATES = 7  # that a reader can follow in one sentence
 
 
-def add_parts(section: Section, course: Course, makeup: Makeup, members: int) -> None:
+def add_parts(section: Section, course: WordCourse, makeup: Makeup, members: int) -> None:
     """`members` is how many queries the term sums, whose shares have been told."""
     types, total = makeup.types, course.row.count
     types = types.assign(share=types["count"] / max(total, 1))
@@ -38,7 +38,7 @@ def add_parts(section: Section, course: Course, makeup: Makeup, members: int) ->
     )
 
 
-def _large_part(course: Course, role: str, parts: pd.DataFrame, types: int) -> list[Finding]:
+def _large_part(course: WordCourse, role: str, parts: pd.DataFrame, types: int) -> list[Finding]:
     """Of the commonest part, if it is large; or else of the one that is largest in a stretch that was quoted."""
     by_period = parts.pivot(index="part", columns="period", values="count")
     by_period = by_period.reindex(columns=range(len(course.design.years))).fillna(0)
@@ -64,7 +64,7 @@ def _large_part(course: Course, role: str, parts: pd.DataFrame, types: int) -> l
     return [Finding("caution", f"{text}.{_without(course, whole - counts[at], levels[most])}", is_large)]
 
 
-def _without(course: Course, rest: np.ndarray, largest: Level) -> str:
+def _without(course: WordCourse, rest: np.ndarray, largest: Level) -> str:
     """The rates of the stretches that were quoted, from the `rest` of the hits."""
     levels = course.levels
     if len(levels) < 2 or not rest.any():

@@ -15,7 +15,7 @@ from wordtide.analyses.variants.fits.estimates import (
     sigmoid_parameters,
 )
 from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences
-from wordtide.analyses.variants.fits.series import Series
+from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.fits.wording import interval
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
@@ -32,7 +32,7 @@ MISFIT = "no verdict: the logistic does not fit"
 CONSTANT = "constant rate"
 
 
-class Comparison(NamedTuple):
+class RateComparison(NamedTuple):
     """What the findings on rates rest on, for their figure."""
 
     rates: Rates
@@ -41,8 +41,8 @@ class Comparison(NamedTuple):
 
 
 def add_rates(
-    results: SectionDraft, data: VariantSet, whole: Series, parts: list[Series]
-) -> Comparison | None:
+    results: SectionDraft, data: VariantSet, whole: ChoiceSeries, parts: list[ChoiceSeries]
+) -> RateComparison | None:
     """`parts` has a series for each of the set's contexts. Returns None if no S-curves could be compared."""
     key, choice = whole.key, whole.choice
     shapes = {at: p.shape for at, p in enumerate(parts) if p.shape and not p.shape.logistic.fit.separated}
@@ -98,7 +98,7 @@ def add_rates(
         results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
         for lead in lead_rows(leads, names):
             results.add("leads", key | lead)
-    return Comparison(rates, names, verdict == CONSTANT) if test.fits else None
+    return RateComparison(rates, names, verdict == CONSTANT) if test.fits else None
 
 
 def _misfits(shapes: dict[int, Shape]) -> list[int]:
@@ -142,7 +142,7 @@ def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]
 
 
 def _add_models(
-    results: SectionDraft, data: VariantSet, whole: Series, rates: Rates, names: list[str]
+    results: SectionDraft, data: VariantSet, whole: ChoiceSeries, rates: Rates, names: list[str]
 ) -> None:
     flat = fit_curve(rates.constant.fit.sample, FLAT)
     fitted = {"constant_rate": rates.constant, "variable_rate": rates.variable}

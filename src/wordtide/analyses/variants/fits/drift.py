@@ -1,6 +1,6 @@
 """Selection against drift, and how far the answer depends on the binning."""
 
-from wordtide.analyses.variants.fits.series import Series
+from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
 from wordtide.phrasing import evidence
@@ -8,7 +8,7 @@ from wordtide.section import Finding
 from wordtide.stats.curves.increments import increment_tests
 
 
-def add_drift(results: SectionDraft, data: VariantSet, series: Series) -> None:
+def add_drift(results: SectionDraft, data: VariantSet, series: ChoiceSeries) -> None:
     """The table of tests and, for a change that goes one way, a finding."""
     if not (series.shape and series.sample.counted) or data.clock.column:  # drift happens in time
         return

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import expit, xlogy
 
-from wordtide.analyses.variants.fits.series import Series
+from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.stats.curves.errors import CurveErrors, Dispersion, curve_errors
 from wordtide.stats.curves.fitting import Curve, fit_finite, r_squared
@@ -130,7 +130,7 @@ def model_row(fit: Curve, dispersion: Dispersion, flat: Curve) -> dict[str, Any]
     }
 
 
-def add_series(results: SectionDraft, series: Series) -> None:
+def add_series(results: SectionDraft, series: ChoiceSeries) -> None:
     """A series' verdict, and each of its curves with their parameters."""
     key, prefix, shape = series.key, series.choice.prefix, series.shape
     verdict = {**key, "count": round(series.sample.counts.sum()), "status": series.status}

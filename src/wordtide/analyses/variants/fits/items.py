@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.variants.fits.estimates import sigmoid_parameters
-from wordtide.analyses.variants.fits.series import Series, follow
+from wordtide.analyses.variants.fits.series import ChoiceSeries, follow
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet
 from wordtide.phrasing import listing, plural, quoted
@@ -53,7 +53,7 @@ def add_items(
     return curves
 
 
-def pooled_series(data: VariantSet, choice: BinaryChoice) -> Series | None:
+def pooled_series(data: VariantSet, choice: BinaryChoice) -> ChoiceSeries | None:
     """Change within items, where no item weighs more than the median one. None if no item can be pooled."""
     sample = data.sample.pooled()
     totals = sum_by(data.item, sample.counts)

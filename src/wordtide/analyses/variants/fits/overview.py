@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from wordtide.analyses.variants.fits.series import Series, Stretch, follow, stretch_shares, stretches
+from wordtide.analyses.variants.fits.series import (
+    ChoiceSeries,
+    QuotedStretch,
+    follow,
+    stretch_shares,
+    stretches,
+)
 from wordtide.analyses.variants.fits.wording import verdict_of, verdict_on
 from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.phrasing import listing, quoted
@@ -12,7 +18,7 @@ from wordtide.stats.curves.shapes import SIGMOIDS
 MOST_STRETCHES = 4  # a form with more has a finding of its own to tell them
 
 
-def against_the_whole(data: VariantSet) -> list[Series]:
+def against_the_whole(data: VariantSet) -> list[ChoiceSeries]:
     """A series for each form."""
     forms = range(len(data.forms))
     each = [
@@ -24,7 +30,7 @@ def against_the_whole(data: VariantSet) -> list[Series]:
     return each if any(verdict_of(series) == "change" for series in strict) else strict
 
 
-def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
+def overview(data: VariantSet, each: list[ChoiceSeries]) -> list[Finding]:
     """The headline, a finding for each form that changes, and which forms are not logistic."""
     if not (fitted := [series for series in each if series.shape]):
         return [verdict_on(max(each, key=lambda series: series.sample.counts[:, 1].sum()), headline=True)]
@@ -63,10 +69,10 @@ def overview(data: VariantSet, each: list[Series]) -> list[Finding]:
     return findings
 
 
-def _telling_stretches(data: VariantSet, fitted: list[Series]) -> list[Stretch]:
+def _telling_stretches(data: VariantSet, fitted: list[ChoiceSeries]) -> list[QuotedStretch]:
     """Those of the form that moves furthest, with preference for one that changes and turns."""
 
-    def telling(series: Series) -> tuple[bool, int, float]:
+    def telling(series: ChoiceSeries) -> tuple[bool, int, float]:
         assert series.shape
         legs = series.shape.course.legs
         return series.shape.changes, len(legs) * (len(legs) < MOST_STRETCHES), np.abs(legs).sum()
@@ -76,7 +82,7 @@ def _telling_stretches(data: VariantSet, fitted: list[Series]) -> list[Stretch]:
     return stretches(data, data.samples[WHOLE], periods, standardised)
 
 
-def _side_by_side(data: VariantSet, stretch: Stretch) -> str:
+def _side_by_side(data: VariantSet, stretch: QuotedStretch) -> str:
     # An estimate is not exact enough for more than one decimal.
     shares = (
         stretch.observed

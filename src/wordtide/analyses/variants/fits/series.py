@@ -14,7 +14,7 @@ from wordtide.stats.curves.shapes import Shape, find_shape
 from wordtide.stats.curves.shares import Shares, observed_shares
 
 
-class Stretch(NamedTuple):
+class QuotedStretch(NamedTuple):
     """Some neighbouring periods whose shares a finding quotes."""
 
     when: str
@@ -35,7 +35,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Series:
+class ChoiceSeries:
     """A binary choice, followed over time."""
 
     data: VariantSet
@@ -69,7 +69,7 @@ class Series:
         return stretch_shares(self.shape.sample, self.periods)
 
     @cached_property
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[QuotedStretch]:
         """Of the course, in order."""
         return stretches(
             self.data, self.tokens, self.periods, self.shares if self.sample.stratified else None
@@ -80,18 +80,20 @@ class Series:
         assert self.shape
         return stretches(self.data, self.tokens, [self.shape.course.steps.ends(steps)])[0].when
 
-    def judged(self, level: float) -> Series:
+    def judged(self, level: float) -> ChoiceSeries:
         """With its verdict at another level of significance."""
         return replace(self, shape=self.shape and self.shape.judged(level))
 
 
 def follow(
     data: VariantSet, choice: BinaryChoice, context: str = WHOLE, sample: FormCounts | None = None
-) -> Series:
+) -> ChoiceSeries:
     """Fits a choice in a context, or in a `sample` of its tokens."""
     binary = (sample or data.samples[context]).choice(choice.older, choice.newer)
     obstacle = binary.obstacle()
-    return Series(data, choice, context, binary, obstacle or "ok", None if obstacle else find_shape(binary))
+    return ChoiceSeries(
+        data, choice, context, binary, obstacle or "ok", None if obstacle else find_shape(binary)
+    )
 
 
 def stretch_shares(sample: FormCounts, periods: list[tuple[int, int]]) -> Shares:
@@ -104,12 +106,12 @@ def stretch_shares(sample: FormCounts, periods: list[tuple[int, int]]) -> Shares
 
 def stretches(
     data: VariantSet, tokens: FormCounts, periods: list[tuple[int, int]], standardised: Shares | None = None
-) -> list[Stretch]:
+) -> list[QuotedStretch]:
     """What `tokens` show from the first to the last period of each pair."""
     found, cells = [], tokens.cells
     for at, (first, last) in enumerate(periods):
         held = (cells.period >= first) & (cells.period <= last)
         start, end = cells.time[held][[0, -1]]
         shares = standardised.share[at] if standardised else None
-        found.append(Stretch(data.span(start, end), start, end, cells.counts[held].sum(axis=0), shares))
+        found.append(QuotedStretch(data.span(start, end), start, end, cells.counts[held].sum(axis=0), shares))
     return found

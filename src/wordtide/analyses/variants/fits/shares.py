@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.fits.series import Series
+from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
 from wordtide.stats.curves.counts import FormCounts
@@ -28,7 +28,7 @@ def add_shares(results: SectionDraft, data: VariantSet) -> None:
             results.frames["differences"].append(_difference_frame(data, compared).assign(context=context))
 
 
-def add_stretches(results: SectionDraft, series: Series) -> None:
+def add_stretches(results: SectionDraft, series: ChoiceSeries) -> None:
     """The shares that a series' finding quotes, and each leg of a change."""
     if not series.shape:
         return

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
-from wordtide.analyses.variants.fits.series import Series, Stretch, stretches
+from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
 from wordtide.phrasing import evidence, listing, plural, signed
 from wordtide.section import Finding, Verdict
 from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
@@ -46,14 +46,14 @@ def interval(estimate: Estimate, write: Callable[[float], str] = signed) -> str:
     return "" if np.isnan(estimate.low) else f" (95% CI {write(estimate.low)} to {write(estimate.high)})"
 
 
-def verdict_of(series: Series) -> Verdict:
+def verdict_of(series: ChoiceSeries) -> Verdict:
     """The label that a series' finding carries."""
     if series.shape is None:
         return "too little data"
     return "change" if series.shape.changes else "no change" if series.shape.model == "flat" else "unclear"
 
 
-def verdict_on(series: Series, opening: str = "", headline: bool = False) -> Finding:
+def verdict_on(series: ChoiceSeries, opening: str = "", headline: bool = False) -> Finding:
     """`opening` is a phrase that the first sentence continues, such as "in questions, "."""
     shape = series.shape
     if shape is None:
@@ -73,7 +73,7 @@ def verdict_on(series: Series, opening: str = "", headline: bool = False) -> Fin
     return Finding(verdict_of(series), opening + text, headline)
 
 
-def _obstacle(series: Series) -> str:
+def _obstacle(series: ChoiceSeries) -> str:
     data, used = series.data, series.sample.counts.sum(axis=0)
     sides = [data.said(side) for side in (series.choice.older, series.choice.newer)]
     every = f"all {plural(round(used.sum()), data.token)}" if used.sum() != 1 else f"the one {data.token}"
@@ -93,19 +93,19 @@ def _obstacle(series: Series) -> str:
     )
 
 
-def _subject(series: Series) -> str:
+def _subject(series: ChoiceSeries) -> str:
     data, (older, newer) = series.data, (series.choice.older, series.choice.newer)
     among = len(older) > 1 and len(older) + len(newer) == len(data.forms) and not series.choice.prefix
     beside = f"among all {len(data.forms)} forms" if among else f"beside {data.said(older)}"
     return f"the {'standardised ' * series.sample.stratified}share of {data.said(newer)} {beside}"
 
 
-def _overall(series: Series) -> str:
+def _overall(series: ChoiceSeries) -> str:
     (whole,) = stretches(series.data, series.tokens, [(0, len(series.data.periods))])
     return f"{percent(whole.observed[1])} {series.data.clock.at(whole.when)}"
 
 
-def _stops(series: Series, quoted: Sequence[Stretch]) -> list[str]:
+def _stops(series: ChoiceSeries, quoted: Sequence[QuotedStretch]) -> list[str]:
     """Each stretch's share and dates, with as many digits as tell neighbours apart."""
     shares = [stretch.shares[1] for stretch in quoted]
     apart = (n for n in range(4) if all(percent(a, n) != percent(b, n) for a, b in pairwise(shares)))
@@ -125,7 +125,7 @@ def _stops(series: Series, quoted: Sequence[Stretch]) -> list[str]:
     return stops
 
 
-def _course(series: Series, shape: Shape) -> str:
+def _course(series: ChoiceSeries, shape: Shape) -> str:
     """What the share does: a predicate, such as "rises from 5% in 1800–1820 to 80% in 1890–1900"."""
     first, *stops = _stops(series, series.stretches)
     ways = ["rises" if leg > 0 else "falls" for leg in shape.course.legs]
@@ -139,7 +139,7 @@ def _course(series: Series, shape: Shape) -> str:
     return ", then ".join(filter(None, [", ".join(legs[:-1]), legs[-1]]))
 
 
-def _overshoot(series: Series) -> str:
+def _overshoot(series: ChoiceSeries) -> str:
     """A sentence on a large period whose share lies far beyond all those quoted, as the eye goes to it first."""
     tokens = series.tokens
     if series.sample.stratified or not series.sample.counted:
@@ -159,7 +159,7 @@ def _overshoot(series: Series) -> str:
     return f" As counted, the share reaches {max(beyond, key=beyond.__getitem__)}."
 
 
-def _no_change(series: Series, shape: Shape, support: str) -> str:
+def _no_change(series: ChoiceSeries, shape: Shape, support: str) -> str:
     subject, (first, last) = _subject(series), _stops(series, series.stretches)
     if shape.name == "no change":
         return (
@@ -178,7 +178,7 @@ def _no_change(series: Series, shape: Shape, support: str) -> str:
     )
 
 
-def _shape(series: Series, shape: Shape) -> str:
+def _shape(series: ChoiceSeries, shape: Shape) -> str:
     if shape.turns:
         turns = listing(series.data.clock.within(series.when(turn)) for turn in shape.course.turns())
         return f"This is a {shape.name}, not an S-curve. With 95% confidence, the fitted curve turns {turns}."
@@ -191,13 +191,13 @@ def _shape(series: Series, shape: Shape) -> str:
     return _plain_curve(series, shape) if shape.model in PLAIN else _sigmoid(series, shape)
 
 
-def _halfway(series: Series, shape: Shape) -> str:
+def _halfway(series: ChoiceSeries, shape: Shape) -> str:
     within = series.data.clock.within(series.when(shape.course.halfway()))
     way = "rise" if shape.course.legs[0] > 0 else "fall"
     return f"With 95% confidence, the fitted smooth curve makes half of its {way} {within}."
 
 
-def _plain_curve(series: Series, shape: Shape) -> str:
+def _plain_curve(series: ChoiceSeries, shape: Shape) -> str:
     if shape.lead(shape.model, shape.best(SIGMOIDS)) < CLEAR:
         curve = "A straight line" if shape.model == "linear" else "An exponential"
         return f"{curve} fits about as well as an S-curve, so the data do not establish an S-curve."
@@ -210,7 +210,7 @@ def _plain_curve(series: Series, shape: Shape) -> str:
     return f"The change is exponential, not a whole S-curve: {whose} {pace}, and {missing} within the data."
 
 
-def _sigmoid(series: Series, shape: Shape) -> str:
+def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     parameters, clock = curve_parameters(shape, shape.model), series.data.clock
     midpoint, duration = parameters["midpoint"], parameters["time_10_to_90"].estimate
     start, end = shape.progress(shape.model)

@@ -1,11 +1,11 @@
-"""From a tree pattern's text to a Test. `tgrep:` follows NLTK's grammar, and `dep:` has spaCy's operators."""
+"""From a tree pattern's text to a NodeTest. `tgrep:` follows NLTK's grammar, and `dep:` has spaCy's operators."""
 
 import re
 from typing import NamedTuple
 
 from wordtide.corpus.queries import expressions
 from wordtide.corpus.queries.expressions import Mistake
-from wordtide.corpus.queries.patterns.labels import HIT, MOST_PARTS, Test, joined, resolved, with_segment
+from wordtide.corpus.queries.patterns.labels import HIT, MOST_PARTS, NodeTest, joined, resolved, with_segment
 from wordtide.corpus.queries.tokens import ANY_RUN, SLOT, read_slot, with_wildcards
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 
@@ -23,7 +23,7 @@ class TreePattern(NamedTuple):
     """A pattern on trees. Its hit is the node that passes the test."""
 
     kind: str  # tgrep or dep
-    test: Test
+    test: NodeTest
     text: str
 
 
@@ -53,7 +53,7 @@ class _Reader:
             self.at = found.end()
         return found
 
-    def ended(self, test: Test) -> Test:
+    def ended(self, test: NodeTest) -> NodeTest:
         if not self.sees(r"\Z"):
             problem = (
                 "this bracket has no partner" if self.sees(r"[)\]]") else "an operator, such as <, is missing"
@@ -61,11 +61,11 @@ class _Reader:
             raise Mistake(problem, self.at)
         return test
 
-    def expression(self) -> Test:
+    def expression(self) -> NodeTest:
         node = self.node()
         return joined("all", [node, self.relations()]) if self.sees_relation() else node
 
-    def node(self) -> Test:
+    def node(self) -> NodeTest:
         self._nodes += 1
         if self._nodes > MOST_PARTS:
             raise Mistake(f"it has over {MOST_PARTS} parts, the limit", self.at)
@@ -73,7 +73,7 @@ class _Reader:
             return self._closed(opening, r"\)")
         return self.name()
 
-    def relations(self) -> Test:
+    def relations(self) -> NodeTest:
         choices = [[self._relation()]]
         while True:
             if self.takes(r"\|"):
@@ -82,21 +82,21 @@ class _Reader:
                 return joined("any", [joined("all", choice) for choice in choices])
             choices[-1].append(self._relation())
 
-    def hit(self, at: int) -> Test:
+    def hit(self, at: int) -> NodeTest:
         if not self.is_context:
             raise Mistake("_ stands for the hit, in contexts, exclusions and columns. Any node is *", at)
-        return Test("is", HIT, at=at)
+        return NodeTest("is", HIT, at=at)
 
     def no_node(self) -> Mistake:
         return Mistake("a node is missing. Write its name, or * for any", self.at)
 
-    def _relation(self) -> Test:
+    def _relation(self) -> NodeTest:
         is_negated = self.takes("!")
         opening = self.takes(r"\[")
         test = self._closed(opening, r"\]") if opening else self.related()
-        return Test("not", parts=(test,)) if is_negated else test
+        return NodeTest("not", parts=(test,)) if is_negated else test
 
-    def _closed(self, opening: re.Match[str], closing: str) -> Test:
+    def _closed(self, opening: re.Match[str], closing: str) -> NodeTest:
         self._depth += 1
         if self._depth > DEEPEST:
             raise Mistake(f"brackets are nested over {DEEPEST} deep, the limit", opening.start())
@@ -108,16 +108,16 @@ class _Reader:
         self._depth -= 1
         return test
 
-    def whole(self) -> Test:
+    def whole(self) -> NodeTest:
         raise NotImplementedError
 
     def sees_relation(self) -> bool:
         raise NotImplementedError
 
-    def related(self) -> Test:
+    def related(self) -> NodeTest:
         raise NotImplementedError
 
-    def name(self) -> Test:
+    def name(self) -> NodeTest:
         raise NotImplementedError
 
 
@@ -126,15 +126,15 @@ class _TgrepReader(_Reader):
         if space := _SPACE.match(self.text, self.at):
             self.at = space.end()
 
-    def whole(self) -> Test:
+    def whole(self) -> NodeTest:
         macros, tests = {}, []
         while True:
             macro, test = self.takes(rf"@\s+({_NAME})"), self.expression()
             while self.takes(":"):
                 if not (label := self.takes(r"=([A-Za-z0-9]+)")):
                     raise Mistake("a label must follow a colon, as in `: =verb`", self.at)
-                relations = self.relations() if self.sees_relation() else Test("all")
-                test = with_segment(test, Test("is", label[1], at=label.start()), relations)
+                relations = self.relations() if self.sees_relation() else NodeTest("all")
+                test = with_segment(test, NodeTest("is", label[1], at=label.start()), relations)
             if macro:
                 macros[macro[1]] = test
             else:
@@ -148,72 +148,72 @@ class _TgrepReader(_Reader):
     def sees_relation(self) -> bool:
         return bool(self.sees(r"[!\[$%,.<>]"))
 
-    def related(self) -> Test:
+    def related(self) -> NodeTest:
         if not (written := self.takes(r"[$%,.<>][%,.<>0-9':-]*")):
             raise Mistake("an operator, such as <, is missing", self.at)
         operator = _SYNONYMS.get(written[0], written[0].replace("%", "$"))
         if not _TGREP_OPERATOR.fullmatch(operator):
             raise Mistake(f"{written[0]} is not an operator of tgrep", written.start())
-        return Test("related", operator, (self.node(),))
+        return NodeTest("related", operator, (self.node(),))
 
-    def name(self) -> Test:
+    def name(self) -> NodeTest:
         self.takes("'")
         at, names = self.at, [self._one_name()]
         label = re.compile("=([A-Za-z0-9]+)").match(self.text, self.at)
         self.at = label.end() if label else self.at
         while self.takes(r"\|(?!\s*[!\[$%,.<>])"):
             names.append(self._one_name())
-        return Test("binds", label[1], (joined("any", names),), at) if label else joined("any", names)
+        return NodeTest("binds", label[1], (joined("any", names),), at) if label else joined("any", names)
 
-    def _one_name(self) -> Test:
+    def _one_name(self) -> NodeTest:
         if found := self.takes(rf"=([A-Za-z0-9]+)|@({_NAME})"):
-            return Test("is" if found[1] else "macro", found[1] or found[2], at=found.start())
+            return NodeTest("is" if found[1] else "macro", found[1] or found[2], at=found.start())
         if found := self.takes(r"N\(((?:\s*\d{1,6}\s*,)*(?:\s*\d{1,6})?)\s*\)"):
-            return Test("place", tuple(map(int, re.findall(r"\d+", found[1]))))
+            return NodeTest("place", tuple(map(int, re.findall(r"\d+", found[1]))))
         if found := self.takes(r'(i@)?"((?:\\.|[^"\\])*+)"'):
-            return Test("name", (found[2].replace('\\"', '"').replace("\\\\", "\\"), bool(found[1])))
+            return NodeTest("name", (found[2].replace('\\"', '"').replace("\\\\", "\\"), bool(found[1])))
         if found := self.takes(r"(i@)?/((?:\\.|[^/\\])*+)/"):
             expressions.check(found[2], found.start(2))
-            return Test("expression", (found[2], bool(found[1])))
+            return NodeTest("expression", (found[2], bool(found[1])))
         if self.sees(r'(?:i@)?["/]'):
             raise Mistake("this slash or quotation mark has no partner", self.at)
         if self.takes(r"\*"):
-            return Test("all")
+            return NodeTest("all")
         if not (found := self.takes(_NAME)):
             raise self.no_node()
         if found[0] in (HIT, "__"):
-            return self.hit(found.start()) if found[0] == HIT else Test("all")
-        name = Test("name", (found[0], False))
+            return self.hit(found.start()) if found[0] == HIT else NodeTest("all")
+        name = NodeTest("name", (found[0], False))
         if not re.fullmatch(r"\{[^{}]+\}", found[0]):
             return name
-        return joined("any", [name, Test("token", read_slot(found[0], found.start(), self.tokenizer))])
+        return joined("any", [name, NodeTest("token", read_slot(found[0], found.start(), self.tokenizer))])
 
 
 class _DependencyReader(_Reader):
-    def whole(self) -> Test:
+    def whole(self) -> NodeTest:
         return self.ended(resolved(self.expression(), {}))
 
     def sees_relation(self) -> bool:
         return bool(self.sees(r"!?[\[<>.;$]"))
 
-    def related(self) -> Test:
+    def related(self) -> NodeTest:
         if not (written := self.takes(r"([.;]\*?|[<>$][<>+-]*)((?:[\w:*?]+(?:\|(?=\w))?)*+)")):
             raise Mistake("an operator, such as >obj, is missing", self.at)
         operator, relations = written.groups()
         if not _DEP_OPERATOR.fullmatch(operator):
             raise Mistake(f"{operator} is not an operator of dependency patterns", written.start())
         if not relations:
-            return Test("related", operator, (self.node(),))
+            return NodeTest("related", operator, (self.node(),))
         if operator[0] in ".;" or operator == "<<":
             raise Mistake(f"{operator} takes no relation. Put a space after it", written.start(2))
-        relation = Test(
+        relation = NodeTest(
             "relation", tuple(with_wildcards(name, written.start(2)) for name in relations.split("|"))
         )
         if operator[0] == "<":  # a relation belongs to the dependent
-            return joined("all", [relation, Test("related", operator, (self.node(),))])
-        return Test("related", operator, (joined("all", [relation, self.node()]),))
+            return joined("all", [relation, NodeTest("related", operator, (self.node(),))])
+        return NodeTest("related", operator, (joined("all", [relation, self.node()]),))
 
-    def name(self) -> Test:
+    def name(self) -> NodeTest:
         if self.sees(r"!?[<>\[\]]") or not (found := self.sees(SLOT)):
             raise self.no_node()
         text = re.split(r"\s+\|\s*(?=!?[\[<>.;$])", found[0])[0]  # such a | parts relations
@@ -223,4 +223,6 @@ class _DependencyReader(_Reader):
             return self.hit(found.start())
         # In a tree, * is any token, punctuation too.
         slot = read_slot(text, found.start(), self.tokenizer)
-        return Test("token", tuple(each._replace(form="") if each.form == ANY_RUN else each for each in slot))
+        return NodeTest(
+            "token", tuple(each._replace(form="") if each.form == ANY_RUN else each for each in slot)
+        )

@@ -10,7 +10,7 @@ MOST_PARTS = 400
 HIT = "_"  # the label of the hit, in a context
 
 
-class Test(NamedTuple):
+class NodeTest(NamedTuple):
     """What a node must be. By `kind`:
 
     all, any, not     of its parts; `all` of none is any node
@@ -25,39 +25,39 @@ class Test(NamedTuple):
 
     kind: str
     value: Any = None
-    parts: tuple["Test", ...] = ()
+    parts: tuple["NodeTest", ...] = ()
     at: int = 0  # in the pattern's text
 
 
-def joined(kind: str, parts: list[Test]) -> Test:
+def joined(kind: str, parts: list[NodeTest]) -> NodeTest:
     """`all` or `any` of these."""
-    return parts[0] if len(parts) == 1 else Test(kind, parts=tuple(parts))
+    return parts[0] if len(parts) == 1 else NodeTest(kind, parts=tuple(parts))
 
 
-def each_part(test: Test) -> Iterator[Test]:
+def each_part(test: NodeTest) -> Iterator[NodeTest]:
     """The test and all within it."""
     yield test
     for part in test.parts:
         yield from each_part(part)
 
 
-def mentions(test: Test, label: str) -> int:
+def mentions(test: NodeTest, label: str) -> int:
     """How often the test gives or uses this label."""
     return sum(part.kind in ("is", "binds") and part.value == label for part in each_part(test))
 
 
-def with_segment(test: Test, label: Test, relations: Test) -> Test:
+def with_segment(test: NodeTest, label: NodeTest, relations: NodeTest) -> NodeTest:
     """The test, with further relations for the node that has this label: `A < B=b : =b . C`."""
     if not any(part.kind == "binds" and part.value == label.value for part in each_part(test)):
         raise _unbound(label)
 
-    def extended(part: Test) -> Test:
+    def extended(part: NodeTest) -> NodeTest:
         return joined("all", [part, relations]) if part[:2] == ("binds", label.value) else part
 
     return _rewritten(test, extended)
 
 
-def resolved(test: Test, macros: dict[str, Test]) -> Test:
+def resolved(test: NodeTest, macros: dict[str, NodeTest]) -> NodeTest:
     """The test as `matching` takes it."""
     test = _spelt_out(test, macros, count())
     givers = [part for part in each_part(test) if part.kind == "binds"]
@@ -71,23 +71,23 @@ def resolved(test: Test, macros: dict[str, Test]) -> Test:
     for giver in givers:
         test = _scoped(test, giver) if giver.value in used else test
 
-    def plain(part: Test) -> Test:
+    def plain(part: NodeTest) -> NodeTest:
         if part.kind != "binds":
             return part
-        return joined("all", [Test("is", part.value)] * (part.value in used) + list(part.parts))
+        return joined("all", [NodeTest("is", part.value)] * (part.value in used) + list(part.parts))
 
     return _rewritten(test, plain)
 
 
-def _unbound(use: Test) -> Mistake:
+def _unbound(use: NodeTest) -> Mistake:
     return Mistake(f"no node has the label ={use.value}. Give it to one, as in NP={use.value}", use.at)
 
 
-def _rewritten(test: Test, change: Callable[[Test], Test]) -> Test:
+def _rewritten(test: NodeTest, change: Callable[[NodeTest], NodeTest]) -> NodeTest:
     return change(test._replace(parts=tuple(_rewritten(part, change) for part in test.parts)))
 
 
-def _spelt_out(test: Test, macros: dict[str, Test], parts: Iterator[int]) -> Test:
+def _spelt_out(test: NodeTest, macros: dict[str, NodeTest], parts: Iterator[int]) -> NodeTest:
     if next(parts) > MOST_PARTS:
         raise Mistake(f"it has over {MOST_PARTS} parts, the limit", test.at)
     if test.kind != "macro":
@@ -99,7 +99,7 @@ def _spelt_out(test: Test, macros: dict[str, Test], parts: Iterator[int]) -> Tes
     )
 
 
-def _scoped(test: Test, giver: Test) -> Test:
+def _scoped(test: NodeTest, giver: NodeTest) -> NodeTest:
     """With a scope around the smallest part that has every mention of the label."""
     label, name = giver.value, giver.parts[0]
     inner = [at for at, part in enumerate(test.parts) if mentions(part, label)]
@@ -111,4 +111,4 @@ def _scoped(test: Test, giver: Test) -> Test:
     ):
         raise Mistake(f"the label ={label} is given under a !, so it names no node outside that", giver.at)
     has_labels = any(part.kind in ("is", "binds") for part in each_part(name))
-    return Test("scope", label, (Test("all") if has_labels else name, test))
+    return NodeTest("scope", label, (NodeTest("all") if has_labels else name, test))

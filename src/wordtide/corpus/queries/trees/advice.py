@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from wordtide.corpus.model import RELATION
 from wordtide.corpus.queries.patterns.grammar import TreePattern
-from wordtide.corpus.queries.patterns.labels import Test, each_part
+from wordtide.corpus.queries.patterns.labels import NodeTest, each_part
 from wordtide.corpus.queries.tokens import ANY_RUN, ANY_SIGN
 from wordtide.corpus.queries.trees.matching import TreeSearch
 
@@ -27,7 +27,7 @@ def why_no_nodes(pattern: TreePattern, shards: Iterable[TreeSearch]) -> str:
     return ""
 
 
-def _on_absent(test: Test, relations: list[str]) -> str:
+def _on_absent(test: NodeTest, relations: list[str]) -> str:
     if test.kind == "expression":
         return f" No label or leaf matches /{test.value[0]}/."
     if test.kind == "name":

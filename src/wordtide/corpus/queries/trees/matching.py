@@ -13,7 +13,7 @@ from wordtide.corpus.model import HEAD, RELATION, SENTENCE
 from wordtide.corpus.queries.expressions import matching
 from wordtide.corpus.queries.overlaps import NO_NODE, Matches
 from wordtide.corpus.queries.patterns.grammar import TreePattern
-from wordtide.corpus.queries.patterns.labels import HIT, Test, mentions
+from wordtide.corpus.queries.patterns.labels import HIT, NodeTest, mentions
 from wordtide.corpus.queries.sequences import TokenSearch
 from wordtide.corpus.queries.trees.forest import Forest, among_constituents, among_tokens, child_step
 from wordtide.corpus.streams.brackets import Constituents
@@ -65,7 +65,7 @@ class TreeSearch:
             nearest[rows[trees]] = source[found[order[firsts]]]
         return nearest
 
-    def has(self, test: Test) -> bool:
+    def has(self, test: NodeTest) -> bool:
         """Whether any node passes a test that has no labels."""
         return bool(self._mask(test, self.forest, {}).any())
 
@@ -85,17 +85,17 @@ class TreeSearch:
         """How many words each node covers, without punctuation."""
         raise NotImplementedError
 
-    def _find_named(self, test: Test) -> np.ndarray:
+    def _find_named(self, test: NodeTest) -> np.ndarray:
         """A mask of the shard's nodes that pass a test which looks at no other node."""
         raise NotImplementedError
 
     def _begin(self, pattern: TreePattern) -> None:
         self._text, self._allowance = pattern.text, MOST_COPIES * len(self.forest) + SPARE_NODES
 
-    def _mask(self, test: Test, forest: Forest, bound: Bound) -> np.ndarray:
+    def _mask(self, test: NodeTest, forest: Forest, bound: Bound) -> np.ndarray:
         return self._passes(test, forest, None, bound)
 
-    def _passes(self, test: Test, forest: Forest, nodes: np.ndarray | None, bound: Bound) -> np.ndarray:
+    def _passes(self, test: NodeTest, forest: Forest, nodes: np.ndarray | None, bound: Bound) -> np.ndarray:
         """Whether each of the nodes passes, or each of the forest's if they are None."""
         if test.kind in ("all", "any"):
             goal = test.kind == "any"  # a node is settled by the first part that gives this
@@ -121,7 +121,7 @@ class TreeSearch:
             mask = self._named(test) if forest.origin is None else self._named(test)[forest.origin]
         return mask if nodes is None else mask[nodes]
 
-    def _in_scope(self, test: Test, forest: Forest, nodes: np.ndarray | None, bound: Bound) -> np.ndarray:
+    def _in_scope(self, test: NodeTest, forest: Forest, nodes: np.ndarray | None, bound: Bound) -> np.ndarray:
         candidates, mask = (
             np.flatnonzero(self._mask(test.parts[0], forest, bound)),
             np.zeros(len(forest), bool),
@@ -195,7 +195,7 @@ class ConstituentSearch(TreeSearch):
     def _names(self) -> pa.Array:
         return pc.ascii_rtrim(arrow.lines(self._nodes.names), "\n")
 
-    def _find_named(self, test: Test) -> np.ndarray:
+    def _find_named(self, test: NodeTest) -> np.ndarray:
         if test.kind == "token":
             leaves = np.flatnonzero(np.diff(self._nodes.tokens_before))
             return self.forest.marks(leaves[self._tokens.fills(test.value, self._positions)])
@@ -246,7 +246,7 @@ class DependencySearch(TreeSearch):
             np.add.at(covered, ancestors, 1)
         return covered[nodes]
 
-    def _find_named(self, test: Test) -> np.ndarray:
+    def _find_named(self, test: NodeTest) -> np.ndarray:
         if test.kind == "token":
             return self._tokens.fills(test.value, slice(None))
         wanted = np.any([self.lexicon.labelled(RELATION, name) for name in test.value], axis=0)

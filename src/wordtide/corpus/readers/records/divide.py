@@ -18,7 +18,7 @@ from wordtide.corpus.readers.records.citations import citations
 from wordtide.corpus.readers.records.json_rows import json_rows
 from wordtide.corpus.readers.records.rows import (
     TEXT_NAMES,
-    Columns,
+    CellsByColumn,
     RowBlock,
     documents,
     named_parts,
@@ -125,12 +125,12 @@ def _is_table(names: list[str], body: str, separator: str, plain_header: bool) -
     return False
 
 
-def _longest(columns: Columns) -> float:
+def _longest(columns: CellsByColumn) -> float:
     """The mean length of the longest column's cells."""
     return max((sum(map(len, cells)) / len(cells) for cells in columns.values()), default=0)
 
 
-def _lists_texts(columns: Columns) -> bool:
+def _lists_texts(columns: CellsByColumn) -> bool:
     """Whether a table has titles or file names, and nothing long enough to be the texts themselves."""
     names = {*map(fold, columns)}
     return bool(names & _CATALOGUE_NAMES) and not names & TEXT_NAMES and _longest(columns) < LONGEST_TITLE

@@ -28,7 +28,7 @@ TEXT_NAMES = {
 }
 
 NamedCells = dict[str, str]
-Columns = dict[str, list[str]]
+CellsByColumn = dict[str, list[str]]
 Named = tuple[int, NamedCells | str]  # a row's number, and its cells by name or what is wrong with it
 
 
@@ -36,7 +36,7 @@ class RowBlock(NamedTuple):
     """Some rows of a table, a column at a time, and the damaged ones among them."""
 
     numbers: list[int]
-    columns: Columns
+    columns: CellsByColumn
     damaged: list[tuple[int, str]]
 
 
@@ -48,7 +48,7 @@ def under_header(rows: Iterable[Row], expect: Sequence[str]) -> Iterator[RowBloc
         for place, name in enumerate(names, 1)
     ]
 
-    def by_place(rows: list[list[str]]) -> Columns:
+    def by_place(rows: list[list[str]]) -> CellsByColumn:
         columns = zip(*rows, strict=True)
         return {name: list(map(str.strip, cells)) for name, cells in zip(names, columns, strict=False)}
 
@@ -60,13 +60,13 @@ def named_parts(rows: Iterable[Named]) -> Iterator[RowBlock]:
     return _in_parts(iter(rows), by_name)
 
 
-def by_name(rows: list[NamedCells]) -> Columns:
+def by_name(rows: list[NamedCells]) -> CellsByColumn:
     """Rows as columns."""
     return {name: [row.get(name, "") for row in rows] for name in dict.fromkeys(chain.from_iterable(rows))}
 
 
 def _in_parts(
-    rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]], Columns]
+    rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]], CellsByColumn]
 ) -> Iterator[RowBlock]:
     while True:
         part: list[tuple[int, Any]] = []
@@ -121,7 +121,7 @@ def documents(parts: Iterator[RowBlock], place: str, file: str, encoding: str, o
         )
 
 
-def _likely_text(columns: Columns) -> str | None:
+def _likely_text(columns: CellsByColumn) -> str | None:
     """The longest column that is named as text, or else the longest that reads like sentences."""
     size = {name: sum(map(len, cells)) for name, cells in columns.items()}
     named = [name for name in columns if fold(name) in TEXT_NAMES and size[name]]

@@ -14,7 +14,7 @@ from wordtide.stats.scan.rows import as_rows, for_products
 CELLS_AT_ONCE = 250_000  # words x cells: few enough to stay in the processor's cache
 
 
-class Cells:
+class DocumentCells:
     """`cell` numbers each document's cell, from 0 to `size`, and `voter` its source."""
 
     def __init__(self, tokens: np.ndarray, cell: np.ndarray, size: int, voter: np.ndarray) -> None:

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import expit, stdtrit
 
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks, tail_of_votes
+from wordtide.stats.scan.contrasts.cells import DocumentCells, evidence_rows, in_blocks, tail_of_votes
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import crossed, group_means, members, starts
 from wordtide.stats.scan.newton import maximise
@@ -151,7 +151,7 @@ class GroupTest:
         # Groups that take turns share no period, so each period's topics add to the gap, and strata vote too.
         voters = [design.folds(FOLDS), *[stratum % FOLDS] * by_turns]
         self.cells = [
-            Cells(tokens, stratum + self.strata * ~ours, 2 * self.strata, voter) for voter in voters
+            DocumentCells(tokens, stratum + self.strata * ~ours, 2 * self.strata, voter) for voter in voters
         ]
         sizes = self.cells[0].tokens.reshape(2, -1)
         self.offset = np.log(sizes[0] / sizes[1])

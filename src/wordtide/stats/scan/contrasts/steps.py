@@ -17,7 +17,7 @@ from scipy.special import expit, softmax, stdtr, stdtrit
 
 from wordtide.corpus.model import Periods
 from wordtide.stats.fdr import benjamini_hochberg
-from wordtide.stats.scan.contrasts.cells import Cells, evidence_rows, in_blocks, tail_of_votes
+from wordtide.stats.scan.contrasts.cells import DocumentCells, evidence_rows, in_blocks, tail_of_votes
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means, time_blocks
 from wordtide.stats.scan.rows import MILLION, ratio
@@ -85,7 +85,7 @@ def is_testable(dates: np.ndarray, side: np.ndarray) -> bool:
     return before >= FEWEST_BEFORE and after > 0 and before + after >= FEWEST
 
 
-class Series(NamedTuple):
+class BlockSeries(NamedTuple):
     """Words x blocks."""
 
     exposure: np.ndarray  # tokens, weighted by the word's rate in their strata
@@ -105,7 +105,7 @@ class StepTest:
             design, documents=replace(design.documents, period=block, periods=periods)
         )
         size = len(years) * design.by_stratum.size
-        self.cells = Cells(tokens, design.strata * len(years) + block, size, design.folds(FOLDS))
+        self.cells = DocumentCells(tokens, design.strata * len(years) + block, size, design.folds(FOLDS))
         self.onto_line = np.vander(design.time, 2) @ np.linalg.pinv(np.vander(design.time, 2))
         self.df = len(years) - 3
         self.fits = [_Fit(design, self.first_after, *noise) for noise in NOISES]
@@ -157,7 +157,7 @@ class StepTest:
         figures = [*folds, p, *placebo, size]
         return dict(zip(COLUMNS, np.where(tally.total > 0, figures, np.nan), strict=True))
 
-    def _series(self, tally: Tally) -> Series:
+    def _series(self, tally: Tally) -> BlockSeries:
         tokens = self.design.tokens
         mean = tally.total[:, None] / tokens.sum()
         exposure = ratio(tally.rates @ self.design.stratum_tokens, mean)
@@ -172,7 +172,7 @@ class StepTest:
         plain, floor = log_odds(share, half), half + FLOOR * np.minimum(mean, 1 - mean)
         trend = expit(plain @ self.onto_line)
         trend = np.minimum(trend * ratio(tally.total, (trend * exposure).sum(axis=1))[:, None], 1)
-        return Series(exposure, plain, trend, log_odds(share, floor) - log_odds(trend, floor))
+        return BlockSeries(exposure, plain, trend, log_odds(share, floor) - log_odds(trend, floor))
 
     def _step(
         self, values: np.ndarray, variances: np.ndarray, belief: np.ndarray
@@ -191,7 +191,7 @@ class StepTest:
         """Restricted log likelihoods, with each word's scale profiled out."""
         return -self.df / 2 * np.log(variances + 1e-24) - [fit.log_volume for fit in self.fits]
 
-    def _agreement(self, tally: Tally, series: Series, weights: np.ndarray) -> np.ndarray:
+    def _agreement(self, tally: Tally, series: BlockSeries, weights: np.ndarray) -> np.ndarray:
         """z of the sources' votes on a departure from the line alone, so that no one burst makes a step."""
         levels = ratio(tally.rates, tally.total[:, None] / self.design.tokens.sum())
         rates = (levels[:, :, None] * series.trend[:, None]).reshape(len(levels), self.cells.by_cell.size)

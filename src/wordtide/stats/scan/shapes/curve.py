@@ -41,7 +41,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Curve:
+class RateCurve:
     """Shares of the tokens, by period."""
 
     rate: np.ndarray
@@ -54,7 +54,7 @@ class Curve:
         return float(_dispersion(self.excess, rate))
 
 
-def fit_curve(series: Series) -> Curve:
+def fit_curve(series: Series) -> RateCurve:
     """The curve of a series that has at least two periods."""
     rates, typical = series.counts / series.tokens, np.median(series.tokens)
     # Past the typical size, a period's own topics matter more than its sampling, so more text adds little.
@@ -72,7 +72,7 @@ def fit_curve(series: Series) -> Curve:
     # The score interval of a Poisson rate, in as many independent tokens as the curve rests on.
     unit = Z**2 * _dispersion(excess, rate) / walk.precision
     centre, half = rate + unit / 2, np.sqrt(unit * (rate + unit / 4))
-    return Curve(rate, (centre - half).clip(0), np.minimum(centre + half, 1), excess)
+    return RateCurve(rate, (centre - half).clip(0), np.minimum(centre + half, 1), excess)
 
 
 def _dispersion(excess: float, rate: np.ndarray | float) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.stats.scan.shapes.curve import Curve, Series
+from wordtide.stats.scan.shapes.curve import RateCurve, Series
 
 # Heights are roots of rates, on which a doubling counts for less when the word is rare.
 LEAST_LEG = 0.2  # of the curve's whole range: a smaller leg is hard to see in its figure
@@ -31,7 +31,7 @@ class Level(NamedTuple):
     sudden: bool = False
 
 
-def find_levels(series: Series, curve: Curve, changed: bool) -> list[Level]:
+def find_levels(series: Series, curve: RateCurve, changed: bool) -> list[Level]:
     """The levels in order of date; none if the course has no leg beyond its noise.
 
     Where a test has shown that the rate `changed`, the largest leg is always kept.
@@ -49,7 +49,7 @@ def find_levels(series: Series, curve: Curve, changed: bool) -> list[Level]:
     return []
 
 
-def hidden_high(series: Series, curve: Curve, early: Level, late: Level) -> list[Level]:
+def hidden_high(series: Series, curve: RateCurve, early: Level, late: Level) -> list[Level]:
     """The curve's top, as a level, if it lies between these two and quoting them alone would hide it; or none."""
     height = np.sqrt(curve.rate)
     if not early.last < (top := int(height.argmax())) < late.first:
@@ -93,7 +93,7 @@ def _levels(height: np.ndarray, turns: list[int]) -> list[Level]:
     return levels
 
 
-def _to_the_ends(series: Series, curve: Curve, levels: list[Level]) -> list[Level]:
+def _to_the_ends(series: Series, curve: RateCurve, levels: list[Level]) -> list[Level]:
     """Covers the whole span. What lies beyond the outer levels joins them, unless it would much change their rates."""
     legs = np.abs(np.diff([series.rate(level.first, level.last) for level in levels]))
 
@@ -120,7 +120,7 @@ def _to_the_ends(series: Series, curve: Curve, levels: list[Level]) -> list[Leve
     ]
 
 
-def _differ(series: Series, curve: Curve, one: Level, other: Level) -> bool:
+def _differ(series: Series, curve: RateCurve, one: Level, other: Level) -> bool:
     """Whether the observed rates of two levels differ as the curve does, by enough, and beyond their noise.
 
     That is the scatter among their documents. Where those are too few, it is the scatter about the curve, and the
@@ -144,7 +144,7 @@ def _differ(series: Series, curve: Curve, one: Level, other: Level) -> bool:
     return bool(beyond_noise and high >= LEAST_TIMES * low and (is_known or apart))
 
 
-def _with_bounds(series: Series, curve: Curve, levels: list[Level]) -> list[Level]:
+def _with_bounds(series: Series, curve: RateCurve, levels: list[Level]) -> list[Level]:
     """Marks where a leg is mostly one bound, and adds the period that it reaches if the leg goes on from there."""
     told = levels[:1]
     for one, other in pairwise(levels):

@@ -9,7 +9,7 @@ from wordtide.stats.scan.rows import first_and_last, ratio
 from wordtide.stats.scan.shapes import templates
 from wordtide.stats.scan.shapes.episodes import find_episodes
 from wordtide.stats.scan.shapes.matching import Courses, Match
-from wordtide.stats.scan.spans import Spans
+from wordtide.stats.scan.spans import PeriodRuns
 
 FEWEST_PERIODS = 6  # a shape takes three figures to place, and as many again are needed to see the noise
 FLAT, TOO_SHORT, EPISODES = "flat", "too few periods", "episodes"
@@ -34,7 +34,7 @@ DATES = ["shape_year", "shape_year_low", "shape_year_high"]
 class Shapes:
     """Prepares the templates for these spans once, and then describes any rows of counts."""
 
-    def __init__(self, spans: Spans) -> None:
+    def __init__(self, spans: PeriodRuns) -> None:
         self.spans = spans
         self.by_span = Groups(spans.of_document)
         self.documents = np.bincount(spans.of_document)

@@ -20,6 +20,7 @@ class ClusterTest:
         self.overlap = for_products(dated_tokens.T @ dated_tokens)
 
     def z(self, tally: Tally) -> np.ndarray:
+        """Each word's trend as a z score, from its clusters' votes."""
         # A vote is observed - expected. The square is multiplied out, so that `observed` stays sparse.
         observed, rates = weighted(tally.by_document, self.time), tally.rates
         if self.clusters is not None:

@@ -86,4 +86,5 @@ class Inflation:
         self.times = slope / scatter / (slope / scatter)[0]
 
     def at(self, correlation: np.ndarray | float) -> np.ndarray:
+        """The inflation where neighbouring periods have this correlation."""
         return np.asarray(np.interp(correlation, self.correlations, self.times))

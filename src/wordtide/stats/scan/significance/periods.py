@@ -56,6 +56,7 @@ class Scatter:
         self._knots, self._logs = x[order], fitted[order] + digamma(self.df / 2) - np.log(self.df / 2)
 
     def expected(self, sampling: np.ndarray) -> np.ndarray:
+        """The scatter usual for words with this variance of sampling."""
         return np.exp(np.interp(np.log(sampling), self._knots, self._logs))
 
     def sway(self, sampling: np.ndarray) -> np.ndarray:

@@ -30,6 +30,7 @@ class SteadyTest:
         self.reach = stdtrit(df, 0.975)
 
     def is_steady(self, tally: Tally) -> np.ndarray:
+        """Whether each word is shown to be steady. One with too few uses never is."""
         steady, words = np.zeros(len(tally.total), bool), np.flatnonzero(tally.total >= FEWEST)
         tally, shares, parts = tally.take(words), self.ballot.shares, len(self.fifths)
         expected = tally.by_stratum @ shares.T

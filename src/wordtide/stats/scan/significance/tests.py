@@ -13,7 +13,7 @@ from wordtide.stats.scan.tally import Tally
 TREND_SHARE = 0.2  # a trend is a change too, so its test has this share of the risk of calling one
 
 
-class Tests:
+class ScanTests:
     """Prepares once what the design decides. `columns` then takes any number of words."""
 
     def __init__(self, design: Design) -> None:

@@ -14,6 +14,8 @@ TINY = np.finfo(float).tiny
 
 
 class TrendTest:
+    """A trend must hold both across clusters and across periods."""
+
     def __init__(self, design: Design) -> None:
         self.clusters = ClusterTest(design)
         self.periods = PeriodTest(design) if design.tests_periods else None

@@ -15,7 +15,7 @@ from wordtide.stats.scan.rows import weighted
 from wordtide.stats.scan.significance.correlation import Inflation
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.slopes.jackknife import Fit, Jackknife
-from wordtide.stats.scan.slopes.logistic import Lines
+from wordtide.stats.scan.slopes.logistic import TrendLines
 from wordtide.stats.scan.tally import Tally
 
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ class Intervals:
         pieces = max((jackknife.pieces.size for jackknife in self.jackknives), default=1)
         self.words_at_once = max(16, CELLS_AT_ONCE // pieces)
 
-    def margins(self, tally: Tally, exposure: Exposure, lines: Lines) -> Margins:
+    def margins(self, tally: Tally, exposure: Exposure, lines: TrendLines) -> Margins:
+        """The margins of error of these lines, by jackknife; NaN where there can be none."""
         count = len(lines.slope)
         if not self.jackknives:
             return Margins(*np.full((4, count), np.nan))
@@ -90,7 +91,7 @@ def in_step_with_test(slope: np.ndarray, margin: np.ndarray, p: np.ndarray) -> t
     return slope - np.where(slope > 0, inner, margin), slope + np.where(slope > 0, margin, inner)
 
 
-def _terms(lines: Lines, words: np.ndarray, grid: Grid) -> list[np.ndarray]:
+def _terms(lines: TrendLines, words: np.ndarray, grid: Grid) -> list[np.ndarray]:
     time = grid.time[:, None]
     p, t = expit(lines.intercept[words] + lines.slope[words] * time), time - lines.centre[words]
     w = p * (1 - p)

@@ -11,17 +11,20 @@ from wordtide.stats.scan.rows import first_and_last, ratio
 
 
 @dataclass(frozen=True)
-class Lines:
+class TrendLines:
+    """Each word's straight line in log odds over time."""
+
     intercept: np.ndarray
     slope: np.ndarray
     centre: np.ndarray  # the time at which the line's height is best known
     separated: np.ndarray  # the plain estimate is infinite, so this is Firth's
 
     def log_odds(self, time: np.ndarray) -> np.ndarray:
+        """Words x times."""
         return self.intercept[:, None] + self.slope[:, None] * time
 
 
-def fit_lines(counts: np.ndarray, tokens: np.ndarray, grids: Grids) -> Lines:
+def fit_lines(counts: np.ndarray, tokens: np.ndarray, grids: Grids) -> TrendLines:
     """`counts` is words x periods. `tokens` is the same, or one row for all the words."""
     observed = counts @ np.vander(grids.exact.time, 2, increasing=True)
     separated = _is_separated(counts > 0, counts < (1 - 1e-12) * tokens)  # weighted tokens are inexact
@@ -31,7 +34,7 @@ def fit_lines(counts: np.ndarray, tokens: np.ndarray, grids: Grids) -> Lines:
         return _solve(observed[words], sizes[words], separated[words], grid)
 
     slope, intercept, centre = grids.fit(solve, len(counts)).T
-    return Lines(intercept, slope, centre, separated)
+    return TrendLines(intercept, slope, centre, separated)
 
 
 def _solve(observed: np.ndarray, tokens: np.ndarray, separated: np.ndarray, grid: Grid) -> np.ndarray:
