@@ -9,7 +9,7 @@ rule tokenise:
     priority: 1  # the other tasks' libraries are loaded meanwhile
     threads: min(study.threads(), 12)
     resources:
-        mem_mb=lambda wildcards, threads: 1750 + 250 * threads,
+        mem_mb=lambda wildcards, threads: 1750 + (750 if study.plan.config.tokens.tagger else 250) * threads,
     run:
         study.perform(output, log, threads)
 

@@ -37,6 +37,7 @@ class TokenSettings(Settings):
 
     tokenizer: AnyCase[Literal["words", "wordpunct", "whitespace"]] = "words"
     language: str = "en"
+    tagger: str | None = None
     keep: OneOrMore[AnyCase[str]] = []
     whole_numbers: bool = True
     language_rules: bool = True

@@ -14,6 +14,7 @@ DOCUMENT_ID = "newdoc id"  # the metadata column with the name that a CoNLL-U fi
 # The layers: what can be known of the token at each position.
 FORM, LEMMA, TAG, SENTENCE = "form", "lemma", "tag", "sentence"
 HEAD, RELATION, FEATURES = "head", "relation", "features"  # of a dependency tree
+TAG_JOINER = "/"  # between the two tags that a tagger gives a token, as in VERB/VBG
 TOKEN_MARK = "\x01"  # in Penn brackets, stands before each leaf that is a token
 
 

@@ -11,6 +11,7 @@ from wordtide.corpus.checks import check_settings
 from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.read import ReadOptions
 from wordtide.corpus.streams.batches import jobs_of_batches
+from wordtide.corpus.tagging.model import Model
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.errors import UserError
 from wordtide.files.names import WORKBOOKS
@@ -22,6 +23,7 @@ from wordtide.pipeline.output_folder import OwnFiles, results_in
 from wordtide.pipeline.plan import READ, CorpusFiles, Plan
 from wordtide.pipeline.versions import code_fingerprint
 
+OWN_TOKENS = ("conllu", "vrt", "penn", "tagged", "ngrams")  # formats that never hold plain text
 SMALL_FILE = 1 << 20  # a larger one has accents enough for a sure guess
 ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
 
@@ -41,12 +43,18 @@ def make_plan(config: Config, config_file: str = "") -> Plan:
     if not config.corpus:
         return Plan.of(config, None)
     check_settings(config.corpus, config.time)
+    tagger = Model.of(config.tokens).key() if config.tokens.tagger else ""
     inventory = find_sources(config.corpus, OwnFiles(config.output, [config_file, *named]))
-    options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep
+    if tagger and inventory.format in OWN_TOKENS:
+        raise UserError(
+            f"tokens.tagger is for plain text, but this corpus ({inventory.format}) has tokens of its own. "
+            "Remove the setting."
+        )
+    options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep, tagger
     code = code_fingerprint(READ)
     jobs = [
         {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
-        for job in jobs_of_batches(inventory)
+        for job in jobs_of_batches(inventory, bool(tagger))
     ]
     batches = {name: batch for job in jobs for name, batch in job.items()}
     order = sorted(batches, key=lambda name: batches[name][0].id)

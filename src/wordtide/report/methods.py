@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wordtide.config.study import Config
 from wordtide.config.tokens import KINDS, TokenSettings
+from wordtide.corpus.tagging.model import Model
 from wordtide.corpus.tokens.tokenizers import SEGMENTERS, Tokenizer
 from wordtide.phrasing import listing
 
@@ -51,6 +52,7 @@ def cited_in(paragraphs: list[str]) -> list[str]:
 
 
 def _tokens(settings: TokenSettings, versions: dict[str, str], own_tokens: bool) -> list[str]:
+    own_tokens &= not settings.tagger  # its annotation is laid over the usual tokens
     sentences = ["The corpus's own tokens were used." if own_tokens else TOKENIZERS[settings.tokenizer] + "."]
     if not own_tokens and settings.tokenizer == "words" and settings.language in SEGMENTERS:
         package = SEGMENTERS[settings.language][0]
@@ -64,6 +66,11 @@ def _tokens(settings: TokenSettings, versions: dict[str, str], own_tokens: bool)
             sentences.append(
                 "Matter that is not running text, such as markup, was left out as the notes on the corpus list."
             )
+    if settings.tagger:
+        sentences.append(
+            f"Plain text was annotated by the model {Model.of(settings).title} in spaCy "
+            f"{versions.get('spacy', '')} (Honnibal et al. 2020); a contraction stayed one token."
+        )
     stop_list = "the stopwords-iso list" if settings.stopwords is True else "a stop list of our own"
     dropped = {
         "tokens with characters other than letters": settings.letters_only,
@@ -83,6 +90,8 @@ def _tokens(settings: TokenSettings, versions: dict[str, str], own_tokens: bool)
         "stem": f"stems with the Snowball stemmer of NLTK {versions['nltk']} (Bird et al. 2009)",
         "wordnet": f"lemmas with the WordNet lemmatiser of NLTK {versions['nltk']} (Bird et al. 2009)",
     }
+    if settings.tagger:
+        reduced["lemma"] = "the model's lemmas"
     if settings.reduce in reduced:
         sentences.append(f"Tokens were then reduced to {reduced[settings.reduce]}.")
     return sentences

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.model import FEATURES, FORM, LEMMA, TAG
+from wordtide.corpus.model import FEATURES, FORM, LEMMA, TAG, TAG_JOINER
 from wordtide.corpus.queries.contractions import contracted_verb
 from wordtide.corpus.queries.expressions import matching
 from wordtide.corpus.queries.tokens import ANY_RUN, Slot, TokenPattern, as_regex, has_wildcard
@@ -93,8 +93,16 @@ class Lexicon:
         return is_word
 
     def labelled(self, layer: str, pattern: str) -> np.ndarray:
-        """Whether each label of the layer is like this pattern, in any letter case."""
-        return _like([label.lower() for label in self.labels[layer]], pattern.lower())
+        """Whether each label of the layer is like this pattern, in any letter case.
+
+        A tagger's label, such as VERB/VBG, also answers to each of its two tags.
+        """
+        labels = [label.lower() for label in self.labels[layer]]
+        mask = _like(labels, pattern.lower())
+        if layer == TAG and self.settings.tagger:
+            for side in (0, -1):
+                mask |= _like([label.split(TAG_JOINER, 1)[side] for label in labels], pattern.lower())
+        return mask
 
     def demand(self, slot: Slot) -> Demand:
         """What a token must be to fit the slot. None of the conditions is beyond meeting."""
@@ -168,6 +176,7 @@ class Lexicon:
             if not self.has(TAG):
                 raise UserError(
                     f"A query asks for the tag {pattern.tag}, but this corpus has no tags. "
+                    "`tokens.tagger` gives plain text some. "
                     r"Write \_ for an underscore in a word."
                 )
             condition[TAG] = self.labelled(TAG, pattern.tag)

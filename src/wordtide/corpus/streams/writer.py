@@ -15,8 +15,11 @@ from wordtide.corpus.streams.layers import as_columns, encode_columns
 from wordtide.corpus.streams.listing import Listing
 from wordtide.corpus.streams.shard import Shard
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
+from wordtide.files.output import write_json
 
 SHARD_BYTES = 24 * MEGABYTE
+TAGGED_SHARD_BYTES = MEGABYTE // 8  # a few seconds of tagging
+UNTAGGED = ".untagged"  # the suffix of a shard's texts, while they wait for the tagger
 LONGEST_TOKEN = 10_000  # bytes
 LONGEST_RUN = 4 * MEGABYTE  # a run of twice this length is always caught
 OVERLONG = f"a token is over the limit of {LONGEST_TOKEN:,} bytes"
@@ -27,17 +30,21 @@ Pending = tuple[int, bytes, type, Counted | None]
 
 
 class ShardWriter:
-    """Shards are named by their content, so an unchanged part of a changed file is not tokenised again."""
+    """Shards are named by their content, so an unchanged part of a changed file is not tokenised again.
 
-    def __init__(self, folder: Path, tokenizer: Tokenizer, version: str) -> None:
-        self._folder, self._tokenizer, self._version = folder, tokenizer, version
+    With `tagger`, the key of a model, plain texts are set aside under their shard's name for `tag_shards`.
+    """
+
+    def __init__(self, folder: Path, tokenizer: Tokenizer, version: str, tagger: str = "") -> None:
+        self._folder, self._tokenizer, self._version = folder, tokenizer, version + tagger
+        self._will_tag, self._shard_bytes = bool(tagger), TAGGED_SHARD_BYTES if tagger else SHARD_BYTES
         self._plain = Encoder(tokenizer.split)
 
     def write(self, found: Iterable[DocumentColumns | Skipped]) -> Listing:
         """Saves the shards of what a reader found, and returns their listing."""
         shards, records, skipped, _ = listing = Listing([], Records(), [])
         reasons: dict[int, str] = {}
-        for group in cut(self._prepared(found, listing, reasons), _identity_and_size, SHARD_BYTES):
+        for group in cut(self._prepared(found, listing, reasons), _identity_and_size, self._shard_bytes):
             for _, alike in groupby(group, itemgetter(2)):
                 shards += self._write_shard(list(alike), reasons)
             group.clear()  # or its text would be held beside the next group's
@@ -84,7 +91,10 @@ class ShardWriter:
             if overlong := _documents_with_overlong_tokens(shard):
                 reasons.update((rows[at], OVERLONG) for at in sorted(overlong))
                 return self._write_shard([pending for pending in group if pending[0] not in reasons], reasons)
-            shard.save(path)
+            if self._will_tag and kind is str:
+                write_json(path.with_suffix(UNTAGGED), [text.decode() for text in texts])
+            else:
+                shard.save(path)
         return [path.name]
 
 

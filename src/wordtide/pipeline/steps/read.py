@@ -4,11 +4,13 @@ import os
 import time
 from collections.abc import Iterator
 from importlib import import_module
+from typing import Any
 
 from wordtide import layout
 from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.model import DocumentColumns, Skipped, Source
 from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.corpus.tagging.model import Model
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.errors import UserError, changed_meanwhile
 from wordtide.files.output import read_json
@@ -36,16 +38,41 @@ def run(job: Job) -> None:
     sources = read_json(job.output / layout.JOBS)
     jobs = sources["jobs"]
     batches = jobs[int(job.task.name)]
+    share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
+    model = Model.of(job.config.tokens) if job.config.tokens.tagger else None
+    try:
+        _read(job, sources, share, model.key() if model else "")
+        if model:
+            _tag(job, list(batches), share, model)
+    except OSError as error:
+        raise UserError(
+            f"Reading stopped at {error.filename or job.output}: {error.strerror or error}. "
+            "When that is mended, the same command goes on from there."
+        ) from None
+
+
+def _tag(job: Job, batches: list[str], share: str, model: Model) -> None:
+    from wordtide.corpus.streams.listing import Listing
+    from wordtide.corpus.tagging.shards import tag_shards
+
+    listings = (Listing.load(layout.batch_listing(job.output, name)) for name in batches)
+    shards = [job.output / layout.SHARDS / name for listing in listings for name in listing.shards]
+    tag_shards(
+        shards, model, Tokenizer.of(job.config.tokens), job.threads, lambda said: job.say(said + share)
+    )
+
+
+def _read(job: Job, sources: dict[str, Any], share: str, tagger: str) -> None:
+    batches = sources["jobs"][int(job.task.name)]
     unread = [name for name in batches if not layout.batch_listing(job.output, name).exists()]
     if not unread:
         return
     from wordtide.corpus.cleaning.texts import Cleaner
     from wordtide.corpus.streams.writer import ShardWriter
 
-    share = f" (share {int(job.task.name) + 1} of {len(jobs)})" if len(jobs) > 1 else ""
     job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
     options = ReadOptions.of(job.corpus, sources["format"])
-    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), sources["code"])
+    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), sources["code"], tagger)
     last_said = time.monotonic()
 
     def progress(done: str) -> None:
@@ -73,11 +100,5 @@ def run(job: Job) -> None:
                 raise changed_meanwhile(source.path)
         listing._replace(left_out=sieve.amounts()).save(layout.batch_listing(job.output, name))
 
-    try:
-        for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
-            progress(f"{count / len(unread):.0%} read")
-    except OSError as error:
-        raise UserError(
-            f"Reading stopped at {error.filename or job.output}: {error.strerror or error}. "
-            "When that is mended, the same command goes on from there."
-        ) from None
+    for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
+        progress(f"{count / len(unread):.0%} read")

@@ -1,0 +1,1 @@
+"""`tokens.tagger`: `model` finds a spaCy pipeline, `annotate` applies it to texts, and `shards` caches that."""
