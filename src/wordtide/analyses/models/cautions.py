@@ -106,7 +106,7 @@ def _on_data(model: Model) -> list[str]:
             f"chance allows ({evidence(scatter.p)}), so the model misses something. Intervals and p allow for "
             f"{allowed}; AIC does not."
         )
-        if data.time in map(term_name, model.formula.terms):
+        if data.time and data.time in map(term_name, model.formula.terms):
             found[-1] += (
                 f" The log odds may not follow a straight line in time: s({data.time}) lets them bend."
             )

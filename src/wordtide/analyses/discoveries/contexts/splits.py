@@ -48,7 +48,7 @@ class Splits:
         return starts[splits >= 0], splits[splits >= 0]
 
     def _count(self, text: Text, documents: int) -> list[sparse.csc_array]:
-        cells: list[list[np.ndarray]] = [[], []]
+        cells: list[list[tuple[np.ndarray, np.ndarray]]] = [[], []]
         for piece in text.pieces():
             starts, splits = self.within(piece)
             document = piece.documents[np.searchsorted(piece.bounds, starts, side="right") - 1]

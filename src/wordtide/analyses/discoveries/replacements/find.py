@@ -51,7 +51,8 @@ def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:
     used, columns = np.unique(pairs[["old", "new"]], return_inverse=True)
     by_span = spans.pool(forms.design.by_period.pool(forms.by_document(used)[0].T))
     old, new = by_span[columns.reshape(-1, 2).T]
-    first_era = Handover(support.counts, *pairs[["old", "new"]].to_numpy().T.copy(), late_start=True).first
+    old_forms, new_forms = pairs[["old", "new"]].to_numpy().T.copy()
+    first_era = Handover(support.counts, old_forms, new_forms, late_start=True).first
     compared = _from_its_height(
         old, new, forms.era_of_period[spans.starts] >= (first_era * pairs["is_spelling"].to_numpy())[:, None]
     )

@@ -84,7 +84,7 @@ def ranked_pairs(links: Links, support: Support, names: list[str]) -> pd.DataFra
     unrelated = ~np.isin(keys, support.alike[0] * len(names) + support.alike[1])
     is_listed = np.isin(np.arange(len(keys)), rows)  # like any shuffling test, it counts what was seen too
     # For a spelling, that it is a neighbour at all is evidence, so it is set against all pairs of forms.
-    supports = bands.histograms(*spellings, SPELLING_TRENDS * for_spelling)
+    supports = bands.histograms(spellings[0], spellings[1], SPELLING_TRENDS * for_spelling)
     expected = partial(reaching, supports, among(unrelated | is_listed, links.closeness), bands.pairs)
     test(rows[is_spelling[rows]], SPELLING_TRENDS * as_spelling, expected, SPELLINGS_SHARE)
     # Two words are set against other close neighbours, since those tend to rise and fall together.

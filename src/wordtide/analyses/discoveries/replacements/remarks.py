@@ -73,7 +73,7 @@ def _what_is_left(own: str, together: Any) -> tuple[str, str]:
 
 def _on_parts(forms: Forms, pair: Any, row: Any, verdicts: pd.Series) -> dict[str, str]:
     """Remarks for the words, such as "operation", that owe many of their uses to a split."""
-    remarks = {}
+    remarks: dict[str, str] = {}
     for form, count, other in ((pair.old, row.old_count, row.new), (pair.new, row.new_count, row.old)):
         for token in (forms.names[part] for part in forms.parts(form) if part != form):
             if verdicts.get(token) in CHANGES:

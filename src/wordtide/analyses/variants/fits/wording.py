@@ -151,7 +151,7 @@ def _overshoot(series: ChoiceSeries) -> str:
         f"{percent(share)} {series.data.clock.at(stretch.when)}": max(
             share - max(quoted), min(quoted) - share
         )
-        for stretch in stretches(series.data, tokens, [(period, period) for period in large])
+        for stretch in stretches(series.data, tokens, [(period, period) for period in large.tolist()])
         for share in [stretch.observed[1]]
     }
     if max(beyond.values(), default=0) < FAR:
