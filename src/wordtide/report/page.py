@@ -16,6 +16,7 @@ from wordtide.phrasing import number
 TEMPLATES = Path(__file__).parent / "templates"
 FIGURE_BYTES = 9_000_000  # past this, the figures of least weight are only named
 DATES = re.compile("year(_low|_high)?$|time|midpoint|peak|turn")  # in the name of a column or parameter
+IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
 Saved = dict[str, Any]  # a section, as pipeline/publish.py saves it
 
@@ -77,7 +78,22 @@ def render(contents: Contents) -> str:
         headlines=headlines.values(),
         chapters=chapters,
         asset=lambda name: Markup((TEMPLATES / name).read_text("utf-8")),
+        script=_script,
     )
+
+
+def _script(name: str) -> Markup:
+    """A module after all that it imports, as one script: a page that is one file has nothing to import from."""
+    sources: dict[str, str] = {}
+
+    def add(module: str) -> None:
+        source = (TEMPLATES / module).read_text("utf-8")
+        for imported in IMPORT.findall(source):
+            add(imported)
+        sources.setdefault(module, IMPORT.sub("", source))
+
+    add(name)
+    return Markup("".join(sources.values()))
 
 
 def _keep_within_size(sections: list[Saved]) -> None:

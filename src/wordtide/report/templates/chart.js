@@ -1,133 +1,130 @@
-// The explorer's charts, as SVG. Users' text only ever enters the page as text nodes.
+// A chart of series over time, which reads out values and lets periods be picked, by mouse, touch or keyboard.
+//
+//   const chart = new TimeChart(element, { onSelect: (range) => … });   // [first, last] indices of periods, or null
+//   chart.draw({ periods, series, axis });
+//
+// series: [{ name, values, band?: { low, high }, curve?, dots?, remark?: (period) => text }], with a number for each period
+// axis:   { unit: "rate" | "count" | "share", title?, standardised?: "country", smoothed?: 5 }
+import { formatted, html, svg } from "./dom.js";
+import { axisTitle, plot } from "./plot.js";
+import { span } from "./series.js";
 
-const COLOURS = ["#0072B2", "#D55E00", "#000000", "#009E73", "#CC79A7", "#B87F00", "#3A9AD4", "#767676"];
-const DASHES = ["", "7 3", "2 2", "9 3 2 3"];
+const FILE_WIDTH = 800;
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
-const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes = {}, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export class TimeChart {
+  #view;
+  #layout;
+  #marks;
+  #current = 0;
+  #anchor = null; // where a drag, or a run of Shift and arrow keys, began
+  selection = null;
 
-const stroke = (index) => ({ stroke: COLOURS[index], "stroke-dasharray": DASHES[index % DASHES.length], fill: "none" });
-const scale = (from, to, start, end) => (value) => start + ((value - from) / (to - from || 1)) * (end - start);
-const largest = (values) => values.reduce((most, value) => (value > most ? value : most), 0);
-
-function roundStep(span, count) {
-  const power = 10 ** Math.floor(Math.log10(span / count));
-  return power * [1, 2, 5, 10].find((step) => step * power >= span / count);
-}
-
-function trace(periods, values, x, y, [first, end]) {
-  return periods.time.slice(first, end).map((time, at) => `${x(time).toFixed(1)},${y(values[first + at]).toFixed(1)}`);
-}
-
-// A period with no text breaks the line. One that stands alone is a dot.
-function brokenPath(periods, values, x, y) {
-  return unbrokenRuns(periods).map((run) => `M${trace(periods, values, x, y, run).join("L")}h0`).join("");
-}
-
-function sparkline(periods, values) {
-  const x = scale(periods.time[0], periods.time.at(-1), 2, 98);
-  const d = brokenPath(periods, values, x, scale(0, largest(values), 19, 2));
-  const path = svg("path", { d, ...stroke(0), "stroke-linecap": "round", "stroke-width": periods.time.length > 100 ? 1 : 1.5 });
-  return svg("svg", { width: 100, height: 21, "aria-hidden": true }, path);
-}
-
-function timeTicks(periods, count) {
-  const [first, last] = [periods.time[0], periods.time.at(-1)];
-  if (last - first >= count && periods.time.length > count) {
-    const step = roundStep(last - first, count);
-    const years = Array.from({ length: count + 1 }, (_, at) => (Math.ceil(first / step) + at) * step);
-    return years.filter((year) => year <= last).map((year) => [year, String(year)]);
-  }
-  const ticks = [];
-  periods.time.forEach((time, at) => {
-    if (!at || time - ticks.at(-1)[0] >= (last - first) / count) ticks.push([time, periods.label[at]]);
-  });
-  return ticks;
-}
-
-// `series` have a name, values and perhaps a fit. `onPoint` hears which period the pointer or the arrow keys are on.
-function lineChart({ periods, series, unitName, width, onPoint }) {
-  const labelled = width > 560;
-  const height = labelled ? 360 : 280;
-  const [left, right, top, bottom] = [62, width - (labelled ? 120 : 30), 26, height - 28];
-  const most = largest(series.map((one) => largest(one.values))) || 1;
-  const step = Math.max(roundStep(most, 9), unitName === "Count" ? 1 : 0);
-  const steps = Math.ceil((most * 1.02) / step);
-  const x = scale(periods.time[0], periods.time.at(-1), left + 8, right);
-  const y = scale(0, steps * step, bottom, top);
-  const clipped = (value) => Math.max(y(value), -2 * height);
-  const text = (attributes, words) => svg("text", { fill: "#56616b", ...attributes }, words);
-  const names = series.map((one) => one.name).join(", ") || "no words";
-  const chart = svg("svg", {
-    width, height, viewBox: `0 0 ${width} ${height}`, "font-size": 12, "font-family": "sans-serif", role: "img", tabindex: 0,
-    "aria-label": `${unitName} of ${names}, from ${periods.label[0]} to ${periods.label.at(-1)}. Arrow keys read out each period.`,
-  });
-
-  chart.append(text({ x: 0, y: 12 }, unitName));
-  for (let at = 0; at <= steps; at++) {
-    const level = y(at * step);
-    const label = (at * step).toLocaleString("en", { notation: most >= 1e6 ? "compact" : "standard", maximumSignificantDigits: 4 });
-    chart.append(svg("path", { d: `M${left},${level}H${right}`, stroke: at ? "#e6eaed" : "#56616b" }));
-    chart.append(text({ x: left - 6, y: level + 4, "text-anchor": "end" }, label));
-  }
-  for (const [time, label] of timeTicks(periods, Math.max(2, Math.floor((right - left) / 85)))) {
-    chart.append(svg("path", { d: `M${x(time)},${bottom}v5`, stroke: "#56616b" }));
-    chart.append(text({ x: x(time), y: bottom + 19, "text-anchor": "middle" }, label));
+  constructor(element, { onSelect } = {}) {
+    this.onSelect = onSelect;
+    // The frame outlives each drawing, so that it keeps the focus.
+    this.frame = html("div", { class: "plot", role: "application", tabindex: 0 });
+    Object.assign(this.frame.style, { touchAction: "pan-y pinch-zoom", userSelect: "none", cursor: "crosshair", overflow: "hidden" });
+    this.readout = html("p", { class: "readout", role: "status" });
+    element.replaceChildren(this.frame, this.readout);
+    this.frame.onpointerdown = (event) => this.#press(event);
+    this.frame.onpointermove = (event) => this.#view && this.#point(this.#periodAt(event), this.frame.hasPointerCapture(event.pointerId));
+    this.frame.onpointerup = (event) => this.frame.hasPointerCapture(event.pointerId) && this.#pick();
+    this.frame.onpointercancel = () => this.select(this.selection);
+    this.frame.onpointerleave = (event) => event.pointerType === "mouse" && this.#marks?.cursor.removeAttribute("d");
+    this.frame.onkeydown = (event) => this.#view && this.#key(event);
+    const isStale = () => this.#view && this.frame.clientWidth && this.frame.clientWidth !== this.#layout.width;
+    new ResizeObserver(() => isStale() && requestAnimationFrame(() => this.draw(this.#view))).observe(this.frame);
   }
 
-  for (const [name, time] of periods.events ?? []) {
-    if (time < periods.time[0] || time > periods.time.at(-1)) continue;
-    chart.append(svg("path", { class: "event", d: `M${x(time)},${top}V${bottom}`, stroke: "#767676", "stroke-dasharray": "4 2" }));
-    chart.append(text({ transform: `translate(${x(time) - 4},${top}) rotate(-90)`, "text-anchor": "end" }, name));
+  // `view.hint` stands under the chart until a value is read.
+  draw(view) {
+    const { periods, series, axis = {}, hint = "" } = (this.#view = view);
+    const width = this.frame.clientWidth || FILE_WIDTH;
+    this.#layout = { ...plot(view, width), width };
+    this.#marks = { shade: svg("path", { class: "selection", fill: "#00598c", opacity: 0.14 }), cursor: svg("path", { stroke: "#98a2ab" }) };
+    this.#layout.drawing.append(...Object.values(this.#marks));
+    this.#layout.drawing.style.display = "block";
+    this.frame.replaceChildren(this.#layout.drawing);
+    const keys = `Arrow keys read out each period.${this.onSelect ? " Enter picks it, and Shift with the arrows picks several." : ""}`;
+    const names = series.map(({ name }) => name).join(", ") || "nothing yet";
+    this.frame.ariaLabel = `${axisTitle(axis)}: ${names}, ${span(periods, 0, periods.time.length - 1)}. ${keys}`;
+    this.readout.textContent = hint;
+    this.select(this.selection?.[1] < periods.time.length ? this.selection : null);
   }
 
-  const plot = svg("svg", { y: top, width, height: bottom - top + 4, viewBox: `0 ${top} ${width} ${bottom - top + 4}` });
-  const whole = [0, periods.time.length];
-  const runs = unbrokenRuns(periods);
-  series.forEach(({ values, fit }, index) => {
-    if (fit?.high.every(Number.isFinite)) {
-      const edge = [...trace(periods, fit.high, x, clipped, whole), ...trace(periods, fit.low, x, clipped, whole).reverse()];
-      plot.append(svg("path", { class: "band", d: `M${edge.join("L")}Z`, fill: COLOURS[index], opacity: 0.13 }));
-    }
-    if (fit?.isLogistic) plot.append(svg("path", { class: "fit", d: `M${trace(periods, fit.line, x, clipped, whole).join("L")}`, ...stroke(index), opacity: 0.7 }));
-    plot.append(svg("path", { class: "series", d: brokenPath(periods, values, x, y), ...stroke(index), "stroke-width": 1.8, "stroke-linejoin": "round" }));
-    const dotted = runs.filter(([first, end]) => end - first === 1 || periods.time.length <= 40);
-    const dots = dotted.flatMap((run) => trace(periods, values, x, y, run)).map((point) => `M${point}h0`);
-    plot.append(svg("path", { d: dots.join(""), stroke: COLOURS[index], "stroke-width": 6, "stroke-linecap": "round" }));
-  });
-  chart.append(plot);
-
-  if (labelled) {
-    const ends = series.map((one, index) => ({ ...one, index, level: y(one.values.at(-1)) })).sort((a, b) => b.level - a.level);
-    ends.forEach((end, at) => (end.level = Math.min(end.level, at ? ends[at - 1].level - 14 : bottom)));
-    ends.reverse().forEach((end, at) => (end.level = Math.max(end.level, at ? ends[at - 1].level + 14 : top)));
-    for (const { name, index, level } of ends) {
-      chart.append(text({ x: right + 8, y: level + 4, fill: COLOURS[index] }, name.length > 17 ? `${name.slice(0, 16)}…` : name));
-    }
+  // Shades a range of periods, or none, without calling `onSelect`.
+  select(range) {
+    this.selection = range;
+    this.#anchor = null;
+    if (this.#view) this.#shade(range);
   }
 
-  const cursor = chart.appendChild(svg("path", { stroke: "#98a2ab" }));
-  let current = 0;
-  const point = (period) => {
-    current = Math.max(0, Math.min(period, periods.time.length - 1));
-    cursor.setAttribute("d", `M${x(periods.time[current])},${top}V${bottom}`);
-    onPoint(current);
-  };
-  chart.addEventListener("pointermove", (event) => {
-    const across = event.clientX - chart.getBoundingClientRect().left;
-    const distances = periods.time.map((time) => Math.abs(x(time) - across));
-    point(distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0));
-  });
-  chart.addEventListener("pointerleave", () => cursor.removeAttribute("d"));
-  chart.addEventListener("keydown", (event) => {
-    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (move) point(current + move);
-  });
-  return chart;
+  // The text of an SVG file, which names every curve whatever the screen's width.
+  asSvg() {
+    const { drawing } = plot({ ...this.#view, keyed: false }, FILE_WIDTH);
+    drawing.prepend(svg("rect", { width: "100%", height: "100%", fill: "#fff" }));
+    return new XMLSerializer().serializeToString(drawing);
+  }
+
+  #periodAt(event) {
+    const box = this.#layout.drawing.getBoundingClientRect();
+    const across = ((event.clientX - box.left) * this.#layout.width) / box.width;
+    const distances = this.#view.periods.time.map((time) => Math.abs(this.#layout.x(time) - across));
+    return distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0);
+  }
+
+  #press(event) {
+    if (!this.#view || event.button) return;
+    this.frame.setPointerCapture(event.pointerId);
+    this.#anchor = this.#periodAt(event);
+    this.#point(this.#anchor, true);
+  }
+
+  #key(event) {
+    const last = this.#view.periods.time.length - 1;
+    const to = { ArrowLeft: this.#current - 1, ArrowRight: this.#current + 1, PageUp: this.#current - 10, PageDown: this.#current + 10, Home: 0, End: last }[event.key];
+    if (to !== undefined) {
+      this.#anchor = event.shiftKey ? (this.#anchor ?? this.#current) : null;
+      this.#shade(this.selection);
+      this.#point(Math.max(0, Math.min(to, last)), event.shiftKey);
+    } else if (event.key === "Enter" || event.key === " ") {
+      this.#point(this.#current);
+      this.#pick();
+    } else if (event.key === "Escape" && this.selection) {
+      this.select(null);
+      this.onSelect?.(null);
+    } else return;
+    event.preventDefault();
+  }
+
+  #range() {
+    const anchor = this.#anchor ?? this.#current;
+    return [Math.min(anchor, this.#current), Math.max(anchor, this.#current)];
+  }
+
+  #pick() {
+    if (!this.onSelect) return;
+    this.select(this.#range());
+    this.onSelect(this.selection);
+  }
+
+  #point(period, isExtending) {
+    const { periods, series, axis = {} } = this.#view;
+    const { x, top, bottom } = this.#layout;
+    this.#current = period;
+    this.#marks.cursor.setAttribute("d", `M${x(periods.time[period])},${top}V${bottom}`);
+    if (isExtending && this.onSelect) this.#shade(this.#range());
+    const read = (value) => (!Number.isFinite(value) ? "no data" : axis.unit === "share" ? `${formatted(100 * value)}%` : formatted(value));
+    const values = series.map(({ name, values, remark }) => `${name} ${read(values[period])}${remark?.(period) ?? ""}`);
+    const basis = [axis.smoothed > 1 && "smoothed", periods.tokens && `${formatted(periods.tokens[period])} tokens`].filter(Boolean).join("; ");
+    this.readout.textContent = `${periods.label[period]}: ${values.join("; ")}${basis && ` (${basis})`}`;
+  }
+
+  #shade(range) {
+    if (!range) return this.#marks.shade.removeAttribute("d");
+    const { x, top, bottom } = this.#layout;
+    const { time } = this.#view.periods;
+    const half = Math.max(2, Math.min(12, (x(time.at(-1)) - x(time[0])) / (2 * time.length)));
+    this.#marks.shade.setAttribute("d", `M${x(time[range[0]]) - half},${top}H${x(time[range[1]]) + half}V${bottom}H${x(time[range[0]]) - half}Z`);
+  }
 }

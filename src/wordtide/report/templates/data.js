@@ -1,4 +1,5 @@
 // The explorer's data: a column for each figure of a word, and its counts in the periods where it occurs.
+import { smoothed, unbrokenRuns } from "./series.js";
 
 const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array, float64: Float64Array };
 
@@ -28,26 +29,16 @@ function joined(words, phrases) {
   return Object.fromEntries(Object.entries(words).map(([name, column]) => [name, join(column, more[name])]));
 }
 
-async function loadData() {
+export async function loadData() {
   const packed = JSON.parse(document.getElementById("explorer-data").textContent);
   const words = await unpackAll(packed.columns);
   const columns = packed.phrases ? joined(words, await unpackAll(packed.phrases)) : words;
   return { periods: packed.periods, adjusted: packed.adjusted, ...columns };
 }
 
-// Runs of periods with no gap between them, each as its first index and the one past its last.
-function unbrokenRuns(periods) {
-  const runs = [];
-  periods.ordinal.forEach((ordinal, at) => {
-    if (at && ordinal === periods.ordinal[at - 1] + 1) runs.at(-1)[1] = at + 1;
-    else runs.push([at, at + 1]);
-  });
-  return runs;
-}
+export const isStandardised = (data, unit) => Boolean(data.adjusted) && unit === "rate";
 
-const isStandardised = (data, unit) => Boolean(data.adjusted) && unit === "rate";
-
-function observed(data, word, unit) {
+export function observed(data, word, unit) {
   const values = new Float64Array(data.periods.label.length);
   for (let cell = data.starts[word]; cell < data.starts[word + 1]; cell++) {
     const period = data.cell_period[cell];
@@ -57,26 +48,13 @@ function observed(data, word, unit) {
   return values;
 }
 
-// A moving mean that never reaches over a gap. Rates are weighted by their periods' tokens.
-function smoothed(values, periods, reach, unit) {
-  if (!reach) return values;
-  const means = new Float64Array(values.length);
-  for (const [first, end] of unbrokenRuns(periods)) {
-    for (let at = first; at < end; at++) {
-      let [sum, weights] = [0, 0];
-      for (let near = Math.max(first, at - reach); near < Math.min(end, at + reach + 1); near++) {
-        const weight = unit === "count" ? 1 : periods.tokens[near];
-        sum += weight * values[near];
-        weights += weight;
-      }
-      means[at] = sum / weights;
-    }
-  }
-  return means;
+// The observed values, or their moving mean. Rates are weighted by their periods' tokens.
+export function course(data, word, unit, reach) {
+  return smoothed(observed(data, word, unit), data.periods, reach, unit === "count" ? null : data.periods.tokens);
 }
 
 // The logistic trend and its band in each period, or null where it does not describe the word, or is not in this unit.
-function fitted(data, word, unit) {
+export function fitted(data, word, unit) {
   if (!data.is_line[word] || (data.adjusted && unit !== "rate")) return null;
   const curve = (side) =>
     data.periods.time.map((year, period) => {
@@ -86,11 +64,11 @@ function fitted(data, word, unit) {
       const share = 1 / (1 + Math.exp(-(data.centre_log_odds[word] + data.slope[word] * away + side * margin)));
       return share * (unit === "count" ? data.periods.tokens[period] : 1e6);
     });
-  return { isLogistic: true, line: curve(0), low: curve(-1), high: curve(1) };
+  return { curve: curve(0), band: { low: curve(-1), high: curve(1) } };
 }
 
 // The observed course, or its moving mean, with a 95% band: Poisson's, widened by how much neighbouring periods differ.
-function banded(data, word, unit, reach) {
+export function banded(data, word, unit, reach) {
   const { periods } = data;
   const counts = observed(data, word, "count");
   const roots = counts.map((count, at) => Math.sqrt(count / periods.tokens[at]));
@@ -99,7 +77,7 @@ function banded(data, word, unit, reach) {
   );
   // The median, which no jump disturbs, is 0.455 of the mean of squared normal values.
   const dispersion = Math.max(1, (moves.sort((a, b) => a - b)[moves.length >> 1] ?? 0) / 0.455);
-  const line = smoothed(observed(data, word, unit), periods, reach, unit);
+  const line = course(data, word, unit, reach);
   const typical = line.reduce((a, b) => a + b) / line.filter(Boolean).length;
   const [low, high] = [[], []];
   for (const [first, end] of unbrokenRuns(periods)) {
@@ -111,26 +89,5 @@ function banded(data, word, unit, reach) {
       [low[at], high[at]] = [Math.max(0, line[at] + step / 2 - half), line[at] + step / 2 + half];
     }
   }
-  return { line, low, high };
-}
-
-function formatted(value) {
-  if (!Number.isFinite(value)) return "";
-  if (value && (Math.abs(value) < 0.001 || Math.abs(value) >= 1e13)) return value.toExponential(1);
-  return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
-}
-
-function asCsv(rows) {
-  const cell = (value) => {
-    if (typeof value === "number") return Number.isFinite(value) ? (Number.isInteger(value) ? value : +value.toPrecision(6)) : "";
-    const text = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : (value ?? "");
-    return `"${text.replaceAll('"', '""')}"`;
-  };
-  return rows.map((row) => row.map(cell).join(",")).join("\n") + "\n";
-}
-
-function download(name, type, text) {
-  const url = URL.createObjectURL(new Blob([text], { type }));
-  Object.assign(document.createElement("a"), { href: url, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(url), 60000);
+  return { band: { low, high } };
 }

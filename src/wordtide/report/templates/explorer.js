@@ -1,8 +1,13 @@
 // The explorer. All that it shows follows from `state`, which is kept in the fragment of the page's address.
+import { TimeChart } from "./chart.js";
+import { banded, course, fitted, isStandardised, loadData, observed } from "./data.js";
+import { asCsv, download, formatted, html, svg } from "./dom.js";
+import { sparkline, stroke } from "./plot.js";
 
 const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", kind: "", verdict: "", direction: "", shape: "", q: "", sort: "" };
 const CONTROLS = ["search", "unit", "smooth", "kind", "verdict", "direction", "shape", "q"];
 const PAGE = 15;
+const MOST_CURVES = 12;
 const DATED = { rise: ", half done in", fall: ", half done in", peak: ", middle in", trough: ", middle in", step: " in", jump: " in" };
 const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "Trend q", change_q: "Change q", shape: "Shape", remark: "Note" };
 
@@ -13,13 +18,14 @@ const plainTokens = data.token.map(plain);
 // A phrase that is also one of the user's terms is shown once, as the term.
 const numberOf = new Map(data.token.map((token, word) => [token, word]).reverse());
 const examples = new Map([...document.querySelectorAll("#trends .examples, #terms .examples, #discoveries .examples")].map((node) => [node.dataset.word, node]));
+const chart = new TimeChart(byId("chart"));
 const orders = new Map();
 let state, matches, shownRows;
 
 function readState() {
   const given = new URLSearchParams(location.hash.slice(1));
   state = Object.fromEntries(Object.entries(DEFAULTS).map(([key, value]) => [key, given.get(key) ?? value]));
-  state.words = (given.has("word") ? given.getAll("word") : data.opening).filter((token) => numberOf.has(token)).slice(0, COLOURS.length);
+  state.words = (given.has("word") ? given.getAll("word") : data.opening).filter((token) => numberOf.has(token)).slice(0, MOST_CURVES);
   for (const key of CONTROLS) {
     byId(key).value = state[key];
     if (byId(key).selectedIndex < 0) byId(key).value = state[key] = DEFAULTS[key];
@@ -42,24 +48,18 @@ function change(changes) {
 function chartSeries() {
   return state.words.map((name) => {
     const word = numberOf.get(name);
-    const values = smoothed(observed(data, word, state.unit), data.periods, Number(state.smooth), state.unit);
-    return { name, values, fit: state.fit ? fitted(data, word, state.unit) ?? banded(data, word, state.unit, Number(state.smooth)) : null };
+    const fit = state.fit ? fitted(data, word, state.unit) ?? banded(data, word, state.unit, Number(state.smooth)) : {};
+    const remark = isStandardised(data, state.unit) ? (period) => ` standardised, ${formatted(observed(data, word, "raw")[period])} raw` : undefined;
+    return { name, values: course(data, word, state.unit, Number(state.smooth)), remark, ...fit };
   });
 }
 
 function drawChart() {
   const series = chartSeries();
-  const raw = (name, period) =>
-    isStandardised(data, state.unit) ? ` standardised, ${formatted(observed(data, numberOf.get(name), "raw")[period])} raw` : "";
-  const onPoint = (period) => {
-    const values = series.map(({ name, values }) => `${name} ${formatted(values[period])}${raw(name, period)}`).join("; ");
-    byId("readout").textContent = `${data.periods.label[period]}: ${values} (${formatted(data.periods.tokens[period])} tokens)`;
-  };
-  const unitName = state.unit === "count" ? "Count" : `Per million tokens${isStandardised(data, state.unit) ? `, standardised for ${data.adjusted}` : ""}`;
-  byId("chart").replaceChildren(lineChart({ periods: data.periods, series, unitName, width: byId("chart").clientWidth, onPoint }));
-  const lined = series.filter(({ fit }) => fit?.isLogistic).map(({ name }) => name);
+  const lined = series.filter(({ curve }) => curve).map(({ name }) => name);
   const key = lined.length ? `A logistic line describes ${lined.join(", ")}. Any other band is` : "Each band is";
-  byId("readout").textContent = state.fit ? `${key} around the word's own course.` : "";
+  const axis = { unit: state.unit === "count" ? "count" : "rate", standardised: isStandardised(data, state.unit) && data.adjusted, smoothed: 2 * state.smooth + 1 };
+  chart.draw({ periods: data.periods, series, axis, keyed: true, hint: state.fit ? `${key} around the word's own course.` : "" });
   byId("chosen").replaceChildren(...state.words.map(chip));
   byId("examples").replaceChildren(...state.words.filter((token) => examples.has(token)).map((token) => examples.get(token).cloneNode(true)));
   if (examples.size && state.words.some((token) => !examples.has(token))) {
@@ -80,7 +80,7 @@ function chip(token, index) {
 
 function toggle(token) {
   const words = state.words.includes(token) ? state.words.filter((other) => other !== token) : [...state.words, token];
-  change({ words: words.slice(-COLOURS.length) });
+  change({ words: words.slice(-MOST_CURVES) });
 }
 
 function searchParts() {
@@ -168,7 +168,7 @@ function addSearched(event) {
   if (found.length) {
     // The words that the chart opens with give way to the first that the reader asks for.
     const kept = String(state.words) === String(data.opening) ? [] : state.words;
-    change({ words: [...new Set([...kept, ...found.map((word) => data.token[word])])].slice(-COLOURS.length) });
+    change({ words: [...new Set([...kept, ...found.map((word) => data.token[word])])].slice(-MOST_CURVES) });
     change({ search: (byId("search").value = "") });
   }
   const missing = parts.filter((part, at) => exact[at] < 0 && !(found.length && part.includes("*") && parts.length === 1));
@@ -177,8 +177,8 @@ function addSearched(event) {
 
 function downloadSeries() {
   const unit = { count: "count", raw: "raw_per_million", rate: data.adjusted ? "standardised_per_million" : "per_million" }[state.unit] + (state.smooth === "0" ? "" : "_smoothed");
-  const rows = chartSeries().flatMap(({ name, values, fit }) =>
-    data.periods.label.map((label, at) => [name, label, data.periods.tokens[at], values[at], fit?.line[at], fit?.low[at], fit?.high[at]]),
+  const rows = chartSeries().flatMap(({ name, values, band, curve = values }) =>
+    data.periods.label.map((label, at) => [name, label, data.periods.tokens[at], values[at], curve[at], band?.low[at], band?.high[at]]),
   );
   const table = [["token", "period", "tokens", unit, "fit", "fit_low", "fit_high"], ...rows];
   download("chart.csv", "text/csv", asCsv(table.map((row) => (state.fit ? row : row.slice(0, 4)))));
@@ -205,8 +205,7 @@ byId("search-form").onsubmit = addSearched;
 byId("more").onclick = showMore;
 byId("download-series").onclick = downloadSeries;
 byId("download-table").onclick = downloadTable;
-byId("download-chart").onclick = () => download("chart.svg", "image/svg+xml", new XMLSerializer().serializeToString(byId("chart").firstChild));
+byId("download-chart").onclick = () => download("chart.svg", "image/svg+xml", chart.asSvg());
 addEventListener("hashchange", readState);
-addEventListener("resize", () => byId("chart").clientWidth !== Number(byId("chart").firstChild.getAttribute("width")) && drawChart());
 readState();
 byId("explorer").ariaBusy = false;
