@@ -16,8 +16,8 @@ lint: .venv/requirements-dev.done
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
 
-benchmark: .venv/requirements-dev.done  ## make benchmark UNGDC=path/to/ungdc
-	$(BIN)/python benchmarks/targets.py "$(UNGDC)"
+benchmark: .venv/requirements-dev.done  ## make benchmark UNGDC=path/to/ungdc RELEASE=path/to/0.2.0 [ROWS="posts trends"]
+	$(BIN)/python benchmarks/targets.py --ungdc "$(UNGDC)" --release "$(RELEASE)" $(ROWS)
 
 pictures: run .venv/requirements-dev.done  ## The README's pictures
 	$(BIN)/python docs/pictures.py

@@ -14,7 +14,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import PYTHON, heading, once, row
+from measure import heading, once, row, wordtide_of
 
 HERE = Path(__file__).resolve().parents[1]
 
@@ -26,11 +26,8 @@ def first_run(checkout, study, target, folder):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     (folder / "study.yaml").write_text(json.dumps(study))
-    own = checkout / ".venv/bin/python"
-    python = ["env", f"PYTHONPATH={checkout / 'src'}", own if own.exists() else PYTHON, "-P"]
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     os.sync()
-    return once([*python, "-m", "wordtide", "run", "study.yaml", target], folder).seconds
+    return once([*wordtide_of(checkout), "run", "study.yaml", target], folder).seconds
 
 
 def main():

@@ -15,6 +15,7 @@ import psutil
 PYTHON = sys.executable
 WORDTIDE = str(Path(PYTHON).with_name("wordtide"))
 SNAKEMAKE = str(Path(PYTHON).with_name("snakemake"))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 
 
 class Cost(NamedTuple):
@@ -60,6 +61,13 @@ def best(command, folder, before=lambda: None, repeats=3):
     return min(times)
 
 
+def wordtide_of(checkout):
+    """Another checkout's command: in its own .venv if it has one, and otherwise with this Python's libraries."""
+    own = checkout / ".venv/bin/python"
+    python = own if own.exists() else PYTHON
+    return ["env", f"PYTHONPATH={checkout / 'src'}", python, "-P", "-m", "wordtide"]
+
+
 def timed(call, repeats=3):
     times = []
     for _ in range(repeats):
@@ -70,7 +78,11 @@ def timed(call, repeats=3):
 
 
 def row(*cells):
-    print("| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells) + " |", flush=True)
+    print("| " + " | ".join(map(_shown, cells)) + " |", flush=True)
+
+
+def _shown(cell):
+    return (f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}") if isinstance(cell, float) else str(cell)
 
 
 def heading(*names):

@@ -10,17 +10,9 @@ import tempfile
 from pathlib import Path
 
 from measure import WORDTIDE, heading, once, row
-from synthetic import Writer
+from synthetic import Writer, copies
 
 import wordtide
-
-
-def copies(ungdc, folder, times):
-    for copy in range(times):
-        (folder / f"copy{copy}").mkdir(parents=True)
-        for path in Path(ungdc).rglob("[A-Z]*_????.txt"):
-            # Each copy differs, or its shards would be found in the cache.
-            (folder / f"copy{copy}" / path.name).write_bytes(path.read_bytes() + b" copy%d" % copy)
 
 
 def measure(name, corpus, make):
@@ -57,4 +49,4 @@ def main(ungdc):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(Path(sys.argv[1]))

@@ -4,15 +4,19 @@ import json
 import random
 import time
 
+import nltk
 import numpy as np
 import statsmodels.api as sm
-from common import OUTPUT
-from count_nltk import count
+from common import OUTPUT, PYTHON_WORD, speeches
 from scipy import stats
 
 SAMPLE = 150
 
-by_year = count()
+start, tokenize = time.perf_counter(), nltk.RegexpTokenizer(PYTHON_WORD).tokenize
+by_year = nltk.ConditionalFreqDist(
+    (year, token) for year, text in speeches() for token in tokenize(text.lower().replace("’", "'"))
+)
+counted = time.perf_counter() - start
 years = np.array(sorted(map(int, by_year)))
 totals = np.array([by_year[str(year)].N() for year in years])
 centred = years - years.mean()
@@ -40,4 +44,12 @@ for word in random.Random(0).sample(words, SAMPLE):
 sampled = time.perf_counter() - start
 
 with open(OUTPUT, "w") as file:
-    json.dump({"fits": fits, "sampled_seconds": sampled, "all_seconds": sampled * len(words) / SAMPLE}, file)
+    json.dump(
+        {
+            "fits": fits,
+            "counted": counted,
+            "sampled_seconds": sampled,
+            "all_seconds": sampled * len(words) / SAMPLE,
+        },
+        file,
+    )
