@@ -83,3 +83,10 @@ def test_tables_that_list_conllu_s_documents_by_their_own_ids(case, workspace, b
             rows[table] = rows.get(table, "Text_ID\tID\tDate\n") + f"{file[2:]}\t{id}\t{year}\n"
     workspace.write(rows)
     assert case().dates == {"a/one.conllu#u1": "1901", "a/one.conllu#u2": "1902", "b/two.conllu": "1903"}
+
+
+def test_an_editors_registers_are_not_the_works_words(load):
+    lists = "<listPerson><person>Ann</person></listPerson><listPlace><place>York</place></listPlace>"
+    assert load({"1850.xml": f"<TEI><text><body>We go</body><back>{lists}</back></text></TEI>"}).words == [
+        ["We", "go"]
+    ]

@@ -144,3 +144,10 @@ def test_periods_of_several_years_before_our_era_have_their_own_first_and_last_d
         "445–44 BCE",
         "445 BCE to 14 CE",
     ]
+
+
+def test_each_encoding_that_was_guessed_has_a_file_to_check(load):
+    texts = {"1850.txt": "Le café est très bon.", "1851.txt": "El niño come mañana."}
+    files = {name: text.encode("cp1252") for name, text in texts.items()}
+    files["1852.txt"] = "Мы пошли в лес за грибами и ягодами.".encode("cp1251")
+    assert "look wrong in 1851.txt and 1852.txt, set corpus.encoding" in load(files).notes

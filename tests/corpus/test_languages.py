@@ -79,3 +79,8 @@ def test_queries_follow(case, name, language, query, hits):
 def test_stop_lists_stems_and_spellings_follow(workspace, settings, text, left):
     workspace.write({"s.csv": "variant,standard\nwuerde,würde\n"})
     assert sorted(workspace.count(text, **settings)) == left.split()
+
+
+def test_a_ligature_with_a_private_code_is_a_letter_and_a_bullet_is_not(workspace):
+    words = ["glei\uf502es", "\ueba2\uf502", "item"]
+    assert workspace.count(" ".join(words).replace("item", "\uf0b7item")) == dict.fromkeys(words, 1)

@@ -43,7 +43,26 @@ THREADS = {"about": "An export of all my chats", "date": "2025-01-01", "chats": 
     {"name": name, "messages": [{"sent": row["date"], "text": row["text"]}]}
     for name, row in zip("ab", ROWS, strict=True)
 ]}}  # fmt: skip
+
+
+def listed(row, *replies):
+    """As a forum wraps its posts: in objects that only say what kind of thing they hold."""
+    post = {"date": row["date"], "body": row["text"], "replies": replies[0] if replies else ""}
+    return {"kind": "Listing", "data": {"after": None, "children": [{"kind": "post", "data": post}]}}
+
+
 FILES = {
+    "forum.json": json.dumps([listed(ROWS[0], listed(ROWS[1]))]),
+    "quoted.json": json.dumps([row | {"id": row["date"], "quoted": ROWS[0] | {"id": 1}} for row in ROWS]),
+    "articles.html": "".join(
+        f"<article><header><p>News, {date}, p. 16</p><h1>The war of 1812</h1></header><p>{text}</p>"
+        "<footer>Issued on 2020-01-01</footer></article>"
+        for date, text in (("mardi 2 mars 2001", A), ("May 6, 2004", B))
+    ),
+    "wrapped fields.html": "".join(
+        f"<p>{n} of 2 DOCUMENTS<p>{date}<p>LENGTH: 4 words<p>{text}<p>SUBJECT: WAR (90%);\nPEACE\n(80%);\nA\nB"
+        for n, date, text in ((1, "2 March 2001", A), (2, "6 May 2004", B))
+    ),
     "nested.json": json.dumps({"response": {"status": "it went well", "docs": ROWS}}),
     "by id.json": json.dumps({"p1": ROWS[0], "p2": ROWS[1]}, indent=1),
     "by date.json": json.dumps({row["date"]: [{"text": row["text"]}] for row in ROWS}),
@@ -94,6 +113,18 @@ def test_the_same_two_documents_in_every_kind_of_file(load, name, ending):
     corpus = load({f"download 2025/{name}": FILES[name].replace("\n", ending)})
     assert corpus.periods[:2] == ["2001", "2004"]
     assert list(filter(None, corpus.words)) == [A.split(), B.split()]
+
+
+def test_a_column_of_keywords_called_id_names_no_document(load):
+    corpus = load({"a.tab": f"ID\tPY\tAB\nWAR; PEACE\t2001\t{A}\nWAR; BONES\t2004\t{B}\n"})
+    assert list(corpus.dates) == ["a.tab#2", "a.tab#3"]
+
+
+def test_front_matter_dates_a_post(load):
+    corpus = load(
+        {"a.md": f"---\ndate: 2001-03-02\ntags: [x]\n---\n{A}", "b.md": f'+++\ndate = "2004"\n+++\n{B}'}
+    )
+    assert corpus.dates == {"a.md": "2001-03-02", "b.md": "2004"}
 
 
 def test_a_download_among_plain_texts(load):

@@ -112,9 +112,13 @@ def _notes(
     notes = []
     encodings = Counter(filter(None, _at(rows, draft.records.encoding)))
     if set(encodings) - {"utf-8"}:
-        example = next(draft.ids[n] for n in rows if draft.records.encoding[n] not in ("", "utf-8"))
+        # A wrong guess is likeliest to be a rare one, so each encoding has its example.
+        files = dict(zip(_at(rows, draft.records.encoding), _at(rows, draft.records.file), strict=True))
+        others = [name for name, _ in encodings.most_common() if name != "utf-8"]
         notes.append(
-            f"Files were read as {tally(encodings)}. If letters look wrong in {example}, set corpus.encoding."
+            f"Files were read as {tally(encodings)}. A file with few accents can be guessed wrong. "
+            f"If letters look wrong in {listing(files[name] for name in others)}, set corpus.encoding, "
+            "as in cp1252 for Western European Windows."
         )
     if draft.table_encoding and not draft.table_encoding.startswith("utf"):
         notes.append(

@@ -12,13 +12,23 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".md", ".markdown", ".md.gz")
 # What sites add to CommonMark: front matter, templates' tags, attributes, and footnotes' labels.
-_EXTENSIONS = re.compile(
+_FRONT_MATTER = (
     r"\A\ufeff?(?:---|\+\+\+)\s*?\n(?=\s*[\w#\"'-][^\n]*[:=])(?s:.*?)\n(?:---|\+\+\+|\.\.\.)[ \t\r]*$"
-    r"|\{% *highlight(?s:.{0,20000}?)endhighlight *%\}|\{[%{][^{}]{0,500}[%}]\}|\{[:#][^{}\n]{0,200}\}"
+)
+_EXTENSIONS = re.compile(
+    _FRONT_MATTER
+    + r"|\{% *highlight(?s:.{0,20000}?)endhighlight *%\}|\{[%{][^{}]{0,500}[%}]\}|\{[:#][^{}\n]{0,200}\}"
     r"|\[\^[\w-]+\]:?",
     re.MULTILINE,
 )
 _SURELY_MARKDOWN = re.compile(r"^```\w*\s*$|\]\([/#][\w/]", re.MULTILINE)
+
+
+def front_matter(text: str) -> dict[str, str]:
+    """The fields of a Markdown file's YAML or TOML head that have one value, on their own line."""
+    head = re.match(_FRONT_MATTER, text, re.MULTILINE)
+    fields = re.findall(r"(?m)^(\w[\w-]*) *[:=] *([^\s\[{|>].*)", head[0]) if head else []
+    return {name.lower(): value.strip().strip("\"'") for name, value in fields}
 
 
 def without_markdown(text: str, sieve: Sieve) -> str:

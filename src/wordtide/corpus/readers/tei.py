@@ -23,7 +23,8 @@ from wordtide.corpus.readers.tei_header import date_of, metadata_of
 from wordtide.corpus.tokens.hyphens import BREAK_SIGNS, HYPHENS
 from wordtide.errors import UserError
 
-NOT_THE_AUTHORS = any_namespace("fw figDesc gap desc")  # running heads, and the encoder's descriptions
+# Running heads, and the encoder's descriptions and registers.
+NOT_THE_AUTHORS = any_namespace("fw figDesc gap desc listPlace listOrg listEvent listRelation")
 WITHIN_WORDS = any_namespace(
     "hi emph g c seg choice orig reg sic corr abbr expan ex am supplied unclear damage add del subst app lem "
     "rdg rdgGrp name persName placeName rs foreign term title ref anchor ptr w"
@@ -97,9 +98,9 @@ def _alternatives(text: Element) -> Iterator[Element]:
 def _unspoken(text: Element) -> Iterator[tuple[str, Element]]:
     """What a play or a transcript has besides speech, by kind. A transcript's notes say what went on."""
     with_utterances = {utterance.getparent() for utterance in text.iter("{*}u")}
-    for element in text.iter(*any_namespace("speaker castList stage note label")):
+    for element in text.iter(*any_namespace("speaker castList listPerson stage note label")):
         name = local_name(element)
-        if name in ("speaker", "castList") or element.get("type") == "speaker":
+        if name in ("speaker", "castList", "listPerson") or element.get("type") == "speaker":
             yield "speakers", element
         elif name == "stage" or (name == "note" and not with_utterances.isdisjoint(element.iterancestors())):
             yield "stage_directions", element

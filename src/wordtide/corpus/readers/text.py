@@ -3,6 +3,8 @@
 from codecs import BOM_UTF8
 from importlib import import_module
 
+from wordtide.corpus.cleaning.markdown import SUFFIXES as MARKDOWN
+from wordtide.corpus.cleaning.markdown import front_matter
 from wordtide.corpus.cleaning.markup import header
 from wordtide.corpus.finding.archives import Entry
 from wordtide.corpus.finding.filenames import suffix
@@ -21,10 +23,12 @@ _READERS = {
 
 
 def read(entry: Entry, options: ReadOptions) -> Read:
-    """A file's documents. One that opens with a header of tags has their fields as its metadata."""
+    """A file's documents. One that opens with front matter or a header of tags has its fields as its metadata."""
     for found in divided(read_document(entry, options), options):
         if isinstance(found, Document) and isinstance(found.content, str):
-            found.record.metadata = header(found.content)[0] | found.record.metadata
+            is_markdown = entry.id.lower().endswith(MARKDOWN)
+            fields = front_matter(found.content) if is_markdown else {}
+            found.record.metadata = (fields or header(found.content)[0]) | found.record.metadata
         yield found
 
 

@@ -15,7 +15,9 @@ from wordtide.corpus.tokens.orthographies import ORTHOGRAPHIES, Orthography
 from wordtide.errors import UserError
 
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHS}]]"
+# Transcribers of old print and manuscripts give ligatures private codes. Word's bullets are F000 to F0FF.
+_PRIVATE_LETTERS = r"\ue000-\uefff\uf100-\uf7ff"
+_LETTER = rf"[[\p{{L}}\p{{N}}{_PRIVATE_LETTERS}]--[{IDEOGRAPHS}]]"
 # Thousands in the English, Indian and continental ways; decimals, dates and sections; times of day. Not 1,2,3.
 _NUMBER = (
     r"(?=\d)(?<!\d[.,:])(?:\d{1,3}(?:[,٬]\d{2,3})*[,٬]\d{3}(?:[.٫]\d+)?|\d{1,3}(?:[.\xa0\u2009\u202f]\d{3})+(?:,\d+)?"
@@ -35,7 +37,7 @@ PLAIN_SPELLING = {
 _UNPLAIN = re.compile(f"[{''.join(PLAIN_SPELLING)}]")
 _IDEOGRAPH = regex.compile(f"[{IDEOGRAPHS}]")
 
-has_word = re.compile(r"[^\W_]").search
+has_word = re.compile(rf"[^\W_]|[{_PRIVATE_LETTERS}]").search
 
 
 class Tokenizer(NamedTuple):

@@ -58,7 +58,7 @@ _ROLES = {
 _USUAL = """length dateline highlight loaddate graphic subject credit caption correction correctiondate url links
     documenttype publicationtype publicationinfo journalcode abstract location people person geographic organization
     company industry country state city ticker update länge grafik database lastupdated proquestdocumentid
-    publisher"""
+    publisher encart sujet"""
 _FIELDS = {*_ROLES, *_USUAL.split()}
 
 
@@ -187,7 +187,7 @@ def _body_start(blocks: list[str], labels: set[str], loose: bool) -> int:
     """At its marker; or after the head's last field, date, length or notice, and before any long line."""
     marked = next((n for n, block in enumerate(blocks) if _BODY.match(block)), None)
     if marked is not None and any(
-        _label(block) in labels or _is_date_line(block) for block in blocks[:marked][-HEAD_LINES:]
+        _label(block) in labels or is_date_line(block) for block in blocks[:marked][-HEAD_LINES:]
     ):
         return marked
     start, sentences = 0, 0
@@ -197,7 +197,7 @@ def _body_start(blocks: list[str], labels: set[str], loose: bool) -> int:
             is_field
             or (start and _NOTICE.match(block))
             or _LENGTH.fullmatch(block)
-            or (loose and _is_date_line(block))
+            or (loose and is_date_line(block))
         ):
             if is_field and sentences:
                 break  # this is the tail of a short article
@@ -208,7 +208,7 @@ def _body_start(blocks: list[str], labels: set[str], loose: bool) -> int:
                 and not any(_label(b) in labels for b in blocks[n + 1 : n + 2])
             ):
                 break
-            loose = loose and not _is_date_line(block)  # the body may have a date on a line of its own too
+            loose = loose and not is_date_line(block)  # the body may have a date on a line of its own too
         elif (start and len(block) > 2 * SHORT_LINE) or n - start > HEAD_LINES // 2:
             break
         else:
@@ -240,7 +240,7 @@ def _described(head: list[str], tail: list[str], labels: set[str], loose: bool) 
             row.setdefault(_ROLES.get(label, found[1].lower()), block[found.end() :])
     dates = [row.pop(name) for name in date_columns(row)]
     plain = [b for b in head if _label(b) not in labels and not _NOTICE.match(b)]
-    at = max((n for n, block in enumerate(plain) if loose and _is_date_line(block)), default=None)
+    at = max((n for n, block in enumerate(plain) if loose and is_date_line(block)), default=None)
     if at is not None:
         dates.append(_without_time(plain[at]))
         before, after = plain[max(0, at - 4) : at], [b for b in plain[at + 1 :] if _without_time(b)]
@@ -263,7 +263,7 @@ def _is_date(text: str) -> bool:
     return bool(read_date(text) or with_century(text, 1900))
 
 
-def _is_date_line(line: str) -> bool:
+def is_date_line(line: str) -> bool:
     """A day or a month, with a weekday or an edition at most. A headline with a year in it is none."""
     if len(line) > 70 or _label(line) or not re.search(r"\d{4}", line := _without_time(line)):
         return False

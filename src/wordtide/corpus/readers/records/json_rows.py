@@ -11,7 +11,7 @@ from typing import Any
 from wordtide.corpus.dating.columns import columns_of_dates, date_columns
 from wordtide.corpus.finding.filenames import SCRIPT_START
 from wordtide.corpus.limits import MARKUP_BYTES, check_size
-from wordtide.corpus.readers.records.rows import TEXT_NAMES, Named, NamedCells, by_name
+from wordtide.corpus.readers.records.rows import TEXT_NAMES, Named, NamedCells, by_name, is_structure
 from wordtide.errors import UserError
 from wordtide.files.grids import as_text
 from wordtide.files.lines import TextStream
@@ -24,6 +24,7 @@ SAMPLED = 100  # objects at each place, and lines of JSON Lines
 MOST_PLACES = 500  # past these, the keys are data rather than structure
 LONGEST_INHERITED = 100  # letters: a chat's name goes to each of its messages, but not its description
 DATED_WORTH = 3  # times its letters: a record has a date, and its parts have none
+ALIKE = 0.9  # of a record's keys are a reply's too: some, such as `edited`, come and go
 _ANY_KEY = "\0"
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,;\ufeff]*")
@@ -114,7 +115,7 @@ def _best_path(values: list[Any], wanted: Sequence[str]) -> Keys:
         path, objects = waiting.popleft()
         sample = [value for value in objects[:: len(objects) // SAMPLED + 1] if not _is_index(value)]
         columns = by_name([_flat(value) for value in sample])
-        columns = {name: cells for name, cells in columns.items() if not all(map(_is_structure, cells))}
+        columns = {name: cells for name, cells in columns.items() if not all(map(is_structure, cells))}
         if wanted and sample and all(match_name(name, columns) for name in wanted):
             return path
         dated = _is_dated(columns)
@@ -125,25 +126,26 @@ def _best_path(values: list[Any], wanted: Sequence[str]) -> Keys:
         has_text = any(_letters(cells) for name, cells in columns.items() if fold(name) in TEXT_NAMES)
         if not path and has_text and (dated or len(objects) > 1):
             return path
-        # A wrapper around each record is passed through, as in {"tweet": {...}}.
-        wrapper = all([*map(type, value.values())] == [dict] for value in sample)
-        scores[path] = 0 if wrapper else letters * (DATED_WORTH if dated else 1)
+        scores[path] = 0 if all(map(_is_wrapper, sample)) else letters * (DATED_WORTH if dated else 1)
+        # Replies are read with the records that they answer, so they are no rival to them.
+        threads = {name for value in sample for name, _ in _replies(value)} if scores[path] else ()
         below: dict[str, list[Object]] = {}
         for value in objects:
             for key, inner in _children(value):
-                if isinstance(inner, dict | list):
+                if isinstance(inner, dict | list) and key not in threads:
                     below.setdefault(key, []).extend(_objects(inner))
         waiting += [((*path, key), inner) for key, inner in below.items() if inner]
     return max(scores, key=scores.__getitem__)
 
 
+def _is_wrapper(value: Object) -> bool:
+    """Whether an object only holds a record, as {"tweet": {...}} and {"kind": "comment", "data": {...}} do."""
+    return [type(inner) for name, inner in value.items() if name not in ("kind", "type")] == [dict]
+
+
 def _letters(cells: Iterable[str]) -> int:
     """The length of what could be running text."""
-    return sum(len(cell) for cell in cells if (" " in cell or not cell.isascii()) and not _is_structure(cell))
-
-
-def _is_structure(cell: str) -> bool:
-    return cell.startswith(("[{", "[["))
+    return sum(len(cell) for cell in cells if (" " in cell or not cell.isascii()) and not is_structure(cell))
 
 
 def _is_dated(columns: dict[str, list[str]]) -> bool:
@@ -156,9 +158,8 @@ def _rows(value: Any, path: Keys, above: NamedCells) -> Iterator[NamedCells]:
         if not path:
             row = _flat(found)
             yield _with_inherited(row, above) if above else row
-            for name, replies in found.items():
-                if isinstance(replies, list) and replies and _is_alike(replies[0], found, name):
-                    yield from _rows(replies, (), above)
+            for _, reply in _replies(found):
+                yield from _rows(reply, (), above)
         elif path[0] == _ANY_KEY:
             for key, inner in found.items():
                 yield from _rows(inner, path[1:], above | {"key": key})
@@ -174,9 +175,24 @@ def _rows(value: Any, path: Keys, above: NamedCells) -> Iterator[NamedCells]:
             yield from _rows(found[path[0]], path[1:], above | short)
 
 
-def _is_alike(inner: Any, outer: Object, name: str) -> bool:
-    """Whether an object in a record's list is a record of the same kind, as a reply is."""
-    return isinstance(inner, dict) and len(outer) > 2 and inner.keys() | {name} == outer.keys()
+def _replies(record: Object) -> Iterator[tuple[str, Object]]:
+    """The records of the same kind that are listed somewhere within one, each with the key that it lies under."""
+    for name, inner in record.items() if len(record) > 2 else ():
+        if inner and isinstance(inner, dict | list):
+            yield from ((name, reply) for reply in _alike(inner, record, name, False))
+
+
+def _alike(value: Object | list[Any], record: Object, name: str, listed: bool) -> Iterator[Object]:
+    """A post that is only quoted, or passed on, is in no list."""
+    if isinstance(value, list):
+        for item in _objects(value):
+            yield from _alike(item, record, name, True)
+    elif listed and len((keys := value.keys() | {name}) & record.keys()) >= ALIKE * len(keys | record.keys()):
+        yield value
+    else:
+        for inner in value.values():
+            if inner and isinstance(inner, dict | list):
+                yield from _alike(inner, record, name, listed)
 
 
 def _with_inherited(row: NamedCells, above: NamedCells) -> NamedCells:

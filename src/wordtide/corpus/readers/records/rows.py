@@ -1,7 +1,7 @@
 """From rows, however a file holds them, to documents: one column is the text, and the others describe it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import Any, NamedTuple
 
 from wordtide.corpus.model import TEXT_FROM, DocumentColumns, Records, Skipped
@@ -21,6 +21,7 @@ TEXT_NAMES = {
     "content",
     "contents",
     "fulltext",
+    "selftext",
     "transcript",
     "speech",
     "abstract",
@@ -102,6 +103,8 @@ def documents(parts: Iterator[RowBlock], place: str, file: str, encoding: str, o
         yield Skipped(place, f"no text column: {advice}")
         return
     id = next((name for name in names if name.lower() == "id" and options.format == "table"), "")
+    if 2 * sum("; " in cell for cell in sample.columns.get(id, ())) > len(sample.numbers):
+        id = ""  # lists of keywords, which the Web of Science calls ID
     for numbers, columns, damaged in chain([sample], parts):
         yield from (Skipped(f"{place}#{number}", f"damaged row: {why}") for number, why in damaged)
         count = len(numbers)
@@ -121,9 +124,14 @@ def documents(parts: Iterator[RowBlock], place: str, file: str, encoding: str, o
         )
 
 
+def is_structure(cell: str) -> bool:
+    """Whether a cell is a list of objects or of lists, written out as JSON."""
+    return cell.startswith(("[{", "[["))
+
+
 def _likely_text(columns: CellsByColumn) -> str | None:
     """The longest column that is named as text, or else the longest that reads like sentences."""
-    size = {name: sum(map(len, cells)) for name, cells in columns.items()}
+    size = {name: sum(map(len, filterfalse(is_structure, cells))) for name, cells in columns.items()}
     named = [name for name in columns if fold(name) in TEXT_NAMES and size[name]]
     longest = max(size, key=size.__getitem__, default="")
     # A column of references or addresses may be longer than the text, but a summary called `body` is far shorter.
