@@ -51,9 +51,9 @@ def quoted(word: str) -> str:
     return f"“{word}”"
 
 
-def listing(items: Iterable[str], most: int = 8) -> str:
+def listing(items: Iterable[str], most: int = 8, joint: str = "and") -> str:
     """'a, b and c', with a count of the rest past `most`."""
     shown = list(items)
     if len(shown) > most:
         shown = [*shown[:most], f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

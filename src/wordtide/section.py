@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from wordtide.figures.chart import Chart
+from wordtide.figures.sketch import Sketch
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,12 +16,24 @@ Verdict = Literal["change", "no change", "unclear", "too little data", "result",
 
 
 @dataclass(frozen=True)
+class Headline:
+    """A finding in a few plain words, with which the report may open. It claims no more than the finding does."""
+
+    text: str
+    sketch: Sketch | None = None
+    caution: str = ""  # shown unless its section has one of its own
+    size: float = 1  # from 0 to 1: within a chapter, larger changes come first
+    is_minor: bool = False  # opens only a report that has little else
+
+
+@dataclass(frozen=True)
 class Finding:
     """A plain sentence or two, with the size, interval and evidence of what was found."""
 
     verdict: Verdict
     text: str
-    headline: bool = False  # also opens the report
+    headline: Headline | None = None
+    gravity: int = 0  # of a caution, from 0 to 3: the report opens with the gravest
 
 
 @dataclass(frozen=True)

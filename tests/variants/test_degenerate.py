@@ -64,7 +64,7 @@ def test_any_counts_give_one_headline_and_no_unexplained_gap(analyse, rows, form
     time, *values = map(list, zip(*rows, strict=True))
     columns = {name: column for name, column in zip(COLUMNS, values[3:], strict=True) if name in used}
     section = analyse(time, dict(zip("xyz"[:forms], values, strict=False)), **columns)
-    assert sum(finding.headline for finding in section.findings) == 1
+    assert [not each.headline.is_minor for each in section.findings if each.headline].count(True) == 1
     assert not [finding.text for finding in section.findings if re.search(r"\b(nan|inf)\b", finding.text)]
     estimates, shares = section.table("estimates"), section.table("shares")
     assert (estimates[estimates[["estimate", "low", "high"]].isna().any(axis=1)].status != "ok").all()

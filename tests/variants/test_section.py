@@ -17,7 +17,9 @@ def draw(share, tokens=200, seed=0):
 
 
 def headline(section):
-    (finding,) = [finding for finding in section.findings if finding.headline]
+    (finding,) = [
+        finding for finding in section.findings if finding.headline and not finding.headline.is_minor
+    ]
     return finding
 
 

@@ -2,11 +2,14 @@
 
 import math
 
-from wordtide.phrasing import listing, number
+from wordtide.figures.sketch import Bar, Bars
+from wordtide.phrasing import listing, number, signed
+from wordtide.section import Headline
 from wordtide.stats.inference import Z
 from wordtide.stats.weight_errors import ChiSquaredTest
 
 CLEAR = 0.05
+MOST_BARS = 6
 
 
 def ranked(tests: dict[str, ChiSquaredTest]) -> list[str]:
@@ -25,6 +28,32 @@ def matters_most(tests: dict[str, ChiSquaredTest]) -> str:
     text += f"by {number(next_gain)}" if next_gain > 0 else "not at all"
     close = [name for name in others if not _behind(tests[name], leader)]
     return text + (f", though these data do not settle its lead over {listing(close, 3)}." if close else ".")
+
+
+def choice_headline(name: str, choice: str, tests: dict[str, ChiSquaredTest]) -> Headline:
+    """What `choice` depends on, by a grammar's or a model's tests. None matters most unless its lead is settled."""
+    order = [key for key in ranked(tests) if _weighed(tests[key])]
+    clear = [key for key in order if tests[key].p < CLEAR]
+    if not clear:
+        claim = (
+            f"{choice} is not shown to depend on {listing(order, 3, 'or')}"
+            if order
+            else f"{choice} was modelled"
+        )
+    elif (
+        len(order) > 1
+        and clear[0] == order[0]
+        and all(_behind(tests[key], tests[order[0]]) for key in order[1:])
+    ):
+        claim = f"{choice} depends most on {order[0]}"
+    else:
+        claim = f"{choice} depends on {listing(clear, 3)}"
+    bars = [
+        Bar(key, tests[key].gain, signed(tests[key].gain), int(key not in clear)) for key in order[:MOST_BARS]
+    ]
+    key = ["shown to matter", "unclear"] * any(bar.group for bar in bars)
+    sketch = Bars("How much worse the fit is without each (rise in AIC)", bars, key) if bars else None
+    return Headline(f"{name}: {claim}", sketch, "What goes with a choice need not cause it.")
 
 
 def _weighed(test: ChiSquaredTest) -> bool:

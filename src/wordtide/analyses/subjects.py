@@ -16,7 +16,7 @@ from wordtide.corpus.phrases.store import Phrases
 from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.phrasing import listing, quoted
-from wordtide.section import Section
+from wordtide.section import Finding, Section
 
 CELLS_AT_ONCE = 40_000_000  # bounds the memory
 CONTENT, *OTHER_KINDS = KINDS.tolist()
@@ -84,9 +84,13 @@ def chosen_beforehand(term_q: str) -> str:
     )
 
 
-def named(section: Section, name: str) -> Section:
-    """The section, with its name before each finding that also opens the report."""
-    findings = [
-        replace(each, text=f"{name}: {each.text}") if each.headline else each for each in section.findings
-    ]
-    return replace(section, findings=findings)
+def named(section: Section, kind: str) -> Section:
+    """The section, with its name before each finding that may open the report, and before its headline."""
+
+    def renamed(finding: Finding) -> Finding:
+        if not finding.headline:
+            return finding
+        headline = replace(finding.headline, text=f"{section.title}: {finding.headline.text}")
+        return replace(finding, text=f"{kind} {quoted(section.title)}: {finding.text}", headline=headline)
+
+    return replace(section, findings=list(map(renamed, section.findings)))

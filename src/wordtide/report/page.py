@@ -63,7 +63,12 @@ def render(contents: Contents) -> str:
     _keep_within_size(contents.sections)
 
     # A term may also be the leading riser, with the same sentence.
-    headlines = {f["text"]: (f, s) for s in contents.sections for f in s["findings"] if f["headline"]}
+    headlines = {
+        f["text"]: (f, s)
+        for s in contents.sections
+        for f in s["findings"]
+        if (f["headline"] and not f["headline"]["is_minor"]) or f["gravity"] > 1
+    }
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,

@@ -41,6 +41,4 @@ def finished(job: Job, section: Section, comparison: Comparison) -> dict[str, Se
     """The section in its folder, with the study's events marked."""
     by_year = goes_by_year(comparison.design.documents.periods.label)
     section.charts = with_events(section.charts, job.config, by_year)
-    return {
-        layout.folder("comparisons", job.task.name): named(section, f"Comparison {quoted(job.task.name)}")
-    }
+    return {layout.folder("comparisons", job.task.name): named(section, "Comparison")}

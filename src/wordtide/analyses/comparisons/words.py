@@ -1,11 +1,14 @@
 """The words, terms or phrases that mark each group, and those whose gap changes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from wordtide.analyses.comparisons.eras import by_era, eras_of
 from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_chart
 from wordtide.analyses.comparisons.groups import Comparison
+from wordtide.analyses.comparisons.headline import marks_headline
 from wordtide.analyses.comparisons.sentences import gap_finding, rate_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
 from wordtide.corpus.kinds.names import PLURALS
@@ -33,7 +36,12 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
     # With one group, what marks the rest is what the group avoids.
     avoided = found[found["log_ratio"] < 0][::-1].head(len(found) * (len(comparison.contrasts) == 1))
     found = found[found["log_ratio"] > 0]
-    section.findings.append(_summary(table, found, avoided, subjects.noun))
+    summary = _summary(table, found, avoided, subjects.noun)
+    if subjects.noun == "word":
+        summary = replace(
+            summary, headline=marks_headline(summary.verdict, pd.concat([found, avoided]), comparison)
+        )
+    section.findings.append(summary)
     groups = list(found["group"].unique())[:GROUPS_DRAWN]
     content = found[(found["kind"] == CONTENT) & found["group"].isin(groups)]
     each = ACROSS if len(groups) < 3 else 1
@@ -66,19 +74,17 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
 
 
 def _summary(table: pd.DataFrame, found: pd.DataFrame, avoided: pd.DataFrame, noun: str) -> Finding:
-    tested, headline = table.loc[table["p"].notna(), "token"].nunique(), noun == "word"
+    tested = table.loc[table["p"].notna(), "token"].nunique()
     if table.empty:
         return Finding("too little data", f"No {noun} is seen often enough to test: see `trends.min_count`.")
     if not tested:
-        return Finding(
-            "too little data", f"No {noun} is tested: too few sources write at the same dates.", headline
-        )
+        return Finding("too little data", f"No {noun} is tested: too few sources write at the same dates.")
     opening = f"Of {plural(tested, noun)} tested,"
     if not len(found) + len(avoided):
         text = (
             f"{opening} none is shown to mark a group at the same dates. That does not rule differences out."
         )
-        return Finding("unclear", text, headline)
+        return Finding("unclear", text)
     counts = [f"{len(rows):,} in {quoted(str(group))}" for group, rows in found.groupby("group", sort=False)]
     counts += [f"{len(avoided):,} in the rest"] * bool(len(avoided))
     text = f"{opening} those more frequent at the same dates (q < 0.05) are {listing(counts)}."
@@ -87,7 +93,7 @@ def _summary(table: pd.DataFrame, found: pd.DataFrame, avoided: pd.DataFrame, no
         lists.append(f"{some_of(avoided, 6)} for the rest")
     if said := "; ".join(filter(None, lists)):
         text += f" Leaving aside names, numbers and function words, the main marks are {said}."
-    return Finding("result", text, headline)
+    return Finding("result", text)
 
 
 def _lists(found: pd.DataFrame) -> str:

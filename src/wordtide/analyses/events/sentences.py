@@ -69,7 +69,7 @@ def sides(split: EventSplit) -> list[Finding]:
                 f"The text {word} {date} comes from only {plural(sources, design.units[:-1])}, so little can be told "
                 "from the habits of a source."
             )
-            findings.append(Finding("caution", text))
+            findings.append(Finding("caution", text, gravity=1))
     return findings
 
 

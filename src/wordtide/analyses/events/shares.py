@@ -1,11 +1,14 @@
 """The shares of variant sets at an event. A share is a rate whose denominator is the hits of all forms."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.events.dates import Dates, date_said
 from wordtide.analyses.events.figures import step_chart
+from wordtide.analyses.events.headlines import share_headline
 from wordtide.analyses.events.sentences import share_finding
 from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import position
@@ -51,7 +54,12 @@ def _add_set(
     section: Section, name: str, place: int, table: pd.DataFrame, split: EventSplit, counts: sparse.csc_array
 ) -> None:
     rows = list(table.itertuples())
-    section.findings += [share_finding(name, row, split) for row in rows]
+    series = split.series(rows, counts)
+    for row in rows:
+        finding = share_finding(name, row, split)
+        section.findings.append(
+            replace(finding, headline=share_headline(name, row, finding.verdict, series, split))
+        )
     if left_out := int(split.design.documents.tokens @ (split.side == 0)):
         text = (
             f"Left out of the set {quoted(name)}, as their dates span {date_said(split.event)}: {number(left_out)} of "
@@ -59,7 +67,7 @@ def _add_set(
         )
         section.findings.append(Finding("caution", text))
     mark, about = position(split.event.first, split.dates.by_year), f"Shares in the set {quoted(name)}"
-    section.charts.append(step_chart(f"set_{place}", about, split.series(rows, counts), mark, shares=True))
+    section.charts.append(step_chart(f"set_{place}", about, series, mark, shares=True))
 
 
 def split_of_set(

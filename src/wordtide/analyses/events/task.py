@@ -28,4 +28,4 @@ def run(job: Job) -> dict[str, Section]:
         for each, settings in config.variants.items()
     }
     add_shares(section, sets, event_date(config.events[name]))
-    return {layout.folder("events", name): named(section, f"Event {quoted(name)}")}
+    return {layout.folder("events", name): named(section, "Event")}

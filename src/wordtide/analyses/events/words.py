@@ -6,6 +6,7 @@ import pandas as pd
 
 from wordtide.analyses.events.dates import Dates, date_said
 from wordtide.analyses.events.figures import ACROSS, MOST_PANELS, step_chart
+from wordtide.analyses.events.headlines import leading_steps, steps_headline
 from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
 from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import event_date, position
@@ -16,7 +17,7 @@ from wordtide.corpus.kinds.names import PLURALS
 from wordtide.errors import UserError
 from wordtide.job import Job
 from wordtide.phrasing import plural
-from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.section import Chart, Finding, Headline, ResultTable, Section
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.contrasts.steps import ranked_steps
 from wordtide.stats.scan.significance.trend import LEVEL
@@ -56,7 +57,10 @@ def _add_steps(section: Section, subjects: Subjects, split: EventSplit) -> None:
     found = table[table["q"] < LEVEL]
     ways = {"up": found[found["fold"] > 1], "down": found[found["fold"] < 1]}
     content = {way: rows[rows["kind"] == CONTENT] for way, rows in ways.items()}
-    section.findings.append(_summary(table, ways, content, subjects.noun, split))
+    summary = _summary(table, ways, content, subjects.noun, split)
+    if subjects.noun == "word":
+        summary = replace(summary, headline=_headline(summary, found, subjects, split))
+    section.findings.append(summary)
     leaders = pd.concat([rows.head(ACROSS) for rows in content.values()])
     section.findings += [rate_finding(row, split) for row in leaders.itertuples()]
     if len(leaders):
@@ -101,9 +105,7 @@ def _summary(
 ) -> Finding:
     date, tested = date_said(split.event), plural(int(table["p"].count()), noun)
     if not split.is_testable:
-        return Finding(
-            "too little data", f"No {noun} is tested at {date}, as {TOO_FEW_DATES}.", noun == "word"
-        )
+        return Finding("too little data", f"No {noun} is tested at {date}, as {TOO_FEW_DATES}.")
     if table.empty:
         return Finding("too little data", f"No {noun} is seen often enough to test: see `trends.min_count`.")
     up, down = map(len, ways.values())
@@ -111,11 +113,20 @@ def _summary(
         text = (
             f"Of {tested} tested, none is shown to step at {date}, net of its trend. Steps are not ruled out."
         )
-        return Finding("unclear", text, noun == "word")
+        return Finding("unclear", text)
     text = f"Of {tested} tested, {up:,} stepped up at {date} and {down:,} down, net of their running trends (q < 0.05)."
     if said := _lists(content):
         text += f" Leaving aside names, numbers and function words, the main steps are {said}."
-    return Finding("change", text, noun == "word")
+    return Finding("change", text)
+
+
+def _headline(summary: Finding, found: pd.DataFrame, subjects: Subjects, split: EventSplit) -> Headline:
+    for rows in (found[found["kind"] == CONTENT], found):
+        if len(leaders := leading_steps(rows)):
+            return steps_headline(leaders, subjects.counts(list(leaders["token"])), split)
+    claims = {"change": "some words left their running trends", "unclear": "no word is shown to step"}
+    claim = claims.get(summary.verdict, "there is too little to test any word")
+    return Headline(f"{claim} at {date_said(split.event)}")
 
 
 def _lists(ways: dict[str, pd.DataFrame]) -> str:

@@ -15,7 +15,7 @@ from wordtide.analyses.grammars.wording import findings
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
 from wordtide.phrasing import quoted
-from wordtide.section import Finding, Section
+from wordtide.section import Finding, Headline, Section
 
 
 def grammar_section(
@@ -33,8 +33,9 @@ def grammar_section(
         if not settings.variants:
             raise
         # That a corpus lacks a form is a finding, not a mistake.
+        headline = Headline(f"{name}: there is no choice to fit")
         return Section(
-            title, [Finding("too little data", f"Grammar {quoted(name)}: {error}", True)], empty_tables()
+            title, [Finding("too little data", f"Grammar {quoted(name)}: {error}", headline)], empty_tables()
         )
     analysis = analyse(data, settings.prior, seed)
     weights, models = weights_table(analysis), models_table(analysis)

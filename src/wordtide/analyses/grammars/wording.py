@@ -7,9 +7,10 @@ from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.points import correlation
 from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
-from wordtide.analyses.ranking import CLEAR, matters_most, ranked
+from wordtide.analyses.ranking import CLEAR, choice_headline, matters_most, ranked
+from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
-from wordtide.section import Finding, Verdict
+from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.regression.dependence import MISFIT
 
 TOKENS_A_WEIGHT = 10  # with fewer, large-sample intervals are rough (Peduzzi et al. 1996)
@@ -43,7 +44,9 @@ def _headline(name: str, analysis: GrammarResults, maxent: pd.DataFrame) -> Find
     fit = "" if analysis.speakers else _correlation(analysis)
     if tests is None:
         text = f"MaxEnt was fitted to the proportions of {types}, for the choice {choice}.{fit}"
-        return Finding("result", f"Grammar {quoted(name)}: {text}", headline=True)
+        return Finding(
+            "result", f"Grammar {quoted(name)}: {text}", _proportions_headline(name, choice, maxent)
+        )
     own = (analysis.speakers or tests).predictors
     if not data.signed:
         own = dict(zip(maxent.constraint, tests.constraints, strict=True))
@@ -60,7 +63,19 @@ def _headline(name: str, analysis: GrammarResults, maxent: pd.DataFrame) -> Find
         text += f"MaxEnt was fitted to the choice {choice}."
     text += untested and f" The data allow no separate test of {untested}."
     verdict: Verdict = "result" if clear else "too little data" if _few_tokens(analysis) else "unclear"
-    return Finding(verdict, text + fit, headline=True)
+    return Finding(verdict, text + fit, choice_headline(name, f"the choice {choice}", own))
+
+
+def _proportions_headline(name: str, choice: str, maxent: pd.DataFrame) -> Headline:
+    rows = maxent[np.isfinite(maxent.weight)].sort_values("weight", key=lambda weight: -weight.abs())
+    bars = [
+        Bar(row.constraint, abs(row.weight), signed(row.weight)) for row in rows[:MOST_EFFECTS].itertuples()
+    ]
+    return Headline(
+        f"{name}: a grammar was fitted to the choice {choice}",
+        Bars("The largest fitted weights", bars) if bars else None,
+        "The data are proportions, not counts, so nothing is tested.",
+    )
 
 
 def _correlation(analysis: GrammarResults) -> str:

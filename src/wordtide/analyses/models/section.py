@@ -14,7 +14,7 @@ from wordtide.analyses.models.wording import findings, leading_predictors
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
 from wordtide.phrasing import quoted
-from wordtide.section import Finding, Section
+from wordtide.section import Finding, Headline, Section
 from wordtide.stats.regression.dependence import MISFIT
 from wordtide.stats.regression.mixed import fitted_by
 
@@ -33,8 +33,9 @@ def model_section(
         if not settings.variants:
             raise
         # That a corpus lacks a form is a finding, not a mistake.
+        headline = Headline(f"{name}: there is no choice to fit")
         return Section(
-            title, [Finding("too little data", f"Model {quoted(name)}: {error}", True)], empty_tables()
+            title, [Finding("too little data", f"Model {quoted(name)}: {error}", headline)], empty_tables()
         )
     with marked_in(formula.text):
         model = fit_formula(formula, data, settings.approximation)

@@ -10,9 +10,10 @@ from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.shares import LEAST_TOKENS, observed_shares
 from wordtide.analyses.models.tables import effect_names
 from wordtide.analyses.models.testing import ModelTests
-from wordtide.analyses.ranking import CLEAR, matters_most, ranked
+from wordtide.analyses.ranking import CLEAR, choice_headline, matters_most, ranked
+from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted, signed
-from wordtide.section import Finding, Verdict
+from wordtide.section import Finding, Headline, Verdict
 
 MOST_DESCRIBED, MOST_TURNS = 6, 4
 # A peak or trough is named if it stands out by four standard errors, by a quarter of the whole range, and by this
@@ -22,15 +23,19 @@ LEAST_TURN = 0.08
 
 def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFrame) -> list[Finding]:
     """The headline, results and cautions."""
-    results = []
+    results, shares = [], []
     if model.fit.solution.converged:
-        results = [_predictor(model, key, coefficients) for key in leading_predictors(model, tests)]
-        results += [
+        shares = [
+            Finding("result", _predictor(model, key, coefficients), _shares_headline(name, model, tests, key))
+            for key in leading_predictors(model, tests)
+        ]
+        results = [
             _terms(tests),
             *(_group(model, tests, at) for at in range(len(model.fit.solution.random))),
         ]
     return [
         _headline(name, model, tests),
+        *shares,
         *(Finding("result", text) for text in results if text),
         *(Finding("caution", text) for text in cautions(model, coefficients)),
     ]
@@ -47,7 +52,7 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
     data, opening = model.data, f"Model {quoted(name)}: "
     if not model.fit.solution.converged:
         text = "the fit did not converge, so nothing can be concluded from it. Try a simpler formula."
-        return Finding("caution", opening + text, headline=True)
+        return Finding("caution", opening + text, Headline(f"{name}: the model could not be fitted"))
     p = pd.Series({key: tests.predictors[key].p for key in ranked(tests.predictors)}, dtype=float)
     clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
     choice = f"the choice between {listing(map(quoted, data.forms))}"
@@ -67,7 +72,23 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
     verdict: Verdict = (
         "result" if clear or p.empty else "too little data" if has_few_tokens(model) else "unclear"
     )
-    return Finding(verdict, text, headline=True)
+    return Finding(verdict, text, choice_headline(name, choice, tests.predictors))
+
+
+def _shares_headline(name: str, model: Model, tests: ModelTests, key: str) -> Headline | None:
+    """For a predictor of a few well-attested levels, whose effect the model shows."""
+    predictor, seen = model.data.predictors[key], observed_shares(model.data, key)
+    is_plain = predictor.levels and 1 < len(seen) <= MOST_TURNS and seen.total.min() >= LEAST_TOKENS
+    if not (is_plain and tests.predictors[predictor.name].p < CLEAR and seen.share.is_unique):
+        return None
+    form, seen = quoted(model.data.forms[1]), seen.sort_values("share", ascending=False)
+    bars = [Bar(row.label, row.share, percent(row.share)) for row in seen.itertuples()]
+    return Headline(
+        f"{name}: {form} has its largest share where {predictor.name} is {bars[0].label}",
+        Bars(f"Observed share of {form}, by {predictor.name}", bars),
+        "These shares are as counted, with nothing else held equal.",
+        is_minor=True,
+    )
 
 
 def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:

@@ -15,6 +15,7 @@ from wordtide.analyses.variants.fits.overview import against_the_whole, overview
 from wordtide.analyses.variants.fits.series import ChoiceSeries, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
 from wordtide.analyses.variants.fits.wording import percent, verdict_on
+from wordtide.analyses.variants.headlines import forms_headline, rates_headline, series_headline
 from wordtide.analyses.variants.methods import methods
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
@@ -40,7 +41,9 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
         _items(results, data)
     for series in choices:
         add_drift(results, data, series)
-    findings = sorted(results.findings + _cautions(data), key=lambda finding: not finding.headline)
+    findings = sorted(
+        results.findings + _cautions(data), key=lambda each: not each.headline or each.headline.is_minor
+    )
     findings = [replace(finding, text=f"Set {quoted(name)}: {finding.text}") for finding in findings]
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)
@@ -56,9 +59,9 @@ def _record(results: SectionDraft, series: ChoiceSeries) -> ChoiceSeries:
 def _two_forms(results: SectionDraft, data: VariantSet) -> list[ChoiceSeries]:
     series = _record(results, follow(data, BinaryChoice((0,), (1,))))
     opening = f"counting every {data.token} alike, " if data.items and series.shape else ""
-    results.findings.append(verdict_on(series, opening, headline=True))
-    if len(data.sample.time):
-        results.charts += charts.series_charts(data, series)
+    drawn = charts.series_charts(data, series) if len(data.sample.time) else []
+    results.findings.append(verdict_on(series, opening, series_headline(series, drawn)))
+    results.charts += drawn
     return [series]
 
 
@@ -66,7 +69,6 @@ def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettin
     """Returns the binary choices: the tree's or, to compare contexts without one, each form with the oldest."""
     tree = as_tree(settings.tree, data.forms) if settings.tree else None
     each = against_the_whole(data)
-    results.findings += overview(data, each)
     if tree:
         choices = [BinaryChoice(*split, prefix="tree_") for split in splits(tree)]
     else:
@@ -77,30 +79,36 @@ def _more_forms(results: SectionDraft, data: VariantSet, settings: VariantSettin
     multinomial = add_multinomial(results, data, tree)
     for series in each + binary:
         _record(results, series)
-    if len(data.sample.time):
-        results.charts += charts.form_charts(data, each, multinomial) + charts.tree_charts(
-            data, binary if tree else []
-        )
+    drawn = charts.form_charts(data, each, multinomial) if len(data.sample.time) else []
+    results.findings[:0] = overview(data, each, forms_headline(data, each, drawn))
+    results.charts += drawn + charts.tree_charts(data, binary if tree else [])
     return binary
 
 
 def _contexts(results: SectionDraft, data: VariantSet, whole: ChoiceSeries, chart: str) -> None:
     parts = [_record(results, follow(data, whole.choice, name)) for name in data.contexts]
+    verdict = len(results.findings)  # the place of the test's first finding
     comparison = add_rates(results, data, whole, parts)
-    results.findings += [verdict_on(part, f"in the context {quoted(part.context)}, ") for part in parts]
-    results.charts += charts.context_charts(data, parts, chart)
+    drawn = charts.context_charts(data, parts, chart)
+    for part in parts:
+        headline = series_headline(part, drawn) if part.shape else None
+        results.findings.append(verdict_on(part, f"in the context {quoted(part.context)}, ", headline))
+    results.charts += drawn
     if comparison:
         results.charts.append(charts.rates_chart(data, whole, comparison, f"{chart}_rates"))
+        if results.findings[verdict].verdict == "result":
+            headline = rates_headline(data, comparison, results.charts[-1])
+            results.findings[verdict] = replace(results.findings[verdict], headline=headline)
 
 
 def _items(results: SectionDraft, data: VariantSet) -> None:
     """The pooled curve takes the headline, which one frequent word could otherwise decide."""
     choice = BinaryChoice((0,), tuple(range(1, len(data.forms))))
     if pooled := pooled_series(data, choice):
-        results.findings[:] = [replace(finding, headline=False) for finding in results.findings]
-        finding = verdict_on(_record(results, pooled), "in a typical item, ", headline=True)
-        results.findings.append(finding)
-        results.charts.insert(0, charts.series_charts(data, pooled, "pooled")[0])
+        results.findings[:] = [replace(finding, headline=None) for finding in results.findings]
+        drawn = charts.series_charts(data, _record(results, pooled), "pooled")
+        results.findings.append(verdict_on(pooled, "in a typical item, ", series_headline(pooled, drawn)))
+        results.charts.insert(0, drawn[0])
     alike = pooled.shape.sample.likeness if pooled and pooled.shape else None
     results.charts += charts.item_charts(
         data, add_items(results, data, choice, alike), data.label(choice.newer)

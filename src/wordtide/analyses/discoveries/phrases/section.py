@@ -53,7 +53,7 @@ def no_phrases(is_running_text: bool, min_count: int) -> Section:
 def phrase_section(results: Results) -> tuple[Section, list[str]]:
     """The section, and the phrases that it should have examples of."""
     table, design = results.table, results.design
-    section = Section(TITLE, [replace(summary(table, design, "phrase"), headline=False)], methods=[METHODS])
+    section = Section(TITLE, [replace(summary(table, design, "phrase"), headline=None)], methods=[METHODS])
     changed = pd.concat(other_changes(table).values()).sort_index()
     ranked = [*leaders(table, len(table)), changed]
     lists = {name: apart(rows, LISTED) for name, rows in zip(LISTS, ranked, strict=True)}
@@ -61,7 +61,7 @@ def phrase_section(results: Results) -> tuple[Section, list[str]]:
     firsts = {f"{name} phrases": rows.head(DESCRIBED) for name, rows in lists.items()}
     for course, place in drawn(section, "phrases", firsts, results):
         section.findings.append(
-            course_finding(course, headline=place == 0 and course.row.verdict != "changed")
+            course_finding(course, has_headline=place == 0 and course.row.verdict != "changed")
         )
     for verb, rows in zip(("rose", "fell"), ranked, strict=False):
         if len(names := rows.loc[rows["kind"] == "name", "token"].head(NAMED)):

@@ -8,9 +8,10 @@ import pandas as pd
 from wordtide.analyses.discoveries.declaration import FOLDER, PAIRS
 from wordtide.analyses.discoveries.replacements.figures import curve_frame, draw_curves, grid_size
 from wordtide.analyses.discoveries.stored import found_in_text, not_sought
+from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.job import Job
 from wordtide.phrasing import evidence, listing, percent, plural, quoted
-from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.section import Chart, Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.significance.trend import LEVEL
 
 COLUMNS = [
@@ -21,6 +22,10 @@ RULE_COLUMNS = ["rule", "pairs", "midpoint", "examples"]
 DESCRIBED = {"word": 5, "spelling": 3}
 DRAWN, RULES_NAMED, SETS_WRITTEN = 4, 4, 20  # of each kind
 HALF_WAY = 0.5
+CAUTIONS = {
+    "word": "The two stand in like contexts, but need not mean the same. Read some examples.",
+    "spelling": "A spelling may be the editor's or the printer's, and not the author's.",
+}
 NOTE = (
     "Shares are the new form's, of the uses of both, as observed over the dates beside them. The midpoint is fitted. "
     "q tests whether the two share their contexts, given their trends: a pair with q over 0.05 is only a lead."
@@ -58,7 +63,7 @@ def run(job: Job) -> dict[str, Section]:
     section.findings.append(_summary(table, found["compared"]))
     for kind, most in DESCRIBED.items():
         for place, row in enumerate(table[table["kind"] == kind].head(most).itertuples()):
-            section.findings.append(_finding(row, found, headline=place == 0 and row.q < LEVEL))
+            section.findings.append(_finding(row, found, has_headline=place == 0 and row.q < LEVEL))
     if len(shared := rules[rules["pairs"] > 1].head(RULES_NAMED)):
         named = (
             f"{row.rule} ({row.pairs} pairs, such as {quoted(row.examples.partition(';')[0])})"
@@ -87,13 +92,14 @@ def _summary(table: pd.DataFrame, compared: int) -> Finding:
     return Finding("result", f"{text} To study a pair, paste its `config` under `variants:`.")
 
 
-def _finding(row: Any, found: dict[str, Any], headline: bool) -> Finding:
+def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
     """Says that a form gave way only if it lost the lead, and that the two are rivals only if the test does."""
     old, new = quoted(row.old), quoted(row.new)
     lost_lead = row.early_share < HALF_WAY < row.late_share
     figure = evidence(row.q, "q")
+    move = f"{old} {'gave way' if lost_lead else 'lost ground'} to {new}"
     if row.q < LEVEL:
-        claim = f"{old} {'gave way' if lost_lead else 'lost ground'} to {new} ({figure})."
+        claim = f"{move} ({figure})."
     else:
         claim = f"{old} may have {'given way' if lost_lead else 'lost ground'} to {new}"
         claim += f", though chance could explain the pairing ({figure})."
@@ -116,7 +122,16 @@ def _finding(row: Any, found: dict[str, Any], headline: bool) -> Finding:
         ]
         nearest = min(used, key=lambda span: abs(found["years"][span] - row.midpoint))
         text += f" The fitted curve is halfway through its rise near {found['periods'][nearest]}."
+    headline = _headline(move, row, found) if has_headline else None
     return Finding("change" if row.q < LEVEL else "unclear", text, headline)
+
+
+def _headline(move: str, row: Any, found: dict[str, Any]) -> Headline:
+    frame = curve_frame(row, found)
+    trace = Trace(row.new, points(frame["year"], frame["share"]), points(frame["year"], frame["fitted"]))
+    ends = frame["period"].iloc[0], frame["period"].iloc[-1]
+    sketch = Timeline(f"Share of {quoted(row.new)} beside {quoted(row.old)}", [trace], ends, is_share=True)
+    return Headline(move, sketch, CAUTIONS[row.kind], row.late_share - row.early_share)
 
 
 def _rules(table: pd.DataFrame) -> pd.DataFrame:

@@ -7,9 +7,10 @@ import pandas as pd
 from wordtide.analyses.discoveries.declaration import FOLDER, USES
 from wordtide.analyses.discoveries.stored import found_in_text, not_sought
 from wordtide.analyses.trends.sections.kinds import ORDER, apart, other_kinds
+from wordtide.figures.sketch import Bar, Bars
 from wordtide.job import Job
-from wordtide.phrasing import evidence, listing, plural, quoted
-from wordtide.section import Finding, ResultTable, Section
+from wordtide.phrasing import evidence, listing, number, plural, quoted
+from wordtide.section import Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.significance.trend import LEVEL
 
 COLUMNS = [
@@ -18,6 +19,7 @@ COLUMNS = [
 ]
 SHOWN = ["token", "gained", "lost", "early_neighbours", "late_neighbours", "q", "kind"]
 LISTED, DESCRIBED, NAMED = 15, 5, 3
+CAUTION = "That is a change of use, which may be one of topic or wording and not of meaning."
 METHODS = (
     "For change of use, each word's contexts (three tokens on each side, in up to 400 occurrences from each half of "
     "the corpus) were compared between the halves and within them, across 16 folds of whole {units}. A jackknife t "
@@ -52,13 +54,12 @@ def _findings(changed: pd.DataFrame, tested: int, early: str, late: str) -> list
     text += f"was shown to change from {early} to {late} by over twice what is usual for words as frequent (q < 0.05). "
     if changed.empty:
         return [Finding("unclear", f"{text}Smaller changes are not ruled out.")]
-    text += "That is a change of use, which may be one of topic or wording and not of meaning."
-    findings = [Finding("result", text)]
+    findings = [Finding("result", text + CAUTION)]
     told = changed[(changed["kind"] == "content") & (changed["gained"] + changed["lost"] != "")].head(
         DESCRIBED
     )
     findings += [
-        Finding("change", _sentence(row, early, late), place == 0)
+        Finding("change", _sentence(row, early, late), None if place else _headline(row, early, late))
         for place, row in enumerate(told.itertuples())
     ]
     if others := other_kinds(changed):
@@ -66,12 +67,24 @@ def _findings(changed: pd.DataFrame, tested: int, early: str, late: str) -> list
     return findings
 
 
-def _sentence(row: Any, early: str, late: str) -> str:
-    def named(words: str) -> str:
-        return listing(map(quoted, words.split(", ")[:NAMED]))
+def _headline(row: Any, early: str, late: str) -> Headline:
+    way, words = ("more", row.gained) if row.gained else ("less", row.lost)
+    text = f"{quoted(row.token)} came to stand {way} often near {_named(words)}"
+    bars = [
+        Bar(row.token, row.change, number(row.change, 2)),
+        Bar("words as frequent", row.drift, number(row.drift, 2), 1),
+    ]
+    # It is harder to read than a change of rate, so it follows any of those.
+    return Headline(text, Bars(f"Change of company, from {early} to {late}", bars), CAUTION, size=0)
 
+
+def _named(words: str) -> str:
+    return listing(map(quoted, words.split(", ")[:NAMED]))
+
+
+def _sentence(row: Any, early: str, late: str) -> str:
     sides = [
-        f"{way} often near {named(words)}"
+        f"{way} often near {_named(words)}"
         for way, words in (("more", row.gained), ("less", row.lost))
         if words
     ]

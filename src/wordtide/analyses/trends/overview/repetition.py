@@ -25,7 +25,7 @@ def add_repetition(section: Section, documents: Documents, repeats: Repeats) -> 
             f"of the tokens), such as {copies['id'][0]}, a copy of {copies['same_as'][0]}. The tests take "
             "all copies of a text as one source. Counts and rates include every copy, so remove any that are mistakes."
         )
-        section.findings.append(Finding("caution", text, headline=bool(share > MUCH)))
+        section.findings.append(Finding("caution", text, gravity=2 * bool(share > MUCH)))
     if len(passages):
         repeated, most = repeats.repeated[~is_copy], passages.iloc[0]
         share = repeated.sum() / total
@@ -35,7 +35,9 @@ def add_repetition(section: Section, documents: Documents, repeats: Repeats) -> 
             f"{most['words']:,} words, stands first in {most['first_in']}, and is in {most['documents']:,} documents, "
             "whole or in part. The tests take each passage as one source. Counts and rates include every occurrence."
         )
-        section.findings.append(Finding("caution" if share > MUCH else "result", text, bool(share > MUCH)))
+        section.findings.append(
+            Finding("caution" if share > MUCH else "result", text, gravity=2 * bool(share > MUCH))
+        )
     note = (
         f"repeated_words is the sum over all occurrences but the first. {REPEATED_TEXT} quotes the passages."
     )

@@ -13,9 +13,10 @@ from wordtide.analyses.trends.overview.pitfalls import add_pitfalls, is_thin
 from wordtide.analyses.trends.overview.repetition import add_repetition
 from wordtide.corpus.model import Documents
 from wordtide.corpus.repeats.store import Repeats
+from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.files.output import safe_name
 from wordtide.phrasing import date_range, listing, percent, plural, quoted
-from wordtide.section import Chart, Finding, ResultTable, Section
+from wordtide.section import Chart, Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.design import NO_VALUE, Design
 from wordtide.stats.scan.grouping import cross_table, grouping_columns, runs, starts, time_blocks
 from wordtide.stats.scan.significance.mix import LEAST_OVERLAP, overlap
@@ -46,7 +47,13 @@ def overview_section(
     )
     if gaps := int(np.ptp(documents.periods.ordinal)) + 1 - len(labels):
         summary += f" {plural(gaps, 'period')} with no text {'is' if gaps == 1 else 'are'} missing, not zero."
-    section = Section("The corpus", [Finding("result", summary)])
+    sketch = Timeline(
+        "Tokens in each period", [Trace("", points(design.years, design.tokens))], (first[0], last[-1])
+    )
+    headline = Headline(
+        f"The corpus has {plural(len(documents.id), 'document')} from {dates}", sketch, is_minor=True
+    )
+    section = Section("The corpus", [Finding("result", summary, headline)])
     sizes = _bars(design)
     caption = f"Tokens and documents by period, {dates}."
     section.charts.append(Chart("corpus", caption, sizes, partial(draw_sizes, sizes), (6.5, 3.0)))
@@ -100,7 +107,7 @@ def _add_mixes(section: Section, design: Design, bars: pd.DataFrame, adjust: lis
                 "The trends allow for that." if name in adjust else "That can pass for a change in language."
             )
             text = f"The mix of {name} shifts: {alike}. {remedy}"
-            section.findings.append(Finding("result" if name in adjust else "caution", text))
+            section.findings.append(Finding("result" if name in adjust else "caution", text, gravity=1))
         data = stacked(
             {g: pd.DataFrame({"period": spans.label, "share": shares[g]}) for g in shares}, "group"
         )

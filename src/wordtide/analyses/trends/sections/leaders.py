@@ -43,14 +43,14 @@ def add_leaders(section: Section, results: Results) -> None:
             shown = rows[["token", *rates, *columns, "kind"]].reset_index(drop=True)
             section.tables.append(ResultTable(name, TITLES[name], shown, f"{ORDER} {note}", len(rows) > 0))
     for course, place in drawn(section, "leaders", trends, results):
-        section.findings += [course_finding(course, headline=place == 0)] * (place < DESCRIBED_TRENDS)
+        section.findings += [course_finding(course, has_headline=place == 0)] * (place < DESCRIBED_TRENDS)
     for verb, rows in (("rises", risers), ("falls", fallers)):
         if others := other_kinds(rows):
             section.findings.append(Finding("result", f"The main {verb} of other kinds: {others}."))
     firsts = {rows.index[0]: rows["token"].iloc[0] for rows in changes.values() if len(rows)}
     for course, place in drawn(section, "changes", changes, results):
-        headline = course.row.token == firsts[min(firsts)]
-        section.findings += [course_finding(course, headline)] * (place < DESCRIBED_CHANGES)
+        has_headline = course.row.token == firsts[min(firsts)]
+        section.findings += [course_finding(course, has_headline)] * (place < DESCRIBED_CHANGES)
     mixed = table.loc[table["verdict"] == "mix", ["token", *rates, "q", "trend", "mix"]].reset_index(
         drop=True
     )

@@ -23,7 +23,7 @@ def what_was_tested(design: Design) -> Finding:
             "With only two periods, a lasting trend cannot be told from one period's own topics. The test compared "
             f"{sources(design)}, so a change means only that the later texts differ from the earlier ones."
         )
-        return Finding("caution", text + authors + within, headline=True)
+        return Finding("caution", text + authors + within, gravity=3)
     text = (
         f"A rise or fall had to stand out both across {_blocks(design)} stretches of time and across "
         f"{sources(design)}.{authors} Any other change had to stand out across the {design.units} only, so it may "

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 from wordtide.analyses.trends.sections.courses import CHANGES, WordCourse
+from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
-from wordtide.section import Finding, Verdict
+from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.shapes.legs import Level
 from wordtide.stats.scan.status import NOT_SEEN
@@ -27,18 +28,22 @@ LABELS: dict[str, Verdict] = {
 }
 
 
-def course_finding(course: WordCourse, headline: bool = False) -> Finding:
+def course_finding(course: WordCourse, has_headline: bool = False) -> Finding:
     """What happened to a word, a phrase or any other row of a scan."""
     row, word = course.row, quoted(course.row.token)
     if row.status == NOT_SEEN:
-        return Finding("too little data", f"{word} does not occur in the corpus.", headline)
+        text = f"{word} does not occur in the corpus"
+        return Finding("too little data", f"{text}.", Headline(text) if has_headline else None)
     if math.isnan(row.change_p) or len(course.levels) < 2:
         text = f"{_occurrences(row)}, but its change cannot be measured: {row.status}."
+        headline = Headline(f"There is too little to measure a change in {word}") if has_headline else None
         return Finding("too little data", text, headline)
     sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
     sentences += [_date(course), getattr(row, "spelling", ""), _caution(row)]
     label = "too little data" if row.verdict == "unclear" and _scarcity(course) else LABELS[row.verdict]
-    return Finding(label, " ".join(filter(None, sentences)), headline)
+    return Finding(
+        label, " ".join(filter(None, sentences)), course_headline(course) if has_headline else None
+    )
 
 
 def _occurrences(row: Any) -> str:

@@ -7,11 +7,21 @@ from wordtide.analyses.trends.sections.leaders import add_leaders
 from wordtide.analyses.trends.sections.methods import methods, sources, what_was_tested
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import standardised
+from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import date_range, listing, percent, plural, quoted
-from wordtide.section import Finding, ResultTable, Section
+from wordtide.section import Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.spans import period_dates
 from wordtide.stats.scan.table import FEWEST_IN_GROUP, LEVEL, ONE_DOCUMENT, arrivals, stacked
+
+TALLIED = {
+    "rise": "rose",
+    "fall": "fell",
+    "changed": "changed otherwise",
+    "mix": "followed the mix",
+    "steady": "held steady",
+    "unclear": "unclear",
+}
 
 
 def trends_section(results: Results) -> Section:
@@ -84,14 +94,31 @@ def summary(table: pd.DataFrame, design: Design, noun: str = "word") -> Finding:
     if changes:
         text = f"Of {words} tested, {listing(changes)} (q < 0.05).{rest}"
         text += f" More may have changed: {lack}." * bool(lack)
+        shown = int(verdicts.isin(["rise", "fall", "changed"]).sum())
+        claim = f"A change is shown in {f'{shown:,}' if shown else 'none'} of the {words} tested"
         return Finding(
-            "change" if verdicts.isin(["rise", "fall", "changed"]).any() else "result", text, headline=True
+            "change" if shown else "result", text, _headline(claim, verdicts, is_minor=bool(shown))
         )
     if lack:
         text = f"The data are too few to show change: {lack}. This does not mean that nothing changed."
-        return Finding("too little data", text, headline=True)
+        return Finding(
+            "too little data",
+            text,
+            _headline(f"The texts are too few to show which {noun}s changed", verdicts),
+        )
     text = f"Of {words} tested, none was shown to change (q < 0.05).{rest}"
-    return Finding("unclear" if unclear else "no change", text, headline=True)
+    return Finding(
+        "unclear" if unclear else "no change", text, _headline(f"No {noun} is shown to change", verdicts)
+    )
+
+
+def _headline(claim: str, verdicts: pd.Series, is_minor: bool = False) -> Headline:
+    counts = verdicts.value_counts()
+    bars = [
+        Bar(said, int(counts[name]), f"{counts[name]:,}") for name, said in TALLIED.items() if name in counts
+    ]
+    caution = "Where a change is not shown, there may still be one." * ("unclear" in counts or counts.empty)
+    return Headline(claim, Bars("Words by verdict", bars) if bars else None, caution, is_minor=is_minor)
 
 
 def _add_cautions(section: Section, table: pd.DataFrame) -> None:

@@ -61,7 +61,11 @@ def _large_part(course: WordCourse, role: str, parts: pd.DataFrame, types: int) 
     if len(levels) > 1 and round(shares[at, most], 2) > round(overall[at], 2):
         text += f", {'and' if is_large else 'but'} {percent(shares[at, most])}"
         text += f" of its hits in {course.dates(levels[most])}"
-    return [Finding("caution", f"{text}.{_without(course, whole - counts[at], levels[most])}", is_large)]
+    return [
+        Finding(
+            "caution", f"{text}.{_without(course, whole - counts[at], levels[most])}", gravity=int(is_large)
+        )
+    ]
 
 
 def _without(course: WordCourse, rest: np.ndarray, largest: Level) -> str:

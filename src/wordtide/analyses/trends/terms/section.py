@@ -50,7 +50,7 @@ def term_sections(results: Results, makeups: dict[str, Makeup]) -> dict[str, Sec
     sections, bare = {}, results.table["token"].map(_bare)
     for place, course in enumerate(courses(rows, counts, design)):
         row = course.row
-        section = sections[row.token] = Section(row.token, [course_finding(course, headline=True)])
+        section = sections[row.token] = Section(row.token, [course_finding(course, has_headline=True)])
         section.findings += _among_the_terms(row, results)
         section.findings += _other_accents(row, results.table[bare == _bare(row.token)])
         members = len(results.concepts.get(row.token, [row.token]))
@@ -101,7 +101,7 @@ def _other_accents(row: Any, alike: pd.DataFrame) -> list[Finding]:
             "caution",
             f"{quoted(token)} occurs {plural(count, 'time')}, and differs from {quoted(row.token)} only in accents. "
             "It is not counted here. If it is the same word, list both under trends.concepts.",
-            headline=count > row.count,
+            gravity=2 * (count > row.count),
         )
         for token, count in zip(others["token"], others["count"].tolist(), strict=True)
     ]

@@ -12,7 +12,7 @@ from wordtide.analyses.variants.fits.series import (
 from wordtide.analyses.variants.fits.wording import verdict_of, verdict_on
 from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.phrasing import listing, quoted
-from wordtide.section import Finding
+from wordtide.section import Finding, Headline
 from wordtide.stats.curves.shapes import SIGMOIDS
 
 MOST_STRETCHES = 4  # a form with more has a finding of its own to tell them
@@ -30,10 +30,10 @@ def against_the_whole(data: VariantSet) -> list[ChoiceSeries]:
     return each if any(verdict_of(series) == "change" for series in strict) else strict
 
 
-def overview(data: VariantSet, each: list[ChoiceSeries]) -> list[Finding]:
+def overview(data: VariantSet, each: list[ChoiceSeries], headline: Headline) -> list[Finding]:
     """The headline, a finding for each form that changes, and which forms are not logistic."""
     if not (fitted := [series for series in each if series.shape]):
-        return [verdict_on(max(each, key=lambda series: series.sample.counts[:, 1].sum()), headline=True)]
+        return [verdict_on(max(each, key=lambda series: series.sample.counts[:, 1].sum()), headline=headline)]
 
     def having(verdict: str) -> list[str]:
         return [data.said(series.choice.newer) for series in fitted if verdict_of(series) == verdict]
@@ -53,7 +53,10 @@ def overview(data: VariantSet, each: list[ChoiceSeries]) -> list[Finding]:
     kind = "standardised shares" if data.sample.stratified else "shares"
     text = f"{'; '.join(clauses)} ({data.amount(data.sample)}). The {kind} of all {len(each)} forms are, {shares}."
     verdict = min(map(verdict_of, fitted), key=("change", "unclear", "no change").index)
-    findings = [Finding(verdict, text, True), *(verdict_on(s) for s in fitted if verdict_of(s) == "change")]
+    findings = [
+        Finding(verdict, text, headline),
+        *(verdict_on(s) for s in fitted if verdict_of(s) == "change"),
+    ]
     # A form whose own finding tells of an S-curve, with a floor or a ceiling, needs no excuse.
     misfits = [
         data.said(series.choice.newer)

@@ -12,7 +12,7 @@ import numpy as np
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
 from wordtide.phrasing import evidence, listing, plural, signed
-from wordtide.section import Finding, Verdict
+from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
 from wordtide.stats.inference import Estimate
 
@@ -53,7 +53,7 @@ def verdict_of(series: ChoiceSeries) -> Verdict:
     return "change" if series.shape.changes else "no change" if series.shape.model == "flat" else "unclear"
 
 
-def verdict_on(series: ChoiceSeries, opening: str = "", headline: bool = False) -> Finding:
+def verdict_on(series: ChoiceSeries, opening: str = "", headline: Headline | None = None) -> Finding:
     """`opening` is a phrase that the first sentence continues, such as "in questions, "."""
     shape = series.shape
     if shape is None:

@@ -1,0 +1,61 @@
+"""A row's course in a few plain words and a small chart, from the same levels and curve as its finding."""
+
+from itertools import pairwise
+
+from wordtide.analyses.trends.sections.courses import WordCourse
+from wordtide.figures.sketch import Timeline, Trace, points
+from wordtide.phrasing import listing, percent, plural, quoted
+from wordtide.section import Headline
+from wordtide.stats.scan.table import ONE_DOCUMENT
+
+BECAME = {"rise": "became more frequent", "fall": "became rarer"}
+FEW_USES = 100  # fewer, spread over the periods, leave any one date to chance
+
+
+def course_headline(course: WordCourse) -> Headline:
+    """For a row whose change could be measured."""
+    row, frame, adjust = course.row, course.frame(), listing(course.design.adjust)
+    trace = Trace(
+        row.token, points(frame["year"], frame["per_million"]), points(frame["year"], frame["fitted"])
+    )
+    sketch = Timeline(
+        "Uses per million tokens" + (adjust and f", standardised for {adjust}"),
+        [trace],
+        (frame["period"].iloc[0], frame["period"].iloc[-1]),
+    )
+    rates = list(map(course.rate, course.levels))
+    text = (adjust and f"Allowing for {adjust}, ") + _claim(course)
+    return Headline(text, sketch, _caution(course), size=1 - min(rates) / (max(rates) or 1))
+
+
+def _claim(course: WordCourse) -> str:
+    row, levels, word = course.row, course.levels, quoted(course.row.token)
+    if row.verdict == "steady":
+        return f"{word} held steady"
+    if row.verdict == "unclear":
+        return f"{word} shows no clear change, but one is not ruled out"
+    if row.verdict == "mix":
+        return f"{word} {BECAME[row.trend]} on the whole, but the shifting mix of {row.mix} could explain it"
+    high, low = max(levels, key=course.rate), min(levels, key=course.rate)
+    rises = {course.rate(b) > course.rate(a) for a, b in pairwise(levels)}
+    if row.verdict == "changed":
+        if high in levels[1:-1]:
+            return f"{word} rose to a high in {course.dates(high)}, then fell back"
+        return f"{word} was more frequent in {course.dates(high)} than in {course.dates(low)}"
+    trend = f"{word} {BECAME[row.verdict]}"
+    if rises != {row.verdict == "rise"}:
+        return f"{trend} on the whole, with a high in {course.dates(high)}"
+    return f"{trend} from {course.dates(levels[0])} to {course.dates(levels[-1])}"
+
+
+def _caution(course: WordCourse) -> str:
+    row = course.row
+    if row.top_document_share > ONE_DOCUMENT:
+        return f"One document has {percent(row.top_document_share)} of its uses."
+    if spelling := getattr(row, "spelling", ""):
+        return spelling
+    if row.count < FEW_USES:
+        return f"It occurs only {plural(row.count, 'time')}, in {plural(row.documents, 'document')}."
+    if row.verdict == "changed":
+        return "No lasting trend is shown: this may be the topic of a few periods."
+    return "Every use counts alike, whatever its sense. Read some examples."
