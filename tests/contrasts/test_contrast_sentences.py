@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from wordtide.analyses.subjects import fitted_ratio
+
 NUMBER, WORD = r"([\d,]+(?:\.\d+)?)", r"“([^”]+)”"
 DATE = r"\d{4}(?:-\d\d){0,2}"
 DATES = rf"({DATE}(?:(?:–| to ){DATE})?)"
@@ -116,6 +118,32 @@ def check_comparison(text, truth):
     return len(overall) + len(eras)
 
 
+def check_ratio(text):
+    """A fitted ratio never seems to gainsay its verdict, or the figures beside it, without a word on why."""
+    fitted = re.search(rf"×{NUMBER}(?: in the odds)? \(95% CI {NUMBER} to {NUMBER}", text)
+    if not fitted:
+        return
+    fold, low, high = (float(figure.replace(",", "")) for figure in fitted.groups())
+    assert low <= fold <= high
+    if "neither shown" in text and 1 not in (low, high):
+        assert ("q is stricter" in text) == (not low < 1 < high)
+    if rates := re.search(rf"at {NUMBER} per million in \S+(?: to \S+)? and {NUMBER}", text):
+        first, second = (float(figure.replace(",", "")) for figure in rates.groups())
+        if first and second:
+            odds = first / (1e6 - first) / (second / (1e6 - second))
+            ratio = 1 / odds if "step" in text else first / second
+            assert 0.94 * low < ratio < 1.06 * high or re.search(
+                "need not match|spread diff|do not move", text
+            )
+
+
+@pytest.mark.parametrize(
+    ("limits", "written"), [((1.04, 1.46), "1.04 to 1.46"), ((0.671, 2.34), "0.671 to 2.3")]
+)
+def test_no_limit_is_rounded_onto_the_ratio_that_it_rules_out(limits, written):
+    assert fitted_ratio(1.2, *limits, "q = 1") == f"×1.2 (95% CI {written}; q = 1)"
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_every_figure_is_that_of_the_counts(debate, workspace, said, seed):
     config, truth, event = drawn(debate, seed)
@@ -127,6 +155,9 @@ def test_every_figure_is_that_of_the_counts(debate, workspace, said, seed):
         len(re.findall(r"per million|%(?! CI)", each["text"])) for each in events + comparisons
     ]
     assert sum(checked) > 25
+    for each in events + comparisons:
+        check_ratio(each["text"])
+        assert "On a fitted line" not in each["text"] or "(0 against 0" not in each["text"]
 
     words = study.table("events/e/words")
     up, down = (((words["q"] < 0.05) & way).sum() for way in (words["fold"] > 1, words["fold"] < 1))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from scipy.special import expit, logit
+from scipy.special import chdtrc, expit, logit
 
 from wordtide.analyses.grammars.section import read_dataset
 from wordtide.analyses.grammars.settings import GrammarSettings
@@ -93,6 +93,16 @@ def test_the_order_of_forms_does_not_change_any_theorys_fit(plain, grammar, writ
 def test_unequal_slopes_are_found_only_where_they_were_planted(plain, grammar, write, said):
     assert row(plain, "the sigmoids share a slope").p > 0.05
     assert "do not share a slope" in said(grammar(table=write(tokens(steeper=1.5)), **ENTRY))
+
+
+def test_types_that_scatter_do_not_pass_for_unequal_slopes(grammar, write, said):
+    frame, generator = tokens(n=6000), np.random.default_rng(0)
+    own = generator.normal(0, 0.7, 60)[frame.groupby(["year", "style", "context"]).ngroup()]
+    frame["y"] = 1 * (generator.random(len(frame)) < expit(0.03 * (frame.year - 1945) + own))
+    section = grammar(table=write(frame), **ENTRY)
+    slopes = row(section, "the sigmoids share a slope")
+    assert chdtrc(slopes.df, slopes.chi2) < 0.05 < slopes.p
+    assert "after allowing for the extra scatter" in said(section)
 
 
 def test_the_control_finds_nothing_and_follows_the_seed(plain, grammar, write):

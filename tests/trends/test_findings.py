@@ -210,6 +210,10 @@ class Audit:
             lambda n, dates, raw: agrees(n, rates[dates]) and agrees(raw, study.rate(word, dates)),
         )
         self.strike("#(?: per million)? in @", lambda n, dates: agrees(n, rates[dates]))
+        self.strike(
+            r"only one document for (.*?)\.",
+            lambda told: all(study.within(dates).sum() == 1 for dates in re.findall(DATES, told)),
+        )
         self.strike(r"The 95% interval for the [a-z ]+ is @", self.holds_the_date)
         self.strike(r"fitted: × (.*?) a (\w+), 95% interval (.*?) to (.*?);", self.is_the_slope)
         self.strike(

@@ -72,6 +72,20 @@ def test_one_rate_within_limits(contexts, row, floor, ceiling, limits):
     assert top.estimate == pytest.approx(ceiling, abs=0.03)
 
 
+def test_a_higher_floor_is_no_lead(contexts, row):
+    floor = np.where(LATE, 0.1, 0.6)
+    section = contexts(floor + (1 - floor) * expit(0.08 * (TIME - 1900)))
+    assert section.table("leads")["date"].tolist() == pytest.approx([1900, 1900], abs=3)
+    assert row(section, "leads", context="early").share == pytest.approx(0.8, abs=0.02)
+    assert any("no lead is shown" in f.text and "of their own range" in f.text for f in section.findings)
+
+
+def test_agreement_that_could_hide_a_difference_as_large_as_the_rate_is_called_weak(contexts):
+    share = expit(0.02 * (TIME - 1900))
+    weak, firm = (" ".join(f.text for f in contexts(share, tokens).findings) for tokens in (4, 1000))
+    assert "weak evidence" in weak and "agree with a constant rate" in firm and "weak evidence" not in firm
+
+
 def test_a_lead_is_given_at_one_share_where_rates_differ(contexts, row):
     section = contexts(expit(np.where(LATE, 0.06 * (TIME - 1920), 0.03 * (TIME - 1880))))
     lead = row(section, "leads", context="late")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from benchmarks.variant_calibration import small_groups
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.observations import from_table
@@ -132,3 +133,14 @@ def test_days_are_quoted_as_the_days_that_the_data_have(analyse_table, tmp_path)
     pd.DataFrame({"day": days, **draw(np.linspace(0.1, 0.9, 366), 3)}).to_csv(tmp_path / "t.csv")
     text = analyse_table(tmp_path / "t.csv", time="day", counts=["old", "new"]).findings[0].text
     assert "between 2020-01-01 and" in text and "and 2020-12-31 (" in text
+
+
+def test_an_s_curve_is_denied_only_on_strong_evidence(analyse):
+    """In pairs of tokens a rival often leads by chance, as it does here."""
+    pairs = small_groups(2, 0.03, np.random.default_rng(6))
+    counts = dict(zip(("old", "new"), pairs.counts.T, strict=True))
+    chance = analyse(pairs.time, counts, cluster=pairs.stratum, stratum=pairs.stratum)
+    assert "not by enough to rule one out" in chance.findings[0].text
+    new = np.round(2000 * 0.9 * np.exp(0.02 * np.arange(-190, 1, 10)))
+    real = analyse(np.arange(1800, 2000, 10), {"old": 2000 - new, "new": new})
+    assert "The change is exponential" in real.findings[0].text

@@ -182,7 +182,7 @@ class Referee:
         self.strike(r"of (\d+) items?", lambda n: int(n) == self.everything["item"].nunique())
         self.strike(r"With only (\d+) periods", lambda n: 1 < int(n) <= self.frame.year.nunique())
         self.strike(r"of the (\d+) contexts tested", lambda n: int(n) < self.frame.context.nunique())
-        self.strike(rf"pass {SHARE} for “(\w+)” (?:in|at F1) ([\d.]+)", self.passes)
+        self.strike(rf"pass {SHARE}(?: of their own range)? for “(\w+)” (?:in|at F1) ([\d.]+)", self.passes)
         self.strike(
             rf"“(\w+)” ({NUMBER}) (?:years?|units? of F1)(?: \(95% CI (-?{NUMBER}) to ({NUMBER})\))? later",
             self.lags,

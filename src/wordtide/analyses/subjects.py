@@ -11,11 +11,11 @@ from scipy import sparse
 from wordtide import layout
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
-from wordtide.corpus.kinds.names import KINDS
+from wordtide.corpus.kinds.names import KINDS, PLURALS
 from wordtide.corpus.phrases.store import Phrases
 from wordtide.files.output import read_json
 from wordtide.job import Job
-from wordtide.phrasing import listing, quoted
+from wordtide.phrasing import listing, number, quoted
 from wordtide.section import Finding, Section
 
 CELLS_AT_ONCE = 40_000_000  # bounds the memory
@@ -46,13 +46,21 @@ class Subjects:
         table = pd.concat(parts, ignore_index=True)
         return table.assign(kind=table["token"].map(self.kinds).astype("str"))
 
+    def of_kind(self, kind: str) -> str:
+        """Those of a kind, in words. A phrase has the kind of any one of its words."""
+        return (
+            f"phrases with a word taken for a {PLURALS[kind][:-1]}"
+            if self.noun == "phrase"
+            else PLURALS[kind]
+        )
+
 
 def words_and_terms(job: Job, corpus: Corpus) -> Subjects:
     """The words seen `trends.min_count` times, and the user's terms, which share their correction."""
     counts = corpus.counts
     terms = Terms(counts, **read_json(job.output / layout.TERMS))
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
-    kinds = {terms.label(counts.tokens[number]): str(KINDS[corpus.kinds[number]]) for number in frequent}
+    kinds = {terms.label(counts.tokens[at]): str(KINDS[corpus.kinds[at]]) for at in frequent}
     kinds |= {name: TERM for name in terms.names if name not in kinds}
     cells = np.append(counts.documents_attested[frequent], np.zeros(len(kinds) - len(frequent), int))
     repeats = partial(terms.repeated, of_tokens=corpus.repeats.by_document)
@@ -74,6 +82,20 @@ def phrases_of(job: Job, corpus: Corpus) -> Subjects:
 def some_of(rows: pd.DataFrame, most: int = 8) -> str:
     """The first rows' tokens, as they read in a sentence."""
     return listing(map(quoted, rows["token"].head(most)))
+
+
+def fitted_ratio(fold: float, low: float, high: float, q: str, scale: str = "") -> str:
+    """'×2.3 (95% CI 1.6 to 3.2; q = 0.01)'. No limit is rounded onto a ratio that a verdict turns on."""
+    marks = {number(mark, 2) for mark in (1 / MATTERS, 1, MATTERS)}
+    limits = " to ".join(number(limit, 2 + (number(limit, 2) in marks)) for limit in (low, high))
+    return f"×{number(fold, 2)}{scale} (95% CI {limits}; {q})"
+
+
+def why_unshown(low: float, high: float) -> str:
+    """The sentence for a ratio that is not shown although its interval excludes 1, or ''."""
+    return " The interval is for this alone, while q is stricter and allows for all that was tested." * (
+        not low <= 1 <= high
+    )
 
 
 def chosen_beforehand(term_q: str) -> str:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from wordtide.analyses.comparisons.eras import observed
 from wordtide.analyses.comparisons.groups import Comparison, Contrast
-from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
+from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.groups import FEWEST
@@ -24,6 +24,7 @@ METHOD = (
     "(Benjamini and Hochberg 1995). The distance between vocabularies is the mean squared relative difference in "
     "rates, from products of different sources' counts only, with a jackknife interval."
 )
+FEWEST_USES = 10  # in an era, for its rates to show a gap: "0 against 0" shows none
 IN_ERAS = {
     "more": "it is higher in",
     "less": "it is lower in",
@@ -44,7 +45,8 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
     if np.isnan(row.p):
         return Finding("too little data", f"{opening} There is too little to test.")
     q, is_sized = evidence(row.q, "q"), row.per_million and row.other_per_million
-    size = f"×{_ratio(row.log_ratio)} (95% CI {_ratio(row.low)} to {_ratio(row.high)}; {q})"
+    fold, low, high = np.exp2([row.log_ratio, row.low, row.high])
+    size = fitted_ratio(fold, low, high, q)
     fitted = "At the same dates, the fitted ratio is"
     verdict: Verdict = "unclear"
     if row.q < LEVEL:
@@ -52,14 +54,16 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
             "result",
             f"{fitted} {size}." if is_sized else f"The difference holds at the same dates ({q}).",
         )
-        if (row.per_million - row.other_per_million) * row.log_ratio < 0:
-            text += " The raw rates point the other way, as the sides' texts are spread differently."
     elif not is_sized:
         text = f"A difference is neither shown nor ruled out ({q})."
     elif max(-row.low, row.high) < np.log2(MATTERS):
         verdict, text = "result", f"{fitted} {size}, which rules out {MATTERS}-fold over the span as a whole."
     else:
-        text = f"{fitted} {size}: a difference is neither shown nor ruled out."
+        text = f"{fitted} {size}: a difference is neither shown nor ruled out.{why_unshown(low, high)}"
+    if row.q < LEVEL and (row.per_million - row.other_per_million) * row.log_ratio < 0:
+        text += " The raw rates point the other way, as the sides' texts are spread differently."
+    elif is_sized and not low <= row.per_million / row.other_per_million <= high:
+        text += " The raw rates give another ratio, as the sides' texts are spread differently."
     if verdict == "unclear" and getattr(row, "term_q", 1) < LEVEL:
         text += f" {chosen_beforehand(evidence(row.term_q, 'term_q'))}"
     return Finding(verdict, f"{opening} {text}")
@@ -68,13 +72,15 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
 def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
     """For a row whose `gap` changes. `counts` is its column, and `era` is each document's."""
     both = np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
+    uses = np.bincount(era[contrast.shared], (counts.toarray()[:, 0] * (contrast.side != 0))[contrast.shared])
+    both = both[uses[both] >= FEWEST_USES]
     text = (
         f"On a fitted line, the gap in {quoted(row.token)} between {quoted(contrast.group)} and {contrast.other} "
         f"{row.gap} ({evidence(row.gap_q, 'gap_q')})."
     )
     if len(both) > 1:
         ends = [era == at for at in both[[0, -1]]]
-        text += " The first era is {}, and the last is {}.".format(
+        text += " The first era with enough uses to compare is {}, and the last is {}.".format(
             *(_rates(contrast, counts, end) for end in ends)
         )
         rates = np.array([observed(contrast, counts, end)[:, 0] for end in ends])
@@ -182,7 +188,3 @@ def sides(comparison: Comparison) -> list[Finding]:
 def _rates(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> str:
     ours, theirs = observed(contrast, counts, chosen)[:, 0]
     return f"{contrast.dates(chosen & contrast.shared)} ({number(ours)} against {number(theirs)} per million)"
-
-
-def _ratio(bits: float) -> str:
-    return number(2.0**bits, 2)

@@ -11,7 +11,6 @@ from wordtide.analyses.comparisons.groups import Comparison
 from wordtide.analyses.comparisons.headline import marks_headline
 from wordtide.analyses.comparisons.sentences import gap_finding, rate_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
-from wordtide.corpus.kinds.names import PLURALS
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
 from wordtide.stats.fdr import benjamini_hochberg
@@ -50,8 +49,9 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
     _draw(section, nouns, f"The {nouns} that most mark the groups", leaders, subjects, comparison, era)
     for kind in OTHER_KINDS:
         if said := _lists(found[found["kind"] == kind]):
-            among = "phrases of " * (subjects.noun == "phrase") + PLURALS[kind]
-            section.findings.append(Finding("result", f"Among {among}, the main marks are {said}."))
+            section.findings.append(
+                Finding("result", f"Among {subjects.of_kind(kind)}, the main marks are {said}.")
+            )
 
     main = found.groupby(["group", "kind"]).head(LISTED)[
         ["group", "token", "kind", *RATES, *TESTS[:3], "q", "gap"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordtide.analyses.events.dates import date_said
 from wordtide.analyses.events.split import EventSplit
-from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand
+from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.steps import BLOCKS, FEWEST, FEWEST_BEFORE
@@ -85,7 +85,7 @@ def _judged(row: Any, split: EventSplit, opening: str, scale: str) -> Finding:
     if row.q >= LEVEL and near in ({0}, {MILLION}):
         return Finding("too little data", f"{opening} That leaves no step to measure.")
     date, q = date_said(split.event), evidence(row.q, "q")
-    size = f"×{number(row.fold, 2)}{scale} (95% CI {number(row.low, 2)} to {number(row.high, 2)}; {q})"
+    size = fitted_ratio(row.fold, row.low, row.high, q, scale)
     # Where one side has none, or nothing else, the ratio is only that of the half count that keeps it finite.
     is_sized = all(0 < rate < MILLION for rate in (row.before_per_million, row.after_per_million))
     fitted = f"Net of the running trend, the fitted step at {date} is"
@@ -93,19 +93,30 @@ def _judged(row: Any, split: EventSplit, opening: str, scale: str) -> Finding:
     if row.q < LEVEL:
         verdict, way = "change", "up" if row.fold > 1 else "down"
         text = f"{fitted} {way}: {size}." if is_sized else f"{fitted} {way} ({q}). {_one_sided(row, date)}"
-        if (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0:
-            text += (
-                " That is against the longer trend alone: the figures nearest the date do not move that way."
-            )
     elif is_sized and row.low > 1 / MATTERS and row.high < MATTERS:
         verdict, text = "no change", f"{fitted} {size}, which rules out one of {MATTERS}-fold."
     elif is_sized:
-        text = f"{fitted} {size}: a step is neither shown nor ruled out."
+        text = f"{fitted} {size}: a step is neither shown nor ruled out.{why_unshown(row.low, row.high)}"
     else:
         text = f"A step at {date} is neither shown nor ruled out ({q}). {_one_sided(row, date)}"
+    if (
+        verdict == "change"
+        and (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0
+    ):
+        text += " That is against the longer trend alone: the figures nearest the date do not move that way."
+    elif is_sized and _strays(row):
+        text += " The fit is of the jump at the date itself, so it need not match the figures over longer stretches."
     if verdict == "unclear" and getattr(row, "term_q", 1) < LEVEL:
         text += f" {chosen_beforehand(evidence(row.term_q, 'term_q'))}"
     return Finding(verdict, f"{opening} {text} {_placebo(row)}")
+
+
+def _strays(row: Any) -> bool:
+    """Whether the quoted figures give a ratio of odds outside the fitted step's interval."""
+    before, after = row.just_before_per_million, row.just_after_per_million
+    if not (0 < before < MILLION and 0 < after < MILLION):
+        return False
+    return not row.low <= after * (MILLION - before) / (before * (MILLION - after)) <= row.high
 
 
 def _one_sided(row: Any, date: str) -> str:

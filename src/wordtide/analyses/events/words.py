@@ -13,7 +13,6 @@ from wordtide.analyses.marks import event_date, position
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
 from wordtide.analyses.trends.scan_task import design_of
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.kinds.names import PLURALS
 from wordtide.errors import UserError
 from wordtide.job import Job
 from wordtide.phrasing import plural
@@ -67,8 +66,9 @@ def _add_steps(section: Section, subjects: Subjects, split: EventSplit) -> None:
         section.charts.append(_chart(nouns, f"The {nouns} with the main steps", leaders, subjects, split))
     for kind in OTHER_KINDS:
         if said := _lists({way: rows[rows["kind"] == kind] for way, rows in ways.items()}):
-            among = "phrases of " * (subjects.noun == "phrase") + PLURALS[kind]
-            section.findings.append(Finding("result", f"Among {among}, the main steps are {said}."))
+            section.findings.append(
+                Finding("result", f"Among {subjects.of_kind(kind)}, the main steps are {said}.")
+            )
 
     before, after = map(split.dates.said, split.near)
     note = f"Just before is {before}, and just after is {after}. `fold` is the fitted step, net of the trend."

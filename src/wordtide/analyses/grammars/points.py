@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.grammars.dataset import Dataset
-from wordtide.analyses.grammars.theories.inference import ChiSquaredTest, Dependence, weight_errors
+from wordtide.analyses.grammars.theories.inference import ChiSquaredTest, Dependence, scatter, weight_errors
 from wordtide.analyses.grammars.theories.maxent import MaxEnt, fit_maxent
 from wordtide.phrasing import listing
+from wordtide.stats.regression.dependence import MISFIT
 
 MOST_SERIES, GROUPED_SERIES, MOST_POINTS = 8, 5, 24
 
@@ -127,6 +128,7 @@ def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Depen
     """Whether letting each series stretch baseline harmony by its own factor fits better than one slope.
 
     Both models give each series its own shift, so that a misplaced sigmoid does not pass for a steeper one.
+    Nor may a misfit of another kind: scatter that separate slopes leave unexplained is allowed for.
     """
     tableaux = data.tableaux
     curves = pd.get_dummies(points.groupby(["panel", "series"]).ngroup()).to_numpy(float)
@@ -139,4 +141,6 @@ def slope_test(data: Dataset, fit: MaxEnt, points: pd.DataFrame, clusters: Depen
     one, several = (fit_maxent(t, signed=True) for t in (replace(tableaux, violations=shared), wide))
     chi2, df = max(0.0, 2 * (several.loglik - one.loglik)), several.parameters - one.parameters
     slopes = np.arange(shared.shape[1], len(several.free))
+    if clusters is None and (left := scatter(wide, several)).p < MISFIT:
+        clusters = left
     return weight_errors(wide, several, clusters).test(chi2, df, slopes[several.free[slopes]])

@@ -141,7 +141,7 @@ def _slopes(analysis: GrammarResults) -> str:
             "Whether the sigmoids share a slope cannot be tested: too few points differ in baseline harmony."
         )
     figures = f"χ² = {number(test.chi2)} on {test.df} df, {evidence(test.p)}"
-    figures += f" after allowing for {_allowance(analysis)}" if analysis.dependence else ""
+    figures += f" after allowing for {_allowance(analysis)}" if analysis.dependence or test.effect > 1 else ""
     if test.p < CLEAR:
         return (
             f"The sigmoids do not share a slope ({figures}). The baseline matters more for some values of "
@@ -223,14 +223,14 @@ def _cautions(analysis: GrammarResults) -> list[str]:
         )
     if scatter.p < MISFIT:
         allowed = (
-            f"allow for {_allowance(analysis)}"
+            f"and tests allow for {_allowance(analysis)}"
             if analysis.dependence
-            else "do not allow for that, and may be too sure"
+            else "and tests of the weights do not allow for that, and may be too sure"
         )
         found.append(
             f"The counts vary around MaxEnt's predictions {number(scatter.chi2 / scatter.df, 2)} times as "
             f"much as chance allows ({evidence(scatter.p)}), so the grammar misses something, such as "
-            f"another constraint or an interaction. Intervals and tests {allowed}."
+            f"another constraint or an interaction. Intervals {allowed}."
         )
     if scatter.p < MISFIT and (numeric := listing(p.name for p in data.predictors if not p.levels)):
         found[-1] += (

@@ -147,9 +147,12 @@ def _effect(model: Model, key: str, coefficients: pd.DataFrame, in_years: bool) 
     elif in_years and factor.kind == "name":
         steps, step = (10, "each decade") if np.ptp(predictor.values) >= 20 else (1, "each year")
     log_odds = steps * row[["estimate", "low", "high"]].to_numpy(float)
-    who = listing(f"the same {group.name}" for group in model.data.groups)
+    # Not "for the same speaker": most predictors, such as a date, differ mainly between speakers.
+    who = listing(group.name for group in model.data.groups)
     held = "With the other predictors held equal" if len(model.data.predictors) > 1 else ""
-    opening = listing(filter(None, [held, who and f"{'for' if held else 'For'} {who}"]))
+    opening = listing(
+        filter(None, [held, who and f"{'a' if held else 'A'}llowing for each {who}'s own level"])
+    )
     opening = f" {opening}, the fitted" if opening else " The fitted"
     if not 0.02 < np.abs(log_odds).max() < 10:  # as a ratio, it would round to 1 or be vast
         value, low, high = map(signed, log_odds)

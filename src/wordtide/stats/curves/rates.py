@@ -39,11 +39,6 @@ class Rates:
         """The intercept, slope, ceiling and floor of each context, in either model."""
         return _parameters(theta, self.contexts, self.limits)
 
-    def passes(self, theta: np.ndarray, context: int, share: float) -> float:
-        """When a context's curve has this share."""
-        intercept, slope, ceiling, floor = (each[context] for each in self.parameters(theta))
-        return (logit((share - floor) / (ceiling - floor)) - intercept) / slope
-
 
 def compare_rates(sample: FormCounts, limits: Collection[str] = ()) -> Rates:
     """For a sample of two forms whose contexts are numbered without gaps. Each context has its own `limits`."""

@@ -16,7 +16,7 @@ from wordtide.stats.scan.ends import end_periods, end_rates
 from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.shapes.curve import RateCurve, Series, fit_curve
-from wordtide.stats.scan.shapes.legs import Level, find_levels, hidden_high
+from wordtide.stats.scan.shapes.legs import LEAST_TIMES, Level, find_levels, hidden_high
 from wordtide.stats.scan.shapes.naming import TOO_SHORT
 from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import standard_tokens
@@ -74,6 +74,10 @@ class WordCourse:
             if len(self.kept) > 2 and not self.is_line
             else []
         )
+        middle = Level(early.last + 1, late.first - 1)
+        if not between and self.row.verdict == "unclear" and middle.first <= middle.last:
+            # The ends alone would suggest a direction, and hide where most of the uses are.
+            between = [middle] * (self.rate(middle) > LEAST_TIMES * max(self.rate(early), self.rate(late)))
         return list(dict.fromkeys([early, *between, late]))
 
     def dates(self, level: Level) -> str:

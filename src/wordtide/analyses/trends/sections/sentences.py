@@ -5,12 +5,14 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from wordtide.analyses.trends.sections.courses import CHANGES, WordCourse
 from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.shapes.legs import Level
+from wordtide.stats.scan.shapes.legs import HIDDEN, Level
 from wordtide.stats.scan.status import NOT_SEEN
 from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT
 
@@ -38,8 +40,11 @@ def course_finding(course: WordCourse, has_headline: bool = False) -> Finding:
         text = f"{_occurrences(row)}, but its change cannot be measured: {row.status}."
         headline = Headline(f"There is too little to measure a change in {word}") if has_headline else None
         return Finding("too little data", text, headline)
-    sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
-    sentences += [_date(course), getattr(row, "spelling", ""), _caution(row)]
+    if row.verdict == "unclear":
+        sentences = _unclear(course)
+    else:
+        sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
+    sentences += [_single_documents(course), _date(course), getattr(row, "spelling", ""), _caution(row)]
     label = "too little data" if row.verdict == "unclear" and _scarcity(course) else LABELS[row.verdict]
     return Finding(
         label, " ".join(filter(None, sentences)), course_headline(course) if has_headline else None
@@ -72,7 +77,7 @@ def _turns_back(course: WordCourse) -> bool:
 
 
 def _verdict(course: WordCourse) -> str:
-    """Any verdict but a rise or a fall."""
+    """`mix`, `changed` or `steady`."""
     row, design = course.row, course.design
     word, figure = quoted(row.token), evidence(row.change_q, "q")
     if row.verdict == "mix":
@@ -88,16 +93,43 @@ def _verdict(course: WordCourse) -> str:
                 f"{word} changed over time ({figure}), though it misses the stricter test of a lasting trend."
             )
         return f"{word} changed over time ({figure}), though no lasting rise or fall was shown."
-    if row.verdict == "steady":
-        parts = "any two fifths of the time span" if len(design.years) > 5 else "the periods"
-        return f"{word} held steady: a 1.5-fold difference between {parts} is ruled out."
+    parts = "any two fifths of the time span" if len(design.years) > 5 else "the periods"
+    return f"{word} held steady: a 1.5-fold difference between {parts} is ruled out."
+
+
+def _unclear(course: WordCourse) -> list[str]:
+    """Where the rates differ much, they come first: a bare "no change is shown" would seem to deny them."""
+    row, rates = course.row, [course.rate(level) for level in course.levels]
     if scarcity := _scarcity(course):
-        return f"{_occurrences(row)}{scarcity} to tell a change from chance."
-    text = f"{_occurrences(row)}, and a change is neither shown ({figure}) nor ruled out."
+        return [f"{_occurrences(row)}{scarcity} to tell a change from chance.", _legs(course)]
+    doubt = f"neither shown ({evidence(row.change_q, 'q')}) nor ruled out"
+    told = [f"{_occurrences(row)}, and a change is {doubt}.", _legs(course)]
+    if course.has_legs or max(rates) > HIDDEN * min(rates):
+        told = [
+            f"{_occurrences(row)}.",
+            _legs(course),
+            f"Those differences are in the counts. But the {course.design.units} are too few, or agree too little, to "
+            f"tell the times from the habits of single sources, so a change beyond these texts is {doubt}.",
+        ]
     if row.p < LEVEL and not getattr(row, "term_q", 1) < LEVEL:  # a term's own section says more
         lean = "rise" if row.slope > 0 else "fall"
-        return f"{text} A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
-    return text
+        told.append(
+            f"A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
+        )
+    return told
+
+
+def _single_documents(course: WordCourse) -> str:
+    """Names the turns that are one document each, which a reader would take for the language of their dates."""
+    if not course.has_legs:
+        return ""
+    documents = np.bincount(course.spans.of_document)[course.kept]
+    lone = [
+        course.dates(level) for level in course.levels if documents[level.first : level.last + 1].sum() == 1
+    ]
+    if not lone or len(course.levels) > MOST_LEVELS:
+        return ""
+    return f"The corpus has only one document for {'each of ' * (len(lone) > 1)}{listing(lone)}."
 
 
 def _is_one_way(course: WordCourse) -> bool:
@@ -127,7 +159,7 @@ def _legs(course: WordCourse) -> str:
     for before, level in pairwise(levels):
         up = course.rate(level) > course.rate(before)
         verb = ("jumped" if up else "dropped") if level.sudden else "rose" if up else "fell"
-        brink = _brink(before, level)
+        brink = _brink(course, before, level)
         # "It had 0 until 2018 and jumped from 0 in 2019" would tell of a move where there was none.
         is_repeat = brink.first == before.last + 1 and course.rate(brink) == course.rate(before)
         if level.sudden and brink != before and not is_repeat:
@@ -146,15 +178,22 @@ def _waves(course: WordCourse) -> str:
     for level in named:
         parts.append(quote(level))
         if level.sudden and level == max(named, key=rate):
-            parts[-1] += f" (a jump from {quote(_brink(highs[level], level))})"
+            parts[-1] += f" (a jump from {quote(_brink(course, highs[level], level))})"
     kind = "main highs" if len(named) < len(highs) else "highs" if len(named) > 1 else "a high"
     low = f", and a low of {quote(min(lows, key=rate))}" if lows else ""
     return f"went up and down, with {kind} of {listing(parts)}{low}"
 
 
-def _brink(before: Level, level: Level) -> Level:
-    """What a sudden level was reached from: the level before it, or the last period of the way between them."""
-    return before if before.last == level.first - 1 else Level(level.first - 1, level.first - 1)
+def _brink(course: WordCourse, before: Level, level: Level) -> Level:
+    """What a sudden level was reached from: the level before it, or the last period of the way between them.
+
+    A period of a few documents may lack the word by chance. Then the whole way stands in, if it had come further.
+    """
+    if before.last == level.first - 1:
+        return before
+    last, way = Level(level.first - 1, level.first - 1), Level(before.last + 1, level.first - 1)
+    low, high = sorted(map(course.rate, (last, level)))
+    return way if math.isnan(course.series.scatter[last.first]) and low < course.rate(way) < high else last
 
 
 def standardised(design: Design) -> str:

@@ -155,7 +155,9 @@ def _add_arrivals(section: Section, results: Results) -> None:
         rows = apart(rows.merge(table[["token", "kind"]])).reset_index(drop=True)
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, note))
         if len(rows):
-            seen = zip(rows["token"], rows[f"{end}_period"], strict=True)
+            # "ordination" did not vanish: it is a piece of a spelling that did. Such words are named last.
+            named = rows.sort_values("token", key=lambda words: words.isin(results.spellings), kind="stable")
+            seen = zip(named["token"], named[f"{end}_period"], strict=True)
             examples = listing(
                 (f"{quoted(word)} ({end} seen in {dates[period]})" for word, period in seen), 4
             )

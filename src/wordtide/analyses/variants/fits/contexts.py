@@ -214,6 +214,9 @@ def _verdict(
         f"the data agree with a constant rate in {listing(map(quoted, names))} ({evidence(rates.p)} against "
         f"separate rates): {rate}. This does not prove the rates equal: two could differ by up to {number(widest, 2)}."
     )
+    text += " That is more than the rate itself, so the agreement is weak evidence." * bool(
+        widest > abs(common.value)
+    )
     lag = max((lag for _, lag in pairs.values()), key=lambda lag: abs(lag.value))
     return CONSTANT, text + _production_bias(data, rates, lag, common)
 

@@ -5,13 +5,15 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from wordtide.analyses.variants.variant_set import VariantSet
 from wordtide.phrasing import listing, percent, quoted
 from wordtide.stats.curves.rates import Rates
 from wordtide.stats.inference import Estimate
 
-# The shares at which contexts may be compared, in order of preference.
+# The stages at which contexts may be compared, in order of preference. A stage is a part of the range from a context's
+# own floor to its ceiling: at one share, the context with the higher floor would seem to lead.
 LEVELS = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.05, 0.95, 0.02, 0.98, 0.01, 0.99]
 
 
@@ -19,8 +21,10 @@ class Leads(NamedTuple):
     """Contexts go by their places among those that were tested."""
 
     is_constant: bool  # which model they come from
-    level: float  # the share that the dates are for; NaN where the lags are the same at every share
+    limits: tuple[str, ...]  # with none, a stage is a share
+    level: float  # the stage that the dates are for; NaN where the lags are the same at every share
     dates: dict[int, float]  # in order
+    shares: np.ndarray  # each context's, at that stage
     lags: dict[int, Estimate]  # behind the first
     past: list[int]  # contexts that are beyond the level throughout, in the direction of the change
     short: list[int]  # and those that never reach it
@@ -39,18 +43,21 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
     way = 1 if ways.sum() >= 0 else -1
     if np.sum(ways == way) < 2:
         return None
+    intercepts, steepness, ceilings, floors = rates.parameters(fit.theta)
     level, timed, past, short = np.nan, list(places), [], []
     if rates.limits or not is_constant:
-        times = [sample.time[sample.context == at] for at in places]
-        ends = np.array([fit.shares(np.array([t.min(), t.max()]), at)[:, 1] for at, t in enumerate(times)])
+        times = [sample.scaled(sample.time[sample.context == at]) for at in places]
+        ends = expit(intercepts[:, None] + steepness[:, None] * [[u.min(), u.max()] for u in times])
         passing = {share: (ways == way) & (np.prod(ends - share, axis=1) < 0) for share in LEVELS}
         level = max(passing, key=lambda share: passing[share].sum())
         timed, beyond = np.flatnonzero(passing[level]).tolist(), way * (ends - level)
         past, short = (np.flatnonzero((side * beyond > 0).all(axis=1)).tolist() for side in (1, -1))
-    share = 0.5 if np.isnan(level) else level
+    stage = 0.5 if np.isnan(level) else level
 
     def date(theta: np.ndarray, at: int) -> float:
-        return sample.times[0] + sample.span * rates.passes(theta, at, share)
+        return sample.times[0] + sample.span * (logit(stage) - rates.parameters(theta)[0][at]) / slope(
+            at, theta
+        )
 
     dates = dict(sorted(((at, date(fit.theta, at)) for at in timed), key=lambda entry: entry[1]))
     first, *rest = list(dates) or [0]
@@ -59,21 +66,23 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
         return date(theta, at) - date(theta, first)
 
     lags = {at: curve.estimate(partial(lag, at)) for at in rest}
-    return Leads(is_constant, level, dates, lags, past, short)
+    return Leads(
+        is_constant, rates.limits, level, dates, floors + (ceilings - floors) * stage, lags, past, short
+    )
 
 
 def lead_rows(leads: Leads, names: list[str]) -> Iterator[dict[str, Any]]:
     """For leads.csv. Lags that are the same at every share are dated at one half."""
     for at, date in leads.dates.items():
         lag = dict(zip(("lag", "lag_low", "lag_high", "p"), leads.lags.get(at, Estimate(0.0)), strict=True))
-        yield {"context": names[at], "share": np.nan_to_num(leads.level, nan=0.5), "date": date, **lag}
+        yield {"context": names[at], "share": leads.shares[at], "date": date, **lag}
 
 
 def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
     """`names` are those of the contexts that were tested."""
     clock, said = data.clock, [quoted(name) for name in names]
     if not leads.lags:
-        return "no lead can be measured, since no two contexts' fitted curves pass the same share within the data."
+        return "no lead can be measured, since no two contexts' fitted curves pass the same stage within the data."
     first, (second, nearest) = next(iter(leads.dates)), next(iter(leads.lags.items()))
     among = " among those that can be timed" * (len(leads.dates) + len(leads.short) < len(names))
     opening = (
@@ -86,10 +95,11 @@ def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
     if np.isnan(leads.level):
         return f"{opening} The change, fitted {model}, reaches {later} than {said[first]}."
     level, when = percent(leads.level).replace(".0%", "%"), clock.at(clock.value(leads.dates[first]))
+    level += " of their own range" * bool(leads.limits)
     text = f"{opening} The curves, fitted {model}, pass {level} for {said[first]} {when}, and for {later}."
-    for places, state in ((leads.past, f"past {level}"), (leads.short, f"short of {level}")):
+    for places, state in ((leads.past, "past that"), (leads.short, "short of that")):
         if places:
-            text += f" The fitted share of {listing(said[at] for at in places)} is {state} throughout."
+            text += f" The fitted curve of {listing(said[at] for at in places)} is {state} throughout."
     if rest := [said[at] for at in range(len(said)) if at not in (*leads.dates, *leads.past, *leads.short)]:
         text += f" No change in that direction is shown for {listing(rest)}."
-    return f"{text} At other shares the lags, and even the order, may differ."
+    return text + " At other stages the lags, and even the order, may differ." * (not leads.is_constant)

@@ -19,6 +19,8 @@ from wordtide.stats.inference import Estimate
 FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits promise too much
 LARGE = 0.1  # of all tokens: a period with so many is among the largest points of the figure
 FAR = 0.2  # a share this far beyond the quoted ones would make a reader doubt them
+# The lead in QAIC that denies an S-curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
+DECISIVE = 6.0
 CURVE_NAMES = {
     SMOOTH: "smooth curve",
     "flat": "no change",
@@ -198,9 +200,12 @@ def _halfway(series: ChoiceSeries, shape: Shape) -> str:
 
 
 def _plain_curve(series: ChoiceSeries, shape: Shape) -> str:
-    if shape.lead(shape.model, shape.best(SIGMOIDS)) < CLEAR:
-        curve = "A straight line" if shape.model == "linear" else "An exponential"
+    lead = shape.lead(shape.model, shape.best(SIGMOIDS))
+    curve = "A straight line" if shape.model == "linear" else "An exponential"
+    if lead < CLEAR:
         return f"{curve} fits about as well as an S-curve, so the data do not establish an S-curve."
+    if lead < DECISIVE:
+        return f"{curve} fits somewhat better than an S-curve, but not by enough to rule one out."
     if shape.model == "linear":
         return "The change follows a straight line rather than an S-curve."
     rate = curve_parameters(shape, shape.model)["growth_rate"].estimate.value

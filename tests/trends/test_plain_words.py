@@ -1,0 +1,70 @@
+"""Sentences whose every number could be true, and still mislead. The corpus has one speech a year."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from wordtide.analyses.trends.sections.courses import courses
+from wordtide.analyses.trends.sections.results import Results
+from wordtide.analyses.trends.sections.sentences import course_finding
+from wordtide.analyses.trends.sections.vocabulary import trends_section
+from wordtide.corpus.model import Documents, Periods
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.scanner import scan
+
+YEARS = np.arange(1900, 2000)
+COUNTS = {
+    "war": np.where((YEARS >= 1940) & (YEARS < 1944), 200, 10),
+    "care": np.where(YEARS == 1960, 400, 10),
+    "cholera": 1 * ((YEARS > 1925) & (YEARS < 1975) & (YEARS % 4 == 0)),
+    "percent": np.select([YEARS < 1940, YEARS < 1958, YEARS < 1961], [0, 12, 0], 100),
+    "ordination": 50 * (YEARS < 1950),
+    "telegram": 20 * (YEARS < 1950),
+    "the": np.full(100, 500),
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    dates, counts = list(map(str, YEARS)), sparse.csc_array(np.column_stack(list(COUNTS.values())))
+    speakers = {"speaker": list(map(str, YEARS // 4))}
+    periods = Periods(dates, YEARS * 1.0, YEARS)
+    documents = Documents(dates, dates, YEARS - 1900, np.full(100, 10_000), speakers, periods)
+    design, words = Design.of(documents, permutations=9, cluster="speaker"), list(COUNTS)
+    return Results(
+        scan(words, counts, design), lambda asked: counts[:, list(map(words.index, asked))], design, {}, {}
+    )
+
+
+@pytest.fixture
+def told(results):
+    def told(word):
+        rows = results.table[results.table["token"] == word]
+        return course_finding(*courses(rows, results.counts([word]), results.design)).text
+
+    return told
+
+
+def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told):
+    text = told("war")
+    assert text.index("20,000 in 1940–1943") < text.index("are in the counts") < text.index("neither shown")
+
+
+def test_a_turn_that_is_one_document_says_so(told):
+    assert "only one document for 1960." in told("care") and "only one document" not in told("war")
+
+
+def test_empty_ends_do_not_hide_the_uses_between_them(told):
+    assert told("cholera").count(" in 19") == 3
+
+
+def test_a_jump_does_not_start_from_one_document_that_lacks_the_word(told):
+    assert "jumped from" in told("percent") and "from 0 in" not in told("percent")
+
+
+def test_a_piece_of_a_spelling_does_not_head_the_vanished_words(results):
+    for spellings, first in (({}, "ordination"), ({"ordination": "A remark."}, "telegram")):
+        findings = trends_section(replace(results, spellings=spellings)).findings
+        assert any(f"vanished words: “{first}”" in finding.text for finding in findings)
