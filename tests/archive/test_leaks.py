@@ -262,9 +262,18 @@ def test_an_archive_s_phrases_cannot_be_chained_into_a_sentence(workspace, drift
         workspace.write(
             {name: ". ".join([*parts, *(f"They sell green tea to {step}x{n}" for n in range(step // 4))])}
         )
-    study = workspace.perform(
-        {"corpus": {"path": "texts"}, "trends": {"terms": ["delta"], "permutations": 9}}
+    sides = [marked("group", "ab"[step % 2]) for step in range(len(drifting_texts))]
+    pd.DataFrame({"file": [Path(name).name for name in drifting_texts], "side": sides}).to_csv(
+        "meta.csv", index=False
     )
+    study = workspace.perform(
+        {
+            "corpus": {"path": "texts", "metadata": "meta.csv"},
+            "trends": {"terms": ["delta"], "permutations": 9},
+            "comparisons": {"sides": {"by": "side"}},
+        }
+    )
+    assert sides[0] in study.table("comparisons/sides/phrases")["group"].tolist()
     assert "sell green tea" in study.table("discoveries/phrases")["token"].tolist()
     page = workspace.results / "report.html"
     assert longest_chain(sentence, [readable(page.name, page.read_bytes())]) > 5  # in its examples
@@ -273,6 +282,7 @@ def test_an_archive_s_phrases_cannot_be_chained_into_a_sentence(workspace, drift
     with zipfile.ZipFile("study.zip") as archive:
         texts = {name: readable(name, archive.read(name)) for name in archive.namelist()}
     assert longest_chain(sentence, texts.values()) <= 5
+    assert leaks("study.zip") == {}
     # Each year is one document here, so a phrase's counts by period would be counts by document.
     holding = {Path(name).name for name, text in texts.items() if "sell green tea" in text}
     assert holding == {"phrases.csv", "rising_phrases.csv", "findings.csv", "report.html"}

@@ -111,6 +111,7 @@ def test_a_stopped_run_resumes_within_one_table_and_nothing_is_tagged_twice(
     assert len(tagged) == 2
     workspace.perform(study, "counts")
     assert re.search(r"50% tagged, about \d+ seconds? left", capsys.readouterr().err)
+    workspace.perform(study | {"tokens": {}}, "counts")
     study["corpus"]["date"] = "printed"
     study["tokens"] |= {"reduce": "lemma", "stopwords": ["they"]}
     counted = workspace.perform(study | {"time": {"from": "1951"}}, "counts").frequencies

@@ -49,7 +49,11 @@ def check_sets_exist(key: str, config: Config) -> None:
 def check_glmm() -> None:
     """Refuses random effects on a platform where their library does not come with wordtide."""
     if find_spec("glmm") is None:
-        raise UserError("Random effects need the package glmm. Install it with: pip install glmm")
+        raise UserError(
+            "Random effects need the package glmm, which comes ready-made only for Apple silicon and for Linux on "
+            "x86-64. To build it here, install Rust and run: pip install glmm. Or leave out the random effects, "
+            "and allow for speakers or texts with `cluster`."
+        )
 
 
 def set_observations(job: Job, name: str | None) -> pd.DataFrame | None:

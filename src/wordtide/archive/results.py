@@ -72,9 +72,15 @@ def held_files(plan: Plan, task: Task, with_text: bool) -> list[str]:
 def _screen_wording(plan: Plan, task: Task, screen: Screen, reword: Callable[[str], str]) -> None:
     """The report shows a table or figure only if the archive holds its file as it is."""
     ledger = Ledger.of(plan.output, task.id)
-    write_json(
-        plan.output / layout.ledger(task.id), asdict(replace(ledger, notes=list(map(reword, ledger.notes))))
-    )
+    ledger = replace(ledger, notes=list(map(reword, ledger.notes)))
+    if task.chapter and task.reads_text and not screen.with_text:
+        # These cannot be computed again from stand-ins. A figure goes with its data.
+        tables = [name for name in ledger.files if name.endswith(".csv") and is_declared_free(task, name)]
+        gone = tuple(name.removesuffix("csv") for name in tables if screen.finds_replaced(plan.output / name))
+        ledger = replace(
+            ledger, files={n: kept for n, kept in ledger.files.items() if not n.startswith(gone)}
+        )
+    write_json(plan.output / layout.ledger(task.id), asdict(ledger))
     if not task.chapter:
         return
     held = {name for name in held_files(plan, task, screen.with_text) if not screening_of(task, name)}

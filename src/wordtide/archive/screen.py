@@ -1,5 +1,6 @@
 """What of the user's own values may pass into an archive: only the columns in use, and no run of text."""
 
+import csv
 import json
 import re
 from collections.abc import Callable, Iterable
@@ -15,7 +16,7 @@ from wordtide import layout
 from wordtide.config.declarations import Screened, Task
 from wordtide.config.study import Config
 from wordtide.corpus.counts.documents import METADATA
-from wordtide.corpus.describing.prose import bare_reason, stand_in
+from wordtide.corpus.describing.prose import bare_reason, is_too_long, stand_in
 from wordtide.files import arrow
 from wordtide.files.names import fold
 from wordtide.files.output import atomic, write_csv
@@ -84,6 +85,12 @@ class Screen:
         for cell in sorted((cell for cell in self.stand_ins if cell in text), key=len, reverse=True):
             text = text.replace(cell, self.stand_ins[cell])
         return QUOTED.sub(lambda quote: self.value(quote[0]), text)
+
+    def finds_replaced(self, table: Path) -> bool:
+        """Whether a CSV file has a value for which the archive has a stand-in."""
+        with table.open(encoding="utf-8-sig", newline="") as file:
+            cells = " ".join({cell for row in csv.reader(file) for cell in row if is_too_long(cell)})
+        return any(value in cells for value in self.stand_ins)
 
     def rewrite(self, output: Path, name: str, rule: Screened) -> None:
         """Replaces a result table, CSV or Parquet, with what an archive may hold of it."""

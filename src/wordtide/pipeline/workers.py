@@ -5,6 +5,7 @@ Importing numba, pandas and matplotlib takes longer than most tasks do, so the s
 
 import multiprocessing
 import os
+import signal
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -49,7 +50,12 @@ def run(output: Path, task: str, threads: int, log: str) -> bool:
             process.start()
         process.join()
         return bool(answer.recv())
-    print("wordtide: a step was stopped. If memory ran out, try --cores 1.", file=sys.stderr)
+    advice = (
+        "The same command goes on from there"
+        if process.exitcode == -signal.SIGINT
+        else "If memory ran out, try --cores 1"
+    )
+    print(f"wordtide: a step was stopped. {advice}.", file=sys.stderr)
     return False
 
 

@@ -19,6 +19,7 @@ from wordtide.files.output import write_json
 
 SHARD_BYTES = 24 * MEGABYTE
 TAGGED_SHARD_BYTES = MEGABYTE // 8  # a few seconds of tagging
+TAGGED = ".tagged"  # the suffix of a shard that took a tagger its time
 UNTAGGED = ".untagged"  # the suffix of a shard's texts, while they wait for the tagger
 LONGEST_TOKEN = 10_000  # bytes
 LONGEST_RUN = 4 * MEGABYTE  # a run of twice this length is always caught
@@ -84,7 +85,7 @@ class ShardWriter:
         kind_of_shard = self._version, self._tokenizer, kind, [each[1:] for each in counted]
         digest = xxhash.xxh3_128(repr(kind_of_shard).encode())
         digest.update(b"".join(map(xxhash.xxh3_128_digest, texts)))
-        path = self._folder / f"{digest.hexdigest()}.shard"
+        path = self._folder / (digest.hexdigest() + (TAGGED if self._will_tag else ".shard"))
         if not path.exists():
             clean = self._tokenizer.clean
             shard = self._plain.encode(texts) if kind is str else encode_columns(texts, clean, counted)

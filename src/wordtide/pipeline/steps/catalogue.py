@@ -10,7 +10,7 @@ from wordtide.corpus.counts.documents import save_documents
 from wordtide.corpus.model import Skipped
 from wordtide.corpus.streams.index import Index
 from wordtide.corpus.streams.listing import Listing
-from wordtide.corpus.streams.writer import UNTAGGED
+from wordtide.corpus.streams.writer import TAGGED, UNTAGGED
 from wordtide.files import arrow
 from wordtide.files.output import read_json, write_json
 from wordtide.job import Job
@@ -35,8 +35,8 @@ def run(job: Job) -> None:
     write_json(job.new(layout.CATALOGUE_SKIPPED), dated.skipped)
 
     in_use = {*listing.shards, *(batch.name for batch in batches)}
-    # Listings go first: one must never outlive its shards.
-    for pattern in ("*.batch", "*.shard", f"*{UNTAGGED}"):
+    # Listings go first: one must never outlive its shards. Hours of tagging outlast a run without the tagger.
+    for pattern in ("*.batch", "*.shard", f"*{UNTAGGED}", *[f"*{TAGGED}"] * bool(job.config.tokens.tagger)):
         for cached in (job.output / layout.SHARDS).glob(pattern):
             if cached.name not in in_use:
                 cached.unlink()
