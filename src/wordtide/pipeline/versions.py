@@ -30,9 +30,8 @@ def code_fingerprint(module: str) -> str:
 
 
 def installed_versions() -> dict[str, str]:
-    """The versions of Python, wordtide and every library that it uses, directly or not, by name."""
-    used = {part for path in PACKAGE.rglob("*.py") for part in _uses(path) if isinstance(part, str)}
-    return _versions({"wordtide", *used})
+    """The versions of Python, wordtide and every library that it requires, directly or not, by name."""
+    return _versions({"wordtide", *_declared()})
 
 
 @cache
