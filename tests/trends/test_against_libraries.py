@@ -17,6 +17,7 @@ from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.rows import as_sparse
 from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.significance.change import chance_of_gathering
 from wordtide.stats.scan.significance.clusters import ClusterTest
 from wordtide.stats.scan.significance.periods import PeriodTest, Scatter
 from wordtide.stats.scan.significance.steady import SteadyTest
@@ -208,6 +209,14 @@ def test_q_equals_scipy_and_ignores_missing_tests(p):
     q = benjamini_hochberg([np.nan, *p])
     assert np.isnan(q[0])
     assert q[1:] == pytest.approx(stats.false_discovery_control(p))
+
+
+@given(st.lists(st.integers(0, 512), min_size=4, max_size=4), st.booleans())
+def test_chance_of_gathering_is_scipys_hypergeometric_tail(numbers, few_are_keen):
+    here, fewer, more, every = np.sort(numbers)[:, None] + [[0], [0], [0], [1 - max(numbers) // 512]]
+    places, keen = (more, fewer) if few_are_keen else (fewer, more)
+    expected = stats.hypergeom.sf(here - 1, every, places, keen)
+    assert chance_of_gathering(here, every, places, keen) == pytest.approx(expected, rel=1e-9, abs=0)
 
 
 def test_neighbour_clustering_follows_its_definition():

@@ -72,6 +72,7 @@ rule count_repeats:
         study.makes("repeat_counts"),
     log:
         study.log("repeat_counts"),
+    priority: 1  # long jobs wait for it
     resources:
         mem_mb=2000,
     run:
@@ -86,6 +87,7 @@ rule sort_words_by_kind:
         study.makes("kinds"),
     log:
         study.log("kinds"),
+    priority: 1  # long jobs wait for it
     resources:
         mem_mb=1500,
     run:

@@ -6,6 +6,8 @@ rule compare_contexts:
         study.makes("contexts", "counts/replacements.json", "counts/usage.json"),
     log:
         study.log("contexts"),
+    priority: 1
+    threads: study.threads("contexts", "phrases")
     resources:
         mem_mb=2000,
     run:

@@ -20,6 +20,7 @@ rule test_phrases:
         study.makes("phrases", "discoveries/phrases.csv"),
     log:
         study.log("phrases"),
+    threads: study.threads("contexts", "phrases")
     resources:
         mem_mb=3000,
     run:

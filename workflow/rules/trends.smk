@@ -6,7 +6,8 @@ rule estimate_and_test:
         study.makes("scan"),
     log:
         study.log("scan"),
-    threads: study.threads()
+    priority: 1  # it starts the longest chain of jobs, and the phrases' chain runs beside that
+    threads: study.threads("scan", "phrases")
     resources:
         mem_mb=3000,
     run:

@@ -97,7 +97,8 @@ class PlannedWorkflow:
 
     def threads(self, *steps: str) -> int:
         """An even share of the cores for the tasks of these steps, which run side by side; with none, every core."""
-        return max(1, self._cores // max(1, sum(task.step in steps for task in self.plan.tasks.values())))
+        tasks = self.plan.called_for(launch.targets or ["all"])
+        return max(1, self._cores // max(1, sum(task.step in steps for task in tasks)))
 
     def start(self) -> None:
         """Takes charge of the output folder, before the first job of a real run."""

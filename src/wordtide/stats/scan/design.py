@@ -215,9 +215,9 @@ class Design:
         return Groups(self.documents.period)
 
     @cached_property
-    def by_stratum(self) -> Groups:
-        """The documents, grouped by stratum."""
-        return Groups(self.strata)
+    def in_stratum(self) -> sparse.csr_array:
+        """Documents x strata: 1 where a document belongs."""
+        return cross_table(np.ones(len(self.strata)), np.arange(len(self.strata)), self.strata)
 
     @property
     def tests_periods(self) -> bool:

@@ -44,13 +44,12 @@ class Grids:
             rows[steep] = solve(self.exact, steep)
         return rows
 
-    def suiting(self, slopes: np.ndarray, most: int) -> Iterator[tuple[Grid, np.ndarray]]:
-        """The words, up to `most` at a time, each lot with its grid."""
+    def suiting(self, slopes: np.ndarray) -> Iterator[tuple[Grid, np.ndarray]]:
+        """Each grid that is needed, with its words."""
         gentle = self._is_gentle(slopes)
         for grid, chosen in ((self.coarse, gentle), (self.exact, ~gentle)):
-            words = np.flatnonzero(chosen)
-            for start in range(0, len(words), most):
-                yield grid, words[start : start + most]
+            if chosen.any():
+                yield grid, np.flatnonzero(chosen)
 
     def _is_gentle(self, slopes: np.ndarray) -> np.ndarray:
         return np.abs(slopes) < 0.99 * self.coarse.steepest

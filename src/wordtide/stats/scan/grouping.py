@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from wordtide.compiled import compiled
 from wordtide.corpus.model import Documents
+from wordtide.stats.scan.rows import Cells, cells
 
 
 class Groups:
@@ -14,13 +16,20 @@ class Groups:
 
     def __init__(self, group: np.ndarray, size: int = 0) -> None:
         self.size = size or int(group.max()) + 1
-        # It is looked up for every count, and in small numbers it stays in the processor's cache.
-        self._group = group.astype(np.min_scalar_type(self.size))
+        self._group = group.astype(np.uint32)
 
     def pool(self, rows: sparse.csr_array) -> np.ndarray:
         """Words x groups, from words x documents."""
-        cells = rows.data, self._group.take(rows.indices), rows.indptr
-        return sparse.csr_array(cells, (rows.shape[0], self.size)).toarray()
+        return _pool(cells(rows), self._group, self.size)
+
+
+@compiled
+def _pool(rows: Cells, group: np.ndarray, size: int) -> np.ndarray:
+    pooled = np.zeros((len(rows.starts) - 1, size))
+    for row in range(len(pooled)):
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            pooled[row, group[rows.columns[at]]] += rows.values[at]
+    return pooled
 
 
 def codes(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
@@ -77,8 +86,8 @@ def starts(run: np.ndarray) -> np.ndarray:
 def grouping_columns(documents: Documents) -> dict[str, tuple[np.ndarray, list[str]]]:
     """The metadata columns that sort documents into groups: not titles, constants, or parts of the date."""
     columns = {}
-    for name, cells in documents.metadata.items():
-        group, values = codes(cells)
+    for name, column in documents.metadata.items():
+        group, values = codes(column)
         if not 2 <= len(values) <= len(group) / 2 or np.mean(np.bincount(group)[group] > 1) <= 0.5:
             continue
         numbered = all(value[:1].isdigit() for value in values)

@@ -1,10 +1,26 @@
 """Arithmetic on arrays that have a row a word."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
 MILLION = 1e6
 DENSE = 0.12  # the share of filled cells from which a dense product is the faster
+
+
+class Cells(NamedTuple):
+    """A sparse matrix by rows, for a compiled loop. Always of the same types, so that the loop is compiled once."""
+
+    starts: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+
+def cells(rows: sparse.csr_array) -> Cells:
+    """Its arrays, with unsigned indices: a signed one costs a test at each use."""
+    columns = rows.indices.astype(np.int32, copy=False).view(np.uint32)
+    return Cells(rows.indptr.astype(np.uint64), columns, rows.data.astype(float, copy=False))
 
 
 def as_rows(counts: sparse.sparray) -> sparse.csr_array:
@@ -49,17 +65,28 @@ def largest(rows: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
 
 def weighted(rows: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
     """Each column times its weight."""
-    return sparse.csr_array((rows.data * weights.take(rows.indices), rows.indices, rows.indptr), rows.shape)
+    return with_values(rows, rows.data * weights.take(rows.indices))
+
+
+def with_values(rows: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """Other values in the same cells."""
+    return sparse.csr_array((values, rows.indices, rows.indptr), rows.shape)
 
 
 def as_sparse(values: np.ndarray) -> sparse.csr_array:
     """Several times as fast as scipy's own conversion, which does not use a mask."""
     rows, columns = values.shape
-    cells = np.flatnonzero(values != 0)
-    starts = np.searchsorted(cells, columns * np.arange(rows + 1))
-    return sparse.csr_array((values.take(cells), cells % columns, starts), values.shape)
+    filled = np.flatnonzero(values != 0)
+    starts = np.searchsorted(filled, columns * np.arange(rows + 1))
+    return sparse.csr_array((values.take(filled), filled % columns, starts), values.shape)
 
 
 def for_products(matrix: sparse.sparray) -> sparse.csr_array | np.ndarray:
     """Dense or sparse, whichever is multiplied faster."""
     return matrix.toarray() if matrix.nnz > DENSE * np.prod(matrix.shape) else matrix.tocsr()
+
+
+def dense_product(rows: sparse.csr_array, matrix: sparse.sparray) -> np.ndarray:
+    """rows @ matrix, by the fastest way for how full they are."""
+    product = for_products(rows) @ for_products(matrix)
+    return product if isinstance(product, np.ndarray) else product.toarray()

@@ -87,7 +87,7 @@ class Scanner:
         return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
 
     def _cuts(self, counts: sparse.csc_array) -> list[slice]:
-        width = max(len(self.spans.years), self.design.by_stratum.size, 100)
+        width = max(len(self.spans.years), 100)
         words = max(16, min(CELLS_AT_ONCE // width, PERIODS_AT_ONCE // len(self.labels)))
         load = np.arange(counts.shape[1]) / words + counts.indptr[:-1] / COUNTS_AT_ONCE
         edges = [0, *starts(load.astype(int))[1:].tolist(), counts.shape[1]]

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
+from wordtide.compiled import compiled
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grid import Grid
 from wordtide.stats.scan.newton import maximise
-from wordtide.stats.scan.rows import for_products, ratio
+from wordtide.stats.scan.rows import Cells, cells, dense_product, for_products, ratio, with_values
 from wordtide.stats.scan.slopes.logistic import TrendLines
 from wordtide.stats.scan.tally import Tally
 
@@ -25,13 +26,16 @@ LEAST_EXPECTED = 1.0
 # Times the word's highest raw rate. More is a guess about text that the corpus lacks. Just under three, so that
 # no rounding carries a rate over that.
 MOST_TIMES = 2.95
+CELLS_AT_ONCE = 50_000  # words x strata: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
 class Exposure:
     """What the slopes are fitted against."""
 
-    levels: np.ndarray  # words x strata: the word's count over what its trend alone would give
+    levels: (
+        sparse.csr_array
+    )  # words x strata that have it: the word's count over what its trend alone would give
     tokens: np.ndarray  # words x periods, or one row for all the words
     one_sided: np.ndarray  # in every stratum, the word is seen only at the start, or in every one at the end
 
@@ -40,7 +44,7 @@ def exposure(tally: Tally, design: Design) -> Exposure:
     """Each word's levels, from a Poisson regression on the date and the groups."""
     tokens, counts = design.stratum_tokens, tally.by_stratum
     if tokens.shape[0] == 1 or not design.span:
-        return Exposure(np.ones_like(counts), design.tokens[None], np.zeros(len(counts), dtype=bool))
+        return Exposure(counts.sign(), design.tokens[None], np.zeros(len(tally.total), dtype=bool))
     time = design.time - 0.5
     dates = tally.by_period @ time
     first, last = time[tokens.indices[tokens.indptr[:-1]]], time[tokens.indices[tokens.indptr[1:] - 1]]
@@ -48,11 +52,15 @@ def exposure(tally: Tally, design: Design) -> Exposure:
     at_start, at_end = dates - counts @ first < gap / 2, counts @ last - dates < gap / 2
     # Moving half an occurrence inwards is what Firth's correction comes to at an edge.
     dates += gap / 2 * (at_start * 1.0 - at_end)
-    fits = design.grids.fit(
+    slopes = design.grids.fit(
         lambda grid, words: _poisson(counts[words], dates[words], tokens, grid), len(dates)
     )
-    levels = fits[:, 1:]
-    return Exposure(levels, np.maximum(levels @ tokens, tally.by_period), at_start != at_end)
+    growth = np.exp(slopes * time)
+    masses = _moments(cells(counts), np.arange(len(dates)), growth, time, cells(tokens))[1]
+    means = np.repeat(tally.total / (growth @ design.tokens), np.diff(counts.indptr))
+    levels = with_values(counts, counts.data / masses / means)
+    weighted = np.where(tally.total[:, None] > 0, dense_product(levels, tokens), design.tokens)
+    return Exposure(levels, np.maximum(weighted, tally.by_period), at_start != at_end)
 
 
 def standard_tokens(tally: Tally, slopes: np.ndarray, design: Design) -> np.ndarray:
@@ -65,12 +73,15 @@ def standard_tokens(tally: Tally, slopes: np.ndarray, design: Design) -> np.ndar
         return design.tokens[None]
     growth = np.exp(np.nan_to_num(slopes).clip(-STEEPEST, STEEPEST)[:, None] * (design.time - 0.5))
     growth *= (tally.total / (growth @ design.tokens))[:, None]
-    expected = growth @ for_products(tokens.T)
-    made_up = np.maximum(expected, LEAST_EXPECTED)
-    levels = (tally.by_stratum + made_up - expected) / made_up
-    mean = levels @ design.stratum_sizes / design.tokens.sum()
-    least = ratio(tally.by_period, _ceiling(tally, design)[:, None])
-    return np.maximum(levels @ for_products(tokens) / mean[:, None], least)
+    weighted, table = np.empty_like(growth), for_products(tokens)
+    most = max(16, CELLS_AT_ONCE // tokens.shape[0])
+    for words in (slice(first, first + most) for first in range(0, len(growth), most)):
+        expected = table @ growth[words].T
+        made_up = np.maximum(expected, LEAST_EXPECTED)
+        levels = (tally.by_stratum[words].T.toarray("C") + made_up - expected) / made_up
+        weighted[words] = (table.T @ levels).T
+    mean = weighted.sum(axis=1) / design.tokens.sum()
+    return np.maximum(weighted / mean[:, None], ratio(tally.by_period, _ceiling(tally, design)[:, None]))
 
 
 def standard_lines(lines: TrendLines, tally: Tally, tokens: np.ndarray, design: Design) -> TrendLines:
@@ -87,24 +98,41 @@ def _ceiling(tally: Tally, design: Design) -> np.ndarray:
     return np.minimum(MOST_TIMES * (tally.by_period / design.tokens).max(axis=1), 1)
 
 
-def _poisson(counts: np.ndarray, dates: np.ndarray, tokens: sparse.csr_array, grid: Grid) -> np.ndarray:
-    """Each word's slope, then its level in each stratum. The levels are profiled out of the regression."""
+def _poisson(counts: sparse.csr_array, dates: np.ndarray, tokens: sparse.csr_array, grid: Grid) -> np.ndarray:
+    """Each word's slope, as a column. Its levels in the strata are profiled out of the regression."""
     time, steepest = grid.time - 0.5, min(STEEPEST, grid.steepest)
-    by_date = for_products(grid.gather(tokens).T)
+    seen, totals, by_date = cells(counts), counts.sum(axis=1), cells(grid.gather(tokens))
 
     def evaluate(words: np.ndarray, slope: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        seen, growth = counts[words], np.exp(slope * time)
-        mass = growth @ by_date
-        mean = (growth * time) @ by_date / mass
-        variance = (growth * time**2) @ by_date / mass - mean**2
-        information = np.einsum("ij,ij->i", seen, variance)
-        information[information < 1e-12 * seen.sum(axis=1)] = 0
-        step = ratio(dates[words] - np.einsum("ij,ij->i", seen, mean), information)[:, None]
-        height = slope[:, 0] * dates[words] - np.einsum("ij,ij->i", seen, np.log(mass))
-        return height, np.clip(slope + step, -steepest, steepest) - slope
+        log_mass, mean, information = _moments(seen, words, np.exp(slope * time), time, by_date)[0]
+        information[information < 1e-12 * totals[words]] = 0
+        step = ratio(dates[words] - mean, information)[:, None]
+        return slope[:, 0] * dates[words] - log_mass, np.clip(slope + step, -steepest, steepest) - slope
 
-    slope = maximise(evaluate, np.zeros((len(counts), 1)))
-    mass = np.exp(slope * time) @ by_date
-    return np.hstack(
-        [slope, ratio(counts / mass, ratio(counts.sum(axis=1), mass.sum(axis=1))[:, None], otherwise=1)]
-    )
+    return maximise(evaluate, np.zeros((len(dates), 1)))
+
+
+@compiled
+def _moments(
+    counts: Cells, words: np.ndarray, growth: np.ndarray, time: np.ndarray, tokens: Cells
+) -> tuple[np.ndarray, np.ndarray]:
+    """A stratum's `tokens` by date, times a word's `growth`, have a mass, a mean date and a variance of dates.
+
+    Gives the sums of log mass, mean and variance over each word's occurrences, and the mass for each of `counts`.
+    """
+    sums, masses = np.zeros((3, len(words))), np.empty(len(counts.values))
+    for row, word in enumerate(words):
+        for at in range(counts.starts[word], counts.starts[word + 1]):
+            stratum = counts.columns[at]
+            mass = first = second = 0.0
+            for cell in range(tokens.starts[stratum], tokens.starts[stratum + 1]):
+                weight, date = (
+                    tokens.values[cell] * growth[row, tokens.columns[cell]],
+                    time[tokens.columns[cell]],
+                )
+                mass, first, second = mass + weight, first + weight * date, second + weight * date * date
+            masses[at], mean = mass, first / mass
+            sums[0, row] += counts.values[at] * np.log(mass)
+            sums[1, row] += counts.values[at] * mean
+            sums[2, row] += counts.values[at] * (second / mass - mean**2)
+    return sums, masses

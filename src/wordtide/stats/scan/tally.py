@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.rows import as_rows
+from wordtide.stats.scan.rows import as_rows, as_sparse, with_values
 
 
 @dataclass(frozen=True)
@@ -18,30 +18,21 @@ class Tally:
 
     by_document: sparse.csr_array
     by_period: np.ndarray
-    by_stratum: np.ndarray
-    rates: np.ndarray  # a token's chance of being the word, by stratum
+    by_stratum: sparse.csr_array
+    rates: sparse.csr_array  # a token's chance of being the word, by stratum
+    total: np.ndarray
 
     @classmethod
     def of(cls, counts: sparse.sparray, design: Design) -> Tally:
         """From documents x words."""
         rows = as_rows(counts)
         by_period = design.by_period.pool(rows)
-        by_stratum = design.by_stratum.pool(rows) if design.adjust else by_period.sum(axis=1, keepdims=True)
-        return cls(rows, by_period, by_stratum, by_stratum / design.stratum_sizes)
-
-    @property
-    def total(self) -> np.ndarray:
-        """Each word's count."""
-        return self.by_stratum.sum(axis=1)
+        total = by_period.sum(axis=1)
+        by_stratum = rows @ design.in_stratum if design.adjust else as_sparse(total[:, None])
+        rates = with_values(by_stratum, by_stratum.data / design.stratum_sizes.take(by_stratum.indices))
+        return cls(rows, by_period, by_stratum, rates, total)
 
     @cached_property
     def squares(self) -> sparse.csr_array:
         """`by_document`, squared."""
-        rows = self.by_document
-        return sparse.csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape)
-
-    def take(self, words: np.ndarray) -> Tally:
-        """The tally of just these words."""
-        return Tally(
-            self.by_document[words], self.by_period[words], self.by_stratum[words], self.rates[words]
-        )
+        return with_values(self.by_document, self.by_document.data**2)

@@ -20,7 +20,7 @@ from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.contrasts.cells import DocumentCells, evidence_rows, in_blocks, tail_of_votes
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means, time_blocks
-from wordtide.stats.scan.rows import MILLION, ratio
+from wordtide.stats.scan.rows import MILLION, dense_product, ratio
 from wordtide.stats.scan.significance.periods import Sampling, Scatter
 from wordtide.stats.scan.significance.trend import LEVEL, TINY, support
 from wordtide.stats.scan.significance.votes import FOLDS
@@ -104,7 +104,7 @@ class StepTest:
         self.design = design = replace(
             design, documents=replace(design.documents, period=block, periods=periods)
         )
-        size = len(years) * design.by_stratum.size
+        size = len(years) * len(design.stratum_sizes)
         self.cells = DocumentCells(tokens, design.strata * len(years) + block, size, design.folds(FOLDS))
         self.onto_line = np.vander(design.time, 2) @ np.linalg.pinv(np.vander(design.time, 2))
         self.df = len(years) - 3
@@ -160,7 +160,7 @@ class StepTest:
     def _series(self, tally: Tally) -> BlockSeries:
         tokens = self.design.tokens
         mean = tally.total[:, None] / tokens.sum()
-        exposure = ratio(tally.rates @ self.design.stratum_tokens, mean)
+        exposure = ratio(dense_product(tally.rates, self.design.stratum_tokens), mean)
         # A block with hardly any of the strata that use the word is filled up at its mean rate.
         size = np.maximum(exposure, tokens / 4)
         share = np.minimum((tally.by_period + mean * (size - exposure)) / size, 1)
@@ -193,7 +193,7 @@ class StepTest:
 
     def _agreement(self, tally: Tally, series: BlockSeries, weights: np.ndarray) -> np.ndarray:
         """z of the sources' votes on a departure from the line alone, so that no one burst makes a step."""
-        levels = ratio(tally.rates, tally.total[:, None] / self.design.tokens.sum())
+        levels = ratio(tally.rates.toarray(), tally.total[:, None] / self.design.tokens.sum())
         rates = (levels[:, :, None] * series.trend[:, None]).reshape(len(levels), self.cells.by_cell.size)
         votes = self.cells.votes(tally.by_document, np.tile(weights, levels.shape[1]), rates)
         return ratio(votes.sum(axis=1), np.linalg.norm(votes, axis=1))

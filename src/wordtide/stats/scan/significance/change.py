@@ -1,15 +1,17 @@
 """Did the rate differ over time at all? The test for peaks, steps and episodes, which gives `change_p`."""
 
+from math import lgamma
+
 import numpy as np
 from scipy.special import ndtr
-from scipy.stats import hypergeom
 
+from wordtide.compiled import compiled
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import Groups
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.significance.correlation import Blocks
 from wordtide.stats.scan.significance.trend import LEVEL, TINY
-from wordtide.stats.scan.significance.votes import Ballot
+from wordtide.stats.scan.significance.votes import FOLDS, Ballot
 from wordtide.stats.scan.tally import Tally
 
 BLOCKS = 64  # a spike shorter than one of these is diluted, but not lost
@@ -32,11 +34,9 @@ class ChangeTest:
         self.size = design.tokens.sum()
         # A source that writes in and out of a stretch counts on both sides. Long texts are likelier to have a word,
         # so each side is given as many of the places as its sources, or as its share of the tokens if that is more.
-        sides = self.ballot.inside, self.ballot.tokens - self.ballot.inside
-        sizes = np.stack([side @ self.ballot.by_fold for side in sides])
-        sources, tokens = (sizes > 0).sum(axis=2), sizes.sum(axis=2)
+        sources, tokens = (self.ballot.sizes > 0).sum(axis=2), self.ballot.sizes.sum(axis=2)
         self.all_places = sources.sum(axis=0)
-        self.places = np.maximum(sources, np.round(self.all_places * tokens / self.size))
+        self.places = np.maximum(sources, np.round(self.all_places * tokens / self.size)).astype(int)
 
     def columns(self, tally: Tally) -> dict[str, np.ndarray]:
         """`change_p`, and `change_size`: the gap in the cube root of the rate per million, inside and outside."""
@@ -44,27 +44,23 @@ class ChangeTest:
         shares = ratio(expected, tally.total[:, None])
         striking = self._how_striking(tally, observed - expected, shares)
         best, surplus = striking.argmax(axis=1), (observed - expected) * (0.5 - shares) > 0
-        p, size = self._test(tally, best, observed, expected)
+        p, size = self._test(tally, np.arange(len(best)), best, observed, expected)
         # A lack is harder to show than a surplus, so the most striking surplus is tried as well.
         second = np.where(surplus, striking, -np.inf).argmax(axis=1)
         words = np.flatnonzero((second != best) & (striking[np.arange(len(best)), second] > 0))
-        other_p, other_size = self._test(tally.take(words), second[words], observed[words], expected[words])
+        other_p, other_size = self._test(tally, words, second[words], observed, expected)
         better = other_p < p[words]
         p[words[better]], size[words[better]] = other_p[better], other_size[better]
         return {"change_p": np.clip(p, TINY, 1), "change_size": size}
 
     def _test(
-        self, tally: Tally, best: np.ndarray, observed: np.ndarray, expected: np.ndarray
+        self, tally: Tally, words: np.ndarray, best: np.ndarray, observed: np.ndarray, expected: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The p value and size for each word's `best` stretch. The counts are words x stretches."""
-        total, observed, expected = (
-            tally.total,
-            *(part[np.arange(len(best)), best] for part in (observed, expected)),
-        )
+        """The p value and size for the `best` stretch of each of `words`. The counts are all words x stretches."""
+        total, observed, expected = tally.total[words], observed[words, best], expected[words, best]
         share = ratio(expected, total)
-        excess = self.ballot.excess(tally, best)
-        inside, outside = (side @ self.ballot.by_fold for side in excess)
-        variance = (self.ballot.votes(*excess, best) ** 2).sum(axis=1)
+        inside, outside, votes = self.ballot.cast(tally, words, best)
+        variance = (votes**2).sum(axis=1)
         # Sources that all lack a rare word seem to agree, by chance. So a lack in the smaller part is also
         # judged by how much the sources differ in the whole corpus.
         lacking = (observed - expected) * (0.5 - share) <= 0
@@ -76,7 +72,7 @@ class ChangeTest:
         keen = np.array([(side[agreed] > 0).sum(axis=1) for side in (inside, outside)])
         higher, stretch = (observed < expected)[agreed] * 1, best[agreed]
         here, places = keen[higher, np.arange(len(agreed))], self.places[higher, stretch]
-        gathered = hypergeom.sf(here - 1, self.all_places[stretch], places, keen.sum(axis=0))
+        gathered = chance_of_gathering(here, self.all_places[stretch], places, keen.sum(axis=0))
         p[agreed] = np.minimum(p[agreed], gathered)
 
         rates = ratio(observed, expected), ratio(np.maximum(total - observed, 0), total - expected)
@@ -92,6 +88,28 @@ class ChangeTest:
         evenness = tally.total**2 / np.maximum(whole[:, 0], 1) / len(self.ballot.period)
         variance *= np.maximum(1 - evenness, 1e-3)[:, None]
         return ratio(excess**2, variance) - 2 * np.log(self.tries)
+
+
+@compiled
+def chance_of_gathering(
+    here: np.ndarray, all_places: np.ndarray, places: np.ndarray, keen: np.ndarray
+) -> np.ndarray:
+    """Of `keen` sources dealt to `all_places`, that `here` or more are in these `places`: the hypergeometric tail.
+
+    scipy.stats has it too, but importing that would be a sixth of a small study's time.
+    """
+    logs, chances = np.array([lgamma(n + 1) for n in range(2 * FOLDS + 1)]), np.zeros(len(here))
+
+    def log_ways(n: int, k: int) -> float:
+        return logs[n] - logs[k] - logs[n - k]
+
+    for at in range(len(here)):
+        every, inner, dealt = all_places[at], places[at], keen[at]
+        for k in range(max(here[at], dealt - (every - inner)), min(inner, dealt) + 1):
+            chances[at] += np.exp(
+                log_ways(inner, k) + log_ways(every - inner, dealt - k) - log_ways(every, dealt)
+            )
+    return np.minimum(chances, 1)
 
 
 def _stretches(blocks: int) -> tuple[np.ndarray, np.ndarray]:

@@ -29,5 +29,5 @@ class ClusterTest:
         total = observed.sum(axis=1)
         observed.data **= 2
         squares = observed.sum(axis=1)
-        spread = squares + (rates * (rates @ self.overlap - 2 * mixed)).sum(axis=1)
+        spread = squares + (rates * (rates @ self.overlap)).sum(axis=1) - 2 * (rates * mixed).sum(axis=1)
         return ratio(total, np.sqrt(np.where(spread > 1e-13 * squares, spread, 0)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import cross_table, group_means, starts, time_blocks
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import dense_product, ratio
 from wordtide.stats.scan.tally import Tally
 
 ROOT = 1 / 3  # the power that makes skewed rates nearly normal (Wilson and Hilferty 1931)
@@ -29,7 +29,7 @@ class Blocks:
 
     def observed_and_expected(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
         """Words x blocks: the counts, and those that a constant rate in each stratum would give."""
-        return np.add.reduceat(tally.by_period, self.starts, axis=1), tally.rates @ self.tokens
+        return np.add.reduceat(tally.by_period, self.starts, axis=1), dense_product(tally.rates, self.tokens)
 
     def roots(self, tally: Tally) -> np.ndarray:
         """Words x blocks: the root of observed / expected, whose noise hardly depends on its level."""

@@ -23,7 +23,7 @@ class SteadyTest:
         fifth = np.minimum(design.time * PARTS, PARTS - 1).astype(int)
         self.fifths = np.unique(fifth)[:, None] == fifth
         self.ballot = Ballot(design, self.fifths)
-        sizes = self.ballot.inside @ self.ballot.by_fold
+        sizes = self.ballot.sizes[0]
         sources = sizes.sum(axis=1) ** 2 / (sizes**2).sum(axis=1)  # as many of equal size would be worth
         self.first, self.second = np.triu_indices(len(sizes), 1)
         df = np.minimum(sources[self.first], sources[self.second])
@@ -32,21 +32,21 @@ class SteadyTest:
     def is_steady(self, tally: Tally) -> np.ndarray:
         """Whether each word is shown to be steady. One with too few uses never is."""
         steady, words = np.zeros(len(tally.total), bool), np.flatnonzero(tally.total >= FEWEST)
-        tally, shares, parts = tally.take(words), self.ballot.shares, len(self.fifths)
-        expected = tally.by_stratum @ shares.T
-        lost = np.einsum("ws,js,ks->wjk", tally.by_stratum, shares, shares, optimize=True)
+        by_stratum, shares, parts = tally.by_stratum[words], self.ballot.shares.T, len(self.fifths)
+        expected = by_stratum @ shares
+        lost = (by_stratum @ (shares[:, :, None] * shares[:, None]).reshape(-1, parts**2)).reshape(
+            -1, parts, parts
+        )
         # The second term fixes the common level, and the small one what no stratum compares.
-        information = expected[:, :, None] * expected[:, None] / tally.total[:, None, None] - lost
+        information = expected[:, :, None] * expected[:, None] / tally.total[words, None, None] - lost
         information += np.eye(parts) * (expected + 1e-6)[:, None]
         inverse = np.linalg.inv(information)
-        levels = 1 + np.einsum("wjk,wk->wj", inverse, tally.by_period @ self.fifths.T - expected)
+        levels = 1 + np.einsum("wjk,wk->wj", inverse, tally.by_period[words] @ self.fifths.T - expected)
         # Only those whose counts would pass, were tokens independent, need the votes.
         hopeful = np.flatnonzero(self._passes(levels, inverse))
-        words, tally, inverse, levels = words[hopeful], tally.take(hopeful), inverse[hopeful], levels[hopeful]
+        words, inverse, levels = words[hopeful], inverse[hopeful], levels[hopeful]
         stretches = np.arange(parts)[:, None].repeat(len(words), axis=1)
-        votes = np.stack(
-            [self.ballot.votes(*self.ballot.excess(tally, each), each) for each in stretches], axis=1
-        )
+        votes = np.stack([self.ballot.cast(tally, words, each)[2] for each in stretches], axis=1)
         pulls = inverse @ votes
         steady[words] = self._passes(levels, pulls @ pulls.transpose(0, 2, 1))
         return steady

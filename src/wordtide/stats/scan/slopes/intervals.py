@@ -9,9 +9,8 @@ import numpy as np
 from scipy.special import expit, ndtri, stdtrit
 
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.grid import Grid
 from wordtide.stats.scan.grouping import time_blocks
-from wordtide.stats.scan.rows import weighted
+from wordtide.stats.scan.rows import cells
 from wordtide.stats.scan.significance.correlation import Inflation
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.slopes.jackknife import Fit, Jackknife
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 TIME_BLOCKS = 12
 CLUSTER_FOLDS = 40
 FEWEST_FOLDS = 3
-CELLS_AT_ONCE = 80_000  # words x pieces of the corpus
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Intervals:
 
     def __init__(self, design: Design, correlation: float) -> None:
         documents = design.documents
-        self.grids, self.document_time = design.grids, design.time[documents.period]
+        self.grids = design.grids
         self.jackknives = []
         # Lone documents each lie in one block of time, so with enough blocks they need no jackknife of their own.
         nested = design.cluster_count == len(documents.id) and len(design.time) >= TIME_BLOCKS
@@ -55,8 +53,6 @@ class Intervals:
             block = time_blocks(design.tokens, TIME_BLOCKS)[documents.period]
             widening = float(Inflation(len(design.time), TIME_BLOCKS).at(correlation))
             self.jackknives.append(Jackknife(design, block, widening))
-        pieces = max((jackknife.pieces.size for jackknife in self.jackknives), default=1)
-        self.words_at_once = max(16, CELLS_AT_ONCE // pieces)
 
     def margins(self, tally: Tally, exposure: Exposure, lines: TrendLines) -> Margins:
         """The margins of error of these lines, by jackknife; NaN where there can be none."""
@@ -64,12 +60,11 @@ class Intervals:
         if not self.jackknives:
             return Margins(*np.full((4, count), np.nan))
         errors = np.empty((len(self.jackknives), 2, count))
-        for grid, words in self.grids.suiting(lines.slope, self.words_at_once):
+        for grid, words in self.grids.suiting(lines.slope):
             counts = tally.by_document if len(words) == count else tally.by_document[words]
-            totals, levels = (values[words].T.copy() for values in (tally.by_stratum, exposure.levels))
-            dated, terms = weighted(counts, self.document_time), _terms(lines, words, grid)
-            fit = Fit(counts, dated, totals, levels, lines.centre[words], grid, terms)
-            errors[:, :, words] = [jackknife.errors(fit) for jackknife in self.jackknives]
+            chances = expit(lines.intercept[words, None] + lines.slope[words, None] * grid.time)
+            fit = Fit(cells(counts), cells(exposure.levels[words]), lines.centre[words], chances)
+            errors[:, :, words] = [jackknife.errors(fit, grid) for jackknife in self.jackknives]
         df = np.array([jackknife.folds - 1.0 for jackknife in self.jackknives])
         margins = errors * stdtrit(df, 0.975)[:, None, None]
         widest = margins[:, 1].argmax(axis=0)
@@ -89,10 +84,3 @@ def in_step_with_test(slope: np.ndarray, margin: np.ndarray, p: np.ndarray) -> t
     disagree = ((p < LEVEL) != (margin < size)) & ~np.isnan(p + margin)
     inner = np.where(disagree, implied, margin)
     return slope - np.where(slope > 0, inner, margin), slope + np.where(slope > 0, margin, inner)
-
-
-def _terms(lines: TrendLines, words: np.ndarray, grid: Grid) -> list[np.ndarray]:
-    time = grid.time[:, None]
-    p, t = expit(lines.intercept[words] + lines.slope[words] * time), time - lines.centre[words]
-    w = p * (1 - p)
-    return [p, p * t, w, w * t, w * t * t]
