@@ -15,7 +15,7 @@ from benchmarks.calibration import discoveries as calibration
 from tests.conftest import Workspace
 from wordtide.analyses.discoveries.replacements.chance import Bands, reaching
 from wordtide.analyses.discoveries.replacements.curves import fit_s_curves, s_curve
-from wordtide.analyses.discoveries.replacements.spellings import Edit, alike_pairs, rules
+from wordtide.analyses.discoveries.replacements.spellings import Edit, alike_pairs, kind_of, rules
 
 YEARS = range(1900, 1948)
 # old form: (new form, the year by which it has half the uses)
@@ -194,6 +194,13 @@ def test_every_slight_edit_is_among_the_alike_pairs():
 def test_rules_are_named_by_their_letters():
     pairs = [("favour", "favor"), ("favoured", "favored"), ("realise", "realize"), ("to-day", "today")]
     assert rules(pairs) == ["-our > -or", "-our > -or", "-s- > -z-", "hyphen > one word"]
+
+
+def test_forms_a_letter_apart_that_both_stay_common_are_two_words():
+    assert kind_of("these", "those", True, 0.38, 0.68) == "word"
+    assert (
+        kind_of("shew", "show", True, 0.1, 0.9) == kind_of("sea-bed", "seabed", True, 0.3, 0.6) == "spelling"
+    )
 
 
 def test_another_ideograph_is_no_spelling():

@@ -11,7 +11,7 @@ from wordtide.analyses.discoveries.replacements.curves import ends, fit_s_curves
 from wordtide.analyses.discoveries.replacements.handover import EraCounts, Handover
 from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pairs
 from wordtide.analyses.discoveries.replacements.remarks import spelling_remarks
-from wordtide.analyses.discoveries.replacements.spellings import is_respelling, rules
+from wordtide.analyses.discoveries.replacements.spellings import kind_of, rules
 from wordtide.analyses.discoveries.replacements.support import Support
 from wordtide.corpus.kinds.names import NAME
 from wordtide.corpus.queries.concordance import spread
@@ -69,9 +69,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:
     ).assign(
         **pairs[["score", "q", "similarity"]],
         **pd.DataFrame(names, columns=["old", "new"]),
-        kind=np.where(
-            pairs["is_spelling"] | np.array([is_respelling(*pair) for pair in names]), "spelling", "word"
-        ),
+        kind=lambda t: list(map(kind_of, t.old, t.new, pairs["is_spelling"], t.early_share, t.late_share)),
         midpoint=curves["midpoint"].round(2),
         old_count=old.sum(axis=1),
         new_count=new.sum(axis=1),

@@ -15,6 +15,7 @@ from scipy import sparse
 MOST_CHANGED = 2  # letters, on either side
 FEWEST_SHARED = 3
 LONGEST = 32  # letters; a longer form is no word
+COMMON = 0.25  # of the uses of a pair
 JOINED = {"": "one word", "-": "hyphen", " ": "two words"}
 # In these scripts one sign is a syllable or a word, so another sign makes another word.
 _WHOLE_SYLLABLES = regex.compile(r"[\p{Han}\p{Hangul}]")
@@ -63,6 +64,12 @@ def is_respelling(old: str, new: str) -> bool:
     return plain[0] == plain[1] or (
         is_as_long and changed <= MOST_CHANGED and len({word[0] + word[-1] for word in plain}) == 1
     )
+
+
+def kind_of(old: str, new: str, is_slight: bool, early_share: float, late_share: float) -> str:
+    """`spelling` or `word`. Forms a letter apart that both stay common, as "these" and "those" do, are two words."""
+    both_stay = early_share > COMMON and late_share < 1 - COMMON and not Edit.of(old, new).joins
+    return "spelling" if (is_slight and not both_stay) or is_respelling(old, new) else "word"
 
 
 def rules(pairs: Iterable[Sequence[str]]) -> list[str]:
