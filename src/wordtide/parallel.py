@@ -9,8 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
+import numpy as np
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+SLICES = 8  # for each worker, since some take longer than others
 
 _inherited: list[Any] = []
 
@@ -41,6 +45,13 @@ def threaded_map(work: Callable[[Item], Result], items: Iterable[Item], workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def in_slices(work: Callable[[slice], tuple], count: int, workers: int) -> tuple[np.ndarray, ...]:
+    """The arrays that `work` gives for `count` rows, made a slice at a time in threads."""
+    edges = np.linspace(0, count, max(1, min(count, SLICES * workers)) + 1).astype(int)
+    parts = threaded_map(work, map(slice, edges[:-1], edges[1:]), workers)
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
 def end_with_parent() -> None:

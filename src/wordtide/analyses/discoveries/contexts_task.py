@@ -35,8 +35,8 @@ def run(job: Job) -> None:
         return
     job.say(f"Comparing the contexts of {plural(len(tokens), 'word')} ...")
     forms = Forms(corpus, design_of(job, corpus.counts, corpus.repeats), tokens, least)
-    replacements = find_replacements(forms, scanned_verdicts(job))
-    uses, use_lines = find_changes_of_use(forms, replacements.respelt)
+    replacements = find_replacements(forms, scanned_verdicts(job), job.threads)
+    uses, use_lines = find_changes_of_use(forms, replacements.respelt, job.threads)
     write_json(job.new(PAIRS), replacements.saved)
     write_json(job.new(layout.SPELLINGS), replacements.remarks)
     write_json(job.new(USES), uses)

@@ -32,7 +32,8 @@ def letters(text: str) -> str:
 def letters_in(streams: Streams, types: np.ndarray) -> pa.Array:
     """The `letters` of each row of types."""
     used, places = _distinct(streams, types)
-    spellings = arrow.column([letters(streams.lexicon.forms[type_]) for type_ in used])
+    forms = (streams.lexicon.forms[type_].casefold() for type_ in used)
+    spellings = arrow.column([form if form.isalnum() else letters(form) for form in forms])
     # The pieces lie end to end in one buffer, so a row is a slice of it.
     _, offsets, data = spellings.take(arrow.column(places.ravel())).buffers()
     return arrow.strings(np.frombuffer(offsets, np.int64, types.size + 1)[:: types.shape[1]].copy(), data)

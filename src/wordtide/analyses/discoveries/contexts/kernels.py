@@ -116,9 +116,15 @@ def profiles(
                 met[kept] = feature
                 weight[kept] = np.log((count + 1) / (expected + 1))
                 kept += 1
-        best = np.argsort(-weight[:kept])[:most]
-        found[form, : len(best)] = met[best]
-        weights[form, : len(best)] = weight[best] / np.sqrt(np.sum(weight[best] ** 2) + SLACK)
+        # The last that has room is found with no sorting. Of any that tie with it, the first met are taken.
+        least = np.partition(weight[:kept], kept - most)[kept - most] if kept > most else np.float32(0)
+        ties, taken = most - np.count_nonzero(weight[:kept] > least), 0
+        for at in range(kept):
+            ties -= weight[at] == least
+            if weight[at] > least or (weight[at] == least and ties >= 0):
+                found[form, taken], weights[form, taken] = met[at], weight[at]
+                taken += 1
+        weights[form] /= np.sqrt(np.sum(weights[form] ** 2) + SLACK)
     return found, weights
 
 

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from wordtide.analyses.discoveries.contexts import kernels
 from wordtide.analyses.discoveries.contexts.sample import Sample
+from wordtide.parallel import in_slices
 
 # Features kept for each form, and for all together. A small corpus needs its weaker clues, and a large one has no
 # time for them.
@@ -17,7 +18,7 @@ PLACES = np.array(
 class Profiles:
     """Each form's neighbouring words, against what the texts of its own eras would give."""
 
-    def __init__(self, sample: Sample, era: np.ndarray) -> None:
+    def __init__(self, sample: Sample, era: np.ndarray, threads: int = 1) -> None:
         """`era` is by document."""
         forms, eras = len(sample.sizes), era.astype(np.uint8)[sample.document]
         offsets, width = np.where(PLACES < 0, -1, PLACES * forms), (PLACES.max() + 1) * forms
@@ -26,13 +27,23 @@ class Profiles:
             np.float32, order="C"
         )
         kept = min(MOST_KEPT, MOST_IN_ALL // forms)
-        bounds = sample.starts[:-1], sample.starts[1:]
-        self._vectors = kernels.profiles(sample.windows, offsets, eras, *bounds, rates, kept)
+        starts, ends, self._threads = sample.starts[:-1], sample.starts[1:], threads
+        self._vectors = in_slices(
+            lambda some: kernels.profiles(
+                sample.windows, offsets, eras, starts[some], ends[some], rates, kept
+            ),
+            forms,
+            threads,
+        )
         features, weights = (values.ravel() for values in self._vectors)
         matrix = sparse.csr_array((weights, features, np.arange(forms + 1) * kept), (forms, width)).tocsc()
         matrix.eliminate_zeros()
         self._holders = matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint16), matrix.data
 
-    def nearest(self, forms: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(self, forms: np.ndarray, most: int) -> tuple[np.ndarray, ...]:
         """Forms x `most`: the nearest others, and their cosines. Where there are fewer, the rest are 0."""
-        return kernels.nearest(*self._vectors, forms, self._holders, most)
+        return in_slices(
+            lambda some: kernels.nearest(*self._vectors, forms[some], self._holders, most),
+            len(forms),
+            self._threads,
+        )

@@ -42,10 +42,10 @@ def support_for(forms: Forms, verdicts: pd.Series) -> Support:
     return Support(forms.names, EraCounts(forms.by_era, forms.era_tokens), by_form, whole_words, is_name)
 
 
-def find_replacements(forms: Forms, verdicts: pd.Series) -> Replacements:
+def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Replacements:
     """Pairs the forms, and describes each pair from the counts as they are, with any repeated text."""
     support, spans = support_for(forms, verdicts), PeriodRuns(forms.design)
-    pairs = ranked_pairs(link(forms.sample, forms.era), support, forms.names)
+    pairs = ranked_pairs(link(forms.sample, forms.era, threads), support, forms.names)
     if pairs.empty:
         return Replacements({"table": {}, "compared": len(support.forms)}, {}, {}, {})
     used, columns = np.unique(pairs[["old", "new"]], return_inverse=True)

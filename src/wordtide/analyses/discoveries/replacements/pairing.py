@@ -37,14 +37,14 @@ class Links(NamedTuple):
     closeness: np.ndarray
 
 
-def link(sample: Sample, era: np.ndarray) -> Links:
+def link(sample: Sample, era: np.ndarray, threads: int = 1) -> Links:
     """Closeness is the cosine, less that of the two forms' next neighbours (after Conneau et al. 2018).
 
     So a member of a large class, such as a month or a surname, is close to no other member. It is less again where
     the two stand side by side, as opposites do and rivals do not (Justeson and Katz 1991).
     """
     size = len(sample.sizes)
-    neighbours, cosines = Profiles(sample, era).nearest(np.arange(size), NEIGHBOURS)
+    neighbours, cosines = Profiles(sample, era, threads).nearest(np.arange(size), NEIGHBOURS)
     one, place = np.nonzero(cosines)
     other, cosine = neighbours[one, place].astype(np.int64), cosines[one, place]
     keys, firsts = np.unique(np.append(one * size + other, other * size + one), return_index=True)

@@ -55,8 +55,8 @@ class Support:
     def of_spellings(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every pair that is spelt alike and had a handover: the old forms, the new ones, and their support."""
         old, new = self.alike
-        handover = Handover(self.counts, old, new, late_start=True)
-        rows = np.flatnonzero(self._has_verdict(old, new) & (handover.shift >= LEAST_SHIFT))
+        rows = np.flatnonzero(self._has_verdict(old, new))
+        rows = rows[Handover(self.counts, old[rows], new[rows], late_start=True).shift >= LEAST_SHIFT]
         edits = (Edit.of(self._names[old[row]], self._names[new[row]]) for row in rows)
         are_words = self._whole_words[old[rows]] & self._whole_words[new[rows]]
         rows = rows[
@@ -65,8 +65,8 @@ class Support:
                 for edit, both in zip(edits, are_words, strict=True)
             ]
         ]
-        support = self._weigh(handover, old, new)
-        return old[rows], new[rows], support[rows]
+        old, new = old[rows], new[rows]
+        return old, new, self._weigh(Handover(self.counts, old, new, late_start=True), old, new)
 
     def is_inflection(self, edit: Edit) -> bool:
         """Whether two forms differ by an affix: an ending or a beginning that many words have with and without.

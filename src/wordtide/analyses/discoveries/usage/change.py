@@ -7,6 +7,7 @@ from scipy.special import ndtri, stdtr
 
 from wordtide.analyses.discoveries.contexts.sample import Sample
 from wordtide.analyses.discoveries.usage.kernels import compare_halves
+from wordtide.parallel import in_slices
 
 FOLDS = 16  # enough for a jackknife, whose cost grows with their square
 NAMED = 5  # collocates on each side: no more, since an archive holds no run of over five words
@@ -34,7 +35,12 @@ class Changes(NamedTuple):
 
 
 def measure_changes(
-    sample: Sample, forms: np.ndarray, is_word: np.ndarray, is_late: np.ndarray, fold: np.ndarray
+    sample: Sample,
+    forms: np.ndarray,
+    is_word: np.ndarray,
+    is_late: np.ndarray,
+    fold: np.ndarray,
+    threads: int = 1,
 ) -> Changes | None:
     """Tests those of `forms` that have uses enough in both halves; None if there are too few such.
 
@@ -54,10 +60,13 @@ def measure_changes(
     rates = np.where(
         may_be_named, np.bincount((some + offsets).ravel(), minlength=len(may_be_named)) / len(some), np.inf
     )
-    products, named = compare_halves(
-        sample.windows, offsets, cells, sample.starts[forms], sample.starts[forms + 1], rates, FOLDS, NAMED
-    )
-    change, error = _jackknife(products, sizes)
+
+    def compare(some: slice) -> tuple[np.ndarray, ...]:
+        bounds = sample.starts[forms[some]], sample.starts[forms[some] + 1]
+        products, named = compare_halves(sample.windows, offsets, cells, *bounds, rates, FOLDS, NAMED)
+        return *_jackknife(products, sizes[some]), named
+
+    change, error, named = in_slices(compare, len(forms), threads)
     drift = _among_peers(change)
     spread = _among_peers(np.abs(change - drift)) / ndtri(0.75)
     voters = np.count_nonzero(sizes.reshape(-1, 2, FOLDS), axis=2).min(axis=1)

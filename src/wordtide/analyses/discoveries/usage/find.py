@@ -27,14 +27,16 @@ LINES_A_HALF = 3
 LEAST_IN_SPLIT = 0.1  # of a word's uses, for the joining of the split to pass for a change in it
 
 
-def find_changes_of_use(forms: Forms, respelt: dict[int, int]) -> tuple[dict[str, Any], dict[str, Any]]:
+def find_changes_of_use(
+    forms: Forms, respelt: dict[int, int], threads: int = 1
+) -> tuple[dict[str, Any], dict[str, Any]]:
     """What is to be saved, and examples by word. `respelt` gives old spellings' successors.
 
     The sample is respelt in place.
     """
     design, sample, is_word = forms.design, forms.sample, np.isin(np.arange(len(forms.names)), forms.words)
     tested = _respell(forms, respelt)
-    changes = measure_changes(sample, tested, is_word, forms.is_late, design.folds(FOLDS))
+    changes = measure_changes(sample, tested, is_word, forms.is_late, design.folds(FOLDS), threads)
     if changes is None:
         uses = f"{LEAST_USES} uses, from {LEAST_FOLDS} {design.units} or more, in each half of the corpus"
         return {"shortage": f"fewer than {FEWEST_WORDS} words have {uses}"}, {}
@@ -54,7 +56,7 @@ def find_changes_of_use(forms: Forms, respelt: dict[int, int]) -> tuple[dict[str
     table = table.sort_values("score", ascending=False, kind="stable")
     top = table.groupby("kind").head(WITH_NEIGHBOURS).index
     for name, is_in_half in (("early", ~forms.is_late), ("late", forms.is_late)):
-        nearest = Profiles(sample.where(is_in_half[sample.document]), forms.era).nearest(
+        nearest = Profiles(sample.where(is_in_half[sample.document]), forms.era, threads).nearest(
             changes.form[top], 2 * NAMED
         )[0]
         table[f"{name}_neighbours"] = pd.Series(words(row[is_word[row]][:NAMED] for row in nearest), top)
