@@ -39,17 +39,23 @@ def results():
 
 
 @pytest.fixture
-def told(results):
-    def told(word):
+def finding(results):
+    def finding(word):
         rows = results.table[results.table["token"] == word]
-        return course_finding(*courses(rows, results.counts([word]), results.design)).text
+        return course_finding(*courses(rows, results.counts([word]), results.design), has_headline=True)
 
-    return told
+    return finding
 
 
-def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told):
+@pytest.fixture
+def told(finding):
+    return lambda word: finding(word).text
+
+
+def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told, finding):
     text = told("war")
     assert text.index("20,000 in 1940–1943") < text.index("are in the counts") < text.index("neither shown")
+    assert "most frequent in the texts of 1940–1943" in finding("war").headline.text
 
 
 def test_a_turn_that_is_one_document_says_so(told):

@@ -16,7 +16,7 @@ from wordtide.stats.scan.ends import end_periods, end_rates
 from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.shapes.curve import RateCurve, Series, fit_curve
-from wordtide.stats.scan.shapes.legs import LEAST_TIMES, Level, find_levels, hidden_high
+from wordtide.stats.scan.shapes.legs import HIDDEN, LEAST_TIMES, Level, find_levels, hidden_high
 from wordtide.stats.scan.shapes.naming import TOO_SHORT
 from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import standard_tokens
@@ -79,6 +79,12 @@ class WordCourse:
             # The ends alone would suggest a direction, and hide where most of the uses are.
             between = [middle] * (self.rate(middle) > LEAST_TIMES * max(self.rate(early), self.rate(late)))
         return list(dict.fromkeys([early, *between, late]))
+
+    @property
+    def swings(self) -> bool:
+        """Whether the quoted rates differ so much that a bare "no change is shown" would seem to deny them."""
+        rates = list(map(self.rate, self.levels))
+        return self.has_legs or max(rates) > HIDDEN * min(rates)
 
     def dates(self, level: Level) -> str:
         """As they read in a sentence."""

@@ -32,11 +32,13 @@ def _claim(course: WordCourse) -> str:
     row, levels, word = course.row, course.levels, quoted(course.row.token)
     if row.verdict == "steady":
         return f"{word} held steady"
+    high, low = max(levels, key=course.rate), min(levels, key=course.rate)
+    if row.verdict == "unclear" and course.swings:
+        return f"{word} is most frequent in the texts of {course.dates(high)}, but a wider change is not established"
     if row.verdict == "unclear":
         return f"{word} shows no clear change, but one is not ruled out"
     if row.verdict == "mix":
         return f"{word} {BECAME[row.trend]} on the whole, but the shifting mix of {row.mix} could explain it"
-    high, low = max(levels, key=course.rate), min(levels, key=course.rate)
     rises = {course.rate(b) > course.rate(a) for a, b in pairwise(levels)}
     if row.verdict == "changed":
         if high in levels[1:-1]:

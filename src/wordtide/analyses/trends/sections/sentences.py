@@ -12,7 +12,7 @@ from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.shapes.legs import HIDDEN, Level
+from wordtide.stats.scan.shapes.legs import Level
 from wordtide.stats.scan.status import NOT_SEEN
 from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT
 
@@ -98,13 +98,13 @@ def _verdict(course: WordCourse) -> str:
 
 
 def _unclear(course: WordCourse) -> list[str]:
-    """Where the rates differ much, they come first: a bare "no change is shown" would seem to deny them."""
-    row, rates = course.row, [course.rate(level) for level in course.levels]
+    """Swings are told before they are doubted."""
+    row = course.row
     if scarcity := _scarcity(course):
         return [f"{_occurrences(row)}{scarcity} to tell a change from chance.", _legs(course)]
     doubt = f"neither shown ({evidence(row.change_q, 'q')}) nor ruled out"
     told = [f"{_occurrences(row)}, and a change is {doubt}.", _legs(course)]
-    if course.has_legs or max(rates) > HIDDEN * min(rates):
+    if course.swings:
         told = [
             f"{_occurrences(row)}.",
             _legs(course),
