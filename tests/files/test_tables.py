@@ -193,10 +193,18 @@ def test_real_tables(real_table):
 
 
 @pytest.mark.parametrize(
-    "years", [("1.890", "1.935"), ("1,890", "1,935"), ("890", "1.935"), ("1 890", "1 935")]
+    "years",
+    [
+        ("1.890", "1.935"),
+        ("1,890", "1,935"),
+        ("890", "1.935"),
+        ("1 890", "1 935"),
+        ("1.890E+03", "1.935E+03"),
+        ("about 1890", "2750"),
+    ],
 )
 @pytest.mark.parametrize(("limit", "line"), [("min", 3), ("max", 2)])
-def test_where_reads_years_with_thousands_separators(saved, years, limit, line):
+def test_where_reads_numbers_however_they_are_written(saved, years, limit, line):
     table = read_table(saved("year;n\n{};1\n{};2\n".format(*years)))
     assert table.where({"year": Condition.model_validate({limit: "1900"})}).lines == [line]
 

@@ -215,6 +215,7 @@ def test_a_regular_expression_that_would_run_for_ever_is_stopped(streams_of, mon
         ('"will"%c [word!="not"]? [word="colou?r"]', "will (!not) /colou?r/"),
         ("[pos='VB[DZ]']", "*_VBD|*_VBZ"),
         ("[go] to [v*]", "{go} to *_v*"),
+        ("[be] _v?g", "{be} *_v?g"),
         ("soft NOUN", "soft *_NOUN"),
         ("book_INF a _NOUN_", "{book} a *_NOUN"),
         ("drink=>water", "dep: drink > water"),

@@ -197,6 +197,7 @@ def test_constituents_as_hits_and_contexts(streams_of):
     assert streams.fits(streams.find([["saw"]]), ["tgrep: _ > IP-SUB"]).tolist() == [True, False]
     # A label is tried on every node that can take it, where NLTK keeps to the first.
     assert matches(streams, "tgrep: IP-MAT < /^NP/=n < VBN=v : =n $. =v") == ["He has it seen."]
+    assert "No token has the tag VVN. The nearest in the corpus: VBN" in streams.why_no_hits(["it *_VVN"])
     assert "/^VB/" in streams.why_no_hits(["tgrep: NP-SBJ $ VB*"])
     with pytest.raises(UserError, match="use `tgrep:`"):
         streams.find([["dep: * >obj *"]])

@@ -8,7 +8,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null"})
 _GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _SPELLING = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{mark}]\d*)?|[{mark}]\d+)"
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}(?![eE]))(?:[{mark}]\d*)?|[{mark}]\d+)"
         r"(?:[eE][+-]?\d{1,3})?"
     )
     for mark, group in (".,", ",.")

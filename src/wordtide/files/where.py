@@ -63,6 +63,7 @@ def _in_range(name: str, condition: Condition, values: list[str]) -> set[str]:
         read_number(bound, decimal_mark([bound]) or ".") if bound else limit
         for bound, limit in ((condition.min, -np.inf), (condition.max, np.inf))
     )
+    inside: set[str] = set()
     if low is not None and high is not None:
         # With a decimal point, 1.935 and its like would all be far below a limit such as 1900.
         in_thousands = any(1000 <= abs(limit) < np.inf for limit in (low, high)) and "." in "".join(values)
@@ -79,7 +80,7 @@ def _in_range(name: str, condition: Condition, values: list[str]) -> set[str]:
     verdicts = {value: {first <= span.middle <= last for span in read_date(value)} for value in values}
     if doubt := next((value for value in values if len(verdicts[value]) > 1), None):
         raise UserError(f"where: in '{name}', '{doubt}' could have its day or its month first.")
-    return {value for value in values if True in verdicts[value]}
+    return {value for value in values if True in (verdicts[value] or {value in inside})}
 
 
 def _bound(name: str, text: str) -> Span:

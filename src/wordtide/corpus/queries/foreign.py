@@ -102,6 +102,7 @@ _RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("the Ngram Viewer's syntax", r"^\(?(\w+(?:\s*\+\s*\w+)+)\)?$", _as_choices),
     ("a list of words", r"^\w+(?:,\s*\w+)+$", _as_choices),
     ("COCA's syntax", rf"(?<!\S)\[({_COCA_TAG})\]", r"*_\1"),
+    ("COCA's syntax", r"(?<!\S)_(?=[A-Za-z][\w?*]{0,4}(?<!_)(?!\S))", "*_"),
     ("COCA's syntax", r"(?<!\S)\[(\w+)\]", r"{\1}"),
     ("COCA's syntax", rf"\.\[({_COCA_TAG})\]", r"_\1"),
     ("COCA's syntax", rf"(?<!\S)({_CLASSES})\+?(?!\S)", r"*_\1"),

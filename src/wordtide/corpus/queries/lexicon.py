@@ -1,5 +1,6 @@
 """The corpus's types, and which of them a slot of a query matches."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.model import FEATURES, FORM, LEMMA, TAG, TAG_JOINER
 from wordtide.corpus.queries.contractions import contracted_verb
 from wordtide.corpus.queries.expressions import matching
-from wordtide.corpus.queries.tokens import ANY_RUN, Slot, TokenPattern, as_regex, has_wildcard
+from wordtide.corpus.queries.tokens import ANY_RUN, Slot, TokenPattern, as_regex, as_typed, has_wildcard
 from wordtide.corpus.tokens.languages import lemmatizer, lowercaser
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
@@ -131,6 +132,16 @@ class Lexicon:
         word = self.fold(word)
         alike = {form for form in self.folded if abs(len(form) - len(word)) <= 2 and form != word}
         return get_close_matches(word, sorted(alike), n=3, cutoff=0.75)
+
+    def on_absent_tag(self, tags: Iterable[str]) -> str:
+        """A sentence, with a space before it, on the first tag that no token has, as one of another tag set."""
+        for tag in filter(None, tags):
+            if self.has(TAG) and not self.labelled(TAG, tag).any():
+                own = [label for label in self.labels[TAG] if label]
+                own = TAG_JOINER.join(own).split(TAG_JOINER) if self.settings.tagger else own
+                near = get_close_matches(tag.upper(), sorted({label.upper() for label in own}), n=5, cutoff=0)
+                return f" No token has the tag {as_typed(tag).upper()}. The nearest in the corpus: {', '.join(near)}."
+        return ""
 
     def _find_types(self, form: str, exact_case: bool) -> np.ndarray:
         mask = _like(self.forms, form) if exact_case else _like(self.folded, self.fold(form))

@@ -185,7 +185,8 @@ class Streams:
             elif clitic := CLITIC.search(query):
                 advice = f" A contraction is one token, so write *{clitic[0]}."
             else:
-                advice = translation(query)
+                tags = (pattern.tag for pattern in token_patterns(query, self.lexicon.tokenizer))
+                advice = translation(query) or self.lexicon.on_absent_tag(tags)
             if advice:
                 return advice
         absent = self.absent_words(queries)[:5]

@@ -85,3 +85,8 @@ def _choice(text: str, at: int, tokenizer: Tokenizer) -> TokenPattern:
         expressions.check(expression, at + parts.start("expression") + 1)
     wanted = tuple(filter(None, features[1].lower().split(","))) if features else ()
     return TokenPattern(form, lemma, tag, bool(parts["exact"]), expression, wanted)
+
+
+def as_typed(pattern: str) -> str:
+    """A pattern with its wildcards as the user wrote them."""
+    return pattern.replace(ANY_RUN, "*").replace(ANY_SIGN, "?")

@@ -42,7 +42,10 @@ def read(entry: Entry, options: ReadOptions) -> Read:
     root = parse_xml(entry.read(MARKUP_BYTES))
     works = [work for work in root.iter(*any_namespace("TEI TEI.2")) if work.find("{*}text") is not None]
     if not works:
-        raise UserError("not a TEI text: there is no <text> in a <TEI>")
+        raise UserError(
+            "not a TEI text: there is no <text> in a <TEI>. `corpus.format: text` reads other XML, a file "
+            "as one document. Download a database's records as text, HTML, RIS or CSV instead"
+        )
     for number, work in enumerate(works, 1):
         id = entry.id if len(works) == 1 else f"{entry.id}#{work.get(f'{XML}id', number)}"
         record, text = Record(id, entry.id, date_of(work), metadata_of(work)), work.find("{*}text")

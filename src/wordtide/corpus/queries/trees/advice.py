@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from wordtide.corpus.model import RELATION
 from wordtide.corpus.queries.patterns.grammar import TreePattern
 from wordtide.corpus.queries.patterns.labels import NodeTest, each_part
-from wordtide.corpus.queries.tokens import ANY_RUN, ANY_SIGN
+from wordtide.corpus.queries.tokens import as_typed
 from wordtide.corpus.queries.trees.matching import TreeSearch
 
 
@@ -38,14 +38,10 @@ def _on_absent(test: NodeTest, relations: list[str]) -> str:
         )
     if test.kind == "relation":
         near = get_close_matches(test.value[0], relations, n=3)
-        return f" No token has the relation {_as_typed(test.value[0])}." + (
+        return f" No token has the relation {as_typed(test.value[0])}." + (
             f" Near ones in the corpus: {', '.join(near)}." if near else ""
         )
     form, lemma, tag, _, expression, features, *_ = test.value[0]
     word = f"{{{lemma}}}" if lemma else f"/{expression}/" if expression else form or "*"
     word += f"_{tag}" * bool(tag) + f"[{','.join(features)}]" * bool(features)
-    return f" No token is {_as_typed(word)}."
-
-
-def _as_typed(pattern: str) -> str:
-    return pattern.replace(ANY_RUN, "*").replace(ANY_SIGN, "?")
+    return f" No token is {as_typed(word)}."
