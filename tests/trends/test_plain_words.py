@@ -70,7 +70,7 @@ def test_a_jump_does_not_start_from_one_document_that_lacks_the_word(told):
     assert "jumped from" in told("percent") and "from 0 in" not in told("percent")
 
 
-def test_a_piece_of_a_spelling_does_not_head_the_vanished_words(results):
-    for spellings, first in (({}, "ordination"), ({"ordination": "A remark."}, "telegram")):
-        findings = trends_section(replace(results, spellings=spellings)).findings
-        assert any(f"vanished words: “{first}”" in finding.text for finding in findings)
+def test_a_vanished_word_that_is_a_piece_of_a_spelling_says_so(results):
+    findings = trends_section(replace(results, spellings={"ordination": "A remark."})).findings
+    said = "“ordination” (last seen in 1949; in part a matter of spelling) and “telegram” (last seen in 1949)"
+    assert any(said in finding.text for finding in findings)

@@ -106,6 +106,8 @@ def test_the_span_before_a_turn_is_tested_and_named(contexts, row):
         f"within {rates.dates} only" in f.text and "“late” (a rise and fall)" in f.text
         for f in section.findings
     )
+    headlines = [f.headline.text for f in section.findings if f.headline]
+    assert any(f"within {rates.dates} only, one rate" in text for text in headlines)
 
 
 def test_a_table_takes_several_columns_as_its_context_and_adjusts_for_another(analyse_table, row, tmp_path):

@@ -29,6 +29,7 @@ def test_every_leg_of_third_person_s_is_told(analyse_table, real_table):
     section = analyse_table(real_table("third_person_s.csv"), time="year", counts=["th", "s"])
     told = "rises from 0% in 1410–1450 to 46% in 1470–1490, falls to 10% in 1530–1570, then rises to 91% in 1650–1690"
     assert told in section.findings[0].text
+    assert "“s” gained ground on “th”, with ups and downs" in section.findings[0].headline.text
     assert section.table("stretches")["count"].tolist() == [0, 60 + 103, 51 + 35 + 20, 1230 + 1028 + 97]
     assert curves_drawn(section) == {"smooth curve"}
 

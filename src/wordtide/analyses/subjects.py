@@ -93,7 +93,7 @@ def fitted_ratio(fold: float, low: float, high: float, q: str, scale: str = "") 
 
 def why_unshown(low: float, high: float) -> str:
     """The sentence for a ratio that is not shown although its interval excludes 1, or ''."""
-    return " The interval is for this alone, while q is stricter and allows for all that was tested." * (
+    return " The interval excludes 1, but q is stricter: it allows for all that was tested." * (
         not low <= 1 <= high
     )
 

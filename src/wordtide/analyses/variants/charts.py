@@ -105,7 +105,7 @@ def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> li
 
 def rates_chart(data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str) -> Chart:
     """The contexts and dates whose rates were compared, under the model that the findings quote."""
-    rates, names, is_constant = comparison
+    rates, names, is_constant, _ = comparison
     fit, model = (rates.constant.fit, "one rate") if is_constant else (rates.variable.fit, "separate rates")
     parts = []
     for at, context in enumerate(names):

@@ -64,7 +64,7 @@ def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -
     else:
         claim, caution = f"the rate of change differs among {contexts}", "Not every pair of them need differ."
     sketch = _sketch(data, "share of the newer side, in each context", chart.data, data.sample.stratified)
-    return Headline(f"{data.name}: {claim}", sketch, caution, is_minor=True)
+    return Headline(f"{data.name}: {comparison.only}{claim}", sketch, caution, is_minor=True)
 
 
 def _along(data: VariantSet) -> str:
@@ -91,9 +91,12 @@ def _move(series: ChoiceSeries) -> str:
     """What a share that changes did. A direction is named only where the shares that are quoted show it."""
     assert series.shape
     legs = np.sign(series.shape.course.legs)
-    shown = np.sign(np.diff([stretch.shares[1] for stretch in series.stretches]))
+    shares = [stretch.shares[1] for stretch in series.stretches]
+    shown = np.sign(np.diff(shares))
     if series.shape.name == "irregular" or (legs != shown).any():
         return "varied in share"
+    if len(legs) > 2 and {shares[0], shares[-1]} == {min(shares), max(shares)}:
+        return f"{MOVES[1 if shares[-1] > shares[0] else -1,]}, with ups and downs"
     return MOVES.get(tuple(legs.astype(int).tolist()), "went up and down")
 
 

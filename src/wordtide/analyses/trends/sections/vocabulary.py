@@ -155,11 +155,15 @@ def _add_arrivals(section: Section, results: Results) -> None:
         rows = apart(rows.merge(table[["token", "kind"]])).reset_index(drop=True)
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, note))
         if len(rows):
-            # "ordination" did not vanish: it is a piece of a spelling that did. Such words are named last.
-            named = rows.sort_values("token", key=lambda words: words.isin(results.spellings), kind="stable")
-            seen = zip(named["token"], named[f"{end}_period"], strict=True)
+            seen = zip(rows["token"], rows[f"{end}_period"], strict=True)
+            # "ordination" did not vanish: it is a piece of a spelling that did.
+            remarks = dict.fromkeys(results.spellings, "; in part a matter of spelling")
             examples = listing(
-                (f"{quoted(word)} ({end} seen in {dates[period]})" for word, period in seen), 4
+                (
+                    f"{quoted(word)} ({end} seen in {dates[period]}{remarks.get(word, '')})"
+                    for word, period in seen
+                ),
+                4,
             )
             section.findings.append(Finding("result", f"{plural(len(rows), f'{kind} word')}: {examples}."))
 

@@ -38,6 +38,7 @@ class RateComparison(NamedTuple):
     rates: Rates
     names: list[str]  # of the contexts that were tested
     is_constant: bool
+    only: str  # the words that limit a claim to the span that was tested, or ''
 
 
 def add_rates(
@@ -69,7 +70,8 @@ def add_rates(
         columns = ("slope_difference", "low", "high", "p", "lag", "lag_low", "lag_high")
         results.add("context_pairs", {**key, **pair, **dict(zip(columns, (*slopes, *lag[:3]), strict=True))})
 
-    topic += f"{data.clock.within(dates)} only, " * (test.is_cut and test.fits)
+    only = f"{data.clock.within(dates)} only, " * (test.is_cut and test.fits)
+    topic += only
     if test.fits:
         verdict, text = _verdict(data, test, names, pairs)
         label: Verdict = "unclear" if verdict.startswith("no verdict") else "result"
@@ -98,7 +100,7 @@ def add_rates(
         results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
         for lead in lead_rows(leads, names):
             results.add("leads", key | lead)
-    return RateComparison(rates, names, verdict == CONSTANT) if test.fits else None
+    return RateComparison(rates, names, verdict == CONSTANT, only) if test.fits else None
 
 
 def _misfits(shapes: dict[int, Shape]) -> list[int]:
