@@ -88,3 +88,8 @@ def test_the_constant_rate_of_do(model, real_table):
     one, several = (model(real_table("ellegard_do.csv"), f"time {sign} type", **entry) for sign in "+*")
     assert one.table("coefficients").estimate[1] == pytest.approx(0.0357772556)
     assert several.table("tests").set_index("term").chi2["time:type"] == pytest.approx(0.9949866)
+
+
+def test_a_change_between_writers_is_not_said_to_be_within_one(model, real_table, said):
+    text = said(model(real_table("women_has.csv"), "year + (1 | writer)", counts=["hath", "has"]))
+    assert "Allowing for each writer's own level, the fitted" in text and "the same writer" not in text
