@@ -72,6 +72,9 @@ def as_bytes(figure: Figure, format: str) -> bytes:
     buffer = io.BytesIO()
     with matplotlib.style.context(STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            if not axis.get_label_text():
+                axis.set_label_coords(0, 0)  # or every tick is measured again and again, to place it
         if layout := figure.get_layout_engine():
             # Left in place, the engine would have each format drawn twice.
             layout.execute(figure)

@@ -81,5 +81,7 @@ class Terms:
             rows = row_of_document[self.own[label]["documents"]]
             counts = np.array(self.own[label].get(cells, 0 * rows), int)  # 0.2.0 saved no repeats
             columns.append(sparse.csc_array((counts, (rows, 0 * rows)), shape=(columns[0].shape[0], 1)))
-        place = {label: at for at, label in enumerate([*tokens, *own])}
-        return sparse.hstack(columns, format="csc")[:, [place[label] for label in labels]]
+        order = [*tokens, *own]
+        joined = sparse.hstack(columns, format="csc") if own else columns[0]
+        place = {label: at for at, label in enumerate(order)}
+        return joined if order == labels else joined[:, [place[label] for label in labels]]

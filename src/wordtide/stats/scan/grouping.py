@@ -16,11 +16,11 @@ class Groups:
 
     def __init__(self, group: np.ndarray, size: int = 0) -> None:
         self.size = size or int(group.max()) + 1
-        self._group = group.astype(np.uint32)
+        self.group = group.astype(np.uint32)
 
     def pool(self, rows: sparse.csr_array) -> np.ndarray:
         """Words x groups, from words x documents."""
-        return _pool(cells(rows), self._group, self.size)
+        return _pool(cells(rows), self.group, self.size)
 
 
 @compiled

@@ -7,9 +7,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import stdtr
 
+from wordtide.compiled import compiled
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import Groups, cross_table
-from wordtide.stats.scan.rows import as_rows, for_products
+from wordtide.stats.scan.rows import Cells, as_rows, cells, for_products
 
 CELLS_AT_ONCE = 250_000  # words x cells: few enough to stay in the processor's cache
 
@@ -18,7 +19,7 @@ class DocumentCells:
     """`cell` numbers each document's cell, from 0 to `size`, and `voter` its source."""
 
     def __init__(self, tokens: np.ndarray, cell: np.ndarray, size: int, voter: np.ndarray) -> None:
-        self.cell, self.by_cell, self.by_voter = cell, Groups(cell, size), Groups(voter)
+        self.by_cell, self.by_voter = Groups(cell, size), Groups(voter)
         self.tokens = np.bincount(cell, tokens, size)
         written = cross_table(tokens, cell, voter)
         written.resize(size, self.by_voter.size)
@@ -29,10 +30,22 @@ class DocumentCells:
 
         `rows` is words x documents. `weights` and `rates` are words x cells.
         """
-        word = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
-        weighted = rows.data * weights[word, self.cell.take(rows.indices)]
-        observed = self.by_voter.pool(sparse.csr_array((weighted, rows.indices, rows.indptr), rows.shape))
+        observed = _weighted_sums(
+            cells(rows), weights, self.by_cell.group, self.by_voter.group, self.by_voter.size
+        )
         return observed - (weights * rates) @ self.written
+
+
+@compiled
+def _weighted_sums(
+    rows: Cells, weights: np.ndarray, cell: np.ndarray, voter: np.ndarray, voters: int
+) -> np.ndarray:
+    sums = np.zeros((len(weights), voters))
+    for word in range(len(weights)):
+        for at in range(rows.starts[word], rows.starts[word + 1]):
+            document = rows.columns[at]
+            sums[word, voter[document]] += rows.values[at] * weights[word, cell[document]]
+    return sums
 
 
 def tail_of_votes(z: np.ndarray, voters: int) -> np.ndarray:

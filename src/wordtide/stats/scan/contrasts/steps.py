@@ -185,7 +185,7 @@ class StepTest:
 
     def _variances(self, log_odds: np.ndarray) -> np.ndarray:
         """Words x kinds of noise."""
-        return np.column_stack([((log_odds @ fit.residuals) ** 2).mean(axis=1) for fit in self.fits])
+        return np.column_stack([_mean_squares(log_odds @ fit.residuals) for fit in self.fits])
 
     def _evidence(self, variances: np.ndarray) -> np.ndarray:
         """Restricted log likelihoods, with each word's scale profiled out."""
@@ -233,6 +233,10 @@ class _Fit:
         basis, triangle = np.linalg.qr(whiten @ model, mode="complete")
         self.residuals = whiten.T @ basis[:, 3:]
         self.log_volume = np.log(root.diagonal()).sum() + np.log(np.abs(triangle.diagonal())).sum()
+
+
+def _mean_squares(rows: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", rows, rows) / rows.shape[1]
 
 
 def event_blocks(dates: np.ndarray, after: np.ndarray, tokens: np.ndarray) -> np.ndarray:
