@@ -72,7 +72,8 @@ rule count_repeats:
         study.makes("repeat_counts"),
     log:
         study.log("repeat_counts"),
-    priority: 1  # long jobs wait for it
+    priority: 2
+    threads: study.threads()  # it is brief, and so leaves every core free for the scan
     resources:
         mem_mb=2000,
     run:

@@ -6,6 +6,7 @@ rule count_phrases:
         study.makes("phrase_counts"),
     log:
         study.log("phrase_counts"),
+    priority: 1
     resources:
         mem_mb=3000,
     run:

@@ -6,8 +6,8 @@ rule estimate_and_test:
         study.makes("scan"),
     log:
         study.log("scan"),
-    priority: 1  # it starts the longest chain of jobs, and the phrases' chain runs beside that
-    threads: study.threads("scan", "phrases")
+    priority: 2  # it starts the longest chain of jobs
+    threads: study.threads()
     resources:
         mem_mb=3000,
     run:

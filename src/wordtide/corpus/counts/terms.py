@@ -78,8 +78,10 @@ class Terms:
         own = [label for label in dict.fromkeys(labels) if label in self.own]
         columns = [of_tokens(np.array([self.token_number[label] for label in tokens], int))]
         for label in own:
-            rows = row_of_document[self.own[label]["documents"]]
+            # In the words' own types where they fit, or joining would widen all their counts.
+            rows = row_of_document[self.own[label]["documents"]].astype(np.int32)
             counts = np.array(self.own[label].get(cells, 0 * rows), int)  # 0.2.0 saved no repeats
+            counts = counts.astype(np.int32) if counts.sum() < 2**31 else counts
             columns.append(sparse.csc_array((counts, (rows, 0 * rows)), shape=(columns[0].shape[0], 1)))
         order = [*tokens, *own]
         joined = sparse.hstack(columns, format="csc") if own else columns[0]
