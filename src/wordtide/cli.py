@@ -66,6 +66,16 @@ def _parser() -> argparse.ArgumentParser:
     add = command(_search, "count a query by period, and show lines of text")
     add("query", nargs="+", help='such as "have|has to" or "*eth"')
     add("--lines", type=int, default=20, metavar="N", help="how many lines to show (default: 20)")
+    add("--from", dest="first", default="", metavar="DATE", help="only from this year, month or day on")
+    add("--to", dest="last", default="", metavar="DATE", help="only up to the end of this one")
+    words = "only documents with this value. Repeat it for more values, or more columns"
+    add("--where", type=_condition, action="append", default=[], metavar="COLUMN=VALUE", help=words)
+    add("--sort", choices=("left", "right", "date"), help="show the first lines in this order, not a spread")
+    add("--csv", type=Path, metavar="FILE", help="save every hit, with its document's metadata")
+
+    add = command(_serve, "open the workbench, to ask questions and read the lines behind the curves")
+    add("--port", type=_port, default=0, metavar="N", help="the port on 127.0.0.1 (default: any free one)")
+    add("--no-browser", action="store_true", help="only print the address")
 
     add = command(_archive, "pack a study for publication")
     add("zip", type=Path, help="the archive to write")
@@ -75,6 +85,19 @@ def _parser() -> argparse.ArgumentParser:
     add("zip", type=Path, help="the archive")
     add("--corpus", nargs="+", metavar="PATH", help="your copy of the corpus, to recount it too")
     return parser
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, sign, value = text.partition("=")
+    if not (column.strip() and sign):
+        raise argparse.ArgumentTypeError(f"write '{text}' as COLUMN=VALUE, such as country=FRA")
+    return column.strip(), value
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 1 << 16):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number up to 65535")
+    return int(text)
 
 
 def _init(options: argparse.Namespace) -> None:
@@ -104,7 +127,15 @@ def _search(options: argparse.Namespace) -> None:
 
     parse(" ".join(options.query), Tokenizer("words"))  # so that a mistake is named before the corpus is read
     corpus = Corpus(brought_up_to_date(options.study, "counts").output)
-    print(search(corpus, " ".join(options.query), max(options.lines, 0)))
+    where = {name: [value for other, value in options.where if other == name] for name, _ in options.where}
+    chosen = options.first, options.last, where
+    print(search(corpus, " ".join(options.query), max(options.lines, 0), *chosen, options.sort, options.csv))
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from wordtide.workbench.server import serve
+
+    serve(options.study, options.port, not options.no_browser)
 
 
 def _archive(options: argparse.Namespace) -> None:

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.counts.documents import period_tokens
+from wordtide.corpus.hits.browsing import Concordancer, Filters, Order
+from wordtide.corpus.queries.concordance import as_lines
+from wordtide.errors import UserError, suggest
+from wordtide.files.output import atomic
 from wordtide.phrasing import plural, quoted
 
 if TYPE_CHECKING:
@@ -19,15 +23,49 @@ if TYPE_CHECKING:
 BAR, SIDE = 30, 42  # widths on the terminal
 
 
-def search(corpus: Corpus, query: str, lines: int) -> SearchResult:
-    """The query's counts by period, and so many lines of text, spread over the periods."""
-    hits, documents = corpus.streams.find([[query]]), corpus.counts.all_documents
-    hits, tokens = hits.take(documents.period[hits.document] >= 0), period_tokens(corpus.counts.documents)
-    counts = np.bincount(documents.period[hits.document], hits.weight, len(tokens)).astype(np.int64)
-    found = f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
-    summary = found if len(hits.start) else f"no hits.{corpus.streams.why_no_hits([query])}"
-    shown = corpus.lines(hits, lines).get(0, [])
-    return SearchResult(f"{quoted(query)}: {summary}", documents.periods.label, counts, tokens, shown)
+def search(
+    corpus: Corpus,
+    query: str,
+    lines: int,
+    first: str = "",
+    last: str = "",
+    where: Filters | None = None,
+    sort: Order | None = None,
+    csv: Path | None = None,
+) -> SearchResult:
+    """The query's counts by period, in the documents of these dates and values, and so many lines of text.
+
+    They are the first in the order of `sort`, or else spread over the periods. `csv` is written with every hit.
+    """
+    if sort not in (None, *get_args(Order)):
+        raise UserError(f"Lines cannot be sorted by '{sort}'. {suggest(str(sort), get_args(Order))}")
+    concordancer, documents = Concordancer(corpus), corpus.counts.all_documents
+    chosen = concordancer.documents(first, last, where)
+    if not chosen.any():
+        raise UserError("No document has those dates and values.")
+    anywhere = corpus.streams.find([[query]])
+    hits, labels = anywhere.take(chosen[anywhere.document]), documents.periods.label
+    tokens = np.bincount(documents.period[chosen], documents.tokens[chosen], len(labels)).astype(np.int64)
+    counts = np.bincount(documents.period[hits.document], hits.weight, len(labels)).astype(np.int64)
+    if len(hits.start):
+        summary = (
+            f"{plural(int(counts.sum()), 'hit')} in {plural(len(np.unique(hits.document)), 'document')}."
+        )
+    elif (documents.period[anywhere.document] >= 0).any():
+        summary = "no hits in the documents chosen, though there are some in others."
+    else:
+        summary = f"no hits.{corpus.streams.why_no_hits([query])}"
+    if csv:
+        with atomic(csv) as scratch, scratch.open("wb") as file:
+            file.writelines(concordancer.as_csv(hits, sort or "date"))
+        summary += f" Wrote {csv}."
+    if sort:
+        shown = as_lines(corpus.streams, documents, hits.take(concordancer.ordered(hits, sort, 0, lines)))
+    else:
+        shown = corpus.lines(hits, lines)
+    kept = np.flatnonzero(tokens)
+    by_period = [labels[at] for at in kept], counts[kept], tokens[kept]
+    return SearchResult(f"{quoted(query)}: {summary}", *by_period, shown.get(0, []))
 
 
 @dataclass(frozen=True, repr=False)

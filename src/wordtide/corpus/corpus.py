@@ -28,6 +28,8 @@ class Corpus:
     `settings` say how queries are read. They are by default those with which the corpus was counted.
     """
 
+    streams_class = Streams
+
     def __init__(self, folder: Path, settings: TokenSettings | None = None) -> None:
         self._folder, self._settings = folder, settings
 
@@ -36,7 +38,7 @@ class Corpus:
         """The text, and queries on it."""
         index = Index.load(self._folder / layout.INDEX)
         settings = self._settings or TokenSettings(**read_json(self._folder / layout.TOKEN_SETTINGS))
-        return Streams(index, self._folder / layout.SHARDS, settings)
+        return self.streams_class(index, self._folder / layout.SHARDS, settings)
 
     @cached_property
     def documents(self) -> Documents:

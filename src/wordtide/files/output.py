@@ -83,7 +83,12 @@ def as_arrow(frame: pd.DataFrame) -> pa.Table:
     return pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
 
 
-def write_csv(path: Path | IO[bytes], table: pa.Table) -> None:
+def as_spreadsheet_text(cell: str) -> str:
+    """With a leading apostrophe, if it would run as a formula."""
+    return cell if re.match(SIGNED_NUMBER, cell) else re.sub(FORMULA, r"'\1", cell)
+
+
+def write_csv(path: Path | IO[bytes], table: pa.Table, header: bool = True) -> None:
     """A CSV for spreadsheets: a text cell that would run as a formula gains a leading apostrophe."""
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -99,7 +104,7 @@ def write_csv(path: Path | IO[bytes], table: pa.Table) -> None:
 
     names = [re.sub(FORMULA, r"'\1", name) for name in table.column_names]
     plain_header = not re.search(r'[",\r\n]', "".join(names))
-    options = pyarrow.csv.WriteOptions(quoting_header="none" if plain_header else "needed")
+    options = pyarrow.csv.WriteOptions(header, quoting_header="none" if plain_header else "needed")
     pyarrow.csv.write_csv(
         pa.Table.from_arrays([defused(c) for c in table.columns], names=names), path, options
     )

@@ -1,22 +1,25 @@
 """Finds the hits of one variant set in the corpus."""
 
+import pandas as pd
+
 from wordtide import layout
-from wordtide.analyses.variants.sources.forms import find_forms
+from wordtide.analyses.variants.settings import VariantSettings
+from wordtide.analyses.variants.sources.forms import FormHits, find_forms
 from wordtide.analyses.variants.sources.hits import observe, set_frame
 from wordtide.corpus.hits.coding import coded_hits
 from wordtide.corpus.hits.listing import for_export
+from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.search import Streams
 from wordtide.job import Job
 from wordtide.phrasing import quoted
 
 LINES_A_FORM = 10
 
 
-def run(job: Job) -> None:
-    """Saves the hits, their observations, and some lines to show."""
-    name = job.task.name
-    settings = job.config.variants[name]
-    corpus = job.open_corpus()
-    streams, documents = corpus.streams, corpus.documents
+def find_set(
+    streams: Streams, documents: Documents, settings: VariantSettings
+) -> tuple[FormHits, pd.DataFrame, list[str]]:
+    """The set's hits; their `set_frame`, with the decisions of any coded file; and notes."""
     found = find_forms(streams, settings)
     frame, notes = set_frame(streams, documents, found, settings), found.notes
     if settings.coded:
@@ -26,6 +29,16 @@ def run(job: Job) -> None:
         excluded = wider.hits.take(~wider.hits.among(found.hits))
         frame, coding_notes = coded_hits(settings.coded, frame, streams, documents, found.hits, excluded)
         notes += coding_notes
+    return found, frame, notes
+
+
+def run(job: Job) -> None:
+    """Saves the hits, their observations, and some lines to show."""
+    name = job.task.name
+    settings = job.config.variants[name]
+    corpus = job.open_corpus()
+    streams, documents = corpus.streams, corpus.documents
+    found, frame, notes = find_set(streams, documents, settings)
     observations, observed = observe(
         frame, corpus.origins(found.hits), documents, settings, job.corpus, notes
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from wordtide.corpus.queries.tokens import ANY_RUN, Slot, TokenPattern, as_regex
 from wordtide.corpus.tokens.languages import lemmatizer, lowercaser
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
+
+PATTERNS_HELD = 128  # more than one search has, and a bound on a lexicon that answers many
 
 # For some layers, whether each of its labels will do. A token meets the condition if it does in all of them.
 TokenCondition = dict[str, np.ndarray]
@@ -38,8 +40,8 @@ class Lexicon:
         self.settings, self.tokenizer = settings, Tokenizer.of(settings)
         self.lower = lowercaser(settings)
         self.labels, self.forms = labels, labels[FORM]
-        self._types_like = cache(self._find_types)
-        self._types_matching = cache(self._match_types)
+        self._types_like = lru_cache(PATTERNS_HELD)(self._find_types)
+        self._types_matching = lru_cache(PATTERNS_HELD)(self._match_types)
 
     def has(self, layer: str) -> bool:
         """Whether any token is annotated in this layer."""

@@ -17,6 +17,7 @@ ONE_DOCUMENT = 0.5  # a word with more than this share in one document comes mos
 FEWEST_IN_GROUP = 20
 LEAST_ABSENCE = 0.1  # of the time span
 ABSENCE_LEVEL = 0.001  # strict, as documents on one topic are not independent
+TESTS = ["p", "change_p", "mix_p"]
 LEADING_COLUMNS = [
     *("token", "count", "documents", "status", "verdict", "p", "q", "change_p", "change_q", "test"),
     *("slope", "slope_low", "slope_high"),
@@ -31,16 +32,18 @@ def stacked(parts: dict[str, pd.DataFrame], key: str) -> pd.DataFrame:
     return pd.concat(parts, names=[key]).reset_index(key).reset_index(drop=True)
 
 
-def trend_table(table: pd.DataFrame) -> pd.DataFrame:
+def trend_table(table: pd.DataFrame, others: pd.DataFrame | None = None) -> pd.DataFrame:
     """The scanned rows with q values, verdicts and ranks.
 
     Lasting trends come first, then those of the mix, then other changes, each by size; then the rest by count.
+    `others` are more rows that share the correction, of which only the `TESTS` are read.
     """
-    q, change_q = benjamini_hochberg(table["p"]), benjamini_hochberg(table["change_p"])
+    tested, own = table if others is None else pd.concat([table[TESTS], others[TESTS]]), slice(len(table))
+    q, change_q = benjamini_hochberg(tested["p"])[own], benjamini_hochberg(tested["change_p"])[own]
     found, direction = q < LEVEL, np.sign(table["slope"].fillna(0).to_numpy())
     trend = np.where(found, np.where(direction > 0, "rise", "fall"), "")
     # Words that the mix moves make q lenient to all, so the trends are found again without their help.
-    kinds = [found & _are_discoveries(table["mix_p"]), found, change_q < LEVEL]
+    kinds = [found & _are_discoveries(tested["mix_p"])[own], found, change_q < LEVEL]
     verdict = np.select(
         [*kinds, table["steady"] & table["change_p"].notna()], [trend, "mix", "changed", "steady"], "unclear"
     )

@@ -9,12 +9,13 @@ import pandas as pd
 
 from wordtide.analyses.trends.settings import ConceptSettings, TrendSettings
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.documents import period_tokens
 from wordtide.corpus.counts.terms import word_label
 from wordtide.corpus.hits.coding import coded_hits
 from wordtide.corpus.hits.listing import hit_frame
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.queries.syntax import is_context, plain_word
-from wordtide.errors import placed
+from wordtide.errors import UserError, placed
 from wordtide.phrasing import plural, quoted
 
 
@@ -33,8 +34,7 @@ def find_terms(corpus: Corpus, settings: TrendSettings) -> Iterator[TermHits]:
     """The terms, and then the concepts. Two terms that are counted as one token are one."""
     lexicon, spellings = corpus.streams.lexicon, dict[tuple[str, bool], list[str]]()
     for term in settings.terms:
-        word = plain_word(term, lexicon.tokenizer)
-        token = word and corpus.token_for(word)
+        token = token_of(corpus, term)
         spellings.setdefault((token or term, bool(token)), []).append(term)
     for (name, is_token), typed in spellings.items():
         if is_token:
@@ -44,7 +44,7 @@ def find_terms(corpus: Corpus, settings: TrendSettings) -> Iterator[TermHits]:
             label = word_label(name) if name in settings.concepts else name
             yield TermHits(label, [name], hits._replace(group=0 * hits.group), notes, is_token)
             continue
-        found = _search(corpus, name, ConceptSettings(queries=[name]))
+        found = find_concept(corpus, name, ConceptSettings(queries=[name]))
         if len(found.hits.start) and plain_word(name, lexicon.tokenizer):
             found.notes.append(
                 f"The filters leave {quoted(name)} out of the totals. As a term it is counted all the same."
@@ -52,11 +52,18 @@ def find_terms(corpus: Corpus, settings: TrendSettings) -> Iterator[TermHits]:
         yield found
     for name, concept in settings.concepts.items():
         with placed(f"trends.concepts.{name}"):
-            found = _search(corpus, name, concept)
+            found = find_concept(corpus, name, concept)
         yield found
 
 
-def _search(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHits:
+def token_of(corpus: Corpus, term: str) -> str | None:
+    """The token that a term is counted as, if it is a plain word of the vocabulary."""
+    word = plain_word(term, corpus.streams.lexicon.tokenizer)
+    return corpus.token_for(word) if word else None
+
+
+def find_concept(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHits:
+    """The hits of a concept, or of a term that is no token."""
     streams, queries = corpus.streams, concept.queries
     hits = streams.find([[query] for query in queries])
     hits = hits.take(corpus.counts.all_documents.tokens[hits.document] > 0)
@@ -74,6 +81,21 @@ def _search(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHits:
     kept = hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(frame["keep"].to_numpy())
     notes += [f"{quoted(name)}: {note}" for note in coding_notes]
     return TermHits(name, queries, kept, notes, coded=(hits, frame))
+
+
+def by_document(corpus: Corpus, label: str, hits: Hits) -> tuple[np.ndarray, np.ndarray]:
+    """The hits in each counted document: all of them, and those in text that repeats an earlier one."""
+    documents, counted = corpus.counts.documents, corpus.counts.all_documents.tokens > 0
+    every, repeated = (
+        np.bincount(some.document, some.weight, len(counted)).astype(np.int64)[counted]
+        for some in (hits, hits.take(corpus.origins(hits) != hits.document))
+    )
+    if (excess := np.bincount(documents.period, every) > period_tokens(documents)).any():
+        raise UserError(
+            f"trends: {quoted(label)} has more hits in {documents.periods.label[excess.argmax()]} than there "
+            "are tokens that pass the filters, so it has no rate. Drop it, or loosen the filters under `tokens`."
+        )
+    return every, repeated
 
 
 def _excluded(streams: Streams, hits: Hits, patterns: list[str]) -> np.ndarray:

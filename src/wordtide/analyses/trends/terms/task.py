@@ -4,14 +4,11 @@ import numpy as np
 import pyarrow as pa
 
 from wordtide import layout
-from wordtide.analyses.trends.terms.finding import TermHits, find_terms
+from wordtide.analyses.trends.terms.finding import TermHits, by_document, find_terms
 from wordtide.analyses.trends.terms.makeup import makeup_of, save_makeups
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.counts.documents import period_tokens
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.hits.listing import for_export, hit_frame
-from wordtide.corpus.queries.search import Hits
-from wordtide.errors import UserError
 from wordtide.files.output import write_json
 from wordtide.job import Job
 from wordtide.phrasing import plural, quoted
@@ -26,12 +23,12 @@ def run(job: Job) -> None:
     for found in find_terms(corpus, settings):
         name, hits = found.name, found.hits
         if not found.is_token:
-            _count(corpus, terms, name, hits)
+            terms.add(name, *by_document(corpus, name, hits))
             lines[name] = corpus.lines(hits._replace(group=hits.group * 0), LINES_A_TERM).get(0, [])
         if name in settings.concepts:
             terms.concepts[name] = [f"{name}: {member}" for member in found.queries]
             for at, label in enumerate(terms.concepts[name]):
-                _count(corpus, terms, label, hits.take(hits.group == at))
+                terms.add(label, *by_document(corpus, label, hits.take(hits.group == at)))
         else:
             terms.terms.append(name)
         makeups[name], listings[name] = makeup_of(corpus, hits), _listing(corpus, found, settings.listed_hits)
@@ -42,20 +39,6 @@ def run(job: Job) -> None:
     write_json(job.new(layout.TERMS), terms.as_json())
     save_makeups(makeups, job.new)
     job.save_lines(lines)
-
-
-def _count(corpus: Corpus, terms: Terms, label: str, hits: Hits) -> None:
-    documents, counted = corpus.counts.documents, corpus.counts.all_documents.tokens > 0
-    every, repeated = (
-        np.bincount(some.document, some.weight, len(counted)).astype(np.int64)[counted]
-        for some in (hits, hits.take(corpus.origins(hits) != hits.document))
-    )
-    if (excess := np.bincount(documents.period, every) > period_tokens(documents)).any():
-        raise UserError(
-            f"trends: {quoted(label)} has more hits in {documents.periods.label[excess.argmax()]} than there "
-            "are tokens that pass the filters, so it has no rate. Drop it, or loosen the filters under `tokens`."
-        )
-    terms.add(label, every, repeated)
 
 
 def _listing(corpus: Corpus, found: TermHits, most: int) -> pa.Table:

@@ -1,0 +1,101 @@
+"""The lines behind a curve: a page of them, all of them, or the passage around one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
+from wordtide.corpus.queries.concordance import as_text
+from wordtide.corpus.queries.search import Hits
+from wordtide.errors import UserError
+from wordtide.stats.scan.design import NO_VALUE
+from wordtide.workbench.answers.desk import Desk
+from wordtide.workbench.answers.subjects import Found, found_for, subject_of, with_frame
+from wordtide.workbench.question import Question
+from wordtide.workbench.study import OpenStudy
+
+PAGE = 25
+SHOWN = ["id", "date", "left", "match", "right"]
+
+
+def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
+    """A page of lines. Those of one of the study's sets or concepts come with the user's decisions."""
+    desk, config = study.desk, study.config
+    is_codable, subject = bool(question.set or question.concept), subject_of(config, question)
+    found = with_frame(desk, subject) if is_codable else found_for(desk, config, question)
+    rows = chosen_rows(desk, found, question)
+    page = min(question.page, max(len(rows) - 1, 0) // PAGE)
+    chosen = found.hits if len(rows) == len(found.hits.start) else found.hits.take(rows)
+    rows = rows[desk.concordancer.ordered(chosen, question.sort, page * PAGE, (page + 1) * PAGE)]
+    hits = found.hits.take(rows)
+    shown = [
+        {name: line.pop(name) for name in SHOWN} | {"about": line, "start": start, "length": length}
+        for line, start, length in zip(
+            desk.concordancer.lines(hits).to_pylist(), hits.start, hits.length, strict=True
+        )
+    ]
+    answer = {"total": len(chosen.start), "page": page, "size": PAGE, "lines": shown}
+    if not is_codable:
+        return answer
+    assert found.frame is not None
+    columns = coded_columns(found.frame)
+    for line, row, group in zip(shown, found.frame.iloc[rows].to_dict("records"), hits.group, strict=True):
+        line |= {"hit": row["hit"], "keep": row["keep"], "found": columns["form"][group]}
+        line["codes"] = {name: row[name] for name in columns}
+    return answer | {"columns": columns, "struck": int((~found.frame["keep"]).sum()), "file": subject.coded}
+
+
+def all_lines(study: OpenStudy, question: Question) -> Iterator[bytes]:
+    """Every line that the question chooses and that is not struck out, as CSV."""
+    desk = study.desk
+    found = found_for(desk, study.config, question)
+    return desk.concordancer.as_csv(chosen_hits(desk, found, question), question.sort)
+
+
+def passage(study: OpenStudy, question: Question) -> dict[str, Any]:
+    """The text around a hit, and whether its document goes on."""
+    streams, start, reach = study.desk.corpus.streams, np.array([question.start]), question.reach
+    before = streams.window(start - 1, reach + 1, -1)[:, ::-1]
+    after = streams.window(start + question.length, reach + 1)
+    match = streams.window(start, max(1, min(question.length, 10 * reach)))
+    # Each piece is cut from the whole, so that it keeps its spaces.
+    types = np.hstack([before[:, 1:][:, before[0, 1:] > 0], match, after[:, :-1]])
+    opens = np.count_nonzero(before[:, 1:])
+    left, upto, whole = (
+        as_text(streams, types[:, :end])[0].as_py() if end else ""
+        for end in (opens, opens + match.size, types.size)
+    )
+    middle = upto[len(left) :].lstrip()
+    pieces = {"left": upto[: len(upto) - len(middle)], "match": middle, "right": whole[len(upto) :]}
+    return pieces | {"more_before": bool(before[0, 0]), "more_after": bool(after[0, -1])}
+
+
+def chosen_rows(desk: Desk, found: Found, question: Question) -> np.ndarray:
+    """Which hits are in the question's periods and documents, and of its form."""
+    documents = desk.corpus.counts.all_documents
+    where = {name: ["" if v == NO_VALUE else v for v in values] for name, values in question.where.items()}
+    wanted, labels = desk.concordancer.documents(where=where), documents.periods.label
+    if question.first:
+        if not {question.first, question.last or question.first} <= set(labels):
+            raise UserError("The study has no such period. Choose the dates again on the chart.")
+        first, last = labels.index(question.first), labels.index(question.last or question.first)
+        wanted &= (first <= documents.period) & (documents.period <= last)
+    is_chosen = wanted[found.hits.document]
+    if question.has_forms and question.focus >= 0:
+        is_chosen &= found.coded.group == question.focus
+    return np.flatnonzero(is_chosen)
+
+
+def chosen_hits(desk: Desk, found: Found, question: Question) -> Hits:
+    """The hits of `chosen_rows` that are not struck out."""
+    rows = chosen_rows(desk, found, question)
+    return found.hits.take(rows if found.frame is None else rows[found.frame["keep"].to_numpy()[rows]])
+
+
+def coded_columns(frame: pd.DataFrame) -> dict[str, list[str]]:
+    """The values of `form`, and of each column that the user has added."""
+    own = [name for name in frame.columns if name not in OWN_COLUMNS and not name.startswith(FOUND)]
+    values = {name: sorted(set(frame[name].unique()) - {""}) for name in own}
+    return {"form": frame["form"].cat.categories.tolist(), **values}

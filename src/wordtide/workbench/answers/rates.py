@@ -1,0 +1,91 @@
+"""Each query's rate over time with its verdict, and within the groups of a column."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from wordtide.analyses.trends.sections.courses import WordCourse
+from wordtide.analyses.trends.sections.sentences import course_finding
+from wordtide.analyses.trends.settings import ConceptSettings
+from wordtide.analyses.trends.terms.finding import by_document
+from wordtide.phrasing import listing, quoted
+from wordtide.stats.scan.design import NO_VALUE
+from wordtide.stats.scan.rows import MILLION, ratio
+from wordtide.stats.scan.standardise import standard_tokens
+from wordtide.stats.scan.tally import Tally
+from wordtide.workbench.answers.desk import Desk
+from wordtide.workbench.answers.subjects import concept_of, find, token_for
+from wordtide.workbench.question import Question
+from wordtide.workbench.study import OpenStudy
+
+
+def rates(study: OpenStudy, question: Question) -> dict[str, Any]:
+    """The periods, and a curve for each query."""
+    desk, config = study.desk, study.config
+    asked = [
+        concept_of(config, question, query) for query in ([""] if question.concept else question.queries)
+    ]
+    return {
+        "periods": desk.periods(config),
+        "standardised": listing(desk.design.adjust),
+        "groups": [value or NO_VALUE for value in desk.groups(question)] if question.by else [],
+        "curves": [_curve(desk, question, *each) for each in asked],
+    }
+
+
+def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) -> dict[str, Any]:
+    corpus = desk.corpus
+    if token := token_for(desk, question, concept):
+        number = np.array([corpus.counts.number[token]])
+        counts, repeats = corpus.counts.by_document(number), corpus.repeats.by_document(corpus.counts, number)
+        is_other = corpus.streams.lexicon.typed(name) != token
+        notes = [f"{quoted(name)} is counted as {quoted(token)}."] * is_other
+    else:
+        found = find(desk, concept)
+        counts, repeats = (sparse.csc_array(each[:, None]) for each in by_document(corpus, name, found.kept))
+        notes = found.notes
+    course = desk.judge.course(token or name, counts, repeats, bool(token))
+    finding, row = course_finding(course), course.row
+    return {
+        "name": name,
+        "count": row.count,
+        "documents": row.documents,
+        "verdict": finding.verdict if finding.verdict == "too little data" else row.verdict,
+        "label": finding.verdict,
+        "text": finding.text,
+        "q": row.q,
+        "change_q": row.change_q,
+        "notes": notes,
+        **_values(course, counts),
+        "groups": _in_groups(desk, question, counts.toarray()[:, 0]) if question.by else [],
+    }
+
+
+def _values(course: WordCourse, counts: sparse.csc_array) -> dict[str, Any]:
+    design = course.design
+    tally = Tally.of(counts, design)
+    tokens = standard_tokens(tally, np.array([course.row.slope * design.span]), design)
+    rate = np.where(tokens > 0, MILLION * ratio(tally.by_period, tokens), np.nan)[0]
+    values = {"counts": tally.by_period[0], "rates": rate}
+    if not course.row.count or len(course.kept) < 2:
+        return values
+    frame = course.frame()
+    columns = {"fit": "fitted", "low": "fitted_low", "high": "fitted_high"}
+    return values | {
+        key: np.interp(design.years, frame["year"], frame[name]) for key, name in columns.items()
+    }
+
+
+def _in_groups(desk: Desk, question: Question, counts: np.ndarray) -> list[dict[str, Any]]:
+    """Raw rates, in each group's own text."""
+    documents, groups = desk.design.documents, []
+    for value in desk.groups(question):
+        rows = desk.concordancer.documents(where={question.by: [value]})[desk.is_counted]
+        hits, tokens = (
+            np.bincount(documents.period[rows], each[rows], len(desk.design.years))
+            for each in (counts, documents.tokens)
+        )
+        rate = np.where(tokens > 0, MILLION * ratio(hits, tokens), np.nan)
+        groups.append({"name": value or NO_VALUE, "counts": hits, "tokens": tokens, "rates": rate})
+    return groups

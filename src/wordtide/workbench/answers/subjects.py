@@ -1,0 +1,140 @@
+"""What a question is about, as the settings that would keep it; and its hits, as a run would find them."""
+
+from typing import Any, NamedTuple, TypeVar
+
+import pandas as pd
+from pydantic import ValidationError
+
+from wordtide.analyses.trends.settings import ConceptSettings
+from wordtide.analyses.trends.terms.finding import find_concept, token_of
+from wordtide.analyses.variants.declaration import QUERY_SETTINGS
+from wordtide.analyses.variants.find_task import find_set
+from wordtide.analyses.variants.settings import VariantSettings
+from wordtide.config.study import Config
+from wordtide.corpus.hits.listing import hit_frame
+from wordtide.corpus.queries.search import Hits
+from wordtide.errors import UserError
+from wordtide.phrasing import listing, quoted
+from wordtide.workbench.answers.desk import Desk
+from wordtide.workbench.question import Question, split
+from wordtide.workbench.study import stamp
+
+Subject = ConceptSettings | VariantSettings
+AFTER_THE_SEARCH = {"context", "where", "recode", "cluster", "adjust"}  # a set's settings that change no hit
+T = TypeVar("T")
+
+
+class Found(NamedTuple):
+    """The hits that a user may read and code, struck out or not."""
+
+    hits: Hits
+    notes: list[str]
+    frame: pd.DataFrame | None = None  # a row a hit, with any decisions
+
+    @property
+    def kept(self) -> Hits:
+        """Those that count, each in the group to which the user has moved it."""
+        return self.hits if self.frame is None else self.coded.take(self.frame["keep"].to_numpy())
+
+    @property
+    def coded(self) -> Hits:
+        """All, each in the group to which the user has moved it."""
+        if self.frame is None:
+            return self.hits
+        return self.hits._replace(group=self.frame["form"].cat.codes.to_numpy(int))
+
+
+def named(entries: dict[str, T], name: str, kind: str) -> T:
+    """An entry of the config, which may have gone since the page showed it."""
+    if name not in entries:
+        raise UserError(f"The study has no {kind} called {quoted(name)}.")
+    return entries[name]
+
+
+def concept_of(config: Config, question: Question, query: str = "") -> tuple[str, ConceptSettings]:
+    """The study's concept, or one of the typed queries (by default that in focus), with its name."""
+    if question.concept:
+        return question.concept, named(config.trends.concepts, question.concept, "concept")
+    query, exclude = query or question.query, split(question.exclude)
+    name = f"{query} without {listing(exclude)}" if exclude else query
+    return name, ConceptSettings(queries=[query], exclude=exclude)
+
+
+def set_of(config: Config, question: Question) -> tuple[str, VariantSettings]:
+    """The study's set, or the typed queries as one, with its name."""
+    if question.set:
+        return question.set, named(config.variants, question.set, "variant set")
+    if len(forms := question.queries) < 2:
+        raise UserError(
+            "Shares need two or more forms, with commas between them and the older first: upon, on"
+        )
+    return " or ".join(forms), VariantSettings(forms=forms, exclude=split(question.exclude))
+
+
+def kept_as(config: Config, settings: VariantSettings) -> str:
+    """The name of the study's set that has these settings, but for any coded file; or nothing."""
+    alike = [
+        name
+        for name, other in config.variants.items()
+        if other.model_copy(update={"coded": settings.coded}) == settings
+    ]
+    return next((name for name in alike if config.variants[name] == settings), alike[0] if alike else "")
+
+
+def subject_of(config: Config, question: Question) -> Subject:
+    """Whose lines a question asks for."""
+    return (set_of if question.has_forms else concept_of)(config, question)[1]
+
+
+def with_settings(settings: VariantSettings, changes: dict[str, Any]) -> VariantSettings:
+    """A set with other settings, checked."""
+    try:
+        return VariantSettings.model_validate(settings.model_dump(exclude_none=True) | changes)
+    except ValidationError as error:
+        raise UserError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def token_for(desk: Desk, question: Question, concept: ConceptSettings) -> str | None:
+    """The token of the vocabulary that a typed query is counted as, if any."""
+    return None if question.concept or concept.exclude else token_of(desk.corpus, concept.queries[0])
+
+
+def found_for(desk: Desk, config: Config, question: Question) -> Found:
+    """The hits of the question's subject."""
+    subject = subject_of(config, question)
+    if isinstance(subject, ConceptSettings) and (token := token_for(desk, question, subject)):
+        number = desk.corpus.counts.number[token]
+        return desk.remembered(number, lambda: Found(desk.corpus.hits_of_token(number), []))
+    return find(desk, subject)
+
+
+def find(desk: Desk, subject: Subject) -> Found:
+    """The hits of a set or a concept, by its files as they now are."""
+    if isinstance(subject, VariantSettings) and subject.table:
+        raise UserError("This set is read from a table, so it has no lines of text.")
+    searched = QUERY_SETTINGS - AFTER_THE_SEARCH | {"queries"}
+    key = subject.model_dump_json(include=searched), *map(stamp, subject.files())
+    return desk.remembered(key, lambda: _search(desk, subject))
+
+
+def with_frame(desk: Desk, subject: Subject) -> Found:
+    """As `find`, with a frame even for a concept that has no decisions yet."""
+    if (found := find(desk, subject)).frame is not None:
+        return found
+    assert isinstance(subject, ConceptSettings)
+    streams, documents = desk.corpus.streams, desk.corpus.documents
+    return desk.remembered(
+        ("frame", subject.model_dump_json()),
+        lambda: found._replace(frame=hit_frame(streams, documents, found.hits, subject.queries)),
+    )
+
+
+def _search(desk: Desk, subject: Subject) -> Found:
+    corpus = desk.corpus
+    if isinstance(subject, VariantSettings):
+        forms, frame, notes = find_set(corpus.streams, corpus.documents, subject)
+        return Found(forms.hits, notes, frame)
+    found = find_concept(corpus, listing(subject.queries), subject)
+    return (
+        Found(found.coded[0], found.notes, found.coded[1]) if found.coded else Found(found.hits, found.notes)
+    )
