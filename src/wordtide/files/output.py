@@ -104,7 +104,9 @@ def write_csv(path: Path | IO[bytes], table: pa.Table, header: bool = True) -> N
 
     names = [re.sub(FORMULA, r"'\1", name) for name in table.column_names]
     plain_header = not re.search(r'[",\r\n]', "".join(names))
-    options = pyarrow.csv.WriteOptions(header, quoting_header="none" if plain_header else "needed")
+    options = pyarrow.csv.WriteOptions(
+        include_header=header, quoting_header="none" if plain_header else "needed"
+    )
     pyarrow.csv.write_csv(
         pa.Table.from_arrays([defused(c) for c in table.columns], names=names), path, options
     )

@@ -73,12 +73,10 @@ def set_of(config: Config, question: Question) -> tuple[str, VariantSettings]:
 
 def kept_as(config: Config, settings: VariantSettings) -> str:
     """The name of the study's set that has these settings, but for any coded file; or nothing."""
-    alike = [
-        name
-        for name, other in config.variants.items()
-        if other.model_copy(update={"coded": settings.coded}) == settings
-    ]
-    return next((name for name in alike if config.variants[name] == settings), alike[0] if alike else "")
+    sets, coded = config.variants.items(), {"coded": settings.coded}
+    same = [name for name, other in sets if other == settings]
+    alike = [name for name, other in sets if other.model_copy(update=coded) == settings]
+    return next(iter(same + alike), "")
 
 
 def subject_of(config: Config, question: Question) -> Subject:
