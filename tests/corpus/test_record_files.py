@@ -36,6 +36,7 @@ def test_files_of_many_records(case, name, years, sizes):
 
 A, B = "We weigh the stones.", "We count the bones."
 ROWS = [{"date": "2001-03-02", "text": A}, {"date": "2004-05-06", "text": B}]
+BADGE = {"date": "2020", "what": "A gold star"}
 PIECES = [
     {"date": row["date"], "text": [{"text": word + " "} for word in row["text"].split()]} for row in ROWS
 ]
@@ -53,6 +54,9 @@ def listed(row, *replies):
 
 FILES = {
     "forum.json": json.dumps([listed(ROWS[0], listed(ROWS[1]))]),
+    "badges.json": json.dumps(
+        {"all": [{"date": row["date"], "said": row["text"], "badges": [BADGE] * 9} for row in ROWS]}
+    ),
     "quoted.json": json.dumps([row | {"id": row["date"], "quoted": ROWS[0] | {"id": 1}} for row in ROWS]),
     "articles.html": "".join(
         f"<article><header><p>News, {date}, p. 16</p><h1>The war of 1812</h1></header><p>{text}</p>"

@@ -115,11 +115,12 @@ def _notes(
         # A wrong guess is likeliest to be a rare one, so each encoding has its example.
         files = dict(zip(_at(rows, draft.records.encoding), _at(rows, draft.records.file), strict=True))
         others = [name for name, _ in encodings.most_common() if name != "utf-8"]
-        notes.append(
-            f"Files were read as {tally(encodings)}. A file with few accents can be guessed wrong. "
-            f"If letters look wrong in {listing(files[name] for name in others)}, set corpus.encoding, "
+        advice = (
+            " A file with few accents can be guessed wrong. If letters look wrong in "
+            f"{listing(files[name] for name in others)}, set corpus.encoding, "
             "as in cp1252 for Western European Windows."
         )
+        notes.append(f"Files were read as {tally(encodings)}." + ("" if corpus.encoding else advice))
     if draft.table_encoding and not draft.table_encoding.startswith("utf"):
         notes.append(
             f"The metadata was read as {draft.table_encoding}. If letters look wrong, save it as UTF-8."

@@ -144,8 +144,10 @@ def _is_wrapper(value: Object) -> bool:
 
 
 def _letters(cells: Iterable[str]) -> int:
-    """The length of what could be running text."""
-    return sum(len(cell) for cell in cells if (" " in cell or not cell.isascii()) and not is_structure(cell))
+    """The length of what could be running text. A description that recurs, as of a badge on each post, counts once."""
+    return sum(
+        len(cell) for cell in {*cells} if (" " in cell or not cell.isascii()) and not is_structure(cell)
+    )
 
 
 def _is_dated(columns: dict[str, list[str]]) -> bool:
