@@ -148,3 +148,9 @@ def test_the_notebook_on_the_embryo_project(workspace, real_corpus, monkeypatch)
     assert [chicken.ols_slope, chicken.ols_r2, chicken.ols_p] == pytest.approx(
         [-2.38943495569e-05, 0.676037920073, 0.00350560727865], rel=1e-9
     )
+
+
+def test_the_run_takes_no_label_of_a_long_period_for_a_date(workspace, capfd):
+    workspace.write({"texts/1793.txt": "one two", "texts/1986.txt": "one"})
+    workspace.perform({"corpus": {"path": "texts"}, "time": {"bin": 10}}, "counts")
+    assert "3 tokens in 2 documents, over 2 periods of 10 years." in "".join(capfd.readouterr())

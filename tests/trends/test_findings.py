@@ -417,6 +417,14 @@ def test_a_trend_among_the_terms_alone_is_worded_as_conditional():
         "“decline common” fell on the whole (term_q = 0.02, among the 2 terms alone), but that holds only if the "
         "terms were chosen before the data were seen."
     ]
+    table = results.table
+    table.loc[table["token"].isin(terms), ["verdict", "documents"]] = "unclear", 2
+    doubted = [
+        section.title
+        for section in term_sections(results, {}).values()
+        if any("from chance" in finding.text for finding in section.findings)
+    ]
+    assert len(doubted) == 1 and terms[1] in doubted[0]
 
 
 def test_the_audit_notices_any_changed_number():

@@ -58,9 +58,11 @@ def run(job: Job) -> None:
         job.save_table("corpus/documents.csv", document_table(counted))
         saved.result()
     first, last = counted.periods.label[0], counted.periods.label[-1]
+    span = f"from {first} to {last}" if first != last else f"all of {first}"
+    if isinstance(years := job.config.time.bin, int) and years > 1:  # a label is then no date of any text
+        span = f"over {plural(len(counted.periods.label), 'period')} of {years} years"
     job.say(
-        f"Counted {plural(int(counted.tokens.sum()), 'token')} in {plural(len(counted.id), 'document')}, "
-        + (f"from {first} to {last}." if first != last else f"all of {first}.")
+        f"Counted {plural(int(counted.tokens.sum()), 'token')} in {plural(len(counted.id), 'document')}, {span}."
     )
     _list_skipped(job, documents)
 

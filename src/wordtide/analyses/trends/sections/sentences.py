@@ -100,7 +100,10 @@ def _verdict(course: WordCourse) -> str:
 def _unclear(course: WordCourse) -> list[str]:
     """Swings are told before they are doubted."""
     row = course.row
-    if scarcity := _scarcity(course):
+    is_shown_as_term = (
+        getattr(row, "term_q", 1) < LEVEL
+    )  # its own section then says so, and on what condition
+    if not is_shown_as_term and (scarcity := _scarcity(course)):
         return [f"{_occurrences(row)}{scarcity} to tell a change from chance.", _legs(course)]
     doubt = f"neither shown ({evidence(row.change_q, 'q')}) nor ruled out"
     told = [f"{_occurrences(row)}, and a change is {doubt}.", _legs(course)]
@@ -111,7 +114,7 @@ def _unclear(course: WordCourse) -> list[str]:
             f"Those differences are in the counts. But the {course.design.units} are too few, or agree too little, to "
             f"tell the times from the habits of single sources, so a change beyond these texts is {doubt}.",
         ]
-    if row.p < LEVEL and not getattr(row, "term_q", 1) < LEVEL:  # a term's own section says more
+    if row.p < LEVEL and not is_shown_as_term:
         lean = "rise" if row.slope > 0 else "fall"
         told.append(
             f"A {lean} on the whole would count as shown if nothing else had been tested ({evidence(row.p)})."
