@@ -8,6 +8,7 @@ corpus:
   id: fileid               # the table's column that names each file
   date: date
   cluster: president_id    # one president's speeches resemble each other, so are not independent evidence
+  name: the State of the Union addresses
   credit: >-
     Gerhard Peters and John T. Woolley, The American Presidency Project,
     University of California, Santa Barbara, https://www.presidency.ucsb.edu/

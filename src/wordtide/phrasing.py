@@ -3,14 +3,18 @@
 import math
 import re
 from collections.abc import Iterable
+from pathlib import Path
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 3) -> str:
     """Rounded to `digits` significant digits, but never in its whole part."""
     if not math.isfinite(value) or value == 0:
-        return f"{value:g}"
+        return f"{value:g}".replace("inf", "∞")
     if abs(value) < 1e-5:
-        return f"{value:.{digits - 1}e}"
+        mantissa, power = f"{value:.{digits - 1}e}".split("e")
+        return f"{mantissa} × 10{str(int(power)).translate(SUPERSCRIPTS)}"
     text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
@@ -57,3 +61,19 @@ def listing(items: Iterable[str], most: int = 8, joint: str = "and") -> str:
     if len(shown) > most:
         shown = [*shown[:most], f"{len(shown) - most:,} more"]
     return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def in_full(items: Iterable[str]) -> str:
+    """A listing that leaves nothing out, as the methods need."""
+    every = list(items)
+    return listing(every, len(every))
+
+
+def exclusions(patterns: list[str], coded: str | None) -> list[str]:
+    """Sentences on the hits that were left out of a variant set or a concept."""
+    key = ", where _ stands for the hit" * any("_" in pattern.split() for pattern in patterns)
+    matched = listing(map(quoted, patterns), len(patterns), "or")
+    return [
+        *[f"Hits that matched {matched} were left out{key}."] * bool(patterns),
+        *[f"Hits were kept or struck out as coded in {Path(coded or '').name}."] * bool(coded),
+    ]

@@ -21,7 +21,7 @@ class Headline:
 
     text: str
     sketch: Sketch | None = None
-    caution: str = ""  # shown unless its section has one of its own
+    caution: str = ""  # gives way to any grave caution in a section that the study asked for
     size: float = 1  # from 0 to 1: within a chapter, larger changes come first
     is_minor: bool = False  # opens only a report that has little else
 
@@ -56,6 +56,9 @@ class Section:
     tables: list[ResultTable] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
+    scope: str = (
+        ""  # what exactly was studied, such as a set's forms and exclusions. It opens the methods too
+    )
 
     def figures(self) -> dict[str, Figure]:
         """Each chart as a matplotlib figure, by name."""

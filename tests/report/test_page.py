@@ -2,59 +2,21 @@ import base64
 import csv
 import io
 import re
-import shutil
+import zlib
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from lxml import etree, html
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.report.browsing import downloaded, words
 from wordtide.analyses.trends import explorer
 from wordtide.figures.render import as_bytes, as_figure, undrawable
-from wordtide.report import page
+from wordtide.report import examples, page
 from wordtide.section import Chart
 
 HOSTILE = ["</script><img src=x onerror=alert(1)>", "$x^$", "../x", "=1+1"]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens the report, and fails the test on any console message, dialog or network request."""
-    context, trouble = browser.new_context(), []
-
-    def open_report(fragment=""):
-        tab = context.new_page()
-        for event in ("console", "pageerror", "dialog"):
-            tab.on(event, lambda what: trouble.append(str(what)))
-        tab.on("request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or trouble.append(r.url))
-        tab.on("requestfailed", lambda request: trouble.append(request.url))
-        tab.goto(Path("results/report.html").resolve().as_uri() + fragment)
-        expect(tab.locator("[aria-busy=true]")).to_have_count(0, timeout=30_000)
-        return tab
-
-    yield open_report
-    context.close()
-    assert trouble == []
-
-
-def words(tab):
-    return tab.locator("#words td button").all_text_contents()
-
-
-def downloaded(tab, button):
-    with tab.expect_download() as download:
-        tab.click(button)
-    return Path(download.value.path()).read_text()
 
 
 def test_search_compare_sort_download_and_restore(workspace, small_study, visit):
@@ -67,7 +29,6 @@ def test_search_compare_sort_download_and_restore(workspace, small_study, visit)
     tab.keyboard.press("Enter")
     expect(tab.locator("#chosen bdi")).to_have_text(["steam", "oil"])
     assert tab.locator("#chart .series").first.get_attribute("d").count("M") == 2  # the gap at 1910
-    expect(tab.locator("#examples .match").nth(1)).to_have_text("steam")
 
     tab.check("#fit")
     rates = pd.read_csv(io.StringIO(downloaded(tab, "#download-series"))).query("token == 'oil'")
@@ -183,18 +144,31 @@ def test_hostile_text_stays_text(workspace, drifting_texts, visit):
 def test_one_key_leaves_running_text_out(workspace, small_study):
     for concordances in (True, False):
         workspace.perform(small_study | {"report": {"concordances": concordances}})
-        assert ("move the" in (workspace.results / "report.html").read_text()) == concordances
+        report = (workspace.results / "report.html").read_text()
+        packed = (
+            zlib.decompress(base64.b64decode(found)) for found in re.findall(r'"data": "(.*?)"', report)
+        )
+        assert ("move the" in report) == any(b"move the" in part for part in packed) == concordances
 
 
 def test_a_large_study_says_what_it_left_out(workspace, plain_study, visit, monkeypatch):
     monkeypatch.setattr(explorer, "MOST_CELLS", 500)
     monkeypatch.setattr(page, "FIGURE_BYTES", 60_000)
     plain_study["corpus"]["adjust"] = "author"
+    monkeypatch.setattr(examples, "MOST_LINES", 100)
     workspace.perform(plain_study)
-    tab = visit()
-    expect(tab.locator("#explorer .notice")).to_contain_text("leaves out")
+    tab = visit("#word=oil")
+    expect(tab.locator("#explorer .notice").first).to_contain_text("leaves out")
     expect(tab.locator("figure .notice").first).to_contain_text("left out")
     assert {"by steam", "steam", "oil"} <= set(words(tab))
+    tab.fill("#search", "move")
+    expect(tab.locator("#message")).to_contain_text(
+        "occurs 2,400 times, but was left out to keep this file small"
+    )
+    tab.locator(".plot").press("End")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#examples")).to_contain_text("room for examples of 1 word only")
+    expect(tab.locator("#examples code")).to_have_text("wordtide search study.yaml oil --from 1939 --to 1939")
 
 
 def test_figures_are_saved_in_the_formats_asked_for_and_the_methods_follow_the_config(workspace, small_study):
@@ -250,3 +224,6 @@ def test_phrases_join_the_explorer(workspace, drifting_texts, visit, undrawn):
     tab.select_option("#kind", "")
     tab.fill("#search", "black ink")
     assert words(tab) == ["black ink"]
+    tab.locator(".plot").press("End")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#examples .match").first).to_have_text("sell green tea")

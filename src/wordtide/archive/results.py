@@ -87,10 +87,12 @@ def _screen_wording(plan: Plan, task: Task, screen: Screen, reword: Callable[[st
     sections = read_json(plan.output / layout.sections(task.id))
     for section in sections:
         section["tables"] = [table for table in section["tables"] if table["file"] in held]
-        section["charts"] = [
-            chart for chart in section["charts"] if chart["files"].partition(", .")[0] in held
-        ]
-        for key in ("findings", "methods"):
+        charts = [chart for chart in section["charts"] if f"{chart['stem']}.csv" in held]
+        # A headline's sketch has the data of one of them.
+        for finding in section["findings"] if len(charts) < len(section["charts"]) else ():
+            finding["headline"] = finding["headline"] and finding["headline"] | {"sketch": None}
+        section["charts"] = charts
+        for key in ("findings", "methods", "scope"):
             section[key] = each_text(section[key], reword)
     write_json(plan.output / layout.sections(task.id), sections)
 

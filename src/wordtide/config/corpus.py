@@ -38,6 +38,7 @@ class CorpusSettings(Settings):
     cluster: str | None = None
     adjust: OneOrMore[str] = []
     where: Where = {}
+    name: str | None = None
     credit: str | None = None
 
     def metadata_files(self) -> list[str]:

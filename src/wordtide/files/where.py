@@ -13,6 +13,7 @@ from wordtide.files.dates import read_date
 from wordtide.files.names import normal
 from wordtide.files.numbers import MISSING, decimal_mark, read_number
 from wordtide.files.spans import ALL_TIME, Span
+from wordtide.phrasing import in_full, listing, quoted
 
 if TYPE_CHECKING:
     from wordtide.config.base import Condition, Where
@@ -33,6 +34,26 @@ def matching(conditions: Where, column: Callable[[str], list[str]], rows: int) -
             allowed &= _in_range(name, condition, [value for value in values if value in allowed])
         keep &= np.fromiter(map(allowed.__contains__, cells), dtype=bool, count=rows)
     return keep
+
+
+def described(conditions: Where) -> str:
+    """In words: genre “letter” or “diary” and year from 1500 up to 1575."""
+
+    def either(values: list[str] | None) -> str:
+        return listing(map(quoted, values or []), len(values or []), "or")
+
+    def said(name: str, each: Condition) -> str:
+        parts = {
+            "": either(each.is_),
+            "other than ": either(each.not_),
+            "from ": each.min,
+            "up to ": each.max,
+        }
+        return " ".join(
+            [name, *(f"{opening}{value}" for opening, value in parts.items() if value not in (None, ""))]
+        )
+
+    return in_full(said(name, each) for name, each in conditions.items())
 
 
 def plain(value: str) -> str:

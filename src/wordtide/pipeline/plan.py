@@ -174,7 +174,7 @@ def _tasks(config: Config, shares: list[list[str]], listing: str | None) -> dict
 def _counting_tasks(config: Config, reads: list[str], files: Any) -> Iterator[Task]:
     if not (corpus := config.corpus):
         return
-    dating = corpus.model_dump(exclude={"cluster", "adjust", "credit"}), config.time.model_dump()
+    dating = corpus.model_dump(exclude={"cluster", "adjust", "name", "credit"}), config.time.model_dump()
     yield Task(
         "catalogue",
         f"{STEPS}.catalogue",

@@ -36,7 +36,7 @@ def publish(job: Job, sections: dict[str, Section]) -> None:
         for format in formats:
             job.new(f"{stem}.{format}").write_bytes(images[format])
         write_csv(job.new(f"{stem}.csv"), as_arrow(chart.data))
-        shown = {"caption": chart.caption, "size": chart.size, "prominent": chart.prominent}
+        shown = {"caption": chart.caption, "size": chart.size, "prominent": chart.prominent, "stem": stem}
         return {"files": f"{stem}.{', .'.join([*formats, 'csv'])}", "svg": images["svg"].decode(), **shown}
 
     drawn = iter(list(forked_map(save_chart, charts, job.threads)))
@@ -53,6 +53,7 @@ def publish(job: Job, sections: dict[str, Section]) -> None:
             "tables": [_save_table(job, folder, table) for table in section.tables],
             "charts": [next(drawn) for _ in section.charts],
             "methods": section.methods,
+            "scope": section.scope,
         }
         for folder, section in sections.items()
     ]

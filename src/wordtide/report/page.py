@@ -2,50 +2,22 @@
 
 import base64
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from wordtide.phrasing import number
+from wordtide.report import tables
+from wordtide.report.contents import Contents, Saved, chapter_of
+from wordtide.report.opening import gravest_caution, ranked_leads
+from wordtide.report.sketches import laid_out
 
 TEMPLATES = Path(__file__).parent / "templates"
-FIGURE_BYTES = 9_000_000  # past this, the figures of least weight are only named
-DATES = re.compile("year(_low|_high)?$|time|midpoint|peak|turn")  # in the name of a column or parameter
+FIGURE_BYTES = (
+    8_000_000  # with their data, before encoding. Past this, the figures of least weight are only named
+)
 IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
-
-Saved = dict[str, Any]  # a section, as pipeline/publish.py saves it
-
-
-@dataclass
-class Contents:
-    """All that the page shows."""
-
-    title: str
-    summary: str = ""
-    credit: str = ""
-    skipped_note: str = ""
-    skipped: Saved | None = None
-    corpus: Saved | None = None
-    trends: Saved | None = None
-    explorer: dict[str, Any] | None = None
-    chapters: dict[str, list[Saved]] = field(default_factory=dict)  # the other sections, by title
-    methods: list[str] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
-
-    @property
-    def sections(self) -> list[Saved]:
-        """In the order in which their findings open the report."""
-        return list(filter(None, [self.trends, *chain(*self.chapters.values()), self.corpus]))
-
-
-def chapter_of(section: Saved) -> str:
-    """A chapter's short name, from a section's folder: "corpus", "variants/NAME" or "trends/terms/NAME"."""
-    return str(section["folder"].split("/")[-2:][0])
 
 
 def render(contents: Contents) -> str:
@@ -60,15 +32,8 @@ def render(contents: Contents) -> str:
             section["anchor"] = f"{chapter['anchor']}-{place}"
     for anchor in ("corpus", "trends"):
         (getattr(contents, anchor) or {})["anchor"] = anchor
-    _keep_within_size(contents.sections)
+    leads, other_leads = ranked_leads(contents)
 
-    # A term may also be the leading riser, with the same sentence.
-    headlines = {
-        f["text"]: (f, s)
-        for s in contents.sections
-        for f in s["findings"]
-        if (f["headline"] and not f["headline"]["is_minor"]) or f["gravity"] > 1
-    }
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -76,12 +41,15 @@ def render(contents: Contents) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(prose=_prose, image_url=_image_url, rows=_rows)
-    environment.tests["numeric"] = lambda cells: any(map(_is_number, cells))
+    environment.filters.update(prose=_prose, image_url=_image_url, laid_out=laid_out)
+    environment.filters.update(columns=tables.columns, rows=tables.rows, note=tables.note)
     return environment.get_template("report.html").render(
         vars(contents),
-        headlines=headlines.values(),
+        leads=leads,
+        other_leads=other_leads,
+        caution=gravest_caution(contents),
         chapters=chapters,
+        figure_data={chart["stem"]: chart["data"] for chart in _kept_within_size(contents.sections)},
         asset=lambda name: Markup((TEMPLATES / name).read_text("utf-8")),
         script=_script,
     )
@@ -101,16 +69,19 @@ def _script(name: str) -> Markup:
     return Markup("".join(sources.values()))
 
 
-def _keep_within_size(sections: list[Saved]) -> None:
-    """Every section's first figure is kept before any section's second."""
+def _kept_within_size(sections: list[Saved]) -> list[dict[str, Any]]:
+    """The charts that fit; the others lose their pictures. Every section's first comes before any's second."""
     charts = [
         (not chart["prominent"], place, chart) for s in sections for place, chart in enumerate(s["charts"])
     ]
-    used = 0
+    room, kept = FIGURE_BYTES, []
     for *_, chart in sorted(charts, key=lambda entry: entry[:2]):
-        used += len(chart["svg"])
-        if used > FIGURE_BYTES:
+        if (size := len(chart["svg"]) + len(chart["data"]["data"])) <= room:
+            room -= size
+            kept.append(chart)
+        else:
             chart["svg"] = ""
+    return kept
 
 
 def _prose(text: str) -> Markup:
@@ -120,28 +91,3 @@ def _prose(text: str) -> Markup:
 
 def _image_url(svg: str) -> Markup:
     return Markup("data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode())
-
-
-def _is_number(cell: object) -> bool:
-    return isinstance(cell, int | float) and not isinstance(cell, bool)
-
-
-def _rows(columns: dict[str, list[Any]]) -> Iterator[list[tuple[str, bool]]]:
-    """Each cell as text, and whether it is a number."""
-    for values in zip(*columns.values(), strict=True):
-        row = dict(zip(columns, values, strict=True))
-        of_date = DATES.search(str(row.get("parameter"))) is not None
-        yield [
-            (_text(cell, of_date or bool(DATES.search(name))), _is_number(cell)) for name, cell in row.items()
-        ]
-
-
-def _text(cell: Any, is_date: bool) -> str:
-    if isinstance(cell, bool):
-        return "yes" if cell else "no"
-    if not _is_number(cell):
-        return cell or ""
-    if cell != cell:
-        return ""
-    # A date takes no comma, and keeps its decimals.
-    return f"{cell:.6g}" if is_date and 100 < abs(cell) < 10_000 else number(cell)

@@ -182,7 +182,7 @@ def sides(comparison: Comparison) -> list[Finding]:
         cautions.append(
             f"Left out, with no {comparison.column}: {plural(comparison.unlabelled, 'document')}."
         )
-    return findings[: len(compared)] + [Finding("caution", text) for text in cautions]
+    return findings[: len(compared)] + [Finding("caution", text, gravity=1) for text in cautions]
 
 
 def _rates(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> str:

@@ -32,7 +32,7 @@ def findings(name: str, analysis: GrammarResults, weights: pd.DataFrame) -> list
     return [
         _headline(name, analysis, maxent),
         *(Finding("result", text) for text in results if text),
-        *(Finding("caution", text) for text in cautions),
+        *(Finding("caution", text, gravity=1) for text in cautions),
     ]
 
 

@@ -1,9 +1,5 @@
 """The data behind the explorer, packed small enough to send by email."""
 
-import base64
-import json
-import zlib
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -11,12 +7,13 @@ from scipy import sparse
 from wordtide.analyses.subjects import Matrix
 from wordtide.analyses.trends.sections.courses import CHANGES, lines_describe
 from wordtide.analyses.trends.sections.kinds import apart
+from wordtide.files.packed import packed
 from wordtide.phrasing import listing
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_labels
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.shapes.naming import EPISODES, FLAT
-from wordtide.stats.scan.spans import PeriodRuns
+from wordtide.stats.scan.spans import PeriodRuns, period_dates
 from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.table import ONE_DOCUMENT, leaders
 from wordtide.stats.scan.tally import Tally
@@ -80,6 +77,7 @@ def explorer_data(
     return {
         "periods": {
             "label": periods.label,
+            **dict(zip(("first", "last"), map(list, period_dates(design.documents)), strict=True)),
             "time": design.years.tolist(),
             "ordinal": periods.ordinal.tolist(),
             "tokens": design.tokens.tolist(),
@@ -87,7 +85,7 @@ def explorer_data(
         "adjusted": listing(design.adjust),
         "ends": end_labels(design),
         "left_out": left_out if len(kept) < len(table) else "",
-        "columns": {name: _packed(values) for name, values in columns.items()},
+        "columns": {name: packed(values) for name, values in columns.items()},
     }
 
 
@@ -147,14 +145,3 @@ def _rates_and_lines(
             np.float32
         )
     return columns
-
-
-def _packed(values: np.ndarray | list[str]) -> dict[str, str]:
-    if isinstance(values, list):
-        kind, data = "text", json.dumps(values).encode()
-    else:
-        if values.dtype.kind == "i":
-            most = values.max(initial=0)
-            values = values.astype(np.min_scalar_type(most) if most < 2**32 else np.float64)
-        kind, data = values.dtype.name, values.tobytes()
-    return {"type": kind, "data": base64.b64encode(zlib.compress(data, 1)).decode()}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wordtide.figures import style
+from wordtide.figures.dots import sized_dots
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -120,7 +121,7 @@ def _course(axes: Axes, data: pd.DataFrame, dot: float) -> None:
         axes.plot(
             years, data["raw_per_million"], "x", ms=np.sqrt(dot), mew=0.6, color=style.GREY, clip_on=False
         )
-    axes.scatter(years, data["per_million"], s=sizes, color=style.colour(0), alpha=0.6, lw=0, clip_on=False)
+    sized_dots(axes, years, data["per_million"], sizes, color=style.colour(0), alpha=0.6, clip_on=False)
     axes.plot(years, data["fitted"], color="black", lw=1.1)
     bars = data[data["stretch"] != ""].groupby("stretch")
     reach = np.ptp(years) / min(80, 5 * len(years))  # so that a single period has a bar

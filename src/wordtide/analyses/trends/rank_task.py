@@ -17,6 +17,7 @@ from wordtide.corpus.kinds.names import KINDS
 from wordtide.files import arrow
 from wordtide.files.output import read_json, write_json
 from wordtide.job import Job
+from wordtide.phrasing import exclusions, in_full, quoted
 from wordtide.section import Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
@@ -71,5 +72,8 @@ def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[st
         terms=terms.names,
     )
     by_term = term_sections(results, load_makeups(job.output, terms.names))
+    for name, concept in job.config.trends.concepts.items():
+        summed = f"The concept {quoted(name)} was the hits of {in_full(map(quoted, concept.queries))}."
+        by_term[name].scope = " ".join([summed, *exclusions(concept.exclude, concept.coded)])
     of_terms = {folder: by_term[term] for term, folder in layout.term_folders(terms.names).items()}
     return {"trends": trends_section(results), **of_terms}

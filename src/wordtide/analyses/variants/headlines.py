@@ -18,7 +18,7 @@ MOVES = {
     (1,): "gained ground",
     (-1,): "lost ground",
     (1, -1): "gained ground, then fell back",
-    (-1, 1): "lost ground, then gained",
+    (-1, 1): "lost ground, then gained ground",
 }
 
 
@@ -112,7 +112,8 @@ def _caution(data: VariantSet, each: list[ChoiceSeries]) -> str:
     if thinnest and data.sample.counted and (count := round(thinnest.counts.sum())) < FEW_TOKENS:
         return f"The share {data.clock.at(thinnest.when)} rests on only {plural(count, data.token)}."
     if data.token == "hit":
-        return "Every hit counts as a choice, even where the other form could not stand. Read some of them."
+        newest = data.said(each[-1].choice.newer)
+        return f"Every hit of {newest} counts as a choice, even where no other form could stand."
     return "A shift in who or what was sampled can pass for a change."
 
 

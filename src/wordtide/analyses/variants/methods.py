@@ -1,7 +1,39 @@
 """What was done to a variant set, as sentences for a paper."""
 
+from pathlib import Path
+
 from wordtide.analyses.variants.results import SectionDraft
+from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import VariantSet
+from wordtide.files.where import described
+from wordtide.phrasing import exclusions, in_full, listing, quoted
+
+
+def scope(data: VariantSet, settings: VariantSettings) -> str:
+    """The set's forms and contexts, and what was left out."""
+    queries = settings.forms if isinstance(settings.forms, dict) else {}
+    source = f" in the table {Path(settings.table).name}" if settings.table else ""
+    sentences = [
+        f"The set {quoted(data.name)} was the choice between {_defined(data.forms, queries)}{source}."
+    ]
+    if data.contexts:
+        by = f", by {listing(settings.context)}," if settings.context else ""
+        sentences.append(f"Its contexts{by} were {_defined(data.contexts, settings.contexts)}.")
+    if settings.where:
+        sentences.append(f"It was limited to {described(settings.where)}.")
+    for column, merged in settings.recode.items():
+        recoded = in_full(f"{quoted(old)} as {quoted(new)}" for old, new in merged.items())
+        sentences.append(f"In {column}, we recoded {recoded}.")
+    return " ".join(sentences + exclusions(settings.exclude, settings.coded))
+
+
+def _defined(names: list[str], queries: dict[str, list[str]]) -> str:
+    """Each name, with its queries unless it is its own."""
+    return in_full(
+        quoted(name) + (f" (found by {in_full(map(quoted, own))})" if own != [name] else "")
+        for name in names
+        for own in [queries.get(name, [name])]
+    )
 
 
 def methods(data: VariantSet, results: SectionDraft) -> list[str]:
@@ -11,7 +43,7 @@ def methods(data: VariantSet, results: SectionDraft) -> list[str]:
     sentences = {
         "Shares of competing forms have 95% score intervals (Wilson 1927), and differences between periods have "
         "the corresponding intervals (Newcombe 1998).": sample.counted,
-        "For these, sample sizes were reduced for the likeness of tokens within a cluster (Williams 1982).": (
+        "For those intervals, sample sizes were reduced for the likeness of tokens within a cluster (Williams 1982).": (
             sample.counted and clustered
         ),
         "The course of each choice was traced by a smoothing spline, and each rise and fall was tested on the shares "

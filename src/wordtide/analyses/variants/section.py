@@ -16,7 +16,7 @@ from wordtide.analyses.variants.fits.series import ChoiceSeries, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
 from wordtide.analyses.variants.fits.wording import percent, verdict_on
 from wordtide.analyses.variants.headlines import forms_headline, rates_headline, series_headline
-from wordtide.analyses.variants.methods import methods
+from wordtide.analyses.variants.methods import methods, scope
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet, variant_set
@@ -47,7 +47,7 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     findings = [replace(finding, text=f"Set {quoted(name)}: {finding.text}") for finding in findings]
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)
-    return Section(name, findings, results.tables(), figures, sentences)
+    return Section(name, findings, results.tables(), figures, sentences, scope(data, settings))
 
 
 def _record(results: SectionDraft, series: ChoiceSeries) -> ChoiceSeries:
@@ -144,4 +144,4 @@ def _cautions(data: VariantSet) -> list[Finding]:
             "with two periods and no `cluster`, tokens had to be taken as independent. "
             "A difference between a few texts or speakers would look like a change."
         )
-    return [Finding("caution", text) for text in texts]
+    return [Finding("caution", text, gravity=1) for text in texts]

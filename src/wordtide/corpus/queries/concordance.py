@@ -13,6 +13,7 @@ from wordtide.files import arrow
 ConcordanceLines = dict[int, list[dict[str, str]]]  # by group: each line's id, date, left, match and right
 
 CONTEXT_TOKENS = 10
+PERIOD_LINE = ("period", "date", "id", "left", "match", "right")
 # The streams keep no spaces, so lines are spaced by the usual conventions.
 _UNSPACED = rf"[{IDEOGRAPHS}\u3000-\u303f\uff00-\uffef]"
 _JOINS_LEFT = regex.compile(rf"[.,;:!?%…/\-\p{{Pe}}\p{{Pf}}]+$|'s$|n't$|{_UNSPACED}")
@@ -78,3 +79,13 @@ def as_lines(streams: Streams, documents: Documents, hits: Hits) -> ConcordanceL
     for row, group in enumerate(hits.group.tolist()):
         lines.setdefault(group, []).append({name: cells[row] for name, cells in columns.items()})
     return lines
+
+
+def period_lines(streams: Streams, documents: Documents, hits: Hits) -> list[list[str]]:
+    """A row for each hit, with the cells of PERIOD_LINE."""
+    if not len(hits.start):
+        return []
+    periods = arrow.take(documents.periods.label, documents.period[hits.document])
+    sources = (arrow.take(cells, hits.document) for cells in (documents.date, documents.id))
+    texts = (as_text(streams, types).to_pylist() for types in sides(streams, hits).values())
+    return list(map(list, zip(periods, *sources, *texts, strict=True)))

@@ -1,7 +1,6 @@
 """Gathers every analysis into report.html, and lists their findings."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import pyarrow as pa
 
@@ -10,15 +9,20 @@ from wordtide.config.declarations import analyses
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.describing.prose import bare_reason
+from wordtide.corpus.queries.concordance import PERIOD_LINE
 from wordtide.files import arrow
 from wordtide.files.output import read_json
+from wordtide.files.packed import packed
 from wordtide.job import Job
-from wordtide.phrasing import plural
+from wordtide.phrasing import date_range, plural
 from wordtide.pipeline.ledger import Ledger
 from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.versions import installed_versions
 from wordtide.report import methods
-from wordtide.report.page import Contents, Saved, chapter_of, render
+from wordtide.report.contents import Contents, Saved, chapter_of
+from wordtide.report.explorer import add_examples, add_vocabulary
+from wordtide.report.page import render
+from wordtide.stats.scan.spans import period_dates
 
 LEADERS_WITH_LINES = 8  # of each list
 LINES_A_TOKEN = 10  # enough to see how it is used, while the page stays small
@@ -40,7 +44,9 @@ def gathered(plan: Plan, concordances: bool) -> Contents:
     """All that the report shows, from the sections that the tasks saved."""
     config = plan.config
     contents = Contents(config.report.title)
-    size, own_tokens = _add_corpus(contents, plan, concordances) if config.corpus else ("", False)
+    corpus = Corpus(plan.output, config.tokens) if config.corpus else None
+    if corpus:
+        _add_corpus(contents, plan, corpus, concordances)
     for key, analysis in analyses().items():
         tasks = {
             task.id: task for task in analysis.tasks(config) if key != "trends" and task.id in plan.tasks
@@ -56,15 +62,18 @@ def gathered(plan: Plan, concordances: bool) -> Contents:
             else:
                 contents.chapters.setdefault(task.chapter, []).extend(sections)
 
-    paragraph = methods.opening(config, installed_versions(), size, own_tokens)
+    for chart in (chart for section in contents.sections for chart in section["charts"]):
+        chart["data"] = packed((plan.output / f"{chart['stem']}.csv").read_bytes())
+    if corpus:
+        _add_words(contents, plan, corpus, concordances)
+
+    own_tokens = bool(corpus and corpus.streams.has_own_tokens)
+    paragraph = methods.opening(config, installed_versions(), contents.summary, own_tokens)
     groups: list[Sequence[Saved | None]] = [
         [contents.corpus, contents.trends, *contents.chapters.get(TERMS, [])],
         *(sections for title, sections in contents.chapters.items() if title != TERMS),
     ]
-    sentences = [
-        [sentence for section in group if section for sentence in section["methods"]] for group in groups
-    ]
-    contents.methods = [paragraph, *(" ".join(dict.fromkeys(group)) for group in sentences if group)]
+    contents.methods = methods.paragraphs(paragraph, [list(filter(None, group)) for group in groups])
     contents.references = methods.cited_in(contents.methods)
     return contents
 
@@ -78,10 +87,9 @@ def _extend_terms(contents: Contents, sections: list[Saved]) -> None:
 
 def _findings(contents: Contents) -> pa.Table:
     """Every finding, in the report's order. `section` is its chapter, and `name` its term, set or grammar."""
-    sections = filter(None, [contents.corpus, contents.trends, *chain(*contents.chapters.values())])
     rows = [
         (chapter_of(section), section["name"], finding["verdict"], finding["text"])
-        for section in sections
+        for section in contents.sections
         for finding in section["findings"]
     ]
     return arrow.table({name: [row[at] for row in rows] for at, name in enumerate(FINDING_COLUMNS)})
@@ -96,8 +104,7 @@ def _saved(plan: Plan, task: str, sources: list[str]) -> list[Saved]:
     return sections
 
 
-def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str, bool]:
-    """Returns the corpus's size in words, and whether it came with its own tokens."""
+def _add_corpus(contents: Contents, plan: Plan, corpus: Corpus, concordances: bool) -> None:
     assert plan.config.corpus
     contents.corpus = _saved(plan, "overview", ["catalogue", "repeats"])[0]
     contents.trends, *contents.chapters[TERMS] = _saved(plan, "trends", ["scan", "terms"])
@@ -115,29 +122,40 @@ def _add_corpus(contents: Contents, plan: Plan, concordances: bool) -> tuple[str
             "prominent": False,
         }
         contents.skipped |= {"length": len(skipped), "columns": shown}
-    periods = arrow.load_table(plan.output / layout.exact("counts/periods.csv")).to_pydict()
-    first, last = periods["period"][0], periods["period"][-1]
-    size = f"{plural(sum(periods['documents']), 'document')} and {plural(sum(periods['tokens']), 'counted token')}"
-    contents.summary = size = f"{size}, from {first}" + (f" to {last}" if last != first else "")
-    corpus = Corpus(plan.output, plan.config.tokens)
-    if concordances:
-        _add_lines(contents, plan, corpus)
-        # Phrases' counts by period could spell out a document, so they go only where examples go.
-        if contents.explorer and (phrases := plan.output / layout.PHRASE_EXPLORER).exists():
-            contents.explorer["phrases"] = read_json(phrases)
-    return size, corpus.streams.has_own_tokens
+    (first, last), tokens = period_dates(corpus.counts.documents), corpus.counts.documents.tokens
+    size = f"{plural(len(tokens), 'document')} and {plural(int(tokens.sum()), 'counted token')}"
+    contents.summary = f"{size}, {date_range(first[0], last[-1])}"
 
 
-def _add_lines(contents: Contents, plan: Plan, corpus: Corpus) -> None:
+def _add_words(contents: Contents, plan: Plan, corpus: Corpus, concordances: bool) -> None:
+    """What the report tells of single words: their examples, and why any is missing from the explorer."""
+    terms = Terms(corpus.counts, **read_json(plan.output / layout.TERMS))
+    if contents.explorer:
+        add_vocabulary(contents.explorer, plan.config, corpus, terms)
+    if not concordances:
+        return
+    own = read_json(plan.output / layout.lines("terms"))
+    _add_lines(contents, plan, corpus, terms, own)
+    # Phrases' counts by period could spell out a document, so they go only where examples go.
+    if contents.explorer and (phrases := plan.output / layout.PHRASE_EXPLORER).exists():
+        contents.explorer["phrases"] = read_json(phrases)
+    if contents.explorer and corpus.streams.is_running_text:
+        add_examples(contents, corpus, terms, own)
+
+
+def _add_lines(
+    contents: Contents, plan: Plan, corpus: Corpus, terms: Terms, own: dict[str, list[list[str]]]
+) -> None:
     assert contents.corpus and contents.trends
     contents.corpus["lines"] = read_json(plan.output / layout.lines("repeats"))
-    terms = Terms(corpus.counts, **read_json(plan.output / layout.TERMS))
     tables = [table for table in contents.trends["tables"] if table["file"] in LEADERS]
     leaders = [token for table in tables for token in table["columns"]["token"][:LEADERS_WITH_LINES]]
     numbers = {word: terms.token_number[word] for word in [*leaders, *terms.names] if word not in terms.own}
     found = corpus.examples(list(numbers.values()), LINES_A_TOKEN)
     lines = {word: found.get(number, []) for word, number in numbers.items()}
-    lines |= read_json(plan.output / layout.lines("terms"))
+    for name, rows in own.items():
+        some = rows[:: len(rows) // LINES_A_TOKEN + 1]
+        lines[name] = [dict(zip(PERIOD_LINE, row, strict=True)) for row in some]
     contents.trends["lines"] = {word: lines[word] for word in leaders if lines[word]}
     for name, section in zip(terms.names, contents.chapters[TERMS], strict=True):
         section["lines"] = {name: lines[name]}

@@ -117,7 +117,7 @@ export class TimeChart {
     const read = (value) => (!Number.isFinite(value) ? "no data" : axis.unit === "share" ? `${formatted(100 * value)}%` : formatted(value));
     const values = series.map(({ name, values, remark }) => `${name} ${read(values[period])}${remark?.(period) ?? ""}`);
     const basis = [axis.smoothed > 1 && "smoothed", periods.tokens && `${formatted(periods.tokens[period])} tokens`].filter(Boolean).join("; ");
-    this.readout.textContent = `${periods.label[period]}: ${values.join("; ")}${basis && ` (${basis})`}`;
+    this.readout.textContent = `${span(periods, period, period)}: ${values.join("; ")}${basis && ` (${basis})`}`;
   }
 
   #shade(range) {

@@ -1,15 +1,7 @@
 // The explorer's data: a column for each figure of a word, and its counts in the periods where it occurs.
+import { embedded, unpack } from "./packed.js";
+import { plain } from "./search.js";
 import { smoothed, unbrokenRuns } from "./series.js";
-
-const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array, float64: Float64Array };
-
-async function unpack({ type, data }) {
-  const text = atob(data);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  const unzipped = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
-  return type === "text" ? unzipped.json() : new ARRAYS[type](await unzipped.arrayBuffer());
-}
 
 async function unpackAll(columns) {
   return Object.fromEntries(await Promise.all(Object.entries(columns).map(async ([name, column]) => [name, await unpack(column)])));
@@ -30,10 +22,14 @@ function joined(words, phrases) {
 }
 
 export async function loadData() {
-  const packed = JSON.parse(document.getElementById("explorer-data").textContent);
+  const packed = embedded("explorer-data");
   const words = await unpackAll(packed.columns);
   const columns = packed.phrases ? joined(words, await unpackAll(packed.phrases)) : words;
-  return { periods: packed.periods, adjusted: packed.adjusted, ...columns };
+  const { periods, adjusted, vocabulary, examples } = packed;
+  // A phrase that is also one of the user's terms is shown once, as the term.
+  const numberOf = new Map(columns.token.map((token, word) => [token, word]).reverse());
+  const concepts = new Map(Object.entries(packed.concepts));
+  return { periods, adjusted, vocabulary, examples, concepts, numberOf, plain: columns.token.map(plain), ...columns };
 }
 
 export const isStandardised = (data, unit) => Boolean(data.adjusted) && unit === "rate";

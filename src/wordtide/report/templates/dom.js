@@ -16,6 +16,8 @@ export function formatted(value) {
   return value.toLocaleString("en", Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 }
 
+export const plural = (count, noun) => `${formatted(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 // A cell that a spreadsheet would take for a formula stays text.
 export function asCsv(rows) {
   const cell = (value) => {

@@ -1,211 +1,181 @@
 // The explorer. All that it shows follows from `state`, which is kept in the fragment of the page's address.
 import { TimeChart } from "./chart.js";
 import { banded, course, fitted, isStandardised, loadData, observed } from "./data.js";
-import { asCsv, download, formatted, html, svg } from "./dom.js";
-import { sparkline, stroke } from "./plot.js";
+import { asCsv, download, formatted, html, plural, svg } from "./dom.js";
+import { examplesOf } from "./examples.js";
+import { stroke } from "./plot.js";
+import { absence, closeness, plain } from "./search.js";
+import { WordTable, tag } from "./words.js";
 
 const DEFAULTS = { search: "", unit: "rate", smooth: "0", fit: "", kind: "", verdict: "", direction: "", shape: "", q: "", sort: "" };
-const CONTROLS = ["search", "unit", "smooth", "kind", "verdict", "direction", "shape", "q"];
-const PAGE = 15;
+const FILTERS = ["search", "kind", "verdict", "direction", "shape", "q"];
+const CONTROLS = ["unit", "smooth", ...FILTERS];
 const MOST_CURVES = 12;
-const DATED = { rise: ", half done in", fall: ", half done in", peak: ", middle in", trough: ", middle in", step: " in", jump: " in" };
-const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "Trend q", change_q: "Change q", shape: "Shape", remark: "Note" };
+const FULL = `The chart holds ${MOST_CURVES} curves.`;
 
 const data = await loadData();
 const byId = (id) => document.getElementById(id);
-const plain = (text) => text.normalize("NFC").replaceAll("’", "'").toLowerCase();
-const plainTokens = data.token.map(plain);
-// A phrase that is also one of the user's terms is shown once, as the term.
-const numberOf = new Map(data.token.map((token, word) => [token, word]).reverse());
-const examples = new Map([...document.querySelectorAll("#trends .examples, #terms .examples, #discoveries .examples")].map((node) => [node.dataset.word, node]));
-const chart = new TimeChart(byId("chart"));
-const orders = new Map();
-let state, matches, shownRows;
+const state = {};
+const chart = new TimeChart(byId("chart"), { onSelect: showExamples });
+const table = new WordTable(data, byId("words"), { state, change, toggle });
+const tokensOf = (words) => words.map((word) => data.token[word]);
+const some = (tokens) => tokens.slice(0, 8).join(", ") + (tokens.length > 8 ? ` and ${formatted(tokens.length - 8)} more` : "");
+let latestMessage;
 
 function readState() {
   const given = new URLSearchParams(location.hash.slice(1));
-  state = Object.fromEntries(Object.entries(DEFAULTS).map(([key, value]) => [key, given.get(key) ?? value]));
-  state.words = (given.has("word") ? given.getAll("word") : data.opening).filter((token) => numberOf.has(token)).slice(0, MOST_CURVES);
+  for (const [key, value] of Object.entries(DEFAULTS)) state[key] = given.get(key) ?? value;
+  state.isOpening = !given.has("word");
+  state.words = (state.isOpening ? data.opening : given.getAll("word")).filter((token) => data.numberOf.has(token)).slice(0, MOST_CURVES);
   for (const key of CONTROLS) {
     byId(key).value = state[key];
     if (byId(key).selectedIndex < 0) byId(key).value = state[key] = DEFAULTS[key];
   }
   byId("fit").checked = Boolean(state.fit);
   drawChart();
-  findMatches();
-  if (given.has("word")) byId("explorer").scrollIntoView();
+  listWords();
+  if (!state.isOpening) byId("explorer").scrollIntoView();
+}
+
+function fragment() {
+  const words = (state.words.length ? state.words : [""]).map((token) => ["word", token]);
+  const others = Object.keys(DEFAULTS).filter((key) => state[key] !== DEFAULTS[key]).map((key) => [key, state[key]]);
+  return `#${new URLSearchParams([...words, ...others])}`;
 }
 
 function change(changes) {
-  Object.assign(state, changes);
-  const words = (state.words.length ? state.words : [""]).map((token) => ["word", token]);
-  const others = Object.keys(DEFAULTS).filter((key) => state[key] !== DEFAULTS[key]).map((key) => [key, state[key]]);
-  history.replaceState(null, "", `#${new URLSearchParams([...words, ...others])}`);
+  Object.assign(state, changes, "words" in changes && { isOpening: false });
+  for (const key of CONTROLS) if (byId(key).value !== state[key]) byId(key).value = state[key];
+  history.replaceState(null, "", fragment());
   if (["words", "unit", "smooth", "fit"].some((key) => key in changes)) drawChart();
-  else findMatches();
+  if ([...FILTERS, "sort"].some((key) => key in changes)) listWords();
+}
+
+// Sentences, some of which may still be on their way. Only the latest call is shown.
+async function say(...sentences) {
+  const message = (latestMessage = Promise.all(sentences));
+  const text = (await message).filter(Boolean).join(" ");
+  if (message === latestMessage) byId("message").textContent = text;
 }
 
 function chartSeries() {
-  return state.words.map((name) => {
-    const word = numberOf.get(name);
-    const fit = state.fit ? fitted(data, word, state.unit) ?? banded(data, word, state.unit, Number(state.smooth)) : {};
+  const reach = Number(state.smooth);
+  return state.words.map((token) => {
+    const word = data.numberOf.get(token);
+    const fit = state.fit ? fitted(data, word, state.unit) ?? banded(data, word, state.unit, reach) : {};
     const remark = isStandardised(data, state.unit) ? (period) => ` standardised, ${formatted(observed(data, word, "raw")[period])} raw` : undefined;
-    return { name, values: course(data, word, state.unit, Number(state.smooth)), remark, ...fit };
+    return { name: data.concepts.has(token) ? `${token} (concept)` : token, values: course(data, word, state.unit, reach), remark, ...fit };
   });
 }
 
 function drawChart() {
   const series = chartSeries();
   const lined = series.filter(({ curve }) => curve).map(({ name }) => name);
-  const key = lined.length ? `A logistic line describes ${lined.join(", ")}. Any other band is` : "Each band is";
+  const key = `${lined.length ? `A logistic line describes ${lined.join(", ")}. Any other band is` : "Each band is"} around the word's own course.`;
   const axis = { unit: state.unit === "count" ? "count" : "rate", standardised: isStandardised(data, state.unit) && data.adjusted, smoothed: 2 * state.smooth + 1 };
-  chart.draw({ periods: data.periods, series, axis, keyed: true, hint: state.fit ? `${key} around the word's own course.` : "" });
+  const hint = `Click or tap a date, or drag over several, for its values${data.examples ? " and examples" : ""}.`;
+  chart.draw({ periods: data.periods, series, axis, keyed: true, hint: state.fit ? key : hint });
   byId("chosen").replaceChildren(...state.words.map(chip));
-  byId("examples").replaceChildren(...state.words.filter((token) => examples.has(token)).map((token) => examples.get(token).cloneNode(true)));
-  if (examples.size && state.words.some((token) => !examples.has(token))) {
-    byId("examples").append(html("p", { class: "aside" }, "For examples of any other word or phrase: ", html("code", {}, "wordtide search study.yaml WORD")));
-  }
-  for (const button of byId("words").querySelectorAll("td button")) button.ariaPressed = state.words.includes(button.textContent);
+  const concepts = state.words.filter((token) => data.concepts.has(token));
+  byId("concepts").textContent = concepts.map((name) => `The concept “${name}” sums ${data.concepts.get(name).join(", ")}.`).join(" ");
+  table.markChosen();
+  showExamples();
+}
+
+async function showExamples() {
+  const counts = (token) => observed(data, data.numberOf.get(token), "count");
+  const { selection } = chart;
+  const parts = selection ? await examplesOf(data, state.words, selection, counts) : [];
+  if (selection === chart.selection) byId("examples").replaceChildren(...parts);
 }
 
 function chip(token, index) {
   const sample = svg("svg", { width: 26, height: 9, "aria-hidden": true }, svg("path", { d: "M0,4H22", ...stroke(index), "stroke-width": 2 }));
-  const button = html("button", { type: "button", "aria-label": `Remove ${token} from the chart` }, sample, html("bdi", {}, token), " ×");
+  const button = html("button", { type: "button", "aria-label": `Remove ${token} from the chart` }, sample, html("bdi", {}, token), tag(data, token), " ×");
   button.onclick = () => {
     toggle(token);
-    byId("search").focus({ preventScroll: true });
+    chart.frame.focus({ preventScroll: true });
   };
   return html("li", {}, button);
 }
 
 function toggle(token) {
-  const words = state.words.includes(token) ? state.words.filter((other) => other !== token) : [...state.words, token];
-  change({ words: words.slice(-MOST_CURVES) });
+  const isChosen = state.words.includes(token);
+  const refusal = !isChosen && state.words.length >= MOST_CURVES ? `${FULL} Remove one to add “${token}”.` : "";
+  if (!refusal) change({ words: isChosen ? state.words.filter((other) => other !== token) : [...state.words, token] });
+  byId("toggled").textContent = refusal || `“${token}” is ${isChosen ? "no longer" : "now"} in the chart above.`;
 }
 
 function searchParts() {
   const whole = state.search.trim();
-  return numberOf.has(whole) ? [whole] : whole.split(/[,，]/).map((part) => part.trim()).filter(Boolean);
+  return data.numberOf.has(whole) ? [whole] : whole.split(/[,，]/).map((part) => part.trim()).filter(Boolean);
 }
 
-// 3 for the word itself, 2 for its beginning or a wildcard, 1 for a part of it.
-function closeness(part) {
-  const pieces = part.split("*");
-  return (token) => {
-    if (token === part) return 3;
-    if (pieces.length === 1) return token.startsWith(part) ? 2 : Number(token.includes(part));
-    let at = 0;
-    const inOrder = pieces.slice(0, -1).every((piece) => (at = token.indexOf(piece, at)) >= 0 && (at += piece.length) >= 0);
-    return 2 * (inOrder && token.startsWith(pieces[0]) && token.slice(at).endsWith(pieces.at(-1)));
-  };
+// What one part of a search stands for: the word itself, or a wildcard's words with the commonest first.
+function named(part) {
+  const exact = data.numberOf.get(part) ?? data.plain.indexOf(plain(part));
+  if (exact >= 0 || !part.includes("*")) return exact >= 0 ? [data.token[exact]] : [];
+  const [test, spaces] = [closeness(plain(part)), (text) => text.split(" ").length];
+  const words = [...data.numberOf.values()].filter((word) => test(data.plain[word]) && spaces(data.plain[word]) === spaces(plain(part)));
+  return tokensOf(words.sort((a, b) => data.count[b] - data.count[a]));
 }
 
-function sortedWords() {
-  if (!orders.has(state.sort)) {
-    const name = state.sort.replace(/^-/, "");
-    const [column, sign] = [Object.hasOwn(HEADINGS, name) && data[name], state.sort.startsWith("-") ? -1 : 1];
-    const alphabet = new Intl.Collator();
-    const compare = Array.isArray(column)
-      ? (a, b) => sign * alphabet.compare(column[a], column[b])
-      : (a, b) => Number.isNaN(column[a]) - Number.isNaN(column[b]) || sign * (column[a] - column[b]) || 0;
-    orders.set(state.sort, column ? [...data.token.keys()].sort(compare) : [...data.token.keys()]);
-  }
-  return orders.get(state.sort);
+function listWords() {
+  const parts = searchParts();
+  const found = table.list(parts);
+  const hidden = found.length ? found.length - table.matches.length : 0;
+  const matches = `${formatted(found.length)} found: ${some(tokensOf(hidden ? found : table.matches))}.`;
+  say(...(found.length ? [matches] : parts.map((part) => absence(data, part))));
+  const filters = [found.length && `that match “${state.search.trim()}”`, FILTERS.slice(1).some((key) => state[key]) && "that pass the filters"].filter(Boolean);
+  byId("filtered").hidden = !filters.length;
+  byId("filtered").firstElementChild.textContent = table.matches.length ? `The table and its download have only the words ${filters.join(" and ")}.` : `There are no words ${filters.join(" and ")}.`;
+  byId("download-table").disabled = !table.matches.length;
+  byId("toggled").textContent = "";
+  tally();
 }
 
-function findMatches() {
-  const tests = searchParts().map(plain).map(closeness);
-  const ranks = [[], [], [], []];
-  for (const word of sortedWords()) {
-    if (numberOf.get(data.token[word]) !== word) continue;
-    if (["kind", "verdict"].some((name) => state[name] && data[name][word] !== state[name])) continue;
-    if (state.direction && Math.sign(data.slope[word]) !== (state.direction === "rising" ? 1 : -1)) continue;
-    if ((state.shape && data.shape[word] !== state.shape) || (state.q && !(data.q[word] < Number(state.q)))) continue;
-    const rank = tests.length ? Math.max(...tests.map((test) => test(plainTokens[word]))) : 1;
-    ranks[state.sort ? Math.min(rank, 1) : rank].push(word);
-  }
-  matches = ranks[3].concat(ranks[2], ranks[1]);
-  shownRows = 0;
-  byId("words").tBodies[0].replaceChildren();
-  for (const heading of byId("words").querySelectorAll("th[data-sort]")) {
-    heading.ariaSort = { [heading.dataset.sort]: "ascending", [`-${heading.dataset.sort}`]: "descending" }[state.sort] ?? null;
-  }
-  const some = matches.slice(0, 8).map((word) => data.token[word]).join(", ") + (matches.length > 8 ? ", …" : "");
-  const none = "No analysed word matches. It may be too rare (trends.min_count), or hidden by the filters below.";
-  byId("message").textContent = !tests.length ? "" : matches.length ? `${formatted(matches.length)} found: ${some}` : none;
-  showMore();
-}
-
-function showMore() {
-  const rows = matches.slice(shownRows, (shownRows += shownRows ? 4 * PAGE : PAGE));
-  byId("words").tBodies[0].append(...rows.map(tableRow));
-  byId("tally").textContent = `${formatted(Math.min(shownRows, matches.length))} of ${formatted(matches.length)} ${data.kind.at(-1) === "phrase" ? "words and phrases" : "words"}`;
-  byId("more").hidden = shownRows >= matches.length;
-}
-
-function tableRow(word) {
-  const token = data.token[word];
-  const button = html("button", { type: "button", dir: "auto", "aria-pressed": state.words.includes(token) }, token);
-  button.onclick = () => toggle(token);
-  const rate = (name) => formatted(data[name][word]) + (data.adjusted ? ` (${formatted(data[`raw_${name}`][word])})` : "");
-  const evidence = (name) => (data[name][word] < 0.001 ? "< 0.001" : formatted(data[name][word]));
-  const numbers = (...texts) => texts.map((text) => html("td", { class: "n" }, text));
-  const cells = [
-    ...numbers(formatted(data.count[word]), rate("early_per_million"), rate("late_per_million")),
-    html("td", {}, data.verdict[word]),
-    ...numbers(evidence("q"), evidence("change_q")),
-    html("td", {}, data.shape[word] + (data.shape_when[word] && `${DATED[data.shape[word]] ?? ""} ${data.shape_when[word]}`)),
-    html("td", {}, data.remark[word]),
-  ];
-  return html("tr", {}, html("td", {}, button), html("td", {}, sparkline(data.periods, observed(data, word, "rate"))), ...cells);
+function tally() {
+  byId("tally").textContent = `${formatted(table.shown)} of ${formatted(table.matches.length)} ${data.kind.at(-1) === "phrase" ? "words and phrases" : "words"}`;
+  byId("more").hidden = table.shown >= table.matches.length;
 }
 
 function addSearched(event) {
   event.preventDefault();
-  const parts = searchParts();
-  const exact = parts.map((part) => numberOf.get(part) ?? plainTokens.indexOf(plain(part)));
-  const found = parts.length === 1 && exact[0] < 0 && parts[0].includes("*") ? matches.slice(0, 5) : exact.filter((word) => word >= 0);
-  if (found.length) {
-    // The words that the chart opens with give way to the first that the reader asks for.
-    const kept = String(state.words) === String(data.opening) ? [] : state.words;
-    change({ words: [...new Set([...kept, ...found.map((word) => data.token[word])])].slice(-MOST_CURVES) });
-    change({ search: (byId("search").value = "") });
-  }
-  const missing = parts.filter((part, at) => exact[at] < 0 && !(found.length && part.includes("*") && parts.length === 1));
-  if (missing.length) byId("message").prepend(`Not among the analysed words: ${missing.join(", ")}. `);
+  const found = new Map(searchParts().map((part) => [part, named(part)]));
+  // The words that the chart opens with give way to the first that the reader asks for. Wildcards take what room is left.
+  const asked = [...found.values()].sort((a, b) => (a.length > 1) - (b.length > 1)).flat();
+  const all = [...new Set([...(state.isOpening ? [] : state.words), ...asked])];
+  const refused = all.slice(MOST_CURVES);
+  change({ search: "", ...(asked.length && { words: all.slice(0, MOST_CURVES) }) });
+  const told = [...found].map(([part, tokens]) => {
+    if (!tokens.length) return absence(data, part);
+    const charted = tokens.filter((token) => state.words.includes(token)).length;
+    const share = charted === tokens.length ? "all charted" : `of which ${charted} ${charted === 1 ? "is" : "are"} charted, the commonest first`;
+    return part.includes("*") && tokens[0] !== part && `“${part}” matches ${plural(tokens.length, "analysed word")}, ${share}.`;
+  });
+  say(...told, refused.length && `${FULL} Not added: ${some(refused)}.`);
 }
 
 function downloadSeries() {
-  const unit = { count: "count", raw: "raw_per_million", rate: data.adjusted ? "standardised_per_million" : "per_million" }[state.unit] + (state.smooth === "0" ? "" : "_smoothed");
+  const base = { count: "count", raw: "raw_per_million", rate: data.adjusted ? "standardised_per_million" : "per_million" }[state.unit];
+  const unit = state.smooth === "0" ? base : `${base}_smoothed_over_${2 * state.smooth + 1}`;
   const rows = chartSeries().flatMap(({ name, values, band, curve = values }) =>
     data.periods.label.map((label, at) => [name, label, data.periods.tokens[at], values[at], curve[at], band?.low[at], band?.high[at]]),
   );
-  const table = [["token", "period", "tokens", unit, "fit", "fit_low", "fit_high"], ...rows];
-  download("chart.csv", "text/csv", asCsv(table.map((row) => (state.fit ? row : row.slice(0, 4)))));
+  const headed = [["token", "period", "tokens", unit, "fit", "fit_low", "fit_high"], ...rows];
+  download("chart.csv", "text/csv", asCsv(headed.map((row) => (state.fit ? row : row.slice(0, 4)))));
 }
 
-function downloadTable() {
-  const names = [...Object.keys(HEADINGS), "kind", "shape_when", "slope", "slope_low", "slope_high", "start_per_million", "end_per_million", "fold_change"];
-  if (data.adjusted) names.push("raw_early_per_million", "raw_late_per_million");
-  download("words.csv", "text/csv", asCsv([names, ...matches.map((word) => names.map((name) => data[name][word]))]));
-}
-
-for (const [name, label] of Object.entries(HEADINGS)) {
-  const isText = Array.isArray(data[name]);
-  const button = html("button", { type: "button" }, label);
-  const cycle = isText || name.endsWith("q") ? [name, `-${name}`, ""] : [`-${name}`, name, ""];
-  button.onclick = () => change({ sort: cycle[(cycle.indexOf(state.sort) + 1) % cycle.length] });
-  byId("words").tHead.rows[0].append(html("th", { scope: "col", "data-sort": name, class: isText ? "" : "n" }, button));
-}
-byId("words").tHead.rows[0].cells[0].after(html("th", { scope: "col" }, "Course"));
 for (const name of ["kind", "verdict", "shape"]) byId(name).append(...[...new Set(data[name])].filter(Boolean).sort().map((value) => html("option", {}, value)));
 for (const key of CONTROLS) byId(key).oninput = () => change({ [key]: byId(key).value });
 byId("fit").oninput = () => change({ fit: byId("fit").checked ? "1" : "" });
 byId("search-form").onsubmit = addSearched;
-byId("more").onclick = showMore;
+byId("more").onclick = () => (table.showMore(), tally());
+byId("show-all").onclick = () => change(Object.fromEntries(FILTERS.map((key) => [key, ""])));
 byId("download-series").onclick = downloadSeries;
-byId("download-table").onclick = downloadTable;
+byId("download-table").onclick = () => table.download();
 byId("download-chart").onclick = () => download("chart.svg", "image/svg+xml", chart.asSvg());
-addEventListener("hashchange", readState);
+// The address of a chapter says nothing of the explorer, which then stays as it is.
+addEventListener("hashchange", () => location.hash.includes("=") && location.hash !== fragment() && readState());
 readState();
 byId("explorer").ariaBusy = false;

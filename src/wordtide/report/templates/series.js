@@ -28,9 +28,9 @@ export function smoothed(values, periods, reach, weights) {
   return means;
 }
 
-// "1790–1824", or "2020-03 to 2020-06" where a dash would be lost among the hyphens.
+// "1790–1824", or "2020-03 to 2020-06" where a dash would be lost among the hyphens. A period may name its `first` and `last` date.
 export function span(periods, first, last) {
-  const [from, to] = [periods.label[first], periods.label[last]];
-  if (first === last) return from;
+  const [from, to] = [(periods.first ?? periods.label)[first], (periods.last ?? periods.label)[last]];
+  if (from === to) return from;
   return /-/.test(from + to) ? `${from} to ${to}` : `${from.split("–")[0]}–${to.split("–").at(-1)}`;
 }

@@ -10,6 +10,7 @@ import pandas as pd
 from wordtide.analyses.discoveries.replacements.curves import s_curve
 from wordtide.analyses.trends.figures import year_axis
 from wordtide.figures import style
+from wordtide.figures.dots import sized_dots
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,7 +43,7 @@ def draw_curves(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> No
             own, axes = data[data["pair"] == pair], figure.add_subplot(cells[row, column], ylim=(-0.06, 1.06))
             uses = own["old"] + own["new"]
             sizes = 2 + 14 * np.sqrt(uses / uses.max())
-            axes.scatter(own["year"], own["share"], sizes, color=style.colour(0), alpha=0.55, linewidths=0)
+            sized_dots(axes, own["year"], own["share"], sizes, color=style.colour(0), alpha=0.55)
             axes.plot(own["year"], own["fitted"], color="black")
             axes.axvline(own["midpoint"].iloc[0], color=style.GREY, linewidth=0.8, linestyle=":")
             old, new = (style.short(form, 18) for form in pair.split(" > "))

@@ -131,7 +131,7 @@ def _headline(move: str, row: Any, found: dict[str, Any]) -> Headline:
     trace = Trace(row.new, points(frame["year"], frame["share"]), points(frame["year"], frame["fitted"]))
     ends = frame["period"].iloc[0], frame["period"].iloc[-1]
     sketch = Timeline(f"Share of {quoted(row.new)} beside {quoted(row.old)}", [trace], ends, is_share=True)
-    return Headline(move, sketch, CAUTIONS[row.kind], row.late_share - row.early_share)
+    return Headline(move, sketch, CAUTIONS[row.kind])
 
 
 def _rules(table: pd.DataFrame) -> pd.DataFrame:

@@ -60,4 +60,4 @@ def _caution(course: WordCourse) -> str:
         return f"It occurs only {plural(row.count, 'time')}, in {plural(row.documents, 'document')}."
     if row.verdict == "changed":
         return "No lasting trend is shown: this may be the topic of a few periods."
-    return "Every use counts alike, whatever its sense. Read some examples."
+    return f"Every use of {quoted(row.token)} counts alike, whatever its sense."

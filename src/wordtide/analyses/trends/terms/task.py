@@ -9,11 +9,13 @@ from wordtide.analyses.trends.terms.makeup import makeup_of, save_makeups
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.hits.listing import for_export, hit_frame
+from wordtide.corpus.queries.concordance import period_lines, spread
+from wordtide.corpus.queries.search import Hits
 from wordtide.files.output import write_json
 from wordtide.job import Job
 from wordtide.phrasing import plural, quoted
 
-LINES_A_TERM = 12
+LINES_A_PERIOD = 2
 
 
 def run(job: Job) -> None:
@@ -24,7 +26,7 @@ def run(job: Job) -> None:
         name, hits = found.name, found.hits
         if not found.is_token:
             terms.add(name, *by_document(corpus, name, hits))
-            lines[name] = corpus.lines(hits._replace(group=hits.group * 0), LINES_A_TERM).get(0, [])
+            lines[name] = _lines(corpus, hits)
         if name in settings.concepts:
             terms.concepts[name] = [f"{name}: {member}" for member in found.queries]
             for at, label in enumerate(terms.concepts[name]):
@@ -39,6 +41,15 @@ def run(job: Job) -> None:
     write_json(job.new(layout.TERMS), terms.as_json())
     save_makeups(makeups, job.new)
     job.save_lines(lines)
+
+
+def _lines(corpus: Corpus, hits: Hits) -> list[list[str]]:
+    if not (len(hits.start) and corpus.streams.is_running_text):
+        return []
+    period = corpus.documents.period[hits.document]
+    return period_lines(
+        corpus.streams, corpus.documents, hits.take(spread(period, 0 * period, LINES_A_PERIOD))
+    )
 
 
 def _listing(corpus: Corpus, found: TermHits, most: int) -> pa.Table:

@@ -94,7 +94,9 @@ def add_rates(
         text = (
             "the change within contexts is less than half of that in the whole set, so much of that may be "
         )
-        results.findings.append(Finding("caution", f"{topic}{text}a shift in how often each context occurs."))
+        results.findings.append(
+            Finding("caution", f"{topic}{text}a shift in how often each context occurs.", gravity=2)
+        )
     if test.fits and (leads := find_leads(rates, verdict == CONSTANT)):
         topic += f"of the {len(names)} contexts tested, " * bool(left_out)
         results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
