@@ -35,6 +35,7 @@ from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.finding.sources import find_sources
 from wordtide.corpus.model import DocumentColumns
 from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.corpus.streams.gathering import gathered
 from wordtide.corpus.streams.writer import ShardWriter
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 
@@ -229,7 +230,7 @@ def measure(folder, make, parse):
     def count():
         with tempfile.TemporaryDirectory() as cache:
             writer = ShardWriter(Path(cache), Tokenizer.of(TokenSettings()), "")
-            writer.write(documents).save(Path(cache, "listing"))
+            writer.write(gathered(documents)).save(Path(cache, "listing"))
 
     return (
         seconds(lambda: sum(1 for _ in map(parse, paths))),

@@ -19,12 +19,15 @@ SLICES = 8  # for each worker, since some take longer than others
 _inherited: list[Any] = []
 
 
-def forked_map(work: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+def forked_map(
+    work: Callable[[Item], Result], items: Sequence[Item], workers: int, even_one: bool = False
+) -> Iterator[Result]:
     """`map` in forked processes, which inherit the imports, `work` and `items` instead of loading them.
 
-    A process that has threads cannot be forked safely, and does the work itself.
+    A process that has threads cannot be forked safely, and does the work itself. So does one with a single
+    item, unless `even_one`.
     """
-    if min(workers, len(items)) < 2 or _has_threads():
+    if workers < 2 or len(items) < 2 - even_one or _has_threads():
         yield from map(work, items)
         return
     _inherited[:] = work, items

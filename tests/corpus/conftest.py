@@ -40,10 +40,9 @@ def load(write):
         check_settings(corpus, time)
         inventory = find_sources(corpus, lambda path: False)
         found = list(read_sources(inventory.sources, ReadOptions.of(corpus, inventory.format)))
-        records, read = Records(), []
-        for columns in (item for item in found if isinstance(item, DocumentColumns)):
-            records.extend(columns.records)
-            read += columns.contents
+        blocks = [item for item in found if isinstance(item, DocumentColumns)]
+        records = Records.joined([block.records for block in blocks])
+        read = [content for block in blocks for content in block.contents]
         skipped = inventory.skipped + [item for item in found if isinstance(item, Skipped)]
         result = catalogue(records, np.ones(len(read)), skipped, corpus, time)
         documents, contents = result.documents, [read[row] for row in result.rows]

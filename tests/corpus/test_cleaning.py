@@ -13,13 +13,14 @@ from wordtide.corpus.cleaning import signs
 from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.cleaning.texts import Cleaner
 from wordtide.corpus.model import Document, DocumentColumns, Record
+from wordtide.corpus.streams.gathering import gathered
 
 AS_IN_0_2 = {"keep": "all", "whole_numbers": False, "language_rules": False}
 PAGE = "and so the long day wore on and nobody came to the door\n" * 40
 
 
 def cleaned(text, file="a.txt", keep=()):
-    documents = DocumentColumns.of(Document(Record(file, file), text))
+    [documents] = gathered([DocumentColumns.of(Document(Record(file, file), text))])
     return Cleaner(Sieve(keep)).clean(documents).contents[0]
 
 
@@ -202,7 +203,7 @@ def test_running_heads_go_with_or_without_page_breaks(page_break):
     )
 )
 def test_the_scan_finds_each_text_s_own_signs(texts):
-    found, _ = signs.scan([text.encode() for text in texts])
+    found, _ = signs.scan(texts)
     for sign, telltale in [
         (signs.COPYRIGHT, "©"),
         (signs.MARKUP, "<"),

@@ -143,7 +143,7 @@ def test_another_version_of_the_model_tags_anew_and_is_named_in_the_methods(work
 def test_any_text_keeps_its_tokens_and_gets_trees_without_cycles(model, pieces):
     text = "It " + "".join(pieces)
     (document,) = annotate([text], load_once(Model.of(TokenSettings(tagger=model))), WORDS)
-    plain = Encoder(WORDS.split).encode([text.encode()])
+    plain = Encoder(WORDS.split).encode([text])
     types = arrow.unpack_lines(plain.packed_types)
     assert document.forms == [types[at] for at in plain.stream if at]
     for at in range(len(document.forms)):

@@ -25,7 +25,7 @@ def streams_of(tmp_path_factory):
     def build(*texts, **settings):
         folder, names = tmp_path_factory.mktemp("shards"), [str(at) for at in range(0, len(texts), 2)]
         for name in names:
-            encoder.encode([text.encode() for text in texts[int(name) :][:2]]).save(folder / name)
+            encoder.encode(texts[int(name) :][:2]).save(folder / name)
         return Streams(Index.build(folder, names)[0], folder, TokenSettings(**settings))
 
     return build

@@ -35,9 +35,9 @@ def decoded(shard):
 def test_streams_hold_the_tokens_of_the_plain_tokeniser(name, oracle, first, second):
     used = Encoder(Tokenizer(name).split)
     for texts in (first, second):
-        shard = used.encode([text.encode() for text in texts])
+        shard = used.encode(texts)
         assert decoded(shard) == [oracle(text) for text in texts]
-    fresh = Encoder(Tokenizer(name).split).encode([text.encode() for text in second])
+    fresh = Encoder(Tokenizer(name).split).encode(second)
     assert all(np.array_equal(vars(fresh)[part], vars(shard)[part]) for part in vars(shard))
 
 
@@ -48,7 +48,7 @@ def test_streams_hold_the_tokens_of_the_plain_tokeniser(name, oracle, first, sec
 )
 def test_runs_that_differ_in_their_last_byte_stay_apart_wherever_they_lie(documents):
     texts = [" ".join("x" * size + "xy"[:end][-1:] for size, end in runs) for runs in [[], *documents]]
-    shard = Encoder(Tokenizer("whitespace").split).encode([text.encode() for text in texts])
+    shard = Encoder(Tokenizer("whitespace").split).encode(texts)
     assert decoded(shard) == [text.split() for text in texts]
 
 
@@ -58,7 +58,7 @@ def test_a_full_table_loses_no_word(monkeypatch):
     used = Encoder(Tokenizer("words").split)
     for start, count in [(0, 20), (20, 20), (0, 70_000), (5, 10)]:
         words = [f"longerthaneight{number}" for number in range(start, start + count)]
-        assert decoded(used.encode([" ".join(words).encode()])) == [words]
+        assert decoded(used.encode([" ".join(words)])) == [words]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_results_with_the_index_of_0_2_give_tables_and_ask_to_be_rerun_for_a_sea
 @given(TEXTS)
 def test_a_text_s_tokens_are_those_of_its_runs_taken_singly(texts):
     split = Tokenizer("words").split
-    shard = Encoder(split).encode([text.encode() for text in texts])
+    shard = Encoder(split).encode(texts)
     assert decoded(shard) == [
         [token for run in re.split("[ \n]", text) for token in split(run)] for text in texts
     ]

@@ -65,9 +65,8 @@ def packed_texts(plan: Plan, screen: Screen, settings: dict[str, Any], scratch: 
     )
     wanted = {_signature(record) for record, is_kept in zip(_each(records), kept, strict=True) if is_kept}
     columns = set(needed_columns(records.metadata, screen))
-    batches = {name: batch for share in plan.files.shares for name, batch in share.items()}
     with open(scratch / AS_READ, "wb") as lines:
-        for found in (found for name in plan.files.order for found in read_sources(batches[name], options)):
+        for found in read_sources(inventory.sources, options):
             if isinstance(found, DocumentColumns):
                 for record, content in zip(_each(found.records), found.contents, strict=True):
                     if _signature(record) in wanted:

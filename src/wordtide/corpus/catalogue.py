@@ -1,10 +1,12 @@
 """From what the readers found to the dated documents of a study, with a reason for each one left out."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import ne
 
 import numpy as np
+import pyarrow.compute as pc
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating import periods
@@ -14,6 +16,8 @@ from wordtide.corpus.dating.written import written_dates
 from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped, by_reason
 from wordtide.errors import UserError
+from wordtide.files import arrow
+from wordtide.files.cells import Coded, coded
 from wordtide.files.names import find_name
 from wordtide.phrasing import listing, plural, quoted
 
@@ -51,10 +55,11 @@ def catalogue(
 
     written, origin = written_dates(records, draft.columns, corpus.date)
     rows = draft.remaining()
-    outcomes = placed(_at(rows, written), corpus, time)
+    remaining = coded(_at(rows, written))
+    outcomes = placed(remaining.tally(), corpus, time)
     places = {text: place for text, place in outcomes.items() if isinstance(place, Placed)}
     numbers = dict.fromkeys(outcomes, -1) | {text: at for at, text in enumerate(places)}
-    place_of = np.fromiter(map(numbers.__getitem__, _at(rows, written)), np.int64, len(rows))
+    place_of = np.array([numbers[text] for text in remaining.values], np.int32)[remaining.codes]
     for n in rows[place_of < 0].tolist():
         has_no_row = n in draft.rowless and not written[n]
         draft.reasons[n] = "no row in the metadata table" if has_no_row else str(outcomes[written[n]])
@@ -68,7 +73,7 @@ def catalogue(
     distinct, period = np.unique(ordinals, return_inverse=True)
     documents = Documents(
         id=_at(rows, ids),
-        date=np.array(dates, object)[place_of].tolist(),
+        date=Coded.of(dates, place_of),
         period=period[place_of],
         tokens=np.asarray(tokens)[rows],
         metadata={name: _at(rows, cells) for name, cells in draft.columns.items()},
@@ -84,15 +89,15 @@ def catalogue(
     return Catalogue(documents, rows, skipped, notes)
 
 
-def _at(rows: np.ndarray, cells: list[str]) -> list[str]:
+def _at(rows: np.ndarray, cells: Sequence[str]) -> Sequence[str]:
     """`rows` are in order."""
-    return cells if len(rows) == len(cells) else [cells[row] for row in rows.tolist()]
+    return cells if len(rows) == len(cells) else arrow.take(cells, rows)
 
 
-def _unique(ids: list[str]) -> list[str]:
-    taken = set(ids)
-    if len(taken) == len(ids):
+def _unique(ids: Sequence[str]) -> Sequence[str]:
+    if len(pc.unique(arrow.column(ids))) == len(ids):
         return ids
+    taken = set(ids)
     seen: Counter[str] = Counter()
     unique = []
     for id in ids:
@@ -110,7 +115,7 @@ def _notes(
         return listing(f"{name} ({plural(count, 'document')})" for name, count in counts.most_common())
 
     notes = []
-    encodings = Counter(filter(None, _at(rows, draft.records.encoding)))
+    encodings = coded(_at(rows, draft.records.encoding)).tally()
     if set(encodings) - {"utf-8"}:
         # A wrong guess is likeliest to be a rare one, so each encoding has its example.
         files = dict(zip(_at(rows, draft.records.encoding), _at(rows, draft.records.file), strict=True))
@@ -125,9 +130,10 @@ def _notes(
         notes.append(
             f"The metadata was read as {draft.table_encoding}. If letters look wrong, save it as UTF-8."
         )
-    if origins := Counter(filter(None, documents.metadata.get(TEXT_FROM, []))):
+    if origins := coded(documents.metadata.get(TEXT_FROM, [])).tally():
         notes.append(f"Text was taken from {tally(origins)}.")
-    if repeats := sum(map(ne, _at(rows, draft.ids), documents.id)):
+    if (own := _at(rows, draft.ids)) != documents.id:
+        repeats = sum(map(ne, own, documents.id))
         notes.append(
             f"Some ids are repeated ({plural(repeats, 'time')}). Each was counted, with (2), (3)... added."
         )

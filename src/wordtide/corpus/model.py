@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,6 +27,7 @@ class Source(NamedTuple):
     stamp: str  # changes whenever the file does, or what is read from it
     prefix: str = ""  # an archive's: what goes before its members' names
     suffixes: str = ""  # an archive's: the extensions of the members to read, with | between them
+    part: Sequence[int] = ()  # a large table's: from which byte to which it is read
 
 
 @dataclass(slots=True)
@@ -93,39 +94,38 @@ class Document(NamedTuple):
 class Records:
     """Many records, a column at a time."""
 
-    id: list[str] = field(default_factory=list)
-    file: list[str] = field(default_factory=list)
-    date: list[str] = field(default_factory=list)
-    encoding: list[str] = field(default_factory=list)
-    metadata: dict[str, list[str]] = field(default_factory=dict)  # a missing value is an empty string
+    id: Sequence[str] = ()
+    file: Sequence[str] = ()
+    date: Sequence[str] = ()
+    encoding: Sequence[str] = ()
+    metadata: dict[str, Sequence[str]] = field(default_factory=dict)  # a missing value is an empty string
 
     def __len__(self) -> int:
         return len(self.id)
 
-    def extend(self, more: Records) -> None:
-        """Adds these records after the present ones."""
-        for name in more.metadata:
-            if name not in self.metadata:
-                self.metadata[name] = [""] * len(self.id)
-        for name, cells in self.metadata.items():
-            cells += more.metadata.get(name) or [""] * len(more.id)
-        self.id += more.id
-        self.file += more.file
-        self.date += more.date
-        self.encoding += more.encoding
+    @classmethod
+    def joined(cls, parts: Sequence[Records]) -> Records:
+        """These records, end to end."""
+        from wordtide.files.cells import joined  # planning needs this module, and no Arrow
 
-    def changed(self, change: Callable[[list[str]], list[str]]) -> Records:
-        """With each column changed alike."""
-        metadata = {name: change(cells) for name, cells in self.metadata.items()}
-        return Records(change(self.id), change(self.file), change(self.date), change(self.encoding), metadata)
+        id, file, date, encoding = (
+            joined([getattr(part, name) for part in parts]) for name in ("id", "file", "date", "encoding")
+        )
+        names = dict.fromkeys(name for part in parts for name in part.metadata)
+        metadata = {name: joined([p.metadata.get(name) or [""] * len(p) for p in parts]) for name in names}
+        return cls(id, file, date, encoding, metadata)
 
-    def take(self, rows: Sequence[int]) -> Records:
+    def take(self, rows: np.ndarray) -> Records:
         """A column that only the other rows filled goes with them."""
-        taken = self.changed(lambda cells: [cells[row] for row in rows])
-        for name, cells in self.metadata.items():
-            if any(cells) and not any(taken.metadata[name]):
-                del taken.metadata[name]
-        return taken
+        from wordtide.files.arrow import take
+        from wordtide.files.cells import sizes
+
+        taken = {name: take(cells, rows) for name, cells in self.metadata.items()}
+        kept = [name for name in taken if sizes(taken[name]).any() or not sizes(self.metadata[name]).any()]
+        id, file, date, encoding = (
+            take(cells, rows) for cells in (self.id, self.file, self.date, self.encoding)
+        )
+        return Records(id, file, date, encoding, {name: taken[name] for name in kept})
 
 
 class DocumentColumns(NamedTuple):
@@ -133,13 +133,13 @@ class DocumentColumns(NamedTuple):
 
     records: Records
     contents: Sequence[Content]
-    utf8: Sequence[bytes]
+    utf8: Sequence[bytes] = ()  # as in `Document`, unless the contents are `Texts`
 
     @classmethod
     def of(cls, document: Document) -> DocumentColumns:
         """One document, in columns of one row."""
         record, content, utf8 = document
-        metadata = {name: [value] for name, value in record.metadata.items()}
+        metadata: dict[str, Sequence[str]] = {name: [value] for name, value in record.metadata.items()}
         records = Records([record.id], [record.file], [record.date], [record.encoding], metadata)
         return cls(records, [content], [utf8])
 

@@ -41,7 +41,7 @@ def read_sources(sources: list[Source], options: ReadOptions) -> Iterator[Docume
     """A reader has `read(entry, options)`, or `read_together` where files refer to one another."""
     reader = import_module(f"wordtide.corpus.readers.{options.format}")
     if hasattr(reader, "read_together"):
-        yield from map(_in_columns, reader.read_together(sources, options))
+        yield from map(in_columns, reader.read_together(sources, options))
     else:
         yield from read_each(files_in(sources, options.format), lambda entry: reader.read(entry, options))
 
@@ -56,16 +56,21 @@ def read_each(
             continue
         count = 0
         try:
-            for found in map(_in_columns, read(entry)):
+            for found in map(in_columns, read(entry)):
                 count += len(found.contents) if isinstance(found, DocumentColumns) else 0
                 yield found
         except DAMAGE as error:
-            reason = damaged(entry.id, error).reason
-            rest = f". It was read as far as {plural(count, 'document')}, and any later ones are left out"
-            yield Skipped(entry.id, reason + rest if count else reason)
+            yield cut_short(damaged(entry.id, error), count)
 
 
-def _in_columns(found: Document | DocumentColumns | Skipped) -> DocumentColumns | Skipped:
+def cut_short(damage: Skipped, count: int) -> Skipped:
+    """Adds to the reason that a file ended early how many documents came before."""
+    rest = f". It was read as far as {plural(count, 'document')}, and any later ones are left out"
+    return damage._replace(reason=damage.reason + rest) if count else damage
+
+
+def in_columns(found: Document | DocumentColumns | Skipped) -> DocumentColumns | Skipped:
+    """Whatever a reader yields, with a lone document made like the rest."""
     return DocumentColumns.of(found) if isinstance(found, Document) else found
 
 

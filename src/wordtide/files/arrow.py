@@ -1,7 +1,7 @@
 """Arrow columns from and to numpy and lists. pyarrow's own converters import pandas, which costs 0.3 s."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,10 @@ import pyarrow.compute as pc
 class Texts(Sequence[str]):
     """A column of text that becomes a list only if it is read. Most steps pass a million ids on unread."""
 
-    def __init__(self, array: pa.Array) -> None:
+    def __init__(self, array: pa.Array, cells: list[str] | None = None) -> None:
         self.array = array
+        if cells is not None:
+            self._cells = cells
 
     @cached_property
     def _cells(self) -> list[str]:
@@ -24,15 +26,41 @@ class Texts(Sequence[str]):
         return len(self.array)
 
     def __getitem__(self, at: Any) -> Any:
-        return self._cells[at]
+        return self.cells_at(np.arange(*at.indices(len(self)))) if isinstance(at, slice) else self._cells[at]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._cells)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Texts | list) and self.array.equals(column(other))
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(self.count(value))
+
+    def count(self, value: str) -> int:
+        """How many cells are this."""
+        return int(pc.equal(self.array, scalar(value)).true_count)
+
+    def take(self, rows: np.ndarray) -> "Texts":
+        """The cells in these rows."""
+        return Texts(self.array.take(column(rows)))
+
+    def cells_at(self, rows: np.ndarray) -> list[str]:
+        """The same as a list, which is made without one of all cells."""
+        return (
+            [self._cells[row] for row in rows.tolist()] if "_cells" in vars(self) else list(self.take(rows))
+        )
+
 
 def take(values: Sequence[str], rows: np.ndarray) -> Texts:
     """The cells in these rows."""
-    return Texts(column(values).take(column(rows)))
+    return (values if isinstance(values, Texts) else Texts(column(values))).take(rows)
+
+
+@cache
+def scalar(text: str) -> pa.Scalar:
+    """One text, for Arrow's functions."""
+    return column([text])[0]
 
 
 def column(values: np.ndarray | Sequence[str]) -> pa.Array:
@@ -44,12 +72,10 @@ def column(values: np.ndarray | Sequence[str]) -> pa.Array:
         return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
     if len(values) > 1 and values[0] is values[-1] and values.count(values[0]) == len(values):
         return pa.repeat(column(values[:1])[0], len(values))
-    data = "".join(values).encode(errors="replace")
-    offsets = np.append(0, np.fromiter(map(len, values), np.int64, len(values)).cumsum())
-    if offsets[-1] != len(data):
-        # From characters to bytes: in UTF-8, every byte but 10xxxxxx starts a character.
-        offsets = np.append(np.flatnonzero(np.frombuffer(data, np.uint8) >> 6 != 2), len(data))[offsets]
-    return strings(offsets, pa.py_buffer(data))
+    utf8 = [value.encode(errors="replace") for value in values]
+    return strings(
+        np.append(0, np.fromiter(map(len, utf8), np.int64, len(utf8)).cumsum()), pa.py_buffer(b"".join(utf8))
+    )
 
 
 def strings(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -25,7 +26,7 @@ class Delimited:
     """Iterates over the rows of a file, once. It must be open with its line ends as they are."""
 
     def __init__(self, lines: TextStream, expect: Sequence[str] = ()) -> None:
-        self._text, head, self.encoding = lines
+        self.text, head, self.encoding = lines
         declared = re.match(r'"?sep=(.)"?\s*[\r\n]', head, re.IGNORECASE)  # Excel's own first line
         self._declared = bool(declared)
         wanted = {fold(name) for name in expect}
@@ -35,16 +36,34 @@ class Delimited:
         start = max(head.rfind(end, 0, quote.end()) for end in "\r\n") + 1 if quote else 0
         self._dialect = _best_dialect(head[0 if '"' in head[:start] else start :], separator, set())
         self.separator: str = separator
+        self.has_quoting = "quoting" not in self._dialect
 
     def __iter__(self) -> Iterator[Row]:
+        return self.rows(self.text)
+
+    def rows(
+        self,
+        lines: Iterable[str],
+        rows_before: int = 0,
+        lines_before: int = 0,
+        with_declaration: bool = False,
+    ) -> Iterator[Row]:
+        """The rows in some of the file's lines."""
+        skipped = self._declared and not (rows_before or with_declaration)
+        with self.one_encoding():
+            yield from islice(_rows(lines, self._dialect, rows_before, lines_before), skipped, None)
+
+    @contextmanager
+    def one_encoding(self) -> Iterator[None]:
+        """Explains a failure to decode."""
         try:
-            yield from islice(_rows(self._text, self._dialect), self._declared, None)
+            yield
         except UnicodeError:
             raise UserError(f"mixed encodings: it begins as {self.encoding} but does not stay so") from None
 
 
-def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[Row]:
-    reader, number, line = csv.reader(lines, **dialect), 0, 0
+def _rows(lines: Iterable[str], dialect: dict[str, Any], number: int = 0, before: int = 0) -> Iterator[Row]:
+    reader, line = csv.reader(lines, **dialect), 0
     while True:
         try:
             for cells in reader:
@@ -52,7 +71,9 @@ def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[Row]:
                 yield number, cells
             return
         except csv.Error as error:
-            lost = f" (lines {line + 1} to {reader.line_num})" if reader.line_num > line + 1 else ""
+            lost = f" (lines {before + line + 1} to {before + reader.line_num})" * (
+                reader.line_num > line + 1
+            )
             number, line = number + 1, reader.line_num
             if "field limit" in str(error):
                 raise UserError(

@@ -1,7 +1,5 @@
 """The rows of a table in any format, with every cell as text."""
 
-import datetime
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import median_high
@@ -11,25 +9,9 @@ from wordtide.errors import UserError
 from wordtide.files.delimited import Delimited, Row
 from wordtide.files.lines import open_lines
 from wordtide.files.names import WORKBOOKS, fold
+from wordtide.files.typed import as_text
 
 HEADER_ROWS = 50  # how far down a header is looked for
-
-
-def as_text(value: Any) -> str:
-    """A typed cell as a person would have typed it."""
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.datetime):
-        return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
-        return "; ".join(map(as_text, value))
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def grid(stream: IO[bytes], name: str, expect: Sequence[str] = ()) -> Iterable[Row]:
@@ -38,7 +20,9 @@ def grid(stream: IO[bytes], name: str, expect: Sequence[str] = ()) -> Iterable[R
         sheets = list(workbook_sheets(stream, name, expect).values())
         return sheets[0] if sheets else []
     if name.lower().endswith(".parquet"):
-        return _parquet_rows(stream)
+        from wordtide.files.parquet import parquet_stretches
+
+        return chain.from_iterable(stretch.rows() for stretch in parquet_stretches(stream))
     return Delimited(open_lines(stream, newline=""), expect)
 
 
@@ -73,35 +57,26 @@ def _sheet_rows(sheet: Any) -> list[list[str]]:
     return rows
 
 
-def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-        yield 0, list(file.schema_arrow.names)
-        size = sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups))
-        rows_in_16_mb = (16 << 20) * file.metadata.num_rows // max(size, 1)
-        number = 1
-        for batch in file.iter_batches(min(max(rows_in_16_mb, 1), 4096), use_threads=False):
-            columns = [map(as_text, column.to_pylist()) for column in batch.columns]
-            yield from enumerate(map(list, zip(*columns, strict=True)), number)
-            number += batch.num_rows
-    except pa.ArrowException as error:
-        raise UserError(f"it is not a Parquet file that can be read ({error})") from None
-
-
 def split_header(rows: Iterable[Row], expect: Sequence[str] = ()) -> tuple[list[str], Iterator[Row]]:
     """The column names, and the rows below them, each as wide as the header. Titles and blank rows go."""
-    filled = (row for row in rows if any(map(str.strip, row[1])))
-    top = list(islice(filled, HEADER_ROWS))
+    _, header, below = find_header(rows, expect)
+    return [" ".join(cell.split()) for cell in header], body_rows(below, header)
+
+
+def find_header(rows: Iterable[Row], expect: Sequence[str]) -> tuple[int, list[str], Iterator[Row]]:
+    """The header's number and cells, and the rows below it as they are."""
+    rows = iter(rows)
+    top = list(islice(filter(_is_filled, rows), HEADER_ROWS))
     sound = {index: cells for index, (_, cells) in enumerate(top) if isinstance(cells, list)}
     if not sound:
         raise UserError(f"in row {top[0][0]}, {top[0][1]}" if top else "it is empty")
     usual = median_high(map(_extent, sound.values()))
     at = max(sound, key=lambda n: (_names_in(sound[n], expect), _extent(sound[n]) >= usual, -n))
-    names = [" ".join(cell.split()) for cell in sound[at]]
-    return names, _body(chain(top[at + 1 :], filled), sound[at])
+    return top[at][0], sound[at], chain(top[at + 1 :], rows)
+
+
+def _is_filled(row: Row) -> bool:
+    return any(map(str.strip, row[1]))
 
 
 def _names_in(cells: Iterable[str], expect: Sequence[str]) -> int:
@@ -112,9 +87,10 @@ def _extent(cells: list[str]) -> int:
     return max(index for index, cell in enumerate(cells, 1) if cell.strip())
 
 
-def _body(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:
+def body_rows(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:
+    """Rows below a header, each made as wide as it, or else said to be damaged."""
     width = len(header)
-    for row in rows:
+    for row in filter(_is_filled, rows):
         number, cells = row
         if isinstance(cells, str) or len(cells) == width:
             if cells != header or width == 1:  # files joined end to end repeat their header

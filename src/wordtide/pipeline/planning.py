@@ -53,11 +53,14 @@ def make_plan(config: Config, config_file: str = "") -> Plan:
     options = ReadOptions.of(config.corpus, inventory.format).key(), config.tokens.keep, tagger
     code = code_fingerprint(READ)
     jobs = [
-        {fingerprint(code, options, tokenizer, [(s.id, s.stamp) for s in batch]): batch for batch in job}
+        {
+            fingerprint(code, options, tokenizer, [(s.id, s.stamp, *s.part) for s in batch]): batch
+            for batch in job
+        }
         for job in jobs_of_batches(inventory, bool(tagger))
     ]
     batches = {name: batch for job in jobs for name, batch in job.items()}
-    order = sorted(batches, key=lambda name: batches[name][0].id)
+    order = sorted(batches, key=lambda name: batches[name][0])
     plan = Plan.of(config, CorpusFiles(inventory, jobs, order))
     check_early(plan)
     return plan

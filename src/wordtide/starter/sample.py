@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from wordtide.config.corpus import CorpusSettings
 from wordtide.corpus.dating.columns import date_columns
 from wordtide.corpus.finding.filenames import ARCHIVES, suffix
@@ -44,26 +46,27 @@ def take_sample(inventory: Inventory, settings: CorpusSettings) -> CorpusSample:
 def _read(
     sources: list[Source], unopened: list[str], options: ReadOptions, left_out: list[Skipped]
 ) -> CorpusSample:
-    records = Records()
+    parts: list[Records] = []
     passages: list[str] = []
-    skipped, letters, whole = list(left_out), 0, True
+    skipped, count, letters, whole = list(left_out), 0, 0, True
     for found in read_sources(sources, options):
-        if len(records) >= MOST_DOCUMENTS or (letters > MOST_LETTERS and options.format != "ngrams"):
+        if count >= MOST_DOCUMENTS or (letters > MOST_LETTERS and options.format != "ngrams"):
             whole = False
             break
         if isinstance(found, Skipped):
             skipped.append(found)
             continue
-        records.extend(found.records)
+        parts.append(found.records)
+        count += len(found.records)
         for content in found.contents:
             words = content if isinstance(content, str) else content.forms
             letters += len(words) * (1 if isinstance(words, str) else LETTERS_A_TOKEN)
             if len(passages) < 200:
                 middle = words[max(0, len(words) // 2 - 200) :][:400]
                 passages.append(middle if isinstance(middle, str) else " ".join(middle[:80]))
-    records.extend(Records(unopened, unopened, [""] * len(unopened)))
+    records = Records.joined([*parts, Records(unopened, unopened, [""] * len(unopened))])
     records.encoding = [""] * len(records)  # a tally of the few files opened would mislead
-    records = records.take(sorted(range(len(records)), key=records.file.__getitem__))
+    records = records.take(np.array(sorted(range(len(records)), key=records.file.__getitem__), int))
     return CorpusSample(records, skipped, "\n".join(passages), whole)
 
 

@@ -18,7 +18,9 @@ _MISSING = (
 _BRACKETED = re.compile(
     rf"\[(?<![^\n]\[) ?(?:{_MISSING}|no {_THING}|{_GONE}(?: by \w+)?)\.? ?\]\.?(?=[ \t\r]*$)", re.I | re.M
 )
-_WHOLE = re.compile(rf"\s*(?:[<(]?(?:{_MISSING})\.?[>)]?|#?n/a|(?-i:NA|NaN|nan|NULL|null))\s*", re.I)
+_NOTHING = rf"(?i:[<(]?(?:{_MISSING})\.?[>)]?|#?n/a|(?-i:NA|NaN|nan|NULL|null))"
+_WHOLE = re.compile(rf"\s*{_NOTHING}\s*")
+MAY_BE_PLACEHOLDER = rf"^\W*{_NOTHING}"  # for RE2, which can try a whole column
 
 _YEAR = r"(?:1[5-9]|20)\d\d\b"
 _NOTICE = re.compile(

@@ -10,9 +10,11 @@ import numpy as np
 
 from wordtide.compiled import U, compiled, trailing_zeros
 from wordtide.corpus.cleaning.running_heads import PAGE_BYTES
+from wordtide.corpus.tokens.hyphens import BREAK_SIGNS, HYPHENS, LINE_ENDS
+from wordtide.files import cells
 
-ADDRESS, SYMBOL, MARKUP, MARKDOWN, SUBTITLES, STARS, BRACKET, COPYRIGHT, MOJIBAKE, PAGES = (
-    1 << bit for bit in range(10)
+ADDRESS, SYMBOL, MARKUP, MARKDOWN, SUBTITLES, STARS, BRACKET, COPYRIGHT, MOJIBAKE, PAGES, BREAKS = (
+    1 << bit for bit in range(11)
 )
 # Each has up to eight bytes, one of them unusual. A ? is any byte.
 TELLTALES = {
@@ -31,30 +33,32 @@ TELLTALES = {
         *(sign.encode() for sign in ("Ã ", "‚Ä", "Р°", "Рµ")),
     ],
     PAGES: [b"\f"],
+    BREAKS: [b"\r", *((sign + end).encode() for sign in HYPHENS + BREAK_SIGNS for end in LINE_ENDS)],
 }
 LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
 SHORTEST_PAGE = PAGE_BYTES.start
-MARGIN = b"\n" * 8  # around the texts, so that no look ahead or behind needs a test
-NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE = b"\n\r ,-./09"
+MARGIN = "\n" * 8  # around the texts, so that no look ahead or behind needs a test
+NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE, AT = b"\n\r ,-./09@"
 
 
-def scan(texts: Sequence[bytes]) -> tuple[list[int], dict[int, list[tuple[int, int]]]]:
+def scan(texts: Sequence[str]) -> tuple[np.ndarray, dict[int, list[tuple[int, int]]]]:
     """For each text, its signs as bits. And by text, the spans of the lines that may be numbered running heads."""
-    joined = np.frombuffer(b"\n".join([MARGIN, *texts, MARGIN]), np.uint8)
-    signs, spans = _scan(joined, np.array([len(text) for text in texts]), *_TABLE)
+    signs, spans = _scan(cells.as_lines([MARGIN], texts, [MARGIN]), cells.sizes(texts), *_TABLE)
     lines: dict[int, list[tuple[int, int]]] = {}
     for text, start, end, _ in spans.tolist():
         lines.setdefault(text, []).append((start, end))
-    return signs.tolist(), lines
+    return signs, lines
 
 
 def _is_unusual(byte: int, following: int) -> bool:
     """Whether a byte is a digit, a sign that prose seldom has, or the first byte of some such sign."""
     letter = ((byte >= 0x61) & (byte <= 0x7A)) | ((byte >= 0x41) & (byte <= 0x5A))
-    spacing = (byte == SPACE) | (byte == NEWLINE) | (byte == RETURN) | (byte == COMMA) | (byte == HYPHEN)
-    stop = (byte == STOP) & (following <= SPACE)
-    usual = letter | spacing | stop | (byte >= 128)
-    return (usual ^ True) | (byte == 0xC2) | (byte == 0xC3)
+    spacing = (byte == SPACE) | (byte == NEWLINE) | (byte == COMMA)
+    ordinary = ((byte == STOP) & (following <= SPACE)) | ((byte == HYPHEN) & (following > SPACE))
+    usual = letter | spacing | ordinary | (byte >= 128)
+    # The last bytes of the two hyphens that lie beyond Latin-1.
+    hyphen = ((byte == 0x90) | (byte == 0x97)) & (following <= SPACE)
+    return (usual ^ True) | (byte == 0xC2) | (byte == 0xC3) | hyphen
 
 
 def _table() -> tuple[np.ndarray, np.ndarray]:
@@ -62,7 +66,7 @@ def _table() -> tuple[np.ndarray, np.ndarray]:
     rows = []
     for sign, telltales in TELLTALES.items():
         for telltale in telltales:
-            at = next(at for at, byte in enumerate(telltale) if _is_unusual(byte, ord("a")))
+            at = list(map(_is_unusual, telltale, telltale[1:] + b"a")).index(True)
             mask = int.from_bytes(bytes(255 * (byte != ord("?")) for byte in telltale), "little")
             rows.append((telltale[at], at, int.from_bytes(telltale, "little") & mask, mask, sign))
     table = np.array(sorted(rows), U)
@@ -94,6 +98,8 @@ def _scan(
                 start += sizes[document] + 1
                 document += 1
             byte = text[at]
+            if byte == AT and text[at - 1] <= SPACE:  # it names a user, and is in no address
+                continue
             for row in range(firsts[byte], firsts[byte + 1]):
                 octet, first = U(0), U(at) - telltales[row, 0]
                 for place in range(8):

@@ -1,9 +1,17 @@
 """Which cleaning each text gets, and in what order. Files and tables' cells are treated alike."""
 
 from collections.abc import Callable
+from functools import cache
+
+import numpy as np
 
 from wordtide.corpus.cleaning import signs as sign
-from wordtide.corpus.cleaning.boilerplate import LONGEST_PLACEHOLDER, without_copyright, without_placeholders
+from wordtide.corpus.cleaning.boilerplate import (
+    LONGEST_PLACEHOLDER,
+    MAY_BE_PLACEHOLDER,
+    without_copyright,
+    without_placeholders,
+)
 from wordtide.corpus.cleaning.gutenberg import without_wrapper
 from wordtide.corpus.cleaning.markdown import SUFFIXES, without_markdown, without_plain_markdown
 from wordtide.corpus.cleaning.markup import without_markup
@@ -13,10 +21,13 @@ from wordtide.corpus.cleaning.running_heads import without_numbered_heads, witho
 from wordtide.corpus.cleaning.sieve import Sieve
 from wordtide.corpus.cleaning.subtitles import without_timings
 from wordtide.corpus.model import DocumentColumns
+from wordtide.corpus.tokens.hyphens import rejoined
+from wordtide.files import cells
+from wordtide.files.arrow import Texts
 
 Rule = Callable[[str, Sieve], str]
 
-MARKDOWN_FILE = sign.PAGES << 1
+MARKDOWN_FILE = sign.BREAKS << 1
 # Each kind, the signs that call for it, and its rule. Whole formats are undone first, and small pieces last.
 RULES: list[tuple[str, int, Rule]] = [
     ("mojibake", sign.MOJIBAKE, mended),
@@ -35,40 +46,53 @@ IN_ENTITIES = sign.BRACKET | sign.COPYRIGHT | sign.ADDRESS  # signs that may be 
 
 
 class Cleaner:
-    """Takes from plain texts whatever the sieve removes. A corpus's own tokens are left as they are."""
+    """Takes from plain texts whatever the sieve removes, and mends the words that are broken across lines.
+
+    A corpus's own tokens are left as they are.
+    """
 
     def __init__(self, sieve: Sieve) -> None:
         self._sieve = sieve
-        self._rules = [(signs, rule) for kind, signs, rule in RULES if sieve.removes(kind)]
+        rules = [(signs, rule) for kind, signs, rule in RULES if sieve.removes(kind)]
+        # With those that markup may bring to light.
+        self._rules_for = cache(
+            lambda signs: [r for r in rules if r[0] & (signs | IN_ENTITIES * bool(signs & sign.MARKUP))]
+        )
 
     def clean(self, documents: DocumentColumns) -> DocumentColumns:
-        """The same documents, each with its text cleaned, and as UTF-8."""
-        contents = list(documents.contents)
-        utf8 = [
-            data or (text.encode(errors="replace") if isinstance(text, str) else b"")
-            for text, data in zip(contents, documents.utf8, strict=True)
-        ]
-        all_signs, numbered_lines = sign.scan(utf8)
-        files = documents.records.file
-        markdown = {file for file in set(files) if file.lower().endswith(SUFFIXES)}
-        for at, (text, signs) in enumerate(zip(documents.contents, all_signs, strict=True)):
-            if not isinstance(text, str):
-                continue
+        """A block from `gathered`, cleaned. Only a text that shows some sign becomes a Python object."""
+        texts = documents.contents
+        if not isinstance(texts, Texts):
+            return documents
+        all_signs, numbered_lines = sign.scan(texts)
+        all_signs[
+            cells.matches(texts, MAY_BE_PLACEHOLDER) & (cells.sizes(texts) <= 4 * LONGEST_PLACEHOLDER)
+        ] |= sign.BRACKET
+        files = cells.coded(documents.records.file)
+        is_markdown = np.array([file.lower().endswith(SUFFIXES) for file in files.values])[files.codes]
+        all_signs[is_markdown] = all_signs[is_markdown] & ~np.uint64(sign.MARKDOWN) | MARKDOWN_FILE
+        rows, changed = np.union1d(np.flatnonzero(all_signs), np.array(list(numbered_lines), int)), {}
+        for at, text, signs in zip(
+            rows.tolist(), texts.cells_at(rows), all_signs[rows].tolist(), strict=True
+        ):
+            cleaned = text
             if len(text) <= LONGEST_PLACEHOLDER:
                 signs |= sign.BRACKET
-            if markdown and files[at] in markdown:
-                signs = signs & ~sign.MARKDOWN | MARKDOWN_FILE
             if at in numbered_lines and not signs & (sign.PAGES | sign.SUBTITLES):
-                headless = without_numbered_heads(utf8[at], numbered_lines[at], self._sieve)
-                if headless is not utf8[at]:
-                    contents[at] = text = headless.decode()
-                    utf8[at] = headless
-            if signs and (cleaned := self._apply_rules(text, signs)) is not text:
-                contents[at], utf8[at] = cleaned, cleaned.encode(errors="replace")
-        return documents._replace(contents=contents, utf8=utf8)
+                utf8 = texts.array[at].as_buffer().to_pybytes()
+                if (headless := without_numbered_heads(utf8, numbered_lines[at], self._sieve)) is not utf8:
+                    cleaned = headless.decode()
+            cleaned = self._apply_rules(cleaned, signs)
+            if signs & sign.BREAKS or cleaned is not text:
+                cleaned = rejoined(cleaned)
+            if cleaned is not text:
+                changed[at] = cleaned
+        if changed:
+            texts = cells.replaced(texts, np.array(list(changed)), list(changed.values()))
+        return documents._replace(contents=texts)
 
     def _apply_rules(self, text: str, signs: int) -> str:
-        for wanted, rule in self._rules:
+        for wanted, rule in self._rules_for(signs):
             if signs & wanted:
                 before, text = text, rule(text, self._sieve)
                 if wanted == sign.MARKUP and text is not before:

@@ -31,9 +31,8 @@ class Placed(NamedTuple):
     year: int
 
 
-def placed(written: list[str], corpus: CorpusSettings, time: TimeSettings) -> dict[str, Placed | str]:
-    """Each of these dates' place, or the reason that it has none."""
-    tally = Counter(filter(None, written))
+def placed(tally: Counter[str], corpus: CorpusSettings, time: TimeSettings) -> dict[str, Placed | str]:
+    """Each of these dates' place, or the reason that it has none. `tally` says how many documents have each."""
     readings = _readings(tally, corpus)
     if not corpus.skip_unread_dates:
         _check_ways(tally, readings)

@@ -1,40 +1,42 @@
 """Where each document's date is written: in its file, in a column or in its path."""
 
-import re
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow.compute as pc
 
 from wordtide.corpus.dating.columns import MOSTLY, SAMPLED_CELLS, columns_of_dates, date_columns
 from wordtide.corpus.dating.paths import path_dates
 from wordtide.corpus.model import TEXT_FROM, Records
 from wordtide.errors import Question
+from wordtide.files import arrow, cells
+from wordtide.files.cells import Coded, coded, mapped
 from wordtide.files.dates import MONTHS, counted_date, read_date
 from wordtide.files.names import find_name, match_name
 from wordtide.phrasing import listing, quoted
 
-TextColumns = Mapping[str, list[str]]
+TextColumns = Mapping[str, Sequence[str]]
 RIVALS = "\0"  # marks the dates of a path that has several
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:[^/]*\Z")
+_TIMESTAMP = r"^\d{4}-\d\d-\d\d[T ]\d\d:[^/]{2,}$"
+_UNIX_TIME = r"^1[1-9]\d{8}(?:\d{3})?(?:\.\d+)?$"  # in seconds or milliseconds, since 2004
 
 
-def written_dates(records: Records, columns: TextColumns, name: str | None) -> tuple[list[str], str]:
+def written_dates(records: Records, columns: TextColumns, name: str | None) -> tuple[Coded, str]:
     """Each document's date as it is written, and where dates were looked for. `name` is `corpus.date`."""
     if name and (name.lower() != "date" or match_name(name, columns) or not any(records.date)):
         name = find_name(name, columns, "corpus.date")
         return _dates_in(name, columns), f"the column {quoted(name)}"
-    dates = records.date
-    origins = ["the files themselves"] if any(dates) else []
-    names = [] if all(map(_readable, set(dates))) else chosen_columns(records, columns)
+    dates = coded(records.date)
+    origins = ["the files themselves"] if any(dates.values) else []
+    names = [] if all(map(_readable, dates.values)) else chosen_columns(records, columns)
     for name in names:
-        merged = [
-            new if new and (not old or (not _readable(old) and _readable(new))) else old
-            for old, new in zip(dates, _dates_in(name, columns), strict=True)
-        ]
+        merged = mapped(_better, dates, _dates_in(name, columns))
         if merged != dates:
             origins.append(f"the column {quoted(name)}")
         dates = merged
     # A row with an empty date has none. A whole file has its path's, though it lies beside tables of texts.
-    if not all(dates) and set(names) <= set(records.metadata):
+    if not all(dates.values) and set(names) <= set(records.metadata):
         chosen = records.metadata.get(TEXT_FROM) or [""] * len(records)
         paths = [
             file if not names or (file == id and not origin) else ""
@@ -42,23 +44,23 @@ def written_dates(records: Records, columns: TextColumns, name: str | None) -> t
         ]
         found, rivals = path_dates(list(filter(None, paths)))
         found.update((path, RIVALS + written) for path, written in rivals.items())
-        merged = [date or found.get(path, "") for date, path in zip(dates, paths, strict=True)]
+        merged = mapped(lambda date, path: date or found.get(path, ""), dates, paths)
         if merged != dates or not (origins or names):
             origins.append("the files' paths")
         dates = merged
     return dates, listing(origins or [f"the column {quoted(names[0])}"])
 
 
+def _better(old: str, new: str) -> str:
+    return new if new and (not old or (not _readable(old) and _readable(new))) else old
+
+
 def chosen_columns(records: Records, columns: TextColumns) -> list[str]:
     """The columns that date the documents: those named as dates, or else the one that holds dates."""
     named = date_columns(columns)
-    if (
-        any(records.date)
-        or not columns
-        or any(any(map(str.isdecimal, "".join(columns[name]))) for name in named)
-    ):
+    if any(coded(records.date).values) or not columns or any(_has_digit(columns[name]) for name in named):
         return named
-    in_paths = path_dates(records.file)[0]
+    in_paths = path_dates(coded(records.file).values)[0]
     varied = len(set(in_paths.values())) > 1
     if varied and len(in_paths) > MOSTLY * len(records):  # a file each, and its name dates it
         return named
@@ -70,7 +72,11 @@ def chosen_columns(records: Records, columns: TextColumns) -> list[str]:
     return sorted(found, key=lambda name: -max(map(len, columns[name][:SAMPLED_CELLS])))[:1] or named
 
 
-def _same_years(one: list[str], other: list[str]) -> bool:
+def _has_digit(column: Sequence[str]) -> bool:
+    return any(any(map(str.isdecimal, "".join(some))) for some in (column[:SAMPLED_CELLS], column))
+
+
+def _same_years(one: Sequence[str], other: Sequence[str]) -> bool:
     def years(cell: str) -> set[int]:
         return {span.middle.year for span in counted_date(cell) or read_date(cell)}
 
@@ -84,15 +90,13 @@ def _readable(text: str) -> bool:
     return bool(read_date(text) or counted_date(text))
 
 
-def _dates_in(name: str, columns: TextColumns) -> list[str]:
+def _dates_in(name: str, columns: TextColumns) -> Coded:
     """A column, with bare years completed from any `month` and `day` columns."""
-    # Without their times, a million timestamps are a few thousand dates.
-    cells = [cell[:10] if len(cell) > 15 and _TIMESTAMP.match(cell) else cell for cell in columns[name]]
+    dates = _without_times(columns[name])
     month, day = match_name("month", columns), match_name("day", columns)
     if not month:
-        return cells
+        return dates
 
-    @cache
     def completed(year: str, month: str, day: str) -> str:
         year, month, day = (part.lower().removesuffix(".0") for part in (year, month, day))
         month = str(MONTHS.get(month, month))
@@ -100,5 +104,19 @@ def _dates_in(name: str, columns: TextColumns) -> list[str]:
         fits = year.isdecimal() and len(year) < 5 and month.isdecimal() and len(month) < 3 and int(month) < 13
         return next((choice for choice in choices if fits and read_date(choice)), "")
 
-    days = columns[day] if day else [""] * len(cells)
-    return [completed(*parts) or parts[0] for parts in zip(cells, columns[month], days, strict=True)]
+    days = columns[day] if day else cells.repeated("", len(dates))
+    return mapped(lambda *parts: completed(*parts) or parts[0], dates, columns[month], days)
+
+
+def _without_times(column: Sequence[str]) -> Coded:
+    """Without their times of day, a million timestamps are a few thousand dates."""
+    array, has_time = arrow.column(column), cells.matches(column, _TIMESTAMP)
+    if has_time.any():
+        rows = np.flatnonzero(has_time)
+        dates = arrow.Texts(pc.utf8_slice_codeunits(array, 0, len("1850-03-02")))
+        return coded(dates if has_time.all() else cells.replaced(column, rows, dates.take(rows)))
+    rows = np.flatnonzero(cells.matches(column, _UNIX_TIME))
+    if 2 * len(rows) <= len(column):  # then they may be slips, which are quoted as they are written
+        return coded(column)
+    seconds = pc.utf8_slice_codeunits(arrow.take(column, rows).array, 0, 10).cast("int64")
+    return coded(cells.replaced(column, rows, cells.written(arrow.numbers(seconds) // 86400 * 86400)))

@@ -1,5 +1,6 @@
 """The records, while `fields`, `metadata` and `where` add to them and rule some out."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -18,7 +19,7 @@ class Draft:
 
     def __init__(self, records: Records, skipped: list[Skipped]) -> None:
         self.records, self.skipped, self.ids = records, list(skipped), records.id
-        self.columns: dict[str, list[str]] = {}
+        self.columns: dict[str, Sequence[str]] = {}
         self.reasons: dict[int, str] = {}
         self.table_encoding = ""
         self.rowless: set[int] = set()
@@ -49,7 +50,7 @@ class Draft:
             for n in np.flatnonzero(~keep).tolist():
                 self.reasons.setdefault(n, f"left out by corpus.where: {name} is '{cells[n]}'")
 
-    def _add(self, name: str, cells: list[str]) -> None:
+    def _add(self, name: str, cells: Sequence[str]) -> None:
         """A later column fills in and overrides an earlier one of the same name."""
         name = next((known for known in self.columns if known.casefold() == name.casefold()), name)
         if name in self.columns:
@@ -69,7 +70,7 @@ class Draft:
     def _add_table(self, corpus: CorpusSettings) -> None:
         # Files that were skipped have rows too, which must not be reported as having no file.
         skipped = [skip.id for skip in self.skipped]
-        table, (key, *_), called, rows = metadata.matched(corpus, self.ids, self.columns, skipped)
+        table, (key, *_), called, rows = metadata.matched(corpus, list(self.ids), self.columns, skipped)
         self.table_encoding = table.encoding
         used, names = set(rows), table.text(key)
         rows = rows[: len(self.ids)]

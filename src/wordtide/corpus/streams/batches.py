@@ -6,16 +6,20 @@ A new file therefore changes one batch, or seldom a few, and all others are foun
 import math
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import TypeVar
 
+from wordtide.corpus.finding.filenames import ARCHIVES, COMPRESSED
 from wordtide.corpus.finding.sources import Inventory
 from wordtide.corpus.model import Source
+from wordtide.files.names import WORKBOOKS
 
 T = TypeVar("T")
 MEGABYTE = 1 << 20
 COST_OF_A_DOCUMENT = 500  # in bytes of text, so that a cache entry holds only so many short documents
 # A corpus has a second job from this size, and a third from four times as much. Tagging is far slower than reading.
 JOB_BYTES, TAGGED_JOB_BYTES = 256 * MEGABYTE, 16 * MEGABYTE
+PARTS_A_JOB = 8  # a table is read in parts of this share of those sizes
 
 
 def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: int) -> Iterator[list[T]]:
@@ -40,18 +44,36 @@ def _draw(identity: bytes) -> float:
 
 
 def jobs_of_batches(inventory: Inventory, will_tag: bool = False) -> list[list[list[Source]]]:
-    """The sources in batches, the largest first, dealt to a few jobs. Each job must learn the vocabulary afresh."""
+    """The sources in batches, dealt to a few jobs, largest first in each. Each must learn the vocabulary afresh."""
     if not inventory.divisible:
         return [[inventory.sources]]
     total = sum(source.size for source in inventory.sources)
     target = min(max(1 << (total // 32).bit_length(), MEGABYTE // 4), 16 * MEGABYTE)
-    batches = list(cut(inventory.sources, lambda s: (s.id.encode(errors="replace"), s.size), target))
     job_bytes = TAGGED_JOB_BYTES if will_tag else JOB_BYTES
-    count = max(1, min(math.ceil(math.sqrt(total / job_bytes)), len(batches)))
-    jobs: list[list[list[Source]]] = [[] for _ in range(count)]
-    loads = [0] * count
-    for batch in sorted(batches, key=lambda batch: -sum(source.size for source in batch)):
-        lightest = loads.index(min(loads))
-        jobs[lightest].append(batch)
-        loads[lightest] += sum(source.size for source in batch)
-    return jobs
+    part_bytes = job_bytes // PARTS_A_JOB
+
+    def is_large_table(source: Source) -> bool:
+        is_packed = source.id.lower().endswith((*COMPRESSED, *ARCHIVES, *WORKBOOKS))
+        return inventory.format == "table" and source.size > part_bytes and not is_packed
+
+    batches: list[list[Source]] = []
+    for are_large, sources in groupby(inventory.sources, is_large_table):
+        if are_large:
+            batches += ([part] for source in sources for part in _parts(source, part_bytes))
+        else:
+            batches += cut(sources, lambda source: (source.id.encode(errors="replace"), source.size), target)
+    # A job's batches are neighbours, since it must pass over all of a table that comes before its last part.
+    count, done = math.ceil(math.sqrt(total / job_bytes)), 0
+    jobs: dict[int, list[list[Source]]] = {}
+    for batch in batches:
+        jobs.setdefault(count * (done + _size(batch) // 2) // (total + 1), []).append(batch)
+        done += _size(batch)
+    return [sorted(job, key=_size, reverse=True) for job in jobs.values()]
+
+
+def _parts(table: Source, size: int) -> Iterator[Source]:
+    return (table._replace(part=(at, min(at + size, table.size))) for at in range(0, table.size, size))
+
+
+def _size(batch: list[Source]) -> int:
+    return sum(source.part[1] - source.part[0] if source.part else source.size for source in batch)

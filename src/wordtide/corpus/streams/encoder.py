@@ -11,13 +11,13 @@ import pyarrow as pa
 
 from wordtide.corpus.streams.kernels import CONTINUES, KEY_BYTES, NEWLINE, number_runs, spell_out
 from wordtide.corpus.streams.shard import Shard
-from wordtide.files import arrow
+from wordtide.files import arrow, cells
 
 PIECE = 1 << 18  # bytes of text to join at a time, which the cache then still holds
 SCRATCH = 1 << 25  # entries: more than a usual shard has bytes
 FIRST_KEYS = 1 << 19  # room for the distinct runs of some tens of millions of words
 MOST_KEYS = 1 << 21  # past this the encoder forgets what it has seen, so that memory stays level
-PADDING = bytes(KEY_BYTES)
+PADDING = "\0" * KEY_BYTES
 
 
 class Full(Exception):
@@ -32,9 +32,9 @@ class Numbering:
         self._table = np.zeros(2 * room, np.uint32), np.zeros((room, 2), np.uint64)
         self._table[1][0] = CONTINUES  # number 0 marks a free slot, and its key must match no run
 
-    def number(self, padded: bytes, ends: np.ndarray, out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The runs' numbers, and a line for each new one. `ends` turns from places in the text to runs."""
-        text = np.frombuffer(padded, np.uint8)
+    def number(self, text: np.ndarray, ends: np.ndarray, out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The runs' numbers, and a line for each new one. `ends` turns from places in the padded text to runs."""
+        text.flags.writeable = False  # or numba would compile the loop twice
         octets = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
         numbers, new, self._known = number_runs(text, octets, ends, self._table, self._known, out)
         if self._known < 0:
@@ -56,9 +56,10 @@ class Encoder:
         self._run_starts = np.zeros(2, np.uint32)  # each run's place in `_run_types`
         self._run_types = np.zeros(0, np.uint32)
 
-    def encode(self, texts: Sequence[bytes]) -> Shard:
-        """The shard of these documents, which are in UTF-8."""
-        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
+    def encode(self, documents: Sequence[str]) -> Shard:
+        """The shard of these documents."""
+        texts = arrow.column(documents)
+        sizes = cells.sizes(arrow.Texts(texts)) + 1
         if self._scratch.shape[1] < sizes.sum() + 2:
             # No token is shorter than a byte. Memory that is never written costs nothing.
             self._scratch = np.empty((2, max(sizes.sum() + 2, SCRATCH)), np.uint32)
@@ -74,12 +75,12 @@ class Encoder:
         stream = stream.astype(np.uint16 if len(types) <= 1 << 16 else np.uint32)
         return Shard(arrow.packed(self._types.take(arrow.column(types))), stream, np.append(1, ends))
 
-    def _numbered(self, texts: Sequence[bytes], sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _numbered(self, texts: pa.Array, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The runs, all learnt, and each text's end among them."""
         ends, found, lines = np.empty_like(sizes), 0, []
         firsts = np.flatnonzero(np.diff(sizes.cumsum() // PIECE, prepend=-1)).tolist()
         for piece in map(slice, firsts, [*firsts[1:], None]):
-            text, own_ends = b"\n".join([*texts[piece], PADDING]), sizes[piece].cumsum()
+            text, own_ends = cells.as_lines(arrow.Texts(texts[piece]), [PADDING]), sizes[piece].cumsum()
             runs, new = self._runs.number(text, own_ends, self._scratch[0, found:])
             ends[piece], found = found + own_ends, found + len(runs)
             lines.append(new.tobytes().decode())
@@ -88,8 +89,8 @@ class Encoder:
 
     def _learn(self, new_runs: str) -> None:
         # The first run is an empty one, as are those around each line end. They are no tokens.
-        text = " ".join(["", *self._split(new_runs), ""]).encode() + PADDING
-        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == NEWLINE) + 1
+        text = np.frombuffer(" ".join(["", *self._split(new_runs), PADDING]).encode(), np.uint8)
+        ends = np.flatnonzero(text == NEWLINE) + 1
         numbers, new = self._tokens.number(text, ends, np.empty(len(text), np.uint32))
         is_token = numbers > 1
         starts = len(self._run_types) + np.cumsum(is_token)[ends - 1]

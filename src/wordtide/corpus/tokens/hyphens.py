@@ -6,6 +6,7 @@ import regex
 
 HYPHENS = "-‐"
 BREAK_SIGNS = "\u00ad¬⸗"  # these never make a compound
+LINE_ENDS = ("\n", " \n", "\t\n")
 _SIGN = f"[{HYPHENS}{BREAK_SIGNS}]"
 _WITHIN_LINE = re.compile(r"-(?=[^\W\d_])")
 _HEAD = regex.compile(rf"(?r)([\p{{L}}\p{{M}}]{{1,60}})({_SIGN})[ \t]?")
@@ -57,7 +58,7 @@ def _line_ends_after_hyphens(text: str) -> list[int]:
     for sign in HYPHENS + BREAK_SIGNS:
         at = 0
         while at := text.find(sign, at) + 1:
-            if text.startswith(("\n", " \n", "\t\n"), at):
+            if text.startswith(LINE_ENDS, at):
                 ends.append(text.index("\n", at) + 1)
     return ends
 

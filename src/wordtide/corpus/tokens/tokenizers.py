@@ -10,7 +10,6 @@ from typing import NamedTuple
 import regex
 
 from wordtide.config.tokens import TokenSettings
-from wordtide.corpus.tokens.hyphens import rejoined
 from wordtide.corpus.tokens.orthographies import ORTHOGRAPHIES, Orthography
 from wordtide.errors import UserError
 
@@ -92,11 +91,6 @@ class Tokenizer(NamedTuple):
             return tokens
         segment = _segmenter(self.segmenter)
         return [word for run in tokens for word in (segment(run) if _IDEOGRAPH.match(run) else [run])]
-
-    @property
-    def rejoin(self) -> Callable[[str], str]:
-        """Mends the words that are broken across lines, if this tokeniser does."""
-        return rejoined if self.name == "words" else str
 
 
 @cache

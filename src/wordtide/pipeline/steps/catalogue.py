@@ -20,7 +20,10 @@ def run(job: Job) -> None:
     """Writes the index and the dated documents, and clears the cache of shards that are out of use."""
     sources = read_json(job.output / layout.BATCHES)
     batches = [layout.batch_listing(job.output, name) for name in sources["order"]]
-    listing = Listing.joined(map(Listing.load, batches))
+    listings = list(map(Listing.load, batches))
+    listing = Listing.joined(listings)
+    in_use = {*(name for each in listings for name in each.shards), *(batch.name for batch in batches)}
+    del listings
     index, lengths = Index.build(job.output / layout.SHARDS, listing.shards)
     skipped = [Skipped(*row) for row in sources["skipped"]] + listing.skipped
     dated = catalogue(listing.records, lengths, skipped, job.corpus, job.config.time)
@@ -34,7 +37,6 @@ def run(job: Job) -> None:
     save_documents(job.new(layout.CATALOGUE), dated.documents)
     write_json(job.new(layout.CATALOGUE_SKIPPED), dated.skipped)
 
-    in_use = {*listing.shards, *(batch.name for batch in batches)}
     # Listings go first: one must never outlive its shards. Hours of tagging outlast a run without the tagger.
     for pattern in ("*.batch", "*.shard", f"*{UNTAGGED}", *[f"*{TAGGED}"] * bool(job.config.tokens.tagger)):
         for cached in (job.output / layout.SHARDS).glob(pattern):

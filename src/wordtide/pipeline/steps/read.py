@@ -26,11 +26,12 @@ def warm() -> None:
     from wordtide.corpus.cleaning.signs import scan
     from wordtide.corpus.streams.writer import Encoder
 
-    scan([b"warm"])
-    Encoder(Tokenizer("words").split).encode([b"warm"])
+    scan(["warm"])
+    Encoder(Tokenizer("words").split).encode(["warm"])
     import_module("ftfy")
     import_module("wordtide.corpus.cleaning.texts")
-    import_module("wordtide.corpus.readers.text")
+    import_module("wordtide.corpus.readers.table")
+    import_module("wordtide.corpus.streams.gathering")
 
 
 def run(job: Job) -> None:
@@ -68,12 +69,15 @@ def _read(job: Job, sources: dict[str, Any], share: str, tagger: str) -> None:
     if not unread:
         return
     from wordtide.corpus.cleaning.texts import Cleaner
+    from wordtide.corpus.readers.table import PartReader
+    from wordtide.corpus.streams.gathering import gathered
     from wordtide.corpus.streams.writer import ShardWriter
 
-    job.say(f"Reading {plural(sum(len(batches[name]) for name in unread), 'file')}{share} ...")
+    files = {source[0] for name in unread for source in batches[name]}
+    job.say(f"Reading {plural(len(files), 'file')}{share} ...")
     options = ReadOptions.of(job.corpus, sources["format"])
     writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), sources["code"], tagger)
-    last_said = time.monotonic()
+    parts, last_said = PartReader(options), time.monotonic()
 
     def progress(done: str) -> None:
         nonlocal last_said
@@ -81,24 +85,27 @@ def _read(job: Job, sources: dict[str, Any], share: str, tagger: str) -> None:
             job.say(f"  {done}{share}")
             last_said = time.monotonic()
 
-    def documents_of(name: str, sieve: Sieve) -> Iterator[DocumentColumns | Skipped]:
-        batch, count = [Source(*source) for source in batches[name]], 0
+    def documents_of(batch: list[Source], sieve: Sieve) -> Iterator[DocumentColumns | Skipped]:
+        count, is_part = 0, bool(batch[0].part)
         # The other tokenisers take text as it is, so that they match NLTK and Python.
         cleaner = Cleaner(sieve) if job.config.tokens.tokenizer == "words" else None
-        for found in read_sources(batch, options._replace(sieve=sieve)):
+        read = parts.read(batch[0]) if is_part else read_sources(batch, options._replace(sieve=sieve))
+        for found in gathered(read):
             yield cleaner.clean(found) if cleaner and isinstance(found, DocumentColumns) else found
-            if len(batch) == 1 and isinstance(found, DocumentColumns):
+            if len(batch) == 1 and not is_part and isinstance(found, DocumentColumns):
                 count += len(found.records)
                 progress(f"{plural(count, 'document')} read from {batch[0].id}")
 
     def read_batch(name: str) -> None:
-        sieve = Sieve(job.config.tokens.keep)
-        listing = writer.write(documents_of(name, sieve))
-        for source in (Source(*source) for source in batches[name]):
+        sieve, batch = Sieve(job.config.tokens.keep), [Source(*source) for source in batches[name]]
+        listing = writer.write(documents_of(batch, sieve))
+        for source in batch:
             status = os.stat(source.path)
             if not source.stamp.startswith(f"{status.st_size}:{status.st_mtime_ns}:"):
                 raise changed_meanwhile(source.path)
-        listing._replace(left_out=sieve.amounts()).save(layout.batch_listing(job.output, name))
+        listing = listing._replace(left_out=sieve.amounts(), part_of=batch[0].id if batch[0].part else "")
+        listing.save(layout.batch_listing(job.output, name))
 
-    for count, _ in enumerate(forked_map(read_batch, unread, job.threads), 1):
+    # Arrow's readers leave threads behind, after which the tagger could not fork.
+    for count, _ in enumerate(forked_map(read_batch, unread, job.threads, even_one=bool(tagger)), 1):
         progress(f"{count / len(unread):.0%} read")

@@ -4,6 +4,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
@@ -13,9 +14,9 @@ from wordtide.corpus.finding.filenames import SCRIPT_START
 from wordtide.corpus.limits import MARKUP_BYTES, check_size
 from wordtide.corpus.readers.records.rows import TEXT_NAMES, Named, NamedCells, by_name, is_structure
 from wordtide.errors import UserError
-from wordtide.files.grids import as_text
 from wordtide.files.lines import TextStream
 from wordtide.files.names import fold, match_name
+from wordtide.files.typed import as_text
 
 Keys = tuple[str, ...]  # the keys that lead from the top to the records. Lists need none
 Object = dict[str, Any]
@@ -32,18 +33,31 @@ _GAP = re.compile(r"[\s,;\ufeff]*")
 
 def json_rows(lines: TextStream, wanted: Sequence[str] = ()) -> Iterator[Named]:
     """Rows, numbered by line in JSON Lines and otherwise in order. `wanted` are the columns of text, if known."""
-    # In JSON Lines each line opens an object, and the first opens no list.
-    if re.match(r"\s*\{[^\n]*[^\s\[{]\s*\n\{", lines.head):
-        values = ((n, value) for n, line in enumerate(lines.text, 1) for value in _values(line))
+    if is_json_lines(lines.head):
+        values = line_values(lines.text)
     else:
         whole = lines.text.read(MARKUP_BYTES + 1)
         check_size(len(whole), MARKUP_BYTES)
         values = ((0, value) for value in _values(whole))
-    try:
-        sample = list(islice(values, SAMPLED))
-        path = _best_path([value for _, value in sample], wanted)
-        count = 0
-        for line, value in chain(sample, values):
+    sample = list(islice(values, SAMPLED))
+    yield from rows_at(best_path([value for _, value in sample], wanted), chain(sample, values))
+
+
+def is_json_lines(head: str) -> bool:
+    """In JSON Lines each line opens an object, and the first opens no list."""
+    return bool(re.match(r"\s*\{[^\n]*[^\s\[{]\s*\n\{", head))
+
+
+def line_values(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, Any]]:
+    """The values on each line, with its number."""
+    return ((n, value) for n, line in enumerate(lines, first) for value in _values(line))
+
+
+def rows_at(path: Keys, values: Iterable[tuple[int, Any]]) -> Iterator[Named]:
+    """The records at a path. Each value comes with the number of its line, or with 0."""
+    count = 0
+    with _not_too_deep():
+        for line, value in values:
             if isinstance(value, ValueError):
                 yield line or count + 1, f"it is not valid JSON ({value})"
             elif not path and not isinstance(value, dict | list):
@@ -51,6 +65,12 @@ def json_rows(lines: TextStream, wanted: Sequence[str] = ()) -> Iterator[Named]:
             for row in _rows(value, path, {}):
                 count += 1
                 yield line or count, row
+
+
+@contextmanager
+def _not_too_deep() -> Iterator[None]:
+    try:
+        yield
     except RecursionError:
         raise UserError("nested too deep: it is not JSON that holds records") from None
 
@@ -107,7 +127,8 @@ def _children(value: Object) -> Iterator[tuple[str, Any]]:
     return ((_ANY_KEY, inner) for inner in value.values()) if _is_index(value) else iter(value.items())
 
 
-def _best_path(values: list[Any], wanted: Sequence[str]) -> Keys:
+@_not_too_deep()
+def best_path(values: list[Any], wanted: Sequence[str]) -> Keys:
     """The nearest place that has the wanted columns, or else the place with the most text, dated if possible."""
     scores: dict[Keys, float] = {(): 0}
     waiting: deque[tuple[Keys, list[Object]]] = deque([((), list(_objects(values)))])

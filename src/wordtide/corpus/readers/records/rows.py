@@ -1,18 +1,24 @@
 """From rows, however a file holds them, to documents: one column is the text, and the others describe it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, filterfalse, islice
+from itertools import chain, filterfalse, islice, repeat
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from wordtide.corpus.model import TEXT_FROM, DocumentColumns, Records, Skipped
 from wordtide.corpus.read import Read, ReadOptions
 from wordtide.errors import suggest
+from wordtide.files import cells
 from wordtide.files.delimited import Row
-from wordtide.files.grids import split_header
+from wordtide.files.grids import body_rows, find_header
 from wordtide.files.names import fold, match_name
 from wordtide.phrasing import listing, quoted
 
-ROWS_AT_ONCE = 100  # the first so many also show which column is the text
+SAMPLED_ROWS = 100  # the first so many show which column is the text
+ROWS_AT_ONCE = 10_000
 # AB is the abstract in the Web of Science and in RIS.
 TEXT_NAMES = {
     "text",
@@ -29,25 +35,35 @@ TEXT_NAMES = {
 }
 
 NamedCells = dict[str, str]
-CellsByColumn = dict[str, list[str]]
+CellsByColumn = dict[str, Sequence[str]]
 Named = tuple[int, NamedCells | str]  # a row's number, and its cells by name or what is wrong with it
 
 
 class RowBlock(NamedTuple):
     """Some rows of a table, a column at a time, and the damaged ones among them."""
 
-    numbers: list[int]
+    numbers: Sequence[int]
     columns: CellsByColumn
     damaged: list[tuple[int, str]]
 
 
 def under_header(rows: Iterable[Row], expect: Sequence[str]) -> Iterator[RowBlock]:
     """Rows of cells, below a header that `expect` helps to find."""
-    names, body = split_header(rows, expect)
-    names = [
+    _, header, below = find_header(rows, expect)
+    return placed_parts(body_rows(below, header), column_names(header))
+
+
+def column_names(header: list[str]) -> list[str]:
+    """A name for each column, and no two alike."""
+    names = [" ".join(cell.split()) for cell in header]
+    return [
         f"{name or 'column'} {place}" if not name or name in names[: place - 1] else name
         for place, name in enumerate(names, 1)
     ]
+
+
+def placed_parts(body: Iterator[Row], names: list[str]) -> Iterator[RowBlock]:
+    """Rows that have a cell for each name."""
 
     def by_place(rows: list[list[str]]) -> CellsByColumn:
         columns = zip(*rows, strict=True)
@@ -69,10 +85,10 @@ def by_name(rows: list[NamedCells]) -> CellsByColumn:
 def _in_parts(
     rows: Iterator[tuple[int, Any]], as_columns: Callable[[list[Any]], CellsByColumn]
 ) -> Iterator[RowBlock]:
-    while True:
+    for size in chain([SAMPLED_ROWS], repeat(ROWS_AT_ONCE)):
         part: list[tuple[int, Any]] = []
         try:
-            part.extend(islice(rows, ROWS_AT_ONCE))
+            part.extend(islice(rows, size))
         finally:  # the rows before any damage to the file are sound
             if part:
                 sound = [row for row in part if not isinstance(row[1], str)]
@@ -85,42 +101,70 @@ def _in_parts(
 
 
 def documents(parts: Iterator[RowBlock], place: str, file: str, encoding: str, options: ReadOptions) -> Read:
-    """A document for each row. It is called after `place` and its number, unless a table gives it an id."""
-    sample = next(parts, RowBlock([], {}, []))
-    if not sample.numbers:
-        why = "damaged table: in row {}, {}".format(*sample.damaged[0]) if sample.damaged else "no rows"
-        yield Skipped(place, why)
-        return
-    names = list(sample.columns)
-    texts = [match_name(name, names) for name in options.text] or [_likely_text(sample.columns)]
-    if None in texts:
-        wanted = options.text[texts.index(None)] if options.text else ""
-        advice = (
-            f"there is no '{wanted}'. {suggest(wanted, names)}"
-            if wanted
-            else f"the columns are {listing(names, 20)}. Name one with corpus.text"
-        )
-        yield Skipped(place, f"no text column: {advice}")
-        return
-    id = next((name for name in names if name.lower() == "id" and options.format == "table"), "")
-    if 2 * sum("; " in cell for cell in sample.columns.get(id, ())) > len(sample.numbers):
-        id = ""  # lists of keywords, which the Web of Science calls ID
-    for numbers, columns, damaged in chain([sample], parts):
-        yield from (Skipped(f"{place}#{number}", f"damaged row: {why}") for number, why in damaged)
-        count = len(numbers)
-        blank = [""] * count
-        contents = list(
-            map("\n\n".join, zip(*[columns.pop(str(name), blank) for name in texts], strict=True))
-        )
-        if options.text and list(options.text) != ["text"]:
-            columns.pop(TEXT_FROM, None)
-        elif not options.text:
-            columns[TEXT_FROM] = [f"the column {quoted(str(texts[0]))}"] * count
-        ids = [
-            own or f"{place}#{number}" for own, number in zip(columns.get(id, blank), numbers, strict=True)
-        ]
-        yield DocumentColumns(
-            Records(ids, [file] * count, blank, [encoding] * count, columns), contents, [b""] * count
+    """A document for each row."""
+    sample = next(parts, None)
+    reader = RowReader.of(sample, place, file, encoding, options)
+    yield from (
+        [reader] if isinstance(reader, Skipped) else reader.documents(chain(filter(None, [sample]), parts))
+    )
+
+
+class RowReader(NamedTuple):
+    """Makes documents of a table's rows. Each is called after `place` and its number, unless it has an id."""
+
+    place: str
+    file: str
+    encoding: str
+    texts: list[str]  # the columns
+    id: str  # likewise, if there is one
+    asked: Sequence[str]  # `corpus.text`
+
+    @classmethod
+    def of(
+        cls, sample: RowBlock | None, place: str, file: str, encoding: str, options: ReadOptions
+    ) -> RowReader | Skipped:
+        """For the table that begins with these rows, or why it cannot be read."""
+        if not sample:
+            return Skipped(place, "no rows")
+        if not sample.numbers:
+            return Skipped(place, "damaged table: in row {}, {}".format(*sample.damaged[0]))
+        names = list(sample.columns)
+        texts = [match_name(name, names) for name in options.text] or [_likely_text(sample.columns)]
+        if None in texts:
+            wanted = options.text[texts.index(None)] if options.text else ""
+            advice = (
+                f"there is no '{wanted}'. {suggest(wanted, names)}"
+                if wanted
+                else f"the columns are {listing(names, 20)}. Name one with corpus.text"
+            )
+            return Skipped(place, f"no text column: {advice}")
+        id = next((name for name in names if name.lower() == "id" and options.format == "table"), "")
+        if 2 * sum("; " in cell for cell in sample.columns.get(id, ())) > len(sample.numbers):
+            id = ""  # lists of keywords, which the Web of Science calls ID
+        return cls(place, file, encoding, list(map(str, texts)), id, options.text)
+
+    def documents(self, blocks: Iterable[RowBlock]) -> Iterator[DocumentColumns | Skipped]:
+        """Those of these rows, and the rows that are damaged."""
+        for numbers, columns, damaged in blocks:
+            yield from (Skipped(f"{self.place}#{number}", f"damaged row: {why}") for number, why in damaged)
+            if not (count := len(numbers)):
+                continue
+            blank = cells.repeated("", count)
+            contents = cells.side_by_side([columns.pop(name, blank) for name in self.texts], "\n\n")
+            if not self.asked:
+                columns[TEXT_FROM] = cells.repeated(f"the column {quoted(self.texts[0])}", count)
+            elif list(self.asked) != ["text"]:
+                columns.pop(TEXT_FROM, None)
+            file, encoding = (cells.repeated(value, count) for value in (self.file, self.encoding))
+            ids = self._ids(columns.get(self.id, blank), numbers)
+            yield DocumentColumns(Records(ids, file, blank, encoding, columns), contents)
+
+    def _ids(self, own: Sequence[str], numbers: Sequence[int]) -> Sequence[str]:
+        if not len(lacking := np.flatnonzero(cells.sizes(own) == 0)):
+            return own
+        written = cells.written(np.array(numbers)[lacking])
+        return cells.replaced(
+            own, lacking, cells.side_by_side([cells.repeated(self.place, len(lacking)), written], "#")
         )
 
 

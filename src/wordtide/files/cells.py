@@ -1,0 +1,142 @@
+"""Columns of text that may have millions of cells, worked on without a Python object for each."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordtide.files import arrow
+from wordtide.files.arrow import Texts
+
+
+class Coded(Texts):
+    """A column as its distinct values, in order of appearance, and each cell's number among them."""
+
+    def __init__(self, values: list[str], codes: np.ndarray) -> None:
+        self.values, self.codes = values, codes
+
+    @classmethod
+    def of(cls, values: Sequence[str], codes: np.ndarray) -> Coded:
+        """From values that may repeat, or be unused."""
+        numbers: dict[str, int] = {}
+        renumbered = np.zeros(len(values), np.int32)
+        used = arrow.numbers(pc.unique(arrow.column(codes))).tolist()
+        renumbered[used] = [numbers.setdefault(values[code], len(numbers)) for code in used]
+        return cls(list(numbers), renumbered[codes])
+
+    @cached_property
+    def array(self) -> pa.Array:  # type: ignore[override]
+        """Every cell."""
+        return arrow.column(self.values).take(arrow.column(self.codes))
+
+    @cached_property
+    def _cells(self) -> list[str]:
+        return np.array(self.values, object)[self.codes].tolist()
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, rows: np.ndarray) -> Coded:
+        """The cells in these rows."""
+        return Coded.of(self.values, self.codes[rows])
+
+    def tally(self) -> Counter[str]:
+        """How many cells have each value, other than none."""
+        counts = np.bincount(self.codes).tolist()
+        return Counter({value: count for value, count in zip(self.values, counts, strict=True) if value})
+
+
+def repeated(value: str, count: int) -> Coded:
+    """A column that is the same throughout."""
+    return Coded([value] if count else [], np.broadcast_to(np.int32(0), count))
+
+
+def coded(cells: Sequence[str]) -> Coded:
+    """The same column, by its distinct values."""
+    if isinstance(cells, Coded):
+        return cells
+    encoded = pc.dictionary_encode(arrow.column(cells))
+    return Coded(encoded.dictionary.to_pylist(), arrow.numbers(encoded.indices))
+
+
+def mapped(change: Callable[..., str], *columns: Sequence[str]) -> Coded:
+    """`change` of each row's cells. It is called once for each distinct row."""
+    first, *others = map(coded, columns)
+    rows, codes = [(value,) for value in first.values], first.codes
+    for other in others:
+        count = len(other.values)
+        pairs = pc.dictionary_encode(arrow.column(codes.astype(np.int64) * count + other.codes))
+        distinct = arrow.numbers(pairs.dictionary).tolist()
+        rows = [(*rows[pair // count], other.values[pair % count]) for pair in distinct]  # type: ignore[misc]
+        codes = arrow.numbers(pairs.indices)
+    return Coded.of([change(*row) for row in rows], codes)
+
+
+def joined(columns: Sequence[Sequence[str]]) -> Sequence[str]:
+    """These columns, end to end."""
+    if len(columns) == 1:
+        return columns[0]
+    if not any(isinstance(cells, Texts) for cells in columns):
+        return list(chain.from_iterable(columns))
+    if any(type(cells) is Texts for cells in columns):
+        return Texts(pa.concat_arrays(list(map(arrow.column, columns))))
+    parts = list(map(coded, columns))
+    values = [value for part in parts for value in part.values]
+    if len(set(values)) == 1:
+        return repeated(values[0], sum(map(len, parts)))
+    firsts = np.cumsum([0, *(len(part.values) for part in parts)], dtype=np.int32)
+    return Coded.of(values, np.concatenate([p.codes + at for p, at in zip(parts, firsts, strict=False)]))
+
+
+def replaced(cells: Sequence[str], rows: np.ndarray, new: Sequence[str]) -> Texts:
+    """With `new` in these rows."""
+    order = np.arange(len(cells))
+    order[rows] = len(cells) + np.arange(len(new))
+    return Texts(pa.concat_arrays([arrow.column(cells), arrow.column(new)]).take(arrow.column(order)))
+
+
+def side_by_side(columns: Sequence[Sequence[str]], gap: str) -> Texts:
+    """Each row's cells as one, with `gap` between them."""
+    arrays = list(map(arrow.column, columns))
+    return Texts(pc.binary_join_element_wise(*arrays, arrow.scalar(gap)) if arrays[1:] else arrays[0])
+
+
+def written(numbers: np.ndarray) -> Texts:
+    """Whole numbers as text."""
+    return Texts(arrow.column(numbers).cast(pa.large_string()))
+
+
+def stripped(cells: Sequence[str]) -> Texts:
+    """Without the spaces around each cell."""
+    return Texts(pc.utf8_trim_whitespace(arrow.column(cells)))
+
+
+def matches(cells: Sequence[str], pattern: str) -> np.ndarray:
+    """Whether each cell has a match of a regular expression, in RE2's syntax."""
+    return arrow.numbers(pc.match_substring_regex(arrow.column(cells), pattern).cast(pa.uint8())).view(bool)
+
+
+def sizes(cells: Sequence[str]) -> np.ndarray:
+    """Each cell's length in bytes."""
+    return np.diff(utf8(cells)[0])
+
+
+def utf8(cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Where each cell starts, then where the last ends; and their bytes, end to end, without a copy."""
+    array = arrow.column(cells)
+    _, offsets, data = array.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
+    return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+
+
+def as_lines(*columns: Sequence[str]) -> np.ndarray:
+    """The bytes of all these columns' cells, with a line end between one and the next."""
+    every = pa.concat_arrays(list(map(arrow.column, columns)))
+    whole = pa.LargeListArray.from_arrays(arrow.column(np.array([0, len(every)])), every)
+    return utf8(Texts(pc.binary_join(whole, arrow.scalar("\n"))))[1]
