@@ -140,6 +140,7 @@ def test_a_table_read_in_parts_by_several_jobs(workspace, monkeypatch, tmp_path,
 
     jobs, *whole = read("whole")
     monkeypatch.setattr(batches, "JOB_BYTES", 12_000)
+    monkeypatch.setattr(batches, "PART_BYTES", 1500)
     more_jobs, *in_parts = read("parts")
     assert jobs == 1 < more_jobs and in_parts == whole
     assert f"{name}#{480 + name.endswith('csv')}" in whole[0]["id"].values()

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from operator import ne
 
 import numpy as np
-import pyarrow.compute as pc
 
 from wordtide.config.corpus import CorpusSettings, TimeSettings
 from wordtide.corpus.dating import periods
@@ -17,7 +16,7 @@ from wordtide.corpus.describing.draft import Draft
 from wordtide.corpus.model import TEXT_FROM, Documents, Records, Skipped, by_reason
 from wordtide.errors import UserError
 from wordtide.files import arrow
-from wordtide.files.cells import Coded, coded
+from wordtide.files.cells import Coded, are_distinct, coded
 from wordtide.files.names import find_name
 from wordtide.phrasing import listing, plural, quoted
 
@@ -95,7 +94,7 @@ def _at(rows: np.ndarray, cells: Sequence[str]) -> Sequence[str]:
 
 
 def _unique(ids: Sequence[str]) -> Sequence[str]:
-    if len(pc.unique(arrow.column(ids))) == len(ids):
+    if are_distinct(ids):
         return ids
     taken = set(ids)
     seen: Counter[str] = Counter()

@@ -43,6 +43,7 @@ class Corpus:
     @cached_property
     def documents(self) -> Documents:
         """The documents that hits refer to, before any filter: `tokens` are their lengths in the streams."""
+        Index.load(self._folder / layout.INDEX)  # which says so, if an earlier version stored the text
         return load_documents(self._folder / layout.CATALOGUE)
 
     @cached_property

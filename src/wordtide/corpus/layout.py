@@ -1,6 +1,6 @@
 """Where a corpus's files are in a results folder. Apart from `Corpus`, since planning must not import numpy."""
 
-CATALOGUE = ".wordtide/catalogue.parquet"
+CATALOGUE = ".wordtide/catalogue.arrow"
 COUNTS = "counts"
 INDEX = ".wordtide/index.arrow"
 REPEATED_COUNTS = "counts/repeated_by_document.arrow"

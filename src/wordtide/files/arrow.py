@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -72,10 +73,13 @@ def column(values: np.ndarray | Sequence[str]) -> pa.Array:
         return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
     if len(values) > 1 and values[0] is values[-1] and values.count(values[0]) == len(values):
         return pa.repeat(column(values[:1])[0], len(values))
-    utf8 = [value.encode(errors="replace") for value in values]
-    return strings(
-        np.append(0, np.fromiter(map(len, utf8), np.int64, len(utf8)).cumsum()), pa.py_buffer(b"".join(utf8))
-    )
+    return of_utf8(list(map(str.encode, values, repeat("utf-8"), repeat("replace"))))
+
+
+def of_utf8(cells: Sequence[bytes]) -> pa.Array:
+    """Text that is already encoded."""
+    ends = np.fromiter(map(len, cells), np.int64, len(cells)).cumsum()
+    return strings(np.append(0, ends), pa.py_buffer(b"".join(cells)))
 
 
 def strings(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:
@@ -96,7 +100,12 @@ def lists(offsets: np.ndarray, values: np.ndarray) -> pa.Array:
 
 def numbers(array: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """A read-only view of a numeric column without nulls."""
-    return np.from_dlpack(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
+    return np.from_dlpack(whole(array) if isinstance(array, pa.ChunkedArray) else array)
+
+
+def whole(column: pa.ChunkedArray) -> pa.Array:
+    """As one array. Arrow's own way copies even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def ranked(words: Sequence[str]) -> tuple[Texts, np.ndarray]:

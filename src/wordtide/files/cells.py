@@ -14,6 +14,8 @@ import pyarrow.compute as pc
 from wordtide.files import arrow
 from wordtide.files.arrow import Texts
 
+HASHED_BYTES, SCATTER = 64, np.uint64(0x9E3779B97F4A7C15)
+
 
 class Coded(Texts):
     """A column as its distinct values, in order of appearance, and each cell's number among them."""
@@ -46,6 +48,10 @@ class Coded(Texts):
         """The cells in these rows."""
         return Coded.of(self.values, self.codes[rows])
 
+    def dictionary(self) -> pa.Array:
+        """The same as Arrow has it."""
+        return pa.DictionaryArray.from_arrays(arrow.column(self.codes), arrow.column(self.values), safe=False)
+
     def tally(self) -> Counter[str]:
         """How many cells have each value, other than none."""
         counts = np.bincount(self.codes).tolist()
@@ -63,6 +69,14 @@ def coded(cells: Sequence[str]) -> Coded:
         return cells
     encoded = pc.dictionary_encode(arrow.column(cells))
     return Coded(encoded.dictionary.to_pylist(), arrow.numbers(encoded.indices))
+
+
+def loaded(column: pa.ChunkedArray) -> Texts:
+    """A column of text from a file."""
+    array = arrow.whole(column)
+    if pa.types.is_dictionary(array.type):
+        return Coded.of(array.dictionary.to_pylist(), arrow.numbers(array.indices))
+    return Texts(array.cast(pa.large_string()))
 
 
 def mapped(change: Callable[..., str], *columns: Sequence[str]) -> Coded:
@@ -120,6 +134,25 @@ def stripped(cells: Sequence[str]) -> Texts:
 def matches(cells: Sequence[str], pattern: str) -> np.ndarray:
     """Whether each cell has a match of a regular expression, in RE2's syntax."""
     return arrow.numbers(pc.match_substring_regex(arrow.column(cells), pattern).cast(pa.uint8())).view(bool)
+
+
+def are_distinct(cells: Sequence[str]) -> bool:
+    """Whether no two cells are alike. Sorting a hash of their ends mostly shows that, in a fifth of Arrow's time."""
+    ends, data = utf8(cells)
+    padded = np.append(np.zeros(8, np.uint8), data)
+    before = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))  # the eight bytes before each place
+    left, hashes = np.diff(ends), np.zeros(len(cells), np.uint64)
+    for _ in range(0, min(left.max(initial=0), HASHED_BYTES), 8):
+        octet = before[ends[:-1] + left] >> (8 * np.maximum(8 - left, 0)).view(np.uint64)
+        hashes, left = (hashes ^ hashes >> np.uint64(29)) * SCATTER + octet, np.maximum(left - 8, 0)
+    hashes.sort()
+    return bool((hashes[1:] != hashes[:-1]).all()) or len(pc.unique(arrow.column(cells))) == len(cells)
+
+
+def first_bytes(cells: Sequence[str]) -> np.ndarray:
+    """The first byte of each cell, or 0 if it is empty."""
+    starts, data = utf8(cells)
+    return data.take(starts[:-1], mode="clip") * (np.diff(starts) > 0) if len(data) else starts[1:]
 
 
 def sizes(cells: Sequence[str]) -> np.ndarray:

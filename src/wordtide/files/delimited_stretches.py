@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from wordtide.files.arrow import Texts
+from wordtide.files.cells import loaded
 from wordtide.files.delimited import Delimited
 from wordtide.files.lines import LINE_BYTES
 from wordtide.files.stretches import Extent, Stretch, line_ends, whole_rows
@@ -89,4 +90,4 @@ def _columns(table: Delimited, data: bytes, extent: Extent, width: int) -> list[
     except pa.ArrowInvalid:
         return None
     is_whole = len(read) == extent.rows and not data.startswith(BOM_UTF8)  # Arrow drops that, and empty lines
-    return [Texts(cells.chunk(0)) for cells in read.combine_chunks().columns] if is_whole else None
+    return list(map(loaded, read.columns)) if is_whole else None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+FORMULA_STARTS = set(b" \t\n\f\r=+-@")  # a column with none of these needs no closer look
 SIGNED_NUMBER = r"^[+-][0-9]*\.?[0-9]+$"
 UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|{}$`]|^[.\s-]+|[.\s]+$')
 LONGEST_NAME = 60  # letters, which at four bytes each fit the usual limit of 255
@@ -90,14 +91,17 @@ def as_spreadsheet_text(cell: str) -> str:
 
 def write_csv(path: Path | IO[bytes], table: pa.Table, header: bool = True) -> None:
     """A CSV for spreadsheets: a text cell that would run as a formula gains a leading apostrophe."""
+    import numpy as np
     import pyarrow as pa
     import pyarrow.compute as pc
     import pyarrow.csv
 
+    from wordtide.files.cells import first_bytes, loaded
+
     def defused(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
             return cells
-        if not pc.any(pc.match_substring_regex(cells, FORMULA)).as_py():
+        if not FORMULA_STARTS.intersection(np.flatnonzero(np.bincount(first_bytes(loaded(cells)))).tolist()):
             return cells
         escaped = pc.replace_substring_regex(cells, FORMULA, r"'\1", max_replacements=1)
         return pc.if_else(pc.match_substring_regex(cells, SIGNED_NUMBER), cells, escaped)

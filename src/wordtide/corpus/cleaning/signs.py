@@ -38,7 +38,7 @@ TELLTALES = {
 LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
 SHORTEST_PAGE = PAGE_BYTES.start
 MARGIN = "\n" * 8  # around the texts, so that no look ahead or behind needs a test
-NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE, AT = b"\n\r ,-./09@"
+NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE, AT, SMALL_A, SMALL_Z = b"\n\r ,-./09@az"
 
 
 def scan(texts: Sequence[str]) -> tuple[np.ndarray, dict[int, list[tuple[int, int]]]]:
@@ -100,12 +100,13 @@ def _scan(
             byte = text[at]
             if byte == AT and text[at - 1] <= SPACE:  # it names a user, and is in no address
                 continue
+            possible = ~U(SYMBOL * (SMALL_A <= text[at - 1] <= SMALL_Z))  # a symbol begins with capitals
             for row in range(firsts[byte], firsts[byte + 1]):
                 octet, first = U(0), U(at) - telltales[row, 0]
                 for place in range(8):
                     octet |= U(text[first + U(place)]) << U(8 * place)
                 if octet & telltales[row, 2] == telltales[row, 1]:
-                    signs[document] |= telltales[row, 3]
+                    signs[document] |= telltales[row, 3] & possible
             if (
                 ZERO <= byte <= NINE
                 and at > line_end

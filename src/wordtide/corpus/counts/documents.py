@@ -1,4 +1,4 @@
-"""A study's documents as a Parquet file."""
+"""A study's documents as a Parquet file; or as an Arrow file, which is larger and takes no time to read."""
 
 from pathlib import Path
 
@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordtide.corpus.model import Documents, Periods
-from wordtide.files import arrow
+from wordtide.files import arrow, cells
 
 DOCUMENTS = "documents.parquet"
 METADATA = "metadata."
+NUMBERS = ("time", "ordinal", "tokens")
 
 
 def save_documents(path: Path, documents: Documents) -> None:
@@ -19,26 +20,40 @@ def save_documents(path: Path, documents: Documents) -> None:
     columns = {
         "id": documents.id,
         "date": documents.date,
-        "period": arrow.take(["", *periods.label], period + 1),
+        "period": cells.Coded.of(["", *periods.label], period + 1),
         "time": np.append(periods.time, np.nan)[period],
         "ordinal": np.append(periods.ordinal, 0).astype(np.int64)[period],
         "tokens": documents.tokens.astype(np.int64),
         **{METADATA + name: values for name, values in documents.metadata.items()},
     }
-    pq.write_table(arrow.table(columns), path)
+    coded = {name: held.dictionary() for name, held in columns.items() if isinstance(held, cells.Coded)}
+    table = arrow.table(columns | coded)
+    if path.suffix == ".arrow":
+        arrow.save_table(path, table)
+    else:  # without Arrow's schema, readers get plain text columns and not categories
+        pq.write_table(
+            table, path, use_dictionary=[*coded, "tokens"], store_schema=False, write_statistics=False
+        )
 
 
 def load_documents(path: Path) -> Documents:
     """The documents that `save_documents` saved. Their text columns stay in Arrow until they are read."""
-    with pq.ParquetFile(path, pre_buffer=False) as file:
-        names, table = file.schema_arrow.names, file.read(use_threads=False)
+    if path.suffix == ".arrow":
+        table = arrow.load_table(path)
+    else:
+        with pq.ParquetFile(path, read_dictionary=["date", "period"], pre_buffer=False) as file:
+            table = file.read(use_threads=False)
     time, ordinal = arrow.numbers(table["time"]), arrow.numbers(table["ordinal"])
-    dated = np.flatnonzero(~np.isnan(time))
-    ordinals, firsts = np.unique(ordinal[dated], return_index=True)
-    texts = {name: arrow.Texts(table[name].combine_chunks()) for name in names}
-    metadata = {name.removeprefix(METADATA): texts[name] for name in names if name.startswith(METADATA)}
-    period = np.where(np.isnan(time), -1, np.searchsorted(ordinals, ordinal))
-    periods = Periods(list(arrow.take(texts["period"], dated[firsts])), time[dated[firsts]], ordinals)
+    texts = {name: cells.loaded(table[name]) for name in table.column_names if name not in NUMBERS}
+    metadata = {name.removeprefix(METADATA): texts[name] for name in texts if name.startswith(METADATA)}
+    labels = cells.coded(texts["period"])
+    some_row = np.zeros(len(labels.values), np.int64)
+    some_row[labels.codes] = np.arange(len(labels))
+    order = np.argsort(time[some_row])[: np.count_nonzero(~np.isnan(time[some_row]))]
+    period = np.full(len(some_row), -1)
+    period[order] = np.arange(len(order))
+    periods = Periods([labels.values[at] for at in order], time[some_row[order]], ordinal[some_row[order]])
+    period = period[labels.codes]
     return Documents(texts["id"], texts["date"], period, arrow.numbers(table["tokens"]), metadata, periods)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordtide.corpus.dating.columns import MOSTLY, SAMPLED_CELLS, columns_of_dates, date_columns
@@ -108,15 +109,22 @@ def _dates_in(name: str, columns: TextColumns) -> Coded:
     return mapped(lambda *parts: completed(*parts) or parts[0], dates, columns[month], days)
 
 
+def _first_ten(column: Sequence[str]) -> arrow.Texts:
+    """Bytes, which are far quicker to count than letters."""
+    return arrow.Texts(
+        pc.binary_slice(arrow.column(column).view(pa.large_binary()), 0, 10).view(pa.large_string())
+    )
+
+
 def _without_times(column: Sequence[str]) -> Coded:
     """Without their times of day, a million timestamps are a few thousand dates."""
-    array, has_time = arrow.column(column), cells.matches(column, _TIMESTAMP)
+    has_time = cells.matches(column, _TIMESTAMP)
     if has_time.any():
         rows = np.flatnonzero(has_time)
-        dates = arrow.Texts(pc.utf8_slice_codeunits(array, 0, len("1850-03-02")))
+        dates = _first_ten(column)
         return coded(dates if has_time.all() else cells.replaced(column, rows, dates.take(rows)))
     rows = np.flatnonzero(cells.matches(column, _UNIX_TIME))
     if 2 * len(rows) <= len(column):  # then they may be slips, which are quoted as they are written
         return coded(column)
-    seconds = pc.utf8_slice_codeunits(arrow.take(column, rows).array, 0, 10).cast("int64")
+    seconds = _first_ten(arrow.take(column, rows)).array.cast(pa.int64())
     return coded(cells.replaced(column, rows, cells.written(arrow.numbers(seconds) // 86400 * 86400)))

@@ -18,8 +18,8 @@ T = TypeVar("T")
 MEGABYTE = 1 << 20
 COST_OF_A_DOCUMENT = 500  # in bytes of text, so that a cache entry holds only so many short documents
 # A corpus has a second job from this size, and a third from four times as much. Tagging is far slower than reading.
-JOB_BYTES, TAGGED_JOB_BYTES = 256 * MEGABYTE, 16 * MEGABYTE
-PARTS_A_JOB = 8  # a table is read in parts of this share of those sizes
+JOB_BYTES, TAGGED_JOB_BYTES = 1024 * MEGABYTE, 16 * MEGABYTE
+PART_BYTES, TAGGED_PART_BYTES = 32 * MEGABYTE, 2 * MEGABYTE  # a larger table is read in parts of this size
 
 
 def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: int) -> Iterator[list[T]]:
@@ -49,8 +49,7 @@ def jobs_of_batches(inventory: Inventory, will_tag: bool = False) -> list[list[l
         return [[inventory.sources]]
     total = sum(source.size for source in inventory.sources)
     target = min(max(1 << (total // 32).bit_length(), MEGABYTE // 4), 16 * MEGABYTE)
-    job_bytes = TAGGED_JOB_BYTES if will_tag else JOB_BYTES
-    part_bytes = job_bytes // PARTS_A_JOB
+    job_bytes, part_bytes = (TAGGED_JOB_BYTES, TAGGED_PART_BYTES) if will_tag else (JOB_BYTES, PART_BYTES)
 
     def is_large_table(source: Source) -> bool:
         is_packed = source.id.lower().endswith((*COMPRESSED, *ARCHIVES, *WORKBOOKS))

@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-import numpy as np
-import pyarrow as pa
-
 from wordtide.corpus.model import DocumentColumns, Records, Skipped
 from wordtide.files import arrow, cells
 
@@ -48,6 +45,5 @@ def _joined(group: list[DocumentColumns]) -> DocumentColumns:
     if _kind(group[0]) is str:
         known = chain.from_iterable(each.utf8 for each in group)
         utf8 = [data or text.encode(errors="replace") for data, text in zip(known, contents, strict=True)]
-        starts = np.cumsum([0, *map(len, utf8)])
-        contents = arrow.Texts(arrow.strings(starts, pa.py_buffer(b"".join(utf8))), list(contents))
+        contents = arrow.Texts(arrow.of_utf8(utf8), list(contents))
     return DocumentColumns(records, contents)

@@ -23,6 +23,7 @@ from wordtide.job import Job
 from wordtide.parallel import threaded_map
 from wordtide.phrasing import listing, plural
 
+DOCUMENT_LIST = "corpus/documents.csv"
 MOST_THREADS = 4  # each holds a shard's counts in memory
 
 
@@ -46,17 +47,21 @@ def run(job: Job) -> None:
     blocks = threaded_map(tally.add, numbers.parts(streams), min(job.threads, MOST_THREADS))
     store.save_by_document(job.new(f"counts/{store.BY_DOCUMENT}"), blocks, catalogued)
     with ThreadPoolExecutor(2) as beside:
-        job.finished(f"counts/{store.BY_DOCUMENT}", beside)
         documents, by_period = tally.result()
         counted = with_tokens(documents)
-        saved = beside.submit(store.save_sums, job.staging / layout.COUNTS, tokens, counted, by_period)
+        listed = beside.submit(job.save_table, DOCUMENT_LIST, document_table(counted))
+        saved = beside.submit(save_documents, job.new(f"counts/{DOCUMENTS}"), documents)
+        job.finished(f"counts/{store.BY_DOCUMENT}", beside)
+        store.save_sums(job.staging / layout.COUNTS, tokens, counted, by_period)
         check_segmented(streams.lexicon, tokens, by_period.sum(axis=1))
         arrow.save_arrays(job.new(TOKEN_NUMBERS), numbers._asdict())
         write_json(job.new(TOKEN_SETTINGS), job.config.tokens.model_dump())
         job.save_table("counts/periods.csv", period_table(counted))
-        save_documents(job.new(f"counts/{DOCUMENTS}"), documents)
-        job.save_table("corpus/documents.csv", document_table(counted))
         saved.result()
+        job.finished(f"counts/{DOCUMENTS}", beside)
+        listed.result()
+        for name in (DOCUMENT_LIST, layout.exact(DOCUMENT_LIST)):
+            job.finished(name, beside)
     first, last = counted.periods.label[0], counted.periods.label[-1]
     span = f"from {first} to {last}" if first != last else f"all of {first}"
     if isinstance(years := job.config.time.bin, int) and years > 1:  # a label is then no date of any text
@@ -69,10 +74,8 @@ def run(job: Job) -> None:
 
 def _list_skipped(job: Job, documents: Documents) -> None:
     skipped = [Skipped(*row) for row in read_json(job.output / layout.CATALOGUE_SKIPPED)]
-    skipped += [
-        Skipped(documents.id[row], "no token passes the filters")
-        for row in np.flatnonzero(documents.tokens == 0).tolist()
-    ]
+    empty = arrow.take(documents.id, np.flatnonzero(documents.tokens == 0))
+    skipped += [Skipped(id, "no token passes the filters") for id in empty]
     skipped.sort()
     table = arrow.table({"id": [row.id for row in skipped], "reason": [row.reason for row in skipped]})
     job.save_table("corpus/skipped.csv", table)

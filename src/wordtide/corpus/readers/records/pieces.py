@@ -17,7 +17,7 @@ from wordtide.corpus.readers.records.rows import (
     named_parts,
     placed_parts,
 )
-from wordtide.files import cells
+from wordtide.files import arrow, cells
 from wordtide.files.grids import body_rows, find_header
 from wordtide.files.parquet import text_column
 from wordtide.files.stretches import Extent, Stretch, line_ends, whole_lines, whole_rows
@@ -67,9 +67,7 @@ def of_json_lines(text: IO[str], wanted: Sequence[str]) -> Pieces:
 
     def read(data: bytes, own: Extent, before: Extent) -> Iterable[RowBlock]:
         if schema and before.size and (table := _flat_records(data, schema)) and len(table) == own.lines:
-            columns = {
-                name: cells.stripped(text_column(table[name].combine_chunks())) for name in schema.names
-            }
+            columns = {name: cells.stripped(text_column(arrow.whole(table[name]))) for name in schema.names}
             return [RowBlock(range(before.lines + 1, before.lines + 1 + own.lines), dict(columns), [])]
         return named_parts(json_rows.rows_at(path, values(data, before)))
 
