@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TextIO
 
 from wordtide.errors import UserError
 from wordtide.files.text import decode, require_text
@@ -14,7 +14,7 @@ LINE_BYTES = 64 << 20  # a line is held whole, and a cell may be a long book
 class TextStream(NamedTuple):
     """A file, open as text."""
 
-    text: IO[str]
+    text: TextIO
     head: str  # the start of the text, for a look ahead
     encoding: str
 

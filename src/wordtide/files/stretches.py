@@ -6,7 +6,10 @@ So a process can pass over the rows that others read, and still know the numbers
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO, TYPE_CHECKING, NamedTuple
+from functools import partial
+from itertools import islice
+from operator import add
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 import numpy as np
 
@@ -40,20 +43,26 @@ class Stretch(NamedTuple):
 Measure = Callable[[bytes, Extent, bool], Extent]
 
 
-def whole_rows(text: IO[str], measure: Measure) -> Iterator[tuple[bytes, Extent, Extent]]:
+def whole_rows(text: TextIO, measure: Measure) -> Iterator[tuple[bytes, Extent, Extent]]:
     """Stretches of a text as UTF-8, each with its own extent and with that of all before it.
 
     `measure` is given bytes that begin a row, what came before, and whether they end the file. It finds their
     whole rows.
     """
     is_utf8 = (text.encoding, text.errors) == ("utf-8", "strict")  # whoever reads the rows will check that
-    read = text.buffer.read if is_utf8 else lambda size: text.read(size).encode()  # type: ignore[attr-defined]
-    data, before, size = b"", Extent(), FIRST_BYTES
-    while (more := read(max(size, len(data)))) or data:
-        data += more or b"\n" * (not data.endswith(b"\n"))
-        if (own := measure(data, before, not more)).size:
-            yield data[: own.size], own, before
-            data, before, size = data[own.size :], Extent(*map(int.__add__, before, own)), STRETCH_BYTES
+    read = text.buffer.read if is_utf8 else lambda size: text.read(size).encode()
+    pieces = iter(partial(read, FIRST_BYTES), b"")
+    data, before, is_last = b"", Extent(), False
+    while not is_last:
+        more: list[bytes] = []
+        try:
+            more.extend(islice(pieces, max(STRETCH_BYTES * bool(before.size), len(data)) // FIRST_BYTES or 1))
+            is_last = not more
+        finally:  # the rows before any damage to the file are sound
+            data = b"".join([data, *more, b"\n" * (is_last and data[-1:] not in b"\n")])
+            if (own := measure(data, before, is_last)).size:
+                yield data[: own.size], own, before
+                data, before = data[own.size :], Extent(*map(add, before, own))
 
 
 def line_ends(data: bytes) -> np.ndarray:

@@ -109,7 +109,7 @@ def _settle(study: _Study) -> Catalogue | None:
     records, format = study.sample.records, study.chosen["format"]
     a_file_each = format not in ("table", "zotero", "ngrams") and records.id == records.file
     lists = {skip.id for skip in study.sample.skipped if skip.reason == A_LIST_OF_TEXTS}
-    table = guesses.metadata_table(study.chosen["path"], records.id, lists) if a_file_each else None
+    table = guesses.metadata_table(study.chosen["path"], list(records.id), lists) if a_file_each else None
     if table := guesses.tables_of_documents(study.chosen["path"], records) or table:
         # Files that date themselves need no table, and it may describe more than is here.
         settings = study.offered if all(records.date) else study.chosen

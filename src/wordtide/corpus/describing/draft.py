@@ -45,7 +45,7 @@ class Draft:
         known = {"id": self.ids, **self.columns}
         for name, condition in corpus.where.items():
             name = find_name(name, known, "corpus.where")
-            cells = known[name]
+            cells = list(known[name])
             keep = matching({name: condition}, {name: cells}.__getitem__, len(cells))
             for n in np.flatnonzero(~keep).tolist():
                 self.reasons.setdefault(n, f"left out by corpus.where: {name} is '{cells[n]}'")

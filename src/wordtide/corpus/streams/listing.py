@@ -31,9 +31,8 @@ class Listing(NamedTuple):
         columns = [records.id, records.file, records.date, records.encoding, *records.metadata.values()]
         only = [_only_value(column) for column in columns]
         table = arrow.table({str(at): column for at, column in enumerate(columns) if only[at] is None})
-        rest = json.dumps(
-            [self._replace(records=len(records)), list(records.metadata), only], ensure_ascii=False
-        )  # type: ignore[arg-type]
+        others = self.shards, len(records), self.skipped, self.found, self.left_out, self.part_of
+        rest = json.dumps([others, list(records.metadata), only], ensure_ascii=False)
         with atomic(path) as scratch:
             arrow.save_table(scratch, table.replace_schema_metadata({"rest": rest.encode(errors="replace")}))
 

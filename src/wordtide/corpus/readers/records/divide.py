@@ -118,7 +118,7 @@ def _is_table(names: list[str], body: str, separator: str, plain_header: bool) -
         )
         even = [row for row in rows if len(row) >= len(names) and not any(row[len(names) :])]
         if len(even) >= max(1 if named_text else 2, EVEN * (len(rows) - 1)):  # the last may be cut short
-            columns = dict(zip(names, map(list, zip(*even, strict=False)), strict=False))
+            columns: CellsByColumn = dict(zip(names, map(list, zip(*even, strict=False)), strict=False))
             # A transcript's first speaker speaks again, and a column's name does not come again.
             sentences = plain_header and names[0] not in columns[names[0]] and _longest(columns) > SENTENCE
             return bool(named_text or sentences or columns_of_dates(columns))

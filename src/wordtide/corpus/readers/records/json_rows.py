@@ -3,7 +3,7 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
@@ -171,7 +171,7 @@ def _letters(cells: Iterable[str]) -> int:
     )
 
 
-def _is_dated(columns: dict[str, list[str]]) -> bool:
+def _is_dated(columns: Mapping[str, Sequence[str]]) -> bool:
     return bool(date_columns(columns) or columns_of_dates(columns, bare_numbers=False))
 
 

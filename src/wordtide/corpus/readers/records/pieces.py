@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -52,7 +52,7 @@ def under_header(stretches: Iterator[Stretch], expect: Sequence[str]) -> Pieces:
     return Pieces(placed_parts(iter(sample), names), ((s.offset, partial(read, s)) for s in stretches))
 
 
-def of_json_lines(text: IO[str], wanted: Sequence[str]) -> Pieces:
+def of_json_lines(text: TextIO, wanted: Sequence[str]) -> Pieces:
     """The records of a file with a JSON value on each line."""
 
     def values(data: bytes, before: Extent) -> Iterator[tuple[int, Any]]:
