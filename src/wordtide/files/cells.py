@@ -133,6 +133,8 @@ def stripped(cells: Sequence[str]) -> Texts:
 
 def matches(cells: Sequence[str], pattern: str) -> np.ndarray:
     """Whether each cell has a match of a regular expression, in RE2's syntax."""
+    if not cells:  # the pattern is compiled for each call
+        return np.zeros(0, bool)
     return arrow.numbers(pc.match_substring_regex(arrow.column(cells), pattern).cast(pa.uint8())).view(bool)
 
 

@@ -19,7 +19,9 @@ class TextStream(NamedTuple):
     encoding: str
 
 
-def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | None = None) -> TextStream:
+def open_lines(
+    stream: IO[bytes], encoding: str | None = None, newline: str | None = None, longest_line: int = 0
+) -> TextStream:
     """The encoding is that of the first 16 MB. The stream need not be able to seek."""
     start = stream.read(HEAD_BYTES)
     whole = len(start) < HEAD_BYTES
@@ -32,13 +34,15 @@ def open_lines(stream: IO[bytes], encoding: str | None = None, newline: str | No
     errors = (
         "replace" if encoding and (codecs.lookup(encoding).name == used or "\ufffd" in head) else "strict"
     )
-    joined = io.BufferedReader(_Rejoined(start.removeprefix(mark), stream), 1 << 16)
+    joined = io.BufferedReader(
+        _Rejoined(start.removeprefix(mark), stream, longest_line or LINE_BYTES), 1 << 16
+    )
     return TextStream(io.TextIOWrapper(joined, used, errors, newline), require_text(head), used)
 
 
 class _Rejoined(io.RawIOBase):
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self._start, self._rest = io.BytesIO(start), rest
+    def __init__(self, start: bytes, rest: IO[bytes], longest_line: int) -> None:
+        self._start, self._rest, self._longest_line = io.BytesIO(start), rest, longest_line
         self._line = 0  # bytes since the last line end
 
     def readable(self) -> bool:
@@ -47,7 +51,7 @@ class _Rejoined(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
         self._line = 0 if b"\n" in data or b"\r" in data else self._line + len(data)
-        if self._line > LINE_BYTES:
-            raise UserError(f"too large: a line is past the limit of {LINE_BYTES >> 20} MiB")
+        if self._line > self._longest_line:
+            raise UserError(f"too large: a line is past the limit of {self._longest_line >> 20} MiB")
         buffer[: len(data)] = data
         return len(data)

@@ -65,9 +65,8 @@ class Cleaner:
         if not isinstance(texts, Texts):
             return documents
         all_signs, numbered_lines = sign.scan(texts)
-        all_signs[
-            cells.matches(texts, MAY_BE_PLACEHOLDER) & (cells.sizes(texts) <= 4 * LONGEST_PLACEHOLDER)
-        ] |= sign.BRACKET
+        short = np.flatnonzero(cells.sizes(texts) <= 4 * LONGEST_PLACEHOLDER)
+        all_signs[short[cells.matches(texts.take(short), MAY_BE_PLACEHOLDER)]] |= sign.BRACKET
         files = cells.coded(documents.records.file)
         is_markdown = np.array([file.lower().endswith(SUFFIXES) for file in files.values])[files.codes]
         all_signs[is_markdown] = all_signs[is_markdown] & ~np.uint64(sign.MARKDOWN) | MARKDOWN_FILE

@@ -19,6 +19,7 @@ MEGABYTE = 1 << 20
 COST_OF_A_DOCUMENT = 500  # in bytes of text, so that a cache entry holds only so many short documents
 # A corpus has a second job from this size, and a third from four times as much. Tagging is far slower than reading.
 JOB_BYTES, TAGGED_JOB_BYTES = 1024 * MEGABYTE, 16 * MEGABYTE
+LONG_TEXT_BYTES = 64 * MEGABYTE  # a text that is read whole takes five times its size in memory
 PART_BYTES, TAGGED_PART_BYTES = 32 * MEGABYTE, 2 * MEGABYTE  # a larger table is read in parts of this size
 
 
@@ -51,16 +52,19 @@ def jobs_of_batches(inventory: Inventory, will_tag: bool = False) -> list[list[l
     target = min(max(1 << (total // 32).bit_length(), MEGABYTE // 4), 16 * MEGABYTE)
     job_bytes, part_bytes = (TAGGED_JOB_BYTES, TAGGED_PART_BYTES) if will_tag else (JOB_BYTES, PART_BYTES)
 
-    def is_large_table(source: Source) -> bool:
+    def is_large(source: Source) -> bool:
         is_packed = source.id.lower().endswith((*COMPRESSED, *ARCHIVES, *WORKBOOKS))
-        return inventory.format == "table" and source.size > part_bytes and not is_packed
+        is_large_table = inventory.format == "table" and source.size > part_bytes and not is_packed
+        return is_large_table or is_long_text(source, inventory.format)
 
     batches: list[list[Source]] = []
-    for are_large, sources in groupby(inventory.sources, is_large_table):
-        if are_large:
+    for are_large, sources in groupby(inventory.sources, is_large):
+        if not are_large:
+            batches += cut(sources, lambda source: (source.id.encode(errors="replace"), source.size), target)
+        elif inventory.format == "table":
             batches += ([part] for source in sources for part in _parts(source, part_bytes))
         else:
-            batches += cut(sources, lambda source: (source.id.encode(errors="replace"), source.size), target)
+            batches += ([source] for source in sources)
     # A job's batches are neighbours, since it must pass over all of a table that comes before its last part.
     count, done = math.ceil(math.sqrt(total / job_bytes)), 0
     jobs: dict[int, list[list[Source]]] = {}
@@ -68,6 +72,13 @@ def jobs_of_batches(inventory: Inventory, will_tag: bool = False) -> list[list[l
         jobs.setdefault(count * (done + _size(batch) // 2) // (total + 1), []).append(batch)
         done += _size(batch)
     return [sorted(job, key=_size, reverse=True) for job in jobs.values()]
+
+
+def is_long_text(source: Source, format: str) -> bool:
+    """Whether a file is to be read in pieces, and so has a batch to itself."""
+    return (
+        source.size > LONG_TEXT_BYTES and format == "text" and source.id.lower().endswith((".txt", ".text"))
+    )
 
 
 def _parts(table: Source, size: int) -> Iterator[Source]:

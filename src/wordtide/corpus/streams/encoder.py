@@ -4,7 +4,8 @@ A corpus has far fewer distinct runs of text between spaces than it has words, s
 runs, and the tokeniser sees each distinct one once. The same loop then numbers the tokens that it gives.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -74,6 +75,18 @@ class Encoder:
         stream, types = spell_out(runs, ends, *spellings, self._scratch[1])
         stream = stream.astype(np.uint16 if len(types) <= 1 << 16 else np.uint32)
         return Shard(arrow.packed(self._types.take(arrow.column(types))), stream, np.append(1, ends))
+
+    def encode_as_one(self, pieces: Iterable[Sequence[str]], most_tokens: int) -> Shard:
+        """The shard of one document, which is never held but as its stream."""
+        stream, ends, packs = np.zeros(most_tokens + 2, np.uint32), [1], [arrow.pack_lines([""])]
+        for shard in map(self.encode, pieces):
+            ends.append(ends[-1] + len(shard.stream) - 2)
+            stream[ends[-2] : ends[-1]] = shard.stream[1:-1]
+            packs.append(shard.packed_types)
+        types, (_, *numbers) = arrow.distinct_lines(packs)
+        for own, (start, end) in zip(numbers, pairwise(ends), strict=True):
+            stream[start:end] = own[stream[start:end]]
+        return Shard(types, stream[: ends[-1] + 1], np.array([1, ends[-1] + 1]))
 
     def _numbered(self, texts: pa.Array, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The runs, all learnt, and each text's end among them."""

@@ -16,6 +16,7 @@ from wordtide.corpus.streams.layers import as_columns, encode_columns
 from wordtide.corpus.streams.listing import Listing
 from wordtide.corpus.streams.shard import Shard
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
+from wordtide.errors import UserError
 from wordtide.files import arrow, cells
 from wordtide.files.output import write_json
 
@@ -25,7 +26,9 @@ TAGGED = ".tagged"  # the suffix of a shard that took a tagger its time
 UNTAGGED = ".untagged"  # the suffix of a shard's texts, while they wait for the tagger
 LONGEST_TOKEN = 10_000  # bytes
 LONGEST_RUN = 4 * MEGABYTE  # a run of twice this length is always caught
+NO_TEXT = "no text"
 OVERLONG = f"a token is over the limit of {LONGEST_TOKEN:,} bytes"
+IS_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
 SHORT_TOGETHER = 64  # so many short documents, on average, go to a shard together
 
 
@@ -91,6 +94,29 @@ class ShardWriter:
             records = every.take(np.delete(np.arange(len(every)), list(reasons)))
         return Listing(shards, records, skipped, len(every))
 
+    def write_as_one(self, pieces: Iterable[DocumentColumns], size: int) -> Listing:
+        """Likewise for the pieces of one text of so many bytes. Raises a UserError if any could not be held."""
+        digest = xxhash.xxh3_128(repr((self._version, self._tokenizer, "in pieces")).encode())
+        records, reasons = [], dict[int, str]()
+
+        def texts() -> Iterator[arrow.Texts]:
+            for piece in pieces:
+                records.append(piece.records)
+                text = arrow.Texts(_prepared(piece, len(records), reasons).texts)
+                digest.update(cells.utf8(text)[1].data)
+                yield from [text] if text else []
+
+        # No token is shorter than a byte, and memory that is never written costs nothing.
+        shard = self._plain.encode_as_one(texts(), size)
+        if (
+            len(reasons) == len(records)
+            or {*reasons.values()} - {NO_TEXT}
+            or _documents_with_overlong_tokens(shard)
+        ):
+            raise UserError("a shard cannot hold it")
+        shard.save(path := self._folder / f"{digest.hexdigest()}.shard")
+        return Listing([path.name], records[0], [], 1)
+
     def _write_shard(self, pending: Pending, reasons: dict[int, str]) -> list[str]:
         """The shard's name, unless no document is left for it."""
         rows, array, kind, counted = pending
@@ -123,7 +149,8 @@ def _prepared(block: DocumentColumns, first_row: int, reasons: dict[int, str]) -
     """Without the documents that no shard can hold, whose rows are added to `reasons`."""
     if isinstance(block.contents, arrow.Texts):
         kind, texts, counted = str, block.contents, []
-        doubtful = np.flatnonzero(~cells.matches(texts, "[0-9A-Za-z]"))
+        doubtful = np.flatnonzero(~IS_ALPHANUMERIC[cells.first_bytes(texts)])
+        doubtful = doubtful[~cells.matches(texts.take(doubtful), "[0-9A-Za-z]")]
         words = dict(zip(doubtful.tolist(), texts.cells_at(doubtful), strict=True))
     else:
         kind, columns = type(block.contents[0]), [as_columns(each) for each in block.contents]  # type: ignore
@@ -132,7 +159,7 @@ def _prepared(block: DocumentColumns, first_row: int, reasons: dict[int, str]) -
             [c for c in block.contents if isinstance(c, Counted)],
         )
         words = {} if counted else {at: text.partition("\t")[0] for at, text in enumerate(columns)}
-    unfit = {at: "no text" for at, text in words.items() if not has_word(text)}
+    unfit = {at: NO_TEXT for at, text in words.items() if not has_word(text)}
     starts, data = cells.utf8(texts)
     for at in np.flatnonzero(np.diff(starts) > LONGEST_RUN).tolist():
         if _has_endless_run(data[starts[at] : starts[at + 1]]):

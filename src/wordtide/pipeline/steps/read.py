@@ -2,14 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
 from wordtide import layout
-from wordtide.corpus.cleaning.sieve import Sieve
-from wordtide.corpus.model import DocumentColumns, Skipped, Source
-from wordtide.corpus.read import ReadOptions, read_sources
+from wordtide.corpus.model import Source
+from wordtide.corpus.read import ReadOptions
 from wordtide.corpus.tagging.model import Model
 from wordtide.corpus.tokens.tokenizers import Tokenizer
 from wordtide.errors import UserError, changed_meanwhile
@@ -29,9 +27,7 @@ def warm() -> None:
     scan(["warm"])
     Encoder(Tokenizer("words").split).encode(["warm"])
     import_module("ftfy")
-    import_module("wordtide.corpus.cleaning.texts")
-    import_module("wordtide.corpus.readers.table")
-    import_module("wordtide.corpus.streams.gathering")
+    import_module("wordtide.corpus.batch_reader")
 
 
 def run(job: Job) -> None:
@@ -68,16 +64,13 @@ def _read(job: Job, sources: dict[str, Any], share: str, tagger: str) -> None:
     unread = [name for name in batches if not layout.batch_listing(job.output, name).exists()]
     if not unread:
         return
-    from wordtide.corpus.cleaning.texts import Cleaner
-    from wordtide.corpus.readers.table import PartReader
-    from wordtide.corpus.streams.gathering import gathered
-    from wordtide.corpus.streams.writer import ShardWriter
+    from wordtide.corpus.batch_reader import BatchReader
 
     files = {source[0] for name in unread for source in batches[name]}
     job.say(f"Reading {plural(len(files), 'file')}{share} ...")
     options = ReadOptions.of(job.corpus, sources["format"])
-    writer = ShardWriter(job.output / layout.SHARDS, Tokenizer.of(job.config.tokens), sources["code"], tagger)
-    parts, last_said = PartReader(options), time.monotonic()
+    reader = BatchReader(job.output / layout.SHARDS, options, job.config.tokens, sources["code"], tagger)
+    last_said = time.monotonic()
 
     def progress(done: str) -> None:
         nonlocal last_said
@@ -85,25 +78,18 @@ def _read(job: Job, sources: dict[str, Any], share: str, tagger: str) -> None:
             job.say(f"  {done}{share}")
             last_said = time.monotonic()
 
-    def documents_of(batch: list[Source], sieve: Sieve) -> Iterator[DocumentColumns | Skipped]:
-        count, is_part = 0, bool(batch[0].part)
-        # The other tokenisers take text as it is, so that they match NLTK and Python.
-        cleaner = Cleaner(sieve) if job.config.tokens.tokenizer == "words" else None
-        read = parts.read(batch[0]) if is_part else read_sources(batch, options._replace(sieve=sieve))
-        for found in gathered(read):
-            yield cleaner.clean(found) if cleaner and isinstance(found, DocumentColumns) else found
-            if len(batch) == 1 and not is_part and isinstance(found, DocumentColumns):
-                count += len(found.records)
-                progress(f"{plural(count, 'document')} read from {batch[0].id}")
-
     def read_batch(name: str) -> None:
-        sieve, batch = Sieve(job.config.tokens.keep), [Source(*source) for source in batches[name]]
-        listing = writer.write(documents_of(batch, sieve))
+        first, *others = batch = [Source(*source) for source in batches[name]]
+
+        def within_file(count: int) -> None:
+            if not (others or first.part):
+                progress(f"{plural(count, 'document')} read from {first.id}")
+
+        listing = reader.read(batch, within_file)
         for source in batch:
             status = os.stat(source.path)
             if not source.stamp.startswith(f"{status.st_size}:{status.st_mtime_ns}:"):
                 raise changed_meanwhile(source.path)
-        listing = listing._replace(left_out=sieve.amounts(), part_of=batch[0].id if batch[0].part else "")
         listing.save(layout.batch_listing(job.output, name))
 
     # Arrow's readers leave threads behind, after which the tagger could not fork.
