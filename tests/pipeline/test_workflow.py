@@ -71,7 +71,7 @@ def work():
     print("forked" if forks else "alone", "matplotlib" in sys.modules, flush=True)
 if __name__ == "__main__":
     steps = ["pipeline.steps.read", "pipeline.steps.counts", "analyses.trends.rank_task", "pipeline.publish"]
-    workers.start(f"wordtide.{step}" for step in [*steps, "analyses.variants.fit_task"])
+    workers.start((f"wordtide.{step}" for step in [*steps, "analyses.variants.fit_task"]), "results")
     for _ in range(2):
         (process := multiprocessing.get_context("forkserver").Process(target=work)).start()
         process.join()

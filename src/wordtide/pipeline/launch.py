@@ -57,14 +57,14 @@ def run_here(study: str, arguments: list[str]) -> int:
         # With the plan known early, the workers warm up while Snakemake starts, or neither is needed.
         config = load_config(study)
         if not Path(config.output, layout.PLAN).exists():  # a first run needs them all, whatever the plan
-            workers.start(modules_of(Plan.outline(config).called_for(targets)))
+            workers.start(modules_of(Plan.outline(config).called_for(targets)), Path(config.output))
         planned = make_plan(config, study)
         if not (pending := planned.pending(targets)):
             if Plan.load(planned.output).keys != planned.keys:
                 output_folder.take_over(planned, study, Path(study).resolve() == EXAMPLE)
             print(UP_TO_DATE, planned.summary(repeat_notes=True), sep="\n", file=sys.stderr)
             return 0
-        workers.start(modules_of(pending))
+        workers.start(modules_of(pending), planned.output)
     from snakemake import cli
 
     parser, options = _parsed(study, arguments)

@@ -1,7 +1,9 @@
 """Running one task, and putting its files in place."""
 
 import shutil
+from functools import lru_cache
 from importlib import import_module
+from pathlib import Path
 
 from wordtide import layout
 from wordtide.config.declarations import Task
@@ -16,6 +18,16 @@ from wordtide.pipeline.plan import PUBLISH, Plan
 def warm() -> None:
     """Builds the config's schema, which each task would otherwise build to load the plan."""
     Config.of({"corpus": {"path": "."}})
+
+
+def saved_plan(output: Path) -> Plan:
+    """`Plan.load`, remembered while the file stays the same: with hundreds of sets, it is slow beside a task."""
+    return _loaded(output, (output / layout.PLAN).read_bytes())
+
+
+@lru_cache(1)
+def _loaded(output: Path, _content: bytes) -> Plan:
+    return Plan.load(output)
 
 
 def perform(plan: Plan, task: Task, threads: int) -> list[str]:

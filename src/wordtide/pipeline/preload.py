@@ -1,4 +1,4 @@
-"""Imported by the fork server alone: loads the modules that workers.start names, and calls any `warm()` of theirs."""
+"""Imported by the fork server alone: loads the plan and the modules that workers.start names, with any `warm()`."""
 
 import gc
 import os
@@ -6,11 +6,13 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 from wordtide.pipeline.plan import READ
-from wordtide.pipeline.workers import PRELOAD
+from wordtide.pipeline.workers import OUTPUT, PRELOAD
 
-_waiting = ["wordtide.pipeline.perform", *os.environ[PRELOAD].split()]
+PERFORM = "wordtide.pipeline.perform"
+_waiting = [PERFORM, *os.environ[PRELOAD].split()]
 
 
 def _load() -> None:
@@ -19,6 +21,7 @@ def _load() -> None:
     with suppress(Exception):  # the task itself will meet the same error, and report it
         while _waiting and name != READ:
             getattr(import_module(name := _waiting.pop(0)), "warm", lambda: None)()
+        import_module(PERFORM).saved_plan(Path(os.environ[OUTPUT]))
     gc.freeze()
 
 

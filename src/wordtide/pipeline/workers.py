@@ -13,7 +13,7 @@ from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-PRELOAD = "WORDTIDE_PRELOAD"
+PRELOAD, OUTPUT = "WORDTIDE_PRELOAD", "WORDTIDE_OUTPUT"
 ENVIRONMENT = {
     # Matrix products differ in their last bits with the number of threads.
     **dict.fromkeys(
@@ -26,15 +26,15 @@ ENVIRONMENT = {
 }
 
 
-def start(modules: Iterable[str]) -> None:
-    """Starts the server, unless it is running, and returns while it imports these modules."""
+def start(modules: Iterable[str], output: Path) -> None:
+    """Starts the server for a study's folder, unless it is running, and returns while it imports these modules."""
     forkserver.set_forkserver_preload(["wordtide.pipeline.preload"])
     before = dict(os.environ)
-    os.environ.update(ENVIRONMENT | {PRELOAD: " ".join(dict.fromkeys(modules))})
+    os.environ.update(ENVIRONMENT | {PRELOAD: " ".join(dict.fromkeys(modules)), OUTPUT: str(output)})
     try:
         forkserver.ensure_running()
     finally:  # the user's own rules keep their environment
-        for name in [*ENVIRONMENT, PRELOAD]:
+        for name in [*ENVIRONMENT, PRELOAD, OUTPUT]:
             del os.environ[name]
         os.environ.update(before)
 
@@ -48,8 +48,9 @@ def run(output: Path, task: str, threads: int, log: str) -> bool:
     with answer, suppress(EOFError, ConnectionError):
         with sender:
             process.start()
+        return bool(answer.recv())  # the next job need not wait while this one's memory is freed
+    if process.pid:
         process.join()
-        return bool(answer.recv())
     advice = (
         "The same command goes on from there"
         if process.exitcode == -signal.SIGINT
@@ -63,15 +64,14 @@ def _work(sender: Connection, output: Path, task: str, threads: int, log: str) -
     from wordtide.errors import reported
     from wordtide.parallel import end_with_parent
     from wordtide.pipeline.output_folder import join
-    from wordtide.pipeline.perform import perform
-    from wordtide.pipeline.plan import Plan
+    from wordtide.pipeline.perform import perform, saved_plan
 
     end_with_parent()
     has_succeeded = False
     try:
         with reported():
             join(output)
-            plan = Plan.load(output)
+            plan = saved_plan(output)
             Path(log).write_text("\n".join(perform(plan, plan.tasks[task], threads)), errors="replace")
             has_succeeded = True
     finally:

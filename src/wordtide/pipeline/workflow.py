@@ -109,7 +109,7 @@ class PlannedWorkflow:
             output_folder.take_over(self.plan, self._config_file, self._is_example)
             # Each worker loads the script that started the run.
             script = [] if launch.targets else ["snakemake.cli"]
-            workers.start(script + modules_of(self.plan.pending(launch.targets or ["all"])))
+            workers.start(script + modules_of(self.plan.pending(launch.targets or ["all"])), self.plan.output)
             for caution in guessed_encodings(self.plan.config, self._config_file):
                 print(caution, file=sys.stderr)
 
@@ -118,7 +118,7 @@ class PlannedWorkflow:
         task = self._by_stamp[str(Path(output[-1]))]
         self.start()
         if self._is_one_job:
-            workers.start(modules_of([task]))
+            workers.start(modules_of([task]), self.plan.output)
         if not workers.run(self.plan.output, task.id, threads, str(log[0])):
             raise WorkflowError(launch.STEP_FAILED)
 
