@@ -86,15 +86,18 @@ def pair_seeds(seeds: np.ndarray, places: np.ndarray, starts: np.ndarray, is_cop
     The other arrays have the documents in order of date. `starts` are their positions in the streams.
     """
     count, hash_, earliest, source, source_document = 0, LOW + U(1), np.int64(0), 0, np.intp(-1)
+    # A search among all documents for each seed would leave the cache, and so grow faster than the corpus.
+    step = places[-1] // len(places) + 1
+    marks = np.searchsorted(places, np.arange(0, places[-1] + 2 * step, step), side="right") - 1
     for seed in seeds:
         place = np.int64(seed & LOW)
         if seed >> HALF != hash_:
             hash_, earliest, source_document = seed >> HALF, place, np.intp(-1)
             continue
         if source_document < 0:
-            source_document = np.searchsorted(places, earliest, side="right") - 1
+            source_document = _document_at(earliest, places, marks, step)
             source = starts[source_document] + earliest - places[source_document]
-        document = np.searchsorted(places, place, side="right") - 1
+        document = _document_at(place, places, marks, step)
         if document != source_document and not is_copy[document]:
             seeds[count] = U(starts[document] + place - places[document]) << HALF | U(source)
             count += 1
@@ -102,16 +105,28 @@ def pair_seeds(seeds: np.ndarray, places: np.ndarray, starts: np.ndarray, is_cop
 
 
 @compiled
+def _document_at(place: int, places: np.ndarray, marks: np.ndarray, step: int) -> int:
+    """`marks` has the document at every `step` places."""
+    mark = min(place // step, len(marks) - 2)
+    first, last = marks[mark], marks[mark + 1]
+    while first < last:
+        middle = (first + last + 1) >> 1
+        first, last = (middle, last) if places[middle] <= place else (first, middle - 1)
+    return first
+
+
+@compiled
 def extend_pairs(
     stream: np.ndarray, keys: np.ndarray, other: np.ndarray, other_keys: np.ndarray, pairs: np.ndarray
 ) -> np.ndarray:
-    """The passages around these pairs of positions in two shards, which are in order of the first.
+    """The passages around these packed pairs of positions in two shards, which are in order of the first.
 
     Each row has a passage's first and last position in `stream`, the same in `other`, and its length in words.
     """
     passages, count, reached = np.empty((len(pairs), 5), np.int64), 0, -1
     met = np.zeros(PASSAGE_VARIETY, U)
-    for at, other_at in pairs:
+    for pair in pairs:
+        at, other_at = np.int64(pair >> HALF), np.int64(pair & LOW)
         if at <= reached or keys[stream[at]] != other_keys[other[other_at]]:
             continue
         first, other_first, before = _agree(stream, keys, at, other, other_keys, other_at, -1)

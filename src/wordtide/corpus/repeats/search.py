@@ -1,7 +1,7 @@
 """Finding the text that repeats an earlier document. Case and punctuation make no difference."""
 
 from collections.abc import Iterator
-from itertools import compress
+from itertools import compress, groupby
 
 import numpy as np
 import xxhash
@@ -14,6 +14,7 @@ from wordtide.corpus.repeats.spans import Spans
 from wordtide.corpus.streams.index import document_spans
 
 MOST_POSITIONS = 1 << 32  # a position must fit half of a seed
+POSITIONS_OPEN = 1 << 25  # shards of about so many are held at a time
 
 
 def find_repeats(streams: Streams, documents: Documents) -> tuple[np.ndarray, Spans, Spans]:
@@ -79,23 +80,28 @@ def is_too_large(streams: Streams) -> bool:
 
 
 def _passages(streams: Streams, keys: np.ndarray, pairs: np.ndarray) -> Iterator[np.ndarray]:
-    """Two shards are open at a time."""
+    """Nearly every shard has some pair with every other, so each source is opened once for a group of shards."""
     edges = streams.index.position_starts
     bounds = np.searchsorted(pairs, edges.astype(np.uint64) << HALF)
     shard_keys = {part.first_position: keys[part.types] for part in streams.parts()}
-    for shard in np.flatnonzero(np.diff(bounds)):
-        packed = pairs[bounds[shard] : bounds[shard + 1]]
-        positions = np.column_stack([packed >> HALF, packed & LOW]).astype(np.int64)
-        source = np.searchsorted(edges, positions[:, 1], side="right") - 1
-        others, sizes = np.unique(source, return_counts=True)
-        groups = np.split(positions[np.argsort(source, kind="stable")], np.cumsum(sizes)[:-1])
-        [part] = streams.parts(np.array([shard]))
-        for other, group in zip(streams.parts(others), groups, strict=True):
-            here, there = part.first_position, other.first_position
-            yield extend_pairs(
-                part.shard.stream,
-                shard_keys[here],
-                other.shard.stream,
-                shard_keys[there],
-                group - [here, there],
-            ) + np.array([here, here, there, there, 0])
+    for _, group in groupby(np.flatnonzero(np.diff(bounds)), lambda shard: edges[shard] // POSITIONS_OPEN):
+        shards = np.array(list(group))
+        parts, firsts = list(streams.parts(shards)), edges[shards].astype(np.uint64) << HALF
+        sources, pairs_of = _by_source(pairs[bounds[shards[0]] : bounds[shards[-1] + 1]], edges)
+        for other, shared in zip(streams.parts(sources), pairs_of, strict=True):
+            for part, own in zip(parts, np.split(shared, np.searchsorted(shared, firsts[1:])), strict=True):
+                if len(own):
+                    here, there = part.first_position, other.first_position
+                    texts = part.shard.stream, shard_keys[here], other.shard.stream, shard_keys[there]
+                    found = extend_pairs(*texts, own - np.uint64(here << 32 | there))
+                    yield found + np.array([here, here, there, there, 0])
+
+
+def _by_source(pairs: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The shards in which these pairs' sources lie, and the pairs of each, still in order."""
+    source = np.searchsorted(edges, (pairs & LOW).view(np.int64), side="right") - 1
+    sizes = np.bincount(source)
+    order = np.argsort(
+        source.astype(np.min_scalar_type(len(edges))), kind="stable"
+    )  # in linear time, if small
+    return np.flatnonzero(sizes), np.split(pairs[order], np.cumsum(sizes[sizes > 0])[:-1])
