@@ -138,13 +138,22 @@ def _serve(options: argparse.Namespace) -> None:
     serve(options.study, options.port, not options.no_browser)
 
 
+def _as_a_worker() -> None:
+    """For a command that performs tasks itself: a library's idle threads would keep it from forking to draw."""
+    from wordtide.pipeline.workers import ENVIRONMENT
+
+    os.environ.update(ENVIRONMENT)
+
+
 def _archive(options: argparse.Namespace) -> None:
+    _as_a_worker()
     from wordtide.archive.pack import pack
 
     print(pack(options.study, options.zip, options.include_corpus))
 
 
 def _reproduce(options: argparse.Namespace) -> None:
+    _as_a_worker()
     from wordtide.archive.reproduce import reproduce
 
     outcome = reproduce(options.zip, options.corpus)

@@ -1,4 +1,7 @@
-"""The statistics of a study, on one's own arrays and DataFrames."""
+"""The statistics of a study, on one's own arrays and DataFrames.
+
+Each function imports its own analysis, since all four together take seconds to load.
+"""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -12,9 +15,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from wordtide.analyses.grammars.section import grammar_section
-from wordtide.analyses.models.section import model_section
-from wordtide.analyses.variants.section import variant_section
 from wordtide.config.corpus import TimeSettings
 from wordtide.config.load import checked
 from wordtide.corpus.choices.observations import from_table
@@ -25,9 +25,6 @@ from wordtide.corpus.repeats.copies import originals_by_counts
 from wordtide.errors import UserError
 from wordtide.phrasing import listing
 from wordtide.section import Finding, Section
-from wordtide.stats.scan.design import Design, reference_words
-from wordtide.stats.scan.scanner import scan
-from wordtide.stats.scan.table import trend_table
 
 KEEP_STRAYS = TimeSettings(keep_strays=True)  # there is no config to settle them in, so they get a caution
 
@@ -47,6 +44,10 @@ def fit_trends(
     `years`, `tokens` (by default, each row's sum), `cluster` and `adjust` have a value for each document.
     Equal rows with a dozen words or more are copies, and one source in the tests.
     """
+    from wordtide.stats.scan.design import Design, reference_words
+    from wordtide.stats.scan.scanner import scan
+    from wordtide.stats.scan.table import trend_table
+
     if np.ndim(counts) != 2:
         raise UserError("counts needs a row for each document and a column for each word.")
     matrix = sparse.csc_array(counts.to_numpy(float) if isinstance(counts, pd.DataFrame) else counts)
@@ -97,6 +98,8 @@ def fit_trends(
 
 def fit_variants(table: pd.DataFrame, *, name: str = "table", **settings: Any) -> Section:
     """A variant set, with the settings that a `table` takes under `variants`."""
+    from wordtide.analyses.variants.section import variant_section
+
     with _as_file(table) as path:
         variant = checked({"variants": {name: {"table": path, **settings}}}, "fit_variants").variants[name]
         observations, notes = from_table(variant, KEEP_STRAYS)
@@ -107,6 +110,8 @@ def fit_variants(table: pd.DataFrame, *, name: str = "table", **settings: Any) -
 
 def fit_grammar(table: pd.DataFrame, *, name: str = "table", seed: int = 0, **settings: Any) -> Section:
     """A grammar, with the settings that a `table` takes under `grammars`."""
+    from wordtide.analyses.grammars.section import grammar_section
+
     with _as_file(table) as path:
         grammar = checked({"grammars": {name: {"table": path, **settings}}}, "fit_grammar").grammars[name]
         return grammar_section(name, grammar, seed, time=KEEP_STRAYS)
@@ -114,6 +119,8 @@ def fit_grammar(table: pd.DataFrame, *, name: str = "table", seed: int = 0, **se
 
 def fit_model(table: pd.DataFrame, formula: str, *, name: str = "table", **settings: Any) -> Section:
     """A logistic regression, with the settings that a `table` takes under `models`."""
+    from wordtide.analyses.models.section import model_section
+
     with _as_file(table) as path:
         entry = {"table": path, "formula": formula, **settings}
         model = checked({"models": {name: entry}}, "fit_model").models[name]

@@ -145,6 +145,12 @@ def read_table(path: FilePath, expect: Sequence[str] = ()) -> Table:
     )
 
 
+def read_header(path: FilePath, expect: Sequence[str] = ()) -> list[str]:
+    """The names that `read_table` would find, without reading on."""
+    with _opened(path) as (stream, name):
+        return split_header(grid(stream, name, expect=expect), expect)[0]
+
+
 def read_rows(path: FilePath, expect: Sequence[str] = ()) -> dict[int, list[str]]:
     """The rows that are not blank, as they stand, by their number in the file."""
     with _opened(path) as (stream, name):

@@ -9,7 +9,7 @@ from wordtide.analyses.models.formula.terms import Formula, marked_in, parse
 from wordtide.analyses.models.settings import ModelSettings
 from wordtide.errors import suggest
 from wordtide.files.names import fold, match_name
-from wordtide.files.tables import read_table
+from wordtide.files.tables import read_header
 
 
 def checked_formula(settings: ModelSettings) -> Formula:
@@ -30,7 +30,7 @@ def checked_formula(settings: ModelSettings) -> Formula:
                 raise FormulaError(name.at, "This column holds the forms, so it cannot also predict them.")
     if settings.table and Path(settings.table).is_file():
         expected = [*filter(None, [settings.outcome]), *settings.counts, *settings.formula_columns()]
-        names = read_table(settings.table, expect=expected).names
+        names = read_header(settings.table, expected)
         check_columns(formula, [*names, *["time"] * bool(settings.time)], settings.table)
     return formula
 

@@ -51,11 +51,7 @@ def model_section(
 
 def _methods(name: str, model: Model) -> list[str]:
     data, formula = model.data, model.formula
-    how = (
-        fitted_by(model.fit.solution.nodes)
-        if formula.random
-        else "fitted with statsmodels by maximum likelihood"
-    )
+    how = fitted_by(model.fit.solution.nodes) if formula.random else "fitted by maximum likelihood"
     sentences = [
         f"The model {quoted(name)} was a logistic regression of {quoted(data.forms[1])} against "
         f"{quoted(data.forms[0])} on {' '.join(formula.text.split())}, with treatment coding, {how}.",

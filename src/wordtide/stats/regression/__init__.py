@@ -1,4 +1,4 @@
 """Logistic regression for a choice between two forms.
 
-cells ─▶ fitting, by statsmodels or, with random effects, by mixed ─▶ dependence
+cells ─▶ fitting, by Newton's method or, with random effects, by mixed ─▶ dependence
 """

@@ -1,13 +1,12 @@
 """A logistic regression on any design: its columns may be redundant, and may separate the forms."""
 
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, log_expit
 
 from wordtide.stats.identifiable import dependencies, joint_direction
-from wordtide.stats.newton import inverse_root
+from wordtide.stats.newton import ascend, inverse_root
 from wordtide.stats.regression.cells import Cells, Solution
 from wordtide.stats.regression.mixed import fit_mixed
 
@@ -61,24 +60,25 @@ def fit_regression(cells: Cells, nodes: int | None = None) -> Regression:
 
 
 def _fit_fixed(cells: Cells) -> Solution:
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
+    """Without random effects. On a large table, statsmodels' GLM would take ten times as long."""
+    root = inverse_root((cells.design.T * cells.total) @ cells.design)  # to columns that are unrelated
+    design, firsts = cells.design @ root, cells.total - cells.second
 
-    weights, converged = np.zeros(cells.design.shape[1]), True
-    if len(weights):
-        root = inverse_root((cells.design.T * cells.total) @ cells.design)  # to columns that are unrelated
-        model = GLM(cells.second / cells.total, cells.design @ root, Binomial(), var_weights=cells.total)
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore")  # of separation, which is looked for next
-            fit = model.fit(tol=1e-9, rtol=1e-12, wls_method="qr")
-        weights, converged = root @ fit.params, bool(fit.converged)
-    log_odds = cells.design @ weights
-    shares = expit(log_odds)
-    root = inverse_root((cells.design.T * (cells.total * shares * (1 - shares))) @ cells.design)
-    loglik = -cells.second @ np.logaddexp(0, -log_odds) - (cells.total - cells.second) @ np.logaddexp(
-        0, log_odds
-    )
-    return Solution(weights, root @ root.T, float(loglik), converged, shares)
+    def evaluate(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_odds = design @ weights
+        return float(cells.second @ log_expit(log_odds) + firsts @ log_expit(-log_odds)), log_odds
+
+    def spread(log_odds: np.ndarray) -> np.ndarray:
+        return inverse_root((design.T * (cells.total * expit(log_odds) * expit(-log_odds))) @ design)
+
+    def propose(_: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+        half, excess = spread(log_odds), cells.second * expit(-log_odds) - firsts * expit(log_odds)
+        return half @ (excess @ design @ half)
+
+    tolerance = 1e-10 + 1e-14 * cells.total.sum()  # above the rounding of so large a sum
+    weights, log_odds, converged = ascend(evaluate, propose, np.zeros(len(root)), tolerance)
+    half = root @ spread(log_odds)
+    return Solution(root @ weights, half @ half.T, evaluate(weights)[0], converged, expit(log_odds))
 
 
 def _runaway(cells: Cells, shares: np.ndarray) -> np.ndarray:
