@@ -12,12 +12,12 @@ from wordtide.corpus.counts.documents import load_documents
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.vocabulary import TokenNumbers
 from wordtide.corpus.kinds.spelling import by_spelling
-from wordtide.corpus.model import Documents
+from wordtide.corpus.model import FORM, Documents
 from wordtide.corpus.queries.concordance import ConcordanceLines, as_lines, spread
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.repeats.spans import Spans
 from wordtide.corpus.repeats.store import Repeats
-from wordtide.corpus.streams.index import Index
+from wordtide.corpus.streams.index import Index, Part
 from wordtide.files import arrow
 from wordtide.files.output import read_json
 
@@ -97,18 +97,18 @@ class Corpus:
 
     def hits_of_token(self, token: int) -> Hits:
         """Every position that is counted as the token with this number."""
-        starts, documents, weights = [], [], []
-        for part in self.token_numbers.parts(self.streams):
-            places = np.flatnonzero((self.token_numbers.of_type[part.types] == token).take(part.shard.stream))
+
+        def within(part: Part) -> tuple[np.ndarray, ...]:
+            places = part.positions(FORM, self.token_numbers.of_type[part.types] == token)
             document = part.documents[part.shard.document_at(places)].astype(np.int32)
-            starts.append(places[document >= 0] + part.first_position)
-            documents.append(document[document >= 0])
-            weights += [part.shard.weights[places[document >= 0]]] if len(part.shard.weights) else []
-        start = np.concatenate(starts)
+            places = places[document >= 0]
+            weights = part.shard.weights[places if len(part.shard.weights) else slice(0)]
+            return places + part.first_position, document[document >= 0], weights
+
+        found = self.streams.across(within, self.token_numbers.parts(self.streams))
+        start, documents, weights = map(np.concatenate, zip(*found, strict=True))
         zeros, ones = (np.broadcast_to(np.int8(value), len(start)) for value in (0, 1))
-        return Hits(
-            start, ones, zeros, np.concatenate(documents), np.concatenate(weights) if weights else ones
-        )
+        return Hits(start, ones, zeros, documents, weights if len(weights) else ones)
 
     def examples(self, tokens: list[int], most: int) -> ConcordanceLines:
         """Up to `most` lines for each of these counted tokens, by its number, spread over the periods."""

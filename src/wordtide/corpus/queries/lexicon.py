@@ -2,19 +2,29 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.model import FEATURES, FORM, LEMMA, TAG, TAG_JOINER
 from wordtide.corpus.queries.contractions import contracted_verb
 from wordtide.corpus.queries.expressions import matching
-from wordtide.corpus.queries.tokens import ANY_RUN, Slot, TokenPattern, as_regex, as_typed, has_wildcard
+from wordtide.corpus.queries.tokens import (
+    ANY_RUN,
+    ANY_SIGN,
+    Slot,
+    TokenPattern,
+    as_typed,
+    has_wildcard,
+)
 from wordtide.corpus.tokens.languages import lemmatizer, lowercaser
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
+from wordtide.files import arrow
 
 PATTERNS_HELD = 128  # more than one search has, and a bound on a lexicon that answers many
 
@@ -40,6 +50,7 @@ class Lexicon:
         self.settings, self.tokenizer = settings, Tokenizer.of(settings)
         self.lower = lowercaser(settings)
         self.labels, self.forms = labels, labels[FORM]
+        self._column = cache(lambda words: arrow.column(getattr(self, words)))  # one of its lists, by name
         self._types_like = lru_cache(PATTERNS_HELD)(self._find_types)
         self._types_matching = lru_cache(PATTERNS_HELD)(self._match_types)
 
@@ -101,10 +112,12 @@ class Lexicon:
         A tagger's label, such as VERB/VBG, also answers to each of its two tags.
         """
         labels = [label.lower() for label in self.labels[layer]]
-        mask = _like(labels, pattern.lower())
+        mask = _like(arrow.column(labels), pattern.lower())
         if layer == TAG and self.settings.tagger:
             for side in (0, -1):
-                mask |= _like([label.split(TAG_JOINER, 1)[side] for label in labels], pattern.lower())
+                mask |= _like(
+                    arrow.column([label.split(TAG_JOINER, 1)[side] for label in labels]), pattern.lower()
+                )
         return mask
 
     def demand(self, slot: Slot) -> Demand:
@@ -146,9 +159,13 @@ class Lexicon:
         return ""
 
     def _find_types(self, form: str, exact_case: bool) -> np.ndarray:
-        mask = _like(self.forms, form) if exact_case else _like(self.folded, self.fold(form))
+        mask = (
+            _like(self._column("forms"), form)
+            if exact_case
+            else _like(self._column("folded"), self.fold(form))
+        )
         if self.settings.spellings and not exact_case:
-            mask |= _like(self.regular, self.fold(form))
+            mask |= _like(self._column("regular"), self.fold(form))
         return np.flatnonzero(mask)
 
     def _match_types(self, expression: str, exact_case: bool) -> np.ndarray:
@@ -195,16 +212,22 @@ class Lexicon:
             condition[TAG] = self.labelled(TAG, pattern.tag)
         if not (lemma := self.fold(pattern.lemma)):
             return [condition]
-        by_type = condition | {FORM: condition[FORM] & _like(self.lemmas, lemma)}
+        by_type = condition | {FORM: condition[FORM] & _like(self._column("lemmas"), lemma)}
         ways = []
         if self.settings.language == "en":
-            ways.append(condition | {FORM: condition[FORM] & _like(self._contracted_verbs, lemma)})
+            ways.append(condition | {FORM: condition[FORM] & _like(self._column("_contracted_verbs"), lemma)})
         if not self.has(LEMMA):
             return [by_type, *ways]
-        own = _like(self.own_lemmas, lemma)
+        own = _like(self._column("own_lemmas"), lemma)
         return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}, *ways]
 
 
-def _like(words: list[str], pattern: str) -> np.ndarray:
-    test = as_regex(pattern).fullmatch if has_wildcard(pattern) else pattern.__eq__
-    return np.fromiter(map(test, words), bool, len(words))
+def _like(words: pa.Array, pattern: str) -> np.ndarray:
+    """A wildcard stays within a word, as in `as_regex`. Arrow takes a tenth of the time of Python's own."""
+    if has_wildcard(pattern):
+        signs = {ANY_RUN: "[^ ]*", ANY_SIGN: "[^ ]"}
+        expression = "".join(signs.get(sign, f"\\x{{{ord(sign):x}}}") for sign in pattern)
+        mask = pc.match_substring_regex(words, f"^{expression}$")
+    else:
+        mask = pc.equal(words, arrow.column([pattern])[0])
+    return arrow.numbers(mask.cast(pa.uint8())) > 0

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -31,6 +31,7 @@ LONGEST_MATCH = 100  # tokens that are shown of a hit. A constituent may be a wh
 TOO_MANY = f"over {MOST_HITS:,} hits, the limit"
 CLITIC = re.compile(r"(?<![\w*?])(?:n['’]t|['’](?:ll|ve|re|s|d|m))\b")
 Query = list[Sequence] | Near | TreePattern
+T = TypeVar("T")
 
 
 class Hits(NamedTuple):
@@ -66,6 +67,10 @@ class Streams:
         """The shards, or those with these numbers, one in memory at a time."""
         return self.index.parts(self._folder, among)
 
+    def across(self, work: Callable[[Any], T], shards: Iterable) -> Iterator[T]:
+        """The work on each shard, in order. Here they are taken in turn, as a run has other uses for its cores."""
+        return map(work, shards)
+
     @cached_property
     def is_running_text(self) -> bool:
         """False for n-gram counts."""
@@ -91,8 +96,9 @@ class Streams:
                 except UserError as error:
                     raise UserError(f"{error}{translation(text)}") from None
                 sought += [(group, query)] if any(is_possible) or not slots else []
-        for part in self.parts() if sought else ():
-            found.append(_find_in(TokenSearch(part, self.lexicon, demand), sought))
+        searches = (TokenSearch(part, self.lexicon, demand) for part in self.parts())
+        for in_shard in self.across(partial(_find_in, sought=sought), searches) if sought else ():
+            found.append(in_shard)
             if sum(len(hits.start) for hits in found) > MOST_HITS:
                 raise UserError(f"The query '{groups[0][0]}' and those beside it have {TOO_MANY}.")
         return Hits(*map(np.concatenate, zip(np.zeros((6, 0), np.int64), *found, strict=True)))

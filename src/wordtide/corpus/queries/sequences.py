@@ -14,8 +14,6 @@ from wordtide.corpus.queries.syntax import Around, Near, Sequence
 from wordtide.corpus.queries.tokens import Slot
 from wordtide.corpus.streams.index import Part
 
-FEW_TYPES = 8  # up to here, comparing the stream with each type beats looking every token up
-
 
 class TokenSearch:
     """The searches of one shard. Positions are the shard's own.
@@ -47,7 +45,7 @@ class TokenSearch:
         for slot in set(anchors):
             for each, (_, layer) in zip(ways[slot], rarest[slot], strict=True):
                 wanted[layer] = wanted.get(layer, False) | each[layer]
-        positions = reduce(np.union1d, (_positions(self._shard.layer(name), wanted[name]) for name in wanted))
+        positions = reduce(np.union1d, (self.part.positions(name, wanted[name]) for name in wanted))
         at_positions = cache(lambda layer: self._shard.layer(layer)[positions])
 
         found = []
@@ -99,18 +97,20 @@ class TokenSearch:
 
     def _within(self, end: np.ndarray, start: np.ndarray, words: int) -> np.ndarray:
         """Whether each `start` is at most the so-manyth word from the `end` before it. Punctuation is not counted."""
-        is_close = (start >= end) & (self._words_before[start] - self._words_before[end] < words)
-        is_close &= self._shard.document_at(end - 1) == self._shard.document_at(start)
-        return is_close & self._in_one_sentence(end - 1, start)
+        is_close, rows = np.zeros(len(end), bool), np.flatnonzero(start >= end)
+        rows = rows[self._in_one_sentence(end[rows] - 1, start[rows])]
+        at, left, is_word = end[rows], np.full(len(rows), words), self.lexicon.is_word[self.part.types]
+        while len(rows):  # a walk from each, which is far shorter than the shard
+            is_close[rows[arrived := at == start[rows]]] = True
+            left -= is_word[types := self._shard.stream[at]]
+            goes_on = ~arrived & (left > 0) & (types > 0)
+            rows, at, left = rows[goes_on], at[goes_on] + 1, left[goes_on]
+        return is_close
 
     @cached_property
     def is_word(self) -> np.ndarray:
         """Whether the token at each position has a letter or a digit."""
         return self.lexicon.is_word[self.part.types][self._shard.stream]
-
-    @cached_property
-    def _words_before(self) -> np.ndarray:
-        return np.cumsum(self.is_word, dtype=np.int32) - self.is_word
 
     def _in_one_sentence(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         if (sentence := self._shard.layers.get(SENTENCE)) is None:
@@ -130,9 +130,3 @@ def _meet(conditions: list[TokenCondition], layer: Callable[[str], np.ndarray], 
 def _guess(wanted: np.ndarray) -> float:
     """How frequent these labels are, by Zipf's law: they are numbered as they appear, so the frequent come first."""
     return (1 / (1 + np.flatnonzero(wanted))).sum()
-
-
-def _positions(layer: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    if 0 < len(labels := np.flatnonzero(wanted).tolist()) <= FEW_TYPES:
-        return np.sort(np.concatenate([np.flatnonzero(layer == label) for label in labels]))
-    return np.flatnonzero(wanted.take(layer))

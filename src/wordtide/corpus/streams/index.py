@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.corpus.model import FORM, SENTENCE
+from wordtide.corpus.streams.postings import Postings, positions
 from wordtide.corpus.streams.shard import Shard
 from wordtide.errors import UserError
 from wordtide.files import arrow
@@ -22,11 +23,16 @@ class Part(NamedTuple):
     first_position: int
     numbers: dict[str, np.ndarray]  # by layer: the corpus's number for each of the shard's labels
     documents: np.ndarray  # the study's number for each of the shard's documents, or -1 if it is left out
+    postings: Postings | None = None  # of its stream, where it is to be searched many times
 
     @property
     def types(self) -> np.ndarray:
         """The corpus's number for each of the shard's types."""
         return self.numbers[FORM]
+
+    def positions(self, layer: str, wanted: np.ndarray) -> np.ndarray:
+        """Where in the shard this layer has one of the wanted labels."""
+        return positions(self.shard.layer(layer), wanted, self.postings)
 
 
 def document_spans(parts: Iterable[Part], documents: int) -> np.ndarray:

@@ -47,6 +47,7 @@ class Desk:
         """Prepares what the first questions would otherwise wait for."""
         self.judge.warm()
         self.corpus.token_for("")
+        self.corpus.streams.make_postings()
         self.concordancer.alphabet  # noqa: B018
 
     def remembered(self, key: Hashable, find: Callable[[], T]) -> T:
