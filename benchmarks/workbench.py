@@ -101,7 +101,10 @@ def opening(study, query):
     """Seconds until the address is printed, until the page has all that it opens with, and until a first curve."""
     start, bench = time.perf_counter(), Workbench(study)
     times = [time.perf_counter() - start]
-    for step in (lambda: (bench.ask("status"), bench.ask("overview")), lambda: bench.ask("rates", text=query)):
+    for step in (
+        lambda: (bench.ask("status"), bench.ask("overview")),
+        lambda: bench.ask("rates", text=query),
+    ):
         step()
         times.append(time.perf_counter() - start)
     bench.close()
@@ -123,7 +126,10 @@ def main(study, count, lasting):
 
     bench = Workbench(study)
     try:
-        columns, periods = bench.ask("overview")["corpus"]["columns"], bench.ask("rates", text=phrase)["periods"]
+        columns, periods = (
+            bench.ask("overview")["corpus"]["columns"],
+            bench.ask("rates", text=phrase)["periods"],
+        )
         time.sleep(3)  # as long as it takes to type a query
         curves, pages, by_kind = [], [], defaultdict(list)
         for _, (kind, query) in zip(range(count), asked, strict=False):
@@ -140,7 +146,9 @@ def main(study, count, lasting):
         words = (query for kind, query in asked if kind == "a word")
         pairs = [f"{next(words)}, {next(words)}" for _ in range(max(count // 20, 1))]
         heading("Milliseconds", "Queries", "Median", "95%", "Longest")
-        summary("Shares with their S-curve", [bench.timed("shares", text=pair, view="shares") for pair in pairs])
+        summary(
+            "Shares with their S-curve", [bench.timed("shares", text=pair, view="shares") for pair in pairs]
+        )
         summary("Collocates", [bench.timed("collocates", text=next(words)) for _ in pairs])
 
         heading("After so many more queries", "Median MB since the last row", "Most MB")

@@ -60,7 +60,7 @@ def search(
             file.writelines(concordancer.as_csv(hits, sort or "date"))
         summary += f" Wrote {csv}."
     if sort:
-        shown = as_lines(corpus.streams, documents, hits.take(concordancer.ordered(hits, sort, 0, lines)))
+        shown = as_lines(corpus.streams, documents, hits.take(concordancer.ordered(hits, sort, slice(lines))))
     else:
         shown = corpus.lines(hits, lines)
     kept = np.flatnonzero(tokens)

@@ -95,15 +95,18 @@ class Corpus:
         chosen = spread(hits.group, self.documents.period[hits.document], most)
         return as_lines(self.streams, self.documents, hits.take(chosen))
 
-    def hits_of_token(self, token: int) -> Hits:
-        """Every position that is counted as the token with this number."""
+    def hits_of_token(self, token: int, among: np.ndarray | None = None) -> Hits:
+        """Every position that is counted as the token with this number. `among` says which documents to look in."""
+        is_wanted = np.append(np.ones(len(self.documents.id), bool) if among is None else among, False)
 
         def within(part: Part) -> tuple[np.ndarray, ...]:
-            places = part.positions(FORM, self.token_numbers.of_type[part.types] == token)
-            document = part.documents[part.shard.document_at(places)].astype(np.int32)
-            places = places[document >= 0]
+            wanted = (self.token_numbers.of_type[part.types] == token) & is_wanted[part.documents].any()
+            places = part.positions(FORM, wanted)
+            document = part.documents_in_order(places).astype(np.int32)
+            if not is_wanted[part.documents].all():
+                places, document = places[is_wanted[document]], document[is_wanted[document]]
             weights = part.shard.weights[places if len(part.shard.weights) else slice(0)]
-            return places + part.first_position, document[document >= 0], weights
+            return places + part.first_position, document, weights
 
         found = self.streams.across(within, self.token_numbers.parts(self.streams))
         start, documents, weights = map(np.concatenate, zip(*found, strict=True))

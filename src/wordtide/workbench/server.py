@@ -27,22 +27,26 @@ def serve(config_file: str, port: int, opens_browser: bool) -> None:
             f"Port {port} cannot be used: {reason}. Choose another, or leave out --port."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or small answers wait 40 ms
-    port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-    study = OpenStudy(config_file)
-    address = f"http://{HOST}:{port}/{token}/"
+    token = secrets.token_urlsafe(24)
+    server, address = server_for(OpenStudy(config_file), listener, token), address_of(listener, token)
     print(f"{address}\nThat is the workbench of {config_file}. Press Ctrl+C here to close it.", flush=True)
     if opens_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     gc.set_threshold(20_000, 5, 5)  # unlike the other commands, this one lives to make garbage
-    settings = uvicorn.Config(
-        Guard(application(study), port, token),
-        log_level="error",
-        ws="none",
-        proxy_headers=False,
-        server_header=False,
-        timeout_graceful_shutdown=2,
-    )
     try:
-        uvicorn.Server(settings).run([listener])
+        server.run([listener])
     except KeyboardInterrupt:
         print("\nThe workbench is closed. All that you kept and coded is saved.")
+
+
+def address_of(listener: socket.socket, token: str) -> str:
+    """The page's address."""
+    return f"http://{HOST}:{listener.getsockname()[1]}/{token}/"
+
+
+def server_for(study: OpenStudy, listener: socket.socket, token: str) -> uvicorn.Server:
+    """The study's workbench behind its guard, ready to run on the listener."""
+    app = Guard(application(study), listener.getsockname()[1], token)
+    return uvicorn.Server(
+        uvicorn.Config(app, log_level="error", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+    )

@@ -28,6 +28,7 @@ Order = Literal["date", "left", "right"]
 Filters = Mapping[str, list[str]]  # for some columns of metadata, the values that will do
 ROWS_AT_ONCE = 100_000  # to bound the memory of their contexts
 DAYS_A_YEAR = 365.2425
+ALL = slice(None)
 
 
 class Column(NamedTuple):
@@ -61,12 +62,15 @@ class Concordancer:
             chosen &= self._having(self.column(name), typed)
         return chosen
 
-    def ordered(self, hits: Hits, order: Order, first: int = 0, end: int | None = None) -> np.ndarray:
-        """The rows of `hits` that stand from `first` up to `end` in this order. Ties go by date."""
-        rows, end = np.arange(len(hits.start)), min(len(hits.start), len(hits.start) if end is None else end)
+    def ordered(
+        self, hits: Hits, order: Order, page: slice = ALL, rows: np.ndarray | None = None
+    ) -> np.ndarray:
+        """A `page` of the rows of `hits`, or of these `rows` of them, when they are in this order. Ties go by date."""
+        rows = np.arange(len(hits.start)) if rows is None else rows
+        first, end, _ = page.indices(len(rows))
         if first >= end:
             return rows[:0]
-        tied = np.zeros(len(rows), np.int64)  # the rank of each row's keys so far
+        tied = np.zeros(1, np.int64)  # the rank of each row's keys so far
         for depth in range(CONTEXT_TOKENS * (order != "date") + 1):
             is_last = order == "date" or depth == CONTEXT_TOKENS
             key = self._place[hits.document[rows]] if is_last else self._neighbour(hits, rows, order, depth)

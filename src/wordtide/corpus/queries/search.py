@@ -28,7 +28,6 @@ from wordtide.files import arrow
 
 MOST_HITS = 50_000_000
 LONGEST_MATCH = 100  # tokens that are shown of a hit. A constituent may be a whole page
-TOO_MANY = f"over {MOST_HITS:,} hits, the limit"
 CLITIC = re.compile(r"(?<![\w*?])(?:n['’]t|['’](?:ll|ve|re|s|d|m))\b")
 Query = list[Sequence] | Near | TreePattern
 T = TypeVar("T")
@@ -48,6 +47,8 @@ class Hits(NamedTuple):
 
     def take(self, rows: np.ndarray | slice) -> Hits:
         """Some of the hits."""
+        if isinstance(rows, np.ndarray) and rows.dtype == bool and rows.all():
+            return self
         return Hits(*(values[rows] if len(values) else values for values in self))
 
     def among(self, others: Hits) -> np.ndarray:
@@ -58,6 +59,8 @@ class Hits(NamedTuple):
 
 class Streams:
     """A study's text, in which every token has a position."""
+
+    most_hits = MOST_HITS
 
     def __init__(self, index: Index, folder: Path, settings: TokenSettings) -> None:
         self.index, self._folder = index, folder
@@ -99,8 +102,10 @@ class Streams:
         searches = (TokenSearch(part, self.lexicon, demand) for part in self.parts())
         for in_shard in self.across(partial(_find_in, sought=sought), searches) if sought else ():
             found.append(in_shard)
-            if sum(len(hits.start) for hits in found) > MOST_HITS:
-                raise UserError(f"The query '{groups[0][0]}' and those beside it have {TOO_MANY}.")
+            if sum(len(hits.start) for hits in found) > self.most_hits:
+                raise UserError(
+                    f"The query '{groups[0][0]}' and those beside it have over {self.most_hits:,} hits, the limit."
+                )
         return Hits(*map(np.concatenate, zip(np.zeros((6, 0), np.int64), *found, strict=True)))
 
     def fits(self, hits: Hits, patterns: list[str]) -> np.ndarray:
@@ -255,6 +260,6 @@ def _find_in(tokens: TokenSearch, sought: list[tuple[int, Query]]) -> Hits:
         matches = distinct(Matches.joined([matches, *(trees.find(*each) for each in patterns)]))
     part, start = tokens.part, matches.start
     weight = part.shard.weights[start] if len(part.shard.weights) else np.ones(len(start), np.int64)
-    document, node = part.documents[part.shard.document_at(start)], matches.node[: None if patterns else 0]
+    document, node = part.documents_in_order(start), matches.node[: None if patterns else 0]
     hits = Hits(start + part.first_position, matches.length, matches.group, document, weight, node)
     return hits.take(document >= 0) if (part.documents < 0).any() else hits

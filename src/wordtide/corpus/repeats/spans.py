@@ -39,7 +39,8 @@ class Spans(NamedTuple):
 
     def origins(self, positions: np.ndarray, documents: np.ndarray) -> np.ndarray:
         """For positions in these documents, the document in which their text first stood. Needs spans `apart`."""
-        origins, rows = documents.copy(), np.arange(len(positions))
+        origins, rows = documents.copy(), np.flatnonzero(np.isin(documents, self.document))
+        positions = positions[rows]
         while len(rows) and len(self.start):  # a source may itself repeat an earlier text
             span = np.searchsorted(self.start, positions, side="right") - 1
             inside = (span >= 0) & (positions < self.end[span])

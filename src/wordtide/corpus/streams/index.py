@@ -30,6 +30,11 @@ class Part(NamedTuple):
         """The corpus's number for each of the shard's types."""
         return self.numbers[FORM]
 
+    def documents_in_order(self, positions: np.ndarray) -> np.ndarray:
+        """The study's number for the document at each of these positions of the shard, which must be sorted."""
+        firsts = np.searchsorted(positions, self.shard.starts[1:-1])
+        return np.repeat(self.documents, np.diff(firsts, prepend=0, append=len(positions)))
+
     def positions(self, layer: str, wanted: np.ndarray) -> np.ndarray:
         """Where in the shard this layer has one of the wanted labels."""
         return positions(self.shard.layer(layer), wanted, self.postings)

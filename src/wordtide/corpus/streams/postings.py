@@ -27,9 +27,9 @@ def positions(layer: np.ndarray, wanted: np.ndarray, postings: Postings | None =
     labels = np.flatnonzero(wanted)
     if postings and postings.stream is layer:
         first, sizes = postings.starts[labels], postings.starts[labels + 1] - postings.starts[labels]
-        if (total := sizes.sum()) < MUCH * len(layer) or len(labels) == 1:
+        if (total := sizes.sum()) < MUCH * len(layer) or len(labels) <= FEW_TYPES:
             found = postings.by_type[np.repeat(first - sizes.cumsum() + sizes, sizes) + np.arange(total)]
-            return (found if len(labels) == 1 else np.sort(found)).astype(np.int64)
+            return np.sort(found).astype(np.int64)
     if len(labels) <= FEW_TYPES:
         return np.sort(np.concatenate([labels[:0], *(np.flatnonzero(layer == n) for n in labels.tolist())]))
     return np.flatnonzero(wanted.take(layer))

@@ -75,6 +75,12 @@ class Scanner:
         self, words: list[str], counts: sparse.csc_array, repeats: sparse.csc_array, spread: Callable
     ) -> pd.DataFrame:
         """A row of results for each word. `spread` maps the work over blocks of words."""
+        columns = self.columns(counts, repeats, spread)
+        frame = pd.DataFrame({"token": np.array(words, dtype=object), **columns, "test": self.design.test})
+        return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
+
+    def columns(self, counts: sparse.csc_array, repeats: sparse.csc_array, spread: Callable) -> ResultColumns:
+        """Those of `frame` that are worked out."""
         design = self.design
         done = spread(lambda cut: self._block(counts[:, cut], repeats[:, cut]), self._cuts(counts))
         blocks, rates = zip(*done, strict=True)
@@ -83,8 +89,7 @@ class Scanner:
             sparse.vstack(rates), design.middles, design.permutations, design.seed, spread
         )
         columns["ols_perm_p"] = np.where(np.isnan(columns["ols_slope"]), np.nan, permuted)
-        frame = pd.DataFrame({"token": np.array(words, dtype=object), **columns, "test": design.test})
-        return frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == "O"})
+        return columns
 
     def _cuts(self, counts: sparse.csc_array) -> list[slice]:
         width = max(len(self.spans.years), 100)

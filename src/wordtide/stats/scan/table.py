@@ -9,7 +9,7 @@ from scipy.special import fdtrc
 
 from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.shapes.naming import settled_shapes
+from wordtide.stats.scan.shapes.naming import Columns, settled_shapes
 from wordtide.stats.scan.significance.trend import LEVEL, support
 from wordtide.stats.scan.status import SEPARATED
 
@@ -32,48 +32,61 @@ def stacked(parts: dict[str, pd.DataFrame], key: str) -> pd.DataFrame:
     return pd.concat(parts, names=[key]).reset_index(key).reset_index(drop=True)
 
 
-def trend_table(table: pd.DataFrame, others: pd.DataFrame | None = None) -> pd.DataFrame:
+def judged(rows: Columns, others: Columns | None = None) -> dict[str, np.ndarray]:
+    """The q values and verdicts of scanned rows, and their other columns that follow from those.
+
+    `others` are more rows that share the correction, of which only the `TESTS` are read.
+    """
+    p, change_p, slope, early, late, change_size = (
+        np.asarray(rows[name], float)
+        for name in ("p", "change_p", "slope", "early_per_million", "late_per_million", "change_size")
+    )
+    tested = {name: np.append(rows[name], [] if others is None else others[name]) for name in TESTS}
+    q, change_q = (benjamini_hochberg(tested[name])[: len(p)] for name in ("p", "change_p"))
+    found, direction = q < LEVEL, np.sign(np.where(np.isnan(slope), 0, slope))
+    trend = np.where(found, np.where(direction > 0, "rise", "fall"), "")
+    # Words that the mix moves make q lenient to all, so the trends are found again without their help.
+    kinds = [found & _are_discoveries(tested["mix_p"])[: len(p)], found, change_q < LEVEL]
+    is_steady = np.asarray(rows["steady"], bool) & ~np.isnan(change_p)
+    verdict = np.select([*kinds, is_steady], [trend, "mix", "changed", "steady"], "unclear")
+    # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
+    lasting = np.maximum(direction * (np.cbrt(late) - np.cbrt(early)), 0)
+    size = np.where(np.isnan(change_size), 0, change_size)
+    return settled_shapes(rows, trend, verdict == "changed") | {
+        "verdict": verdict,
+        "q": q,
+        "change_q": change_q,
+        "trend": trend,
+        "supported_change": direction * lasting * support(np.where(found, p, np.nan)) + 0.0,
+        "change_size": size * support(np.where(kinds[2], change_p, np.nan)),
+        "mix": np.where(verdict == "mix", rows["mix"], ""),
+    }
+
+
+def trend_table(table: pd.DataFrame) -> pd.DataFrame:
     """The scanned rows with q values, verdicts and ranks.
 
     Lasting trends come first, then those of the mix, then other changes, each by size; then the rest by count.
-    `others` are more rows that share the correction, of which only the `TESTS` are read.
     """
-    tested, own = table if others is None else pd.concat([table[TESTS], others[TESTS]]), slice(len(table))
-    q, change_q = benjamini_hochberg(tested["p"])[own], benjamini_hochberg(tested["change_p"])[own]
-    found, direction = q < LEVEL, np.sign(table["slope"].fillna(0).to_numpy())
-    trend = np.where(found, np.where(direction > 0, "rise", "fall"), "")
-    # Words that the mix moves make q lenient to all, so the trends are found again without their help.
-    kinds = [found & _are_discoveries(tested["mix_p"])[own], found, change_q < LEVEL]
-    verdict = np.select(
-        [*kinds, table["steady"] & table["change_p"].notna()], [trend, "mix", "changed", "steady"], "unclear"
-    )
-    # Cube roots lie between absolute change, led by "the", and relative change, led by rare words.
-    change = np.cbrt(table["late_per_million"]) - np.cbrt(table["early_per_million"])
-    lasting = np.maximum(direction * change, 0)
-    table = settled_shapes(table, trend, verdict == "changed")
-    table = table.drop(columns=["mix_p", "steady"]).assign(
-        verdict=pd.array(verdict, dtype="str"),
-        q=q,
-        change_q=change_q,
-        trend=trend,
-        supported_change=direction * lasting * support(table["p"].where(found)) + 0.0,
-        change_size=table["change_size"].fillna(0) * support(table["change_p"].where(kinds[2])),
-        mix=table["mix"].where(verdict == "mix", ""),
-    )
-    size = table["supported_change"].where(found, table["change_size"]).abs()
+    new = judged(table)
+    found, verdict = new["q"] < LEVEL, new["verdict"]
+    kinds = [found & (verdict != "mix"), found, verdict == "changed"]
+    size = np.abs(np.where(found, new["supported_change"], new["change_size"]))
     order = np.lexsort((-table["count"], -size, np.select(kinds, range(len(kinds)), len(kinds))))
+    texts = {name: pd.array(cells, "str") for name, cells in new.items() if cells.dtype.kind != "f"}
+    table = table.drop(columns=["mix_p", "steady", "shape_is_clear", "shape_will_do"]).assign(**new | texts)
     table = table.iloc[order].reset_index(drop=True)
     table["rank"] = pd.Series(np.arange(1, len(table) + 1), dtype="Int64").where(found[order])
     return table[LEADING_COLUMNS + [name for name in table if name not in LEADING_COLUMNS]]
 
 
-def _are_discoveries(p: pd.Series) -> np.ndarray:
+def _are_discoveries(p: np.ndarray) -> np.ndarray:
     """Benjamini and Hochberg's test in two stages (Benjamini, Krieger and Yekutieli 2006).
 
     Where many words change, it is more lenient, so a borderline trend is not lost merely by being tested again.
     """
     q = benjamini_hochberg(p)
-    return q * (1 - np.sum(q < LEVEL) / max(p.count(), 1)) < LEVEL
+    return q * (1 - np.sum(q < LEVEL) / max(np.sum(~np.isnan(p)), 1)) < LEVEL
 
 
 def group_table(scanned: pd.DataFrame) -> pd.DataFrame:

@@ -17,6 +17,8 @@ from wordtide.analyses.trends.scan_task import design_of
 from wordtide.config.declarations import Task
 from wordtide.config.study import Config
 from wordtide.corpus.hits.browsing import Column, Concordancer
+from wordtide.errors import UserError
+from wordtide.files.names import match_name
 from wordtide.job import Job
 from wordtide.stats.scan.design import NO_VALUE
 from wordtide.workbench.answers.held import HeldCorpus
@@ -73,17 +75,37 @@ class Desk:
         return [column.values[at] for at in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
 
     def groups(self, question: Question) -> list[str]:
-        """The values to split by: those asked for, or else the largest."""
+        """The values to split by: those asked for, or else the largest. A column that was coded by hand has none."""
+        if not (question.by and match_name(question.by, self.corpus.counts.all_documents.metadata)):
+            return []
         if question.groups:
-            return ["" if value == NO_VALUE else value for value in question.groups[:MOST_CURVES]]
+            return _as_stored(question.groups[:MOST_CURVES])
         values = self.largest_values(self.concordancer.column(question.by))
         return [value for value in values if value][: MOST_CURVES if len(values) <= MOST_CURVES else 4]
+
+    def chosen_documents(self, question: Question) -> np.ndarray:
+        """Whether each is in the question's periods, has the values of its filters, and is in a group of its split."""
+        documents = self.corpus.counts.all_documents
+        where = {name: _as_stored(values) for name, values in question.where.items()}
+        if groups := self.groups(question):
+            where.setdefault(question.by, groups)
+        chosen, labels = self.concordancer.documents(where=where), documents.periods.label
+        if question.first:
+            if not {question.first, question.last or question.first} <= set(labels):
+                raise UserError("The study has no such period. Choose the dates again on the chart.")
+            first, last = labels.index(question.first), labels.index(question.last or question.first)
+            chosen &= (first <= documents.period) & (documents.period <= last)
+        return chosen
 
     @cached_property
     def columns(self) -> list[Column]:
         """The metadata that may group documents."""
         columns = map(self.concordancer.column, self.design.documents.metadata)
         return [column for column in columns if len(column.values) > 1]
+
+
+def _as_stored(values: list[str]) -> list[str]:
+    return ["" if value == NO_VALUE else value for value in values]
 
 
 def _size(found: Any) -> int:

@@ -23,6 +23,8 @@ T = TypeVar("T")
 class HeldStreams(Streams):
     """Streams whose first shards are opened once."""
 
+    most_hits = 20_000_000  # which take about 2 GB while they are gathered
+
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
         """As `Streams.parts`. Raises Cancelled between shards, if the answer is no longer wanted."""
         for at in range(len(self.index.position_starts) - 1) if among is None else among.tolist():

@@ -3,20 +3,21 @@
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 
-import pandas as pd
+import numpy as np
 from scipy import sparse
 
 from wordtide import layout
 from wordtide.analyses.trends.declaration import SCAN
-from wordtide.analyses.trends.sections.courses import WordCourse, courses
+from wordtide.analyses.trends.sections.courses import WordCourse, courses_of
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.files import arrow
 from wordtide.files.output import read_json
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.scanner import Scanner
-from wordtide.stats.scan.table import TESTS, trend_table
+from wordtide.stats.scan.scanner import ResultColumns, Scanner
+from wordtide.stats.scan.table import TESTS, judged
 from wordtide.workbench.study import stamp
 
 
@@ -26,42 +27,53 @@ class Judge:
     def __init__(self, corpus: Corpus, design: Design, output: Path) -> None:
         self._corpus, self._design, self._output = corpus, design, output
         self.words = arrow.load_table(output / SCAN / "trends.arrow").to_pandas()
-        self._tokens, self._tests = pd.Index(self.words["token"]), self.words[TESTS]
-        self._with_terms = lru_cache(1)(self._tests_with_terms)
-        self._remarks = lru_cache(1)(self._spelling_remarks)
+        self._columns = {name: self.words[name].to_numpy() for name in self.words.columns}
+        self._row = {token: row for row, token in enumerate(self._columns["token"])}
+        # Each is read again when a run has replaced its file.
+        self._family, self._remarks = lru_cache(1)(self._words_and_terms), lru_cache(1)(self._spellings)
 
     def warm(self) -> None:
         """Prepares what the first verdict would otherwise wait for."""
         self._scanner  # noqa: B018
-        self._with_terms(stamp(self._output / layout.TERMS))
+        self._family(stamp(self._output / layout.TERMS))
 
-    def course(
-        self, name: str, counts: sparse.csc_array, repeats: sparse.csc_array, is_token: bool
+    def of_token(self, token: str, counts: sparse.csc_array) -> WordCourse:
+        """From the token's counts by document."""
+        corpus, remarks = self._corpus, self._remarks(stamp(self._output / layout.SPELLINGS))
+        if (own := self._row.get(token)) is None:  # too rare to have been scanned
+            repeats = corpus.repeats.by_document(corpus.counts, np.array([corpus.counts.number[token]]))
+            return self.of_query(token, counts, repeats)
+        columns = {name: cells[[own]] for name, cells in self._columns.items()}
+        return self._course(columns, own, counts, spelling=remarks.get(token, ""))
+
+    def of_query(self, name: str, counts: sparse.csc_array, repeats: sparse.csc_array) -> WordCourse:
+        """From its counts by document, and the part of them that is in repeated text."""
+        own = self._family(stamp(self._output / layout.TERMS))[1].get(name)
+        return self._course(self._scanner.columns(counts, repeats, map), own, counts, token=name)
+
+    def _course(
+        self, columns: ResultColumns, own: int | None, counts: sparse.csc_array, **more: str
     ) -> WordCourse:
-        """From one column of counts by document, and the part of them that is in repeated text."""
-        tests, terms = self._with_terms(stamp(self._output / layout.TERMS))
-        if is_token and name in self._tokens:
-            own = self._tokens.get_loc(name)
-            row = self.words.iloc[[own]]
-        else:
-            own, row = terms.get(name), self._scanner.frame([name], counts, repeats, map)
-        table = trend_table(row, tests if own is None else tests.drop(own))
-        remarks = self._remarks(stamp(self._output / layout.SPELLINGS))
-        return courses(table.assign(spelling=remarks.get(name, "") * is_token), counts, self._design)[0]
+        """`own` is the row of the family that these columns replace, if the study has tested the same."""
+        family = self._family(stamp(self._output / layout.TERMS))[0]
+        others = {name: p if own is None else np.delete(p, own) for name, p in family.items()}
+        cells = {name: values.tolist()[0] for name, values in (columns | judged(columns, others)).items()}
+        return courses_of([SimpleNamespace(**cells, **more)], counts, self._design)[0]
 
     @cached_property
     def _scanner(self) -> Scanner:
         return Scanner(replace(self._design, permutations=1))  # the textbook's test is not shown
 
-    def _tests_with_terms(self, saved: tuple[int, ...]) -> tuple[pd.DataFrame, dict[str, int]]:
+    def _words_and_terms(self, saved: tuple[int, ...]) -> tuple[ResultColumns, dict[str, int]]:
         """The p values of the words and then of the study's other terms; and the row of each such term."""
         terms = Terms(self._corpus.counts, **read_json(self._output / layout.TERMS) if saved else {})
-        if not (names := [name for name in terms.names if name in terms.own or name not in self._tokens]):
-            return self._tests, {}
-        repeated = terms.repeated(names, self._corpus.repeats.by_document)
-        rows = self._scanner.frame(names, terms.by_document(names), repeated, map)
-        tests = pd.concat([self._tests, rows[TESTS]], ignore_index=True)
-        return tests, {name: row for row, name in enumerate(names, len(self._tests))}
+        names = [name for name in terms.names if name in terms.own or name not in self._row]
+        parts = [self._columns]
+        if names:
+            repeated = terms.repeated(names, self._corpus.repeats.by_document)
+            parts.append(self._scanner.columns(terms.by_document(names), repeated, map))
+        family = {name: np.concatenate([part[name] for part in parts]) for name in TESTS}
+        return family, {name: row for row, name in enumerate(names, len(self.words))}
 
-    def _spelling_remarks(self, saved: tuple[int, ...]) -> dict[str, str]:
+    def _spellings(self, saved: tuple[int, ...]) -> dict[str, str]:
         return read_json(self._output / layout.SPELLINGS) if saved else {}

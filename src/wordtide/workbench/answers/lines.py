@@ -9,8 +9,6 @@ import pandas as pd
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.queries.concordance import as_text
 from wordtide.corpus.queries.search import Hits
-from wordtide.errors import UserError
-from wordtide.stats.scan.design import NO_VALUE
 from wordtide.workbench.answers.desk import Desk
 from wordtide.workbench.answers.subjects import Found, found_for, subject_of, with_frame
 from wordtide.workbench.question import Question
@@ -26,9 +24,8 @@ def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
     is_codable, subject = bool(question.set or question.concept), subject_of(config, question)
     found = with_frame(desk, subject) if is_codable else found_for(desk, config, question)
     rows = chosen_rows(desk, found, question)
-    page = min(question.page, max(len(rows) - 1, 0) // PAGE)
-    chosen = found.hits if len(rows) == len(found.hits.start) else found.hits.take(rows)
-    rows = rows[desk.concordancer.ordered(chosen, question.sort, page * PAGE, (page + 1) * PAGE)]
+    total, page = len(rows), min(question.page, max(len(rows) - 1, 0) // PAGE)
+    rows = desk.concordancer.ordered(found.hits, question.sort, slice(page * PAGE, (page + 1) * PAGE), rows)
     hits = found.hits.take(rows)
     shown = [
         {name: line.pop(name) for name in SHOWN} | {"about": line, "start": start, "length": length}
@@ -36,7 +33,7 @@ def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
             desk.concordancer.lines(hits).to_pylist(), hits.start, hits.length, strict=True
         )
     ]
-    answer = {"total": len(chosen.start), "page": page, "size": PAGE, "lines": shown}
+    answer = {"total": total, "page": page, "size": PAGE, "lines": shown}
     if not is_codable:
         return answer
     assert found.frame is not None
@@ -74,15 +71,7 @@ def passage(study: OpenStudy, question: Question) -> dict[str, Any]:
 
 def chosen_rows(desk: Desk, found: Found, question: Question) -> np.ndarray:
     """Which hits are in the question's periods and documents, and of its form."""
-    documents = desk.corpus.counts.all_documents
-    where = {name: ["" if v == NO_VALUE else v for v in values] for name, values in question.where.items()}
-    wanted, labels = desk.concordancer.documents(where=where), documents.periods.label
-    if question.first:
-        if not {question.first, question.last or question.first} <= set(labels):
-            raise UserError("The study has no such period. Choose the dates again on the chart.")
-        first, last = labels.index(question.first), labels.index(question.last or question.first)
-        wanted &= (first <= documents.period) & (documents.period <= last)
-    is_chosen = wanted[found.hits.document]
+    is_chosen = desk.chosen_documents(question)[found.hits.document]
     if question.has_forms and question.focus >= 0:
         is_chosen &= found.coded.group == question.focus
     return np.flatnonzero(is_chosen)

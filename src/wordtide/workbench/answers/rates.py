@@ -29,7 +29,7 @@ def rates(study: OpenStudy, question: Question) -> dict[str, Any]:
     return {
         "periods": desk.periods(config),
         "standardised": listing(desk.design.adjust),
-        "groups": [value or NO_VALUE for value in desk.groups(question)] if question.by else [],
+        "groups": [value or NO_VALUE for value in desk.groups(question)],
         "curves": [_curve(desk, question, *each) for each in asked],
     }
 
@@ -37,22 +37,24 @@ def rates(study: OpenStudy, question: Question) -> dict[str, Any]:
 def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) -> dict[str, Any]:
     corpus = desk.corpus
     if token := token_for(desk, question, concept):
-        number = np.array([corpus.counts.number[token]])
-        counts, repeats = corpus.counts.by_document(number), corpus.repeats.by_document(corpus.counts, number)
+        counts = corpus.counts.by_document(np.array([corpus.counts.number[token]]))
+        course = desk.judge.of_token(token, counts)
         is_other = corpus.streams.lexicon.typed(name) != token
         notes = [f"{quoted(name)} is counted as {quoted(token)}."] * is_other
     else:
         found = find(desk, concept)
         counts, repeats = (sparse.csc_array(each[:, None]) for each in by_document(corpus, name, found.kept))
-        notes = found.notes
-    course = desk.judge.course(token or name, counts, repeats, bool(token))
-    finding, row = course_finding(course), course.row
+        course, notes = desk.judge.of_query(name, counts, repeats), found.notes
+    finding, row = course_finding(course, has_headline=True), course.row
+    assert finding.headline
     return {
         "name": name,
         "count": row.count,
         "documents": row.documents,
         "verdict": finding.verdict if finding.verdict == "too little data" else row.verdict,
         "label": finding.verdict,
+        "headline": finding.headline.text,
+        "caution": finding.headline.caution,
         "text": finding.text,
         "q": row.q,
         "change_q": row.change_q,

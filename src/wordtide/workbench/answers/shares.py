@@ -13,7 +13,6 @@ from wordtide.analyses.variants.sources.hits import observe
 from wordtide.analyses.variants.variant_set import WHOLE
 from wordtide.config.study import Config
 from wordtide.corpus.choices.observations import PREDICTOR, from_table
-from wordtide.files.names import match_name
 from wordtide.phrasing import quoted
 from wordtide.section import Chart
 from wordtide.workbench.answers.desk import Desk
@@ -51,13 +50,18 @@ def shares(study: OpenStudy, question: Question) -> dict[str, Any]:
         "kept_as": kept_as(config, settings),
         "coded": [] if settings.table else [name for name in coded_columns(found.frame) if name != "form"],
         "periods": periods,
-        "groups": _groups(desk, question) if question.by and not settings.table else [],
+        "groups": [] if settings.table else desk.groups(question),
+        "is_part": question.by in settings.where,
         "panels": [
             *(_in_contexts(chart, table, periods) for chart in in_contexts),
             *([_whole(charts["curve"], table, periods)] if "curve" in charts else []),
         ],
         "findings": [
-            {"label": each.verdict, "text": _unnamed(each.text, name), "headline": each.headline}
+            {
+                "label": each.verdict,
+                "text": _unnamed(each.text, name),
+                "headline": each.headline and _unnamed(each.headline.text, name),
+            }
             for each in section.findings
         ],
         "notes": notes,
@@ -69,20 +73,15 @@ def splitting(desk: Desk, settings: VariantSettings, question: Question) -> dict
     if not question.by:
         return {}
     changes: dict[str, Any] = {"context": question.by, "contexts": {}}
-    groups = _groups(desk, question)
+    groups = desk.groups(question)
     if groups and set(groups) | {""} != set(desk.concordancer.column(question.by).values) | {""}:
         changes["where"] = settings.model_dump(exclude_none=True)["where"] | {question.by: groups}
     return changes
 
 
-def _groups(desk: Desk, question: Question) -> list[str]:
-    """None for a column that the user has coded, all of whose values are shown."""
-    return desk.groups(question) if match_name(question.by, desk.corpus.documents.metadata) else []
-
-
 def _unnamed(text: str, name: str) -> str:
     """A finding without the set's name, which stands above it."""
-    text = text.removeprefix(f"Set {quoted(name)}: ")
+    text = text.removeprefix(f"Set {quoted(name)}: ").removeprefix(f"{name}: ")
     return text[:1].upper() + text[1:]
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
@@ -21,6 +22,7 @@ from wordtide.workbench.study import stamp
 
 Subject = ConceptSettings | VariantSettings
 AFTER_THE_SEARCH = {"context", "where", "recode", "cluster", "adjust"}  # a set's settings that change no hit
+MOST_LINES = 10_000_000  # of one word, which take a second to sort
 T = TypeVar("T")
 
 
@@ -101,9 +103,24 @@ def found_for(desk: Desk, config: Config, question: Question) -> Found:
     """The hits of the question's subject."""
     subject = subject_of(config, question)
     if isinstance(subject, ConceptSettings) and (token := token_for(desk, question, subject)):
-        number = desk.corpus.counts.number[token]
-        return desk.remembered(number, lambda: Found(desk.corpus.hits_of_token(number), []))
+        return _of_token(desk, token, question)
     return find(desk, subject)
+
+
+def _of_token(desk: Desk, token: str, question: Question) -> Found:
+    """A word that is too common to gather whole is sought only in the documents that are chosen."""
+    counts, number = desk.corpus.counts, desk.corpus.counts.number[token]
+    if counts.totals[number] <= MOST_LINES or not desk.corpus.streams.is_running_text:
+        return desk.remembered(number, lambda: Found(desk.corpus.hits_of_token(number), []))
+    chosen = desk.chosen_documents(question)
+    if (total := (chosen[desk.is_counted] @ counts.by_document(np.array([number])))[0]) > MOST_LINES:
+        raise UserError(
+            f"{quoted(token)} has {total:,} hits, and at most {MOST_LINES:,} can be gathered at once. "
+            "To read its lines, pick some dates on the chart."
+        )
+    return desk.remembered(
+        (number, chosen.tobytes()), lambda: Found(desk.corpus.hits_of_token(number, chosen), [])
+    )
 
 
 def find(desk: Desk, subject: Subject) -> Found:

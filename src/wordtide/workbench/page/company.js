@@ -9,12 +9,12 @@ const MOVES = { rise: ["change", "gained"], fall: ["change", "lost"], changed: [
 let showsFunctionWords = false;
 
 // `columns` are by heading, and each gives a row's cell. The second and third are numbers.
-function drawTable(rows, columns, above, shown = STEP) {
+function drawTable(rows, columns, beside, shown = STEP) {
   const cells = (tag, contents) => html("tr", {}, ...contents.map((content, at) => html(tag, { class: at && at < 3 ? "n" : "" }, content)));
   const body = rows.slice(0, shown).map((row) => cells("td", Object.values(columns).map((cell) => cell(row))));
   const table = html("table", {}, html("thead", {}, cells("th", Object.keys(columns))), html("tbody", {}, ...body));
-  put(byId("rows"), above, rows.length > 0 && html("div", { class: "scroll" }, table));
-  const more = button("Show more", () => (drawTable(rows, columns, above, 4 * shown), byId("pager").querySelector("button")?.focus({ preventScroll: true })));
+  put(byId("rows"), html("div", { class: "company" }, rows.length ? html("div", { class: "scroll" }, table) : "", html("div", {}, ...beside.filter(Boolean))));
+  const more = button("Show more", () => (drawTable(rows, columns, beside, 4 * shown), byId("pager").querySelector("button")?.focus({ preventScroll: true })));
   put(byId("pager"), rows.length > shown && [html("span", { class: "aside" }, `${formatted(shown)} of ${formatted(rows.length)}`), more]);
 }
 
@@ -28,7 +28,7 @@ const link = (text, query) => button(word(text), () => open({ text: query }), { 
 export function drawTypes(answer) {
   offer("types.csv", answer, "form");
   const columns = { Form: ({ type }) => link(type, literal(type)), Hits: ({ count }) => formatted(count), Share: ({ count }) => `${((100 * count) / answer.hits).toFixed(1)}%` };
-  drawTable(answer.rows, columns, !answer.total && html("p", { class: "empty" }, "There are no hits in the dates and documents chosen."));
+  drawTable(answer.rows, columns, [!answer.total && html("p", { class: "empty" }, "There are no hits in the dates and documents chosen.")]);
 }
 
 export function drawCollocates(answer) {
@@ -46,6 +46,6 @@ export function drawCollocates(answer) {
     "Strength (logDice)": ({ log_dice: strength }) => strength.toFixed(1),
     "Over time": ({ verdict }) => (verdict ? badge(...MOVES[verdict]) : html("span", { class: "aside" }, "not tested")),
   };
-  const above = [...answer.findings.map((text) => html("p", { class: "finding" }, text)), answer.total > 0 && html("label", { class: "aside" }, box, " Also show function words, such as “the”")];
-  drawTable(answer.rows.filter(({ kind }) => showsFunctionWords || kind !== "function"), columns, above);
+  const beside = [...answer.findings.map((text) => html("p", { class: "finding" }, text)), answer.total > 0 && html("label", { class: "aside" }, box, " Also show function words, such as “the”"), answer.total > 0 && answer.query && html("p", { class: "aside" }, "Click a collocate to read the lines that have both.")];
+  drawTable(answer.rows.filter(({ kind }) => showsFunctionWords || kind !== "function"), columns, beside);
 }

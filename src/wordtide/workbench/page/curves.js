@@ -7,6 +7,7 @@ import { smoothed, span } from "./shared/series.js";
 import { change, known, state } from "./state.js";
 import { drawVerdicts } from "./verdicts.js";
 
+const MOST_BANDS = 3; // more hide each other
 const charts = []; // they outlive each answer, so that they keep the focus
 let panels = [];
 let picked;
@@ -44,7 +45,7 @@ function sharePanels({ periods, panels: given }) {
       dots,
       values: numbers(values),
       curve: curve && numbers(curve),
-      band: band && { low: numbers(band.low), high: numbers(band.high) },
+      band: band && (dots || series.length <= MOST_BANDS) && { low: numbers(band.low), high: numbers(band.high) },
       remark: (at) => (totals?.[at] ? ` (${formatted(counts[at])} of ${formatted(totals[at])})` : ""),
     })),
   }));
@@ -79,7 +80,9 @@ export function shadePeriods() {
   const range = pickedRange();
   for (const chart of charts) if (String(chart.selection) !== String(range)) chart.select(range);
   byId("picked").hidden = !range;
-  if (!range || picked === (picked = JSON.stringify([state.first, state.last, known.answer.has_lines]))) return;
+  const now = JSON.stringify([state.first, state.last, known.answer.has_lines]);
+  if (!range || picked === now) return;
+  picked = now;
   const name = html("input", { type: "text", placeholder: "Name it (optional)", "aria-label": "The event's name" });
   const event = keepButton(`Keep ${state.first} as an event`, () => ({ kind: "event", name: name.value }));
   event.title = `Tests which words changed from ${state.first} on`;

@@ -38,7 +38,7 @@ function fillRow(row, line) {
   put(
     row,
     html("span", { class: "date" }, date),
-    html("span", { class: "text", dir: "auto" }, html("span", { class: "left" }, html("span", {}, left)), " ", html("b", { class: "match" }, match), " ", html("span", { class: "right" }, right)),
+    html("span", { class: "text", dir: "auto" }, html("span", { class: "left" }, html("span", {}, left)), " ", html("b", { class: "match" }, match), /^[.,;:!?)]/.test(right) ? "" : " ", html("span", { class: "right" }, right)),
     html(
       "span",
       { class: "source", title: id },
@@ -96,7 +96,8 @@ export function drawLines(answer) {
   });
   const isNarrowed = state.first || Object.keys(state.where).length;
   put(byId("rows"), page.total ? list : html("p", { class: "empty" }, isNarrowed ? "There are no hits in the dates and documents chosen. Remove a filter above, or pick other dates on the chart." : "There are no hits."));
-  put(byId("tally"), html("b", {}, plural(page.total, "line")));
+  const groups = !(state.by in state.where) && known.answer?.groups.join(", ");
+  put(byId("tally"), html("b", {}, plural(page.total, "line")), groups && ` in ${groups}`);
   drawPager();
   if (page.columns && page.total) drawCoding(page, cursor);
   if (page.total) moveTo(Math.min(entering ?? 0, page.lines.length - 1), wasInLines);

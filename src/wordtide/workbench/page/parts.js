@@ -16,9 +16,11 @@ export function button(content, onclick, attributes = {}) {
 
 export const chip = (text, onRemove) => button([word(text), " ×"], onRemove, { class: "chip", "aria-label": `Remove ${text}` });
 
-// Shows a message in this node, or hides the node if there is none.
+// Shows a message in this node, or hides the node if there is none. Its indented lines point at a mistake, so must align.
 export function tell(node, message) {
-  if (node.textContent !== (message ?? "")) node.textContent = message ?? "";
+  const [text, ...pointing] = (message ?? "").split(/\n(?= {4})/);
+  if (node.dataset.told !== String(message)) put(node, text, pointing.length > 0 && html("code", {}, pointing.map((line) => line.slice(4)).join("\n")));
+  node.dataset.told = message;
   node.hidden = !message;
 }
 

@@ -2,7 +2,7 @@
 import { KINDS, keep, remove } from "./keeping.js";
 import { button, byId, keepingFocus, put, word } from "./parts.js";
 import { html } from "./shared/dom.js";
-import { known, open, state } from "./state.js";
+import { hasSubject, known, open, state, subject } from "./state.js";
 
 const FIRST_PAIRS = 6;
 const LEVEL = 0.05;
@@ -13,7 +13,8 @@ let drawn;
 export const literal = (text) => text.replace(/[\\*?|(){}[\]_=!~,/]/g, "\\$&");
 
 function opener(kind, { name, by, groups }) {
-  const keeps = { text: state.text, set: state.set, concept: state.concept, view: state.view, exclude: state.exclude };
+  const { kept, corpus } = known.overview;
+  const keeps = hasSubject() ? subject() : { text: kept.term[0]?.name ?? literal(corpus?.common[0] ?? "") };
   return { term: { text: name }, concept: { concept: name }, set: { set: name }, comparison: { ...keeps, by, groups } }[kind];
 }
 
@@ -30,7 +31,7 @@ function entry(kind, each) {
 
 function pair({ old, new: next, q, name, forms }) {
   const look = button([word(old), " → ", word(next)], () => open({ text: Object.values(forms).flat().join(", "), view: "shares" }), { class: "link", "data-key": `pair ${name}` });
-  const adopting = async () => (await keep({ kind: "replacement", name }).then((kept) => kept && open({ set: kept.name })));
+  const adopting = () => keep({ kind: "replacement", name }).then((kept) => kept && open({ set: kept.name }));
   const isKept = known.overview.kept.set.some((each) => each.name === name);
   const adopt = isKept ? html("span", { class: "kept" }, "✓") : button("Adopt", adopting, { "aria-label": `Adopt ${name} as a variant set` });
   return html("li", {}, html("span", {}, look, q < LEVEL ? "" : html("span", { class: "aside" }, " (a lead)")), adopt);
@@ -52,7 +53,9 @@ function discovered(pairs) {
 }
 
 export function drawStudy() {
-  if (!known.overview || drawn === (drawn = JSON.stringify([known.status.version, state.text, state.set, state.concept, showsAllPairs]))) return;
+  const now = JSON.stringify([known.status?.version, state.text, state.set, state.concept, showsAllPairs]);
+  if (!known.overview || drawn === now) return;
+  drawn = now;
   const { kept, replacements } = known.overview;
   const lists = Object.entries(KINDS).filter(([kind]) => kept[kind].length);
   const about = lists.length ? `Saved in ${known.status.file}, so every run repeats it.` : `Nothing is kept yet. What you keep is saved in ${known.status.file}, and joins the report.`;

@@ -6,42 +6,58 @@ import { stroke } from "./shared/plot.js";
 import { known, state } from "./state.js";
 
 const VERDICTS = { rise: "rose", fall: "fell", mix: "moved with the mix" };
+const opened = new Map(); // the numbers that the reader has opened or closed
 const notes = (texts) => texts.map((text) => html("p", { class: "aside note" }, text));
 const keptMark = (as) => html("span", { class: "kept" }, `✓ Kept as ${as}`);
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-function curveCard({ name, count, documents, label, verdict, text, notes: said }, index) {
-  const { term, concept } = known.overview.kept;
-  const isKept = (state.exclude ? concept : [...term, ...concept]).some((each) => each.name === name);
-  const keep = isKept ? keptMark(term.some((each) => each.name === name) ? "a term" : "a concept") : keepButton(state.exclude ? "Keep as a concept" : "Keep as a term", () => ({ kind: "term", focus: index }), index);
-  const sample = svg("svg", { width: 22, height: 9, "aria-hidden": true }, svg("path", { d: "M0,4H22", ...stroke(index), "stroke-width": 2.5 }));
+// The plain headline, with the numbers a click away unless they have the column to themselves.
+function explained(key, headline, isAlone, ...more) {
+  if (!headline) return more;
+  const summary = html("summary", { "data-key": `numbers ${key}` }, "The numbers");
+  const details = Object.assign(html("details", {}, summary, ...more), { open: opened.get(key) ?? isAlone });
+  summary.onclick = () => opened.set(key, !details.open);
+  return [html("p", { class: "claim" }, `${headline}.`), details];
+}
+
+function curveCard({ name, count, documents, label, verdict, headline, caution, text, notes: said }, index, all) {
   if (!count) return html("article", {}, html("h3", {}, word(name), badge("too little data", "no hits")), ...notes(said));
+  const as = ["term", "concept"].find((kind) => known.overview.kept[kind].some((each) => each.name === name));
+  const keep = as ? keptMark(`a ${as}`) : keepButton(`Keep as a ${state.exclude ? "concept" : "term"}`, () => ({ kind: "term", focus: index }), index);
+  const sample = svg("svg", { width: 22, height: 9, "aria-hidden": true }, svg("path", { d: "M0,4H22", ...stroke(index), "stroke-width": 2.5 }));
+  const size = `${plural(count, "hit")} in ${plural(documents, "document")}. ${text.includes(caution) ? "" : caution}`;
   return html(
     "article",
     {},
-    html("h3", {}, state.by ? "" : sample, word(name), badge(label, VERDICTS[verdict] ?? verdict)),
-    html("p", {}, text),
+    html("h3", {}, state.by ? "" : sample, word(name), badge(label, VERDICTS[verdict] ?? verdict), state.concept ? "" : html("span", { class: "action" }, keep)),
+    ...explained(name, headline, all.length === 1, html("p", {}, text), ...notes([size])),
     ...notes(said),
-    html("p", { class: "actions" }, html("span", { class: "aside" }, `${plural(count, "hit")} in ${plural(documents, "document")}`), state.concept ? "" : keep),
   );
 }
 
 function splitCard({ groups }) {
-  const text = `The verdicts are for the whole corpus. A comparison tests whether the ${state.by} groups differ, in these words and in all others.`;
-  return html("article", {}, html("p", { class: "aside" }, text), html("p", { class: "actions" }, groups.length ? keepButton("Keep as a comparison", () => ({ kind: "comparison" })) : ""));
+  const text = `The verdicts below are for the whole corpus. A comparison tests whether these groups differ, in your words and in all others.`;
+  const keep = groups.length ? keepButton("Keep as a comparison", () => ({ kind: "comparison" })) : "";
+  return html("article", {}, html("h3", {}, word(`By ${state.by}`), html("span", { class: "action" }, keep)), ...notes([text]));
 }
 
-function setCards({ findings, notes: said, panels, kept_as: keptAs }) {
-  const card = ({ label, text }) => html("article", {}, html("h3", {}, badge(label)), html("p", {}, text));
-  const isFirst = ({ headline, label }) => headline || label === "caution" || state.by;
-  const others = findings.filter((finding) => !isFirst(finding));
-  const model = !state.by && panels.at(-1)?.model;
+function setCards({ name, findings, notes: said, panels, groups, is_part: isPart, kept_as: keptAs }) {
+  const isFirst = ({ headline, label }) => headline || label === "caution";
+  const [first, others] = [findings.filter(isFirst), findings.filter((finding) => !isFirst(finding))];
   const keep = keptAs ? keptAs !== state.set && keptMark("a variant set") : panels.length && keepButton("Keep as a variant set", () => ({ kind: "set" }));
+  const card = ({ label, text, headline }, action) =>
+    html(
+      "article",
+      {},
+      html("h3", {}, badge(label), action ? html("span", { class: "action" }, action) : ""),
+      ...explained(`${name} ${state.by} ${first.findIndex((each) => each.text === text)}`, headline, !state.by, html("p", {}, text)),
+    );
+  const model = !state.by && panels.at(-1)?.model;
   return [
-    keep && html("p", { class: "actions" }, keep),
-    ...findings.filter(isFirst).map(card),
-    ...notes([...said, ...(model ? [`Dots are each period's share, and the line is the fitted ${model}. The band is the 95% band of a smooth curve.`] : [])]),
-    others.length > 0 && html("details", {}, html("summary", {}, plural(others.length, "more finding")), ...others.map(card)),
+    ...notes(isPart ? [`All of this is for ${groups.join(", ")} alone.`] : []),
+    ...first.map((finding, at) => card(finding, !at && keep)),
+    ...notes([...said, ...(model ? [`Dots are each period's share. Line: ${model}. Band: 95%, about the smooth curve.`] : [])]),
+    others.length > 0 && html("details", {}, html("summary", {}, plural(others.length, "more finding")), ...others.map((finding) => card(finding))),
   ];
 }
 
@@ -57,5 +73,5 @@ function heading() {
 export function drawVerdicts() {
   const { answer } = known;
   put(byId("heading"), heading());
-  keepingFocus(byId("verdicts"), () => put(byId("verdicts"), answer.curves ? [...answer.curves.map(curveCard), state.by && splitCard(answer)] : setCards(answer)));
+  keepingFocus(byId("verdicts"), () => put(byId("verdicts"), answer.curves ? [state.by && splitCard(answer), ...answer.curves.map(curveCard)] : setCards(answer)));
 }

@@ -17,7 +17,7 @@ from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.shapes.curve import RateCurve, Series, fit_curve
 from wordtide.stats.scan.shapes.legs import HIDDEN, LEAST_TIMES, Level, find_levels, hidden_high
-from wordtide.stats.scan.shapes.naming import TOO_SHORT
+from wordtide.stats.scan.shapes.naming import TOO_SHORT, Columns
 from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.tally import Tally
@@ -27,6 +27,7 @@ FEWEST_DOCUMENTS = 5  # of equal size, in a period, for their scatter to say how
 # A logistic line describes a course if, in each tenth of the periods, it misses the root of the rate by no more
 # than this share of its own rise: about what the eye takes for noise.
 PARTS, MOST_MISSED = 10, 0.07
+LINE_COLUMNS = ["centre_year", "centre_log_odds", "slope", "slope_low", "shape", "trend"]
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,8 @@ class WordCourse:
     @cached_property
     def is_line(self) -> bool:
         """Whether the logistic line is the description."""
-        series = self.series
-        fits = lines_describe(
-            pd.DataFrame([self.row]), series.counts[None], series.tokens[None], series.years
-        )
+        series, row = self.series, {name: np.array([getattr(self.row, name)]) for name in LINE_COLUMNS}
+        fits = lines_describe(row, series.counts[None], series.tokens[None], series.years)
         return bool(fits[0]) and len(self._turning) <= 2
 
     @cached_property
@@ -137,13 +136,16 @@ class WordCourse:
 
 def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> list[WordCourse]:
     """From rows of a trends table, and documents x the same words."""
+    return courses_of(list(rows.itertuples(index=False)), counts, design)
+
+
+def courses_of(rows: list[Any], counts: sparse.csc_array, design: Design) -> list[WordCourse]:
+    """Likewise, from an object for each row."""
     spans, tally = PeriodRuns(design), Tally.of(counts, design)
     seen, scatter = spans.pool(tally.by_period), _scatter(tally.by_document, spans, design)
-    tokens = spans.pool(standard_tokens(tally, rows["slope"].to_numpy() * design.span, design))
+    tokens = spans.pool(standard_tokens(tally, np.array([row.slope for row in rows]) * design.span, design))
     found = []
-    for row, *values in zip(
-        rows.itertuples(index=False), seen, np.broadcast_to(tokens, seen.shape), scatter, strict=True
-    ):
+    for row, *values in zip(rows, seen, np.broadcast_to(tokens, seen.shape), scatter, strict=True):
         kept = np.flatnonzero(values[1])
         found.append(
             WordCourse(
@@ -162,12 +164,10 @@ def _scatter(rows: sparse.csr_array, spans: PeriodRuns, design: Design) -> np.nd
     return np.where(alike * FEWEST_DOCUMENTS <= 1, ratio(squares.clip(0), 1 - alike), np.nan)
 
 
-def lines_describe(
-    rows: pd.DataFrame, counts: np.ndarray, tokens: np.ndarray, years: np.ndarray
-) -> np.ndarray:
+def lines_describe(rows: Columns, counts: np.ndarray, tokens: np.ndarray, years: np.ndarray) -> np.ndarray:
     """Whether each row of a trends table is a trend that its line fits, given its counts and tokens by period."""
     centre, height, slope = (
-        rows[name].to_numpy(float)[:, None] for name in ("centre_year", "centre_log_odds", "slope")
+        np.asarray(rows[name], float)[:, None] for name in ("centre_year", "centre_log_odds", "slope")
     )
     expected, part = (
         expit(height + slope * (years - centre)) * tokens,
@@ -179,7 +179,7 @@ def lines_describe(
     )
     near = np.abs(seen - fitted).max(axis=1) <= MOST_MISSED * np.ptp(fitted, axis=1)
     gradual = (rows["shape"] == rows["trend"]) | (rows["shape"] == TOO_SHORT)
-    return near & (gradual & (rows["trend"] != "") & rows["slope_low"].notna()).to_numpy()
+    return near & np.asarray(gradual & (rows["trend"] != "") & pd.notna(rows["slope_low"]))
 
 
 def contributions(concept: Any, members: list[str], counts: sparse.csc_array, design: Design) -> pd.DataFrame:

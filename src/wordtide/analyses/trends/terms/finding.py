@@ -67,7 +67,7 @@ def find_concept(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHit
     streams, queries = corpus.streams, concept.queries
     hits = streams.find([[query] for query in queries])
     hits = hits.take(corpus.counts.all_documents.tokens[hits.document] > 0)
-    idle = [queries[at] for at in np.setdiff1d(np.arange(len(queries)), hits.group)]
+    idle = [queries[at] for at in np.flatnonzero(np.bincount(hits.group, minlength=len(queries)) == 0)]
     notes = [f"{quoted(query)} has no hits.{streams.why_no_hits([query])}" for query in idle]
     is_excluded = _excluded(streams, hits, concept.exclude)
     if concept.exclude:

@@ -11,6 +11,7 @@ from wordtide.stats.scan.shapes.episodes import find_episodes
 from wordtide.stats.scan.shapes.matching import Courses, Match
 from wordtide.stats.scan.spans import PeriodRuns
 
+Columns = pd.DataFrame | dict[str, np.ndarray]  # for a few rows, arrays are many times quicker
 FEWEST_PERIODS = 6  # a shape takes three figures to place, and as many again are needed to see the noise
 FLAT, TOO_SHORT, EPISODES = "flat", "too few periods", "episodes"
 NAMES = np.array([("rise", "fall"), ("step", "step"), ("peak", "trough"), ("jump", "jump")], dtype=object)
@@ -171,21 +172,19 @@ def _is_plain_jump(rates: np.ndarray, at: np.ndarray) -> np.ndarray:
     return (after > PLAIN * before) & (top > PLAIN * end) & (top > NEARLY * rates.max(axis=1))
 
 
-def settled_shapes(table: pd.DataFrame, trend: np.ndarray, changed: np.ndarray) -> pd.DataFrame:
-    """The scanned rows, with each shape that is not clear made to agree with the tests.
+def settled_shapes(rows: Columns, trend: np.ndarray, changed: np.ndarray) -> dict[str, np.ndarray]:
+    """The scanned rows' shapes, with each that is not clear made to agree with the tests.
 
     It becomes the word's `trend` ("rise", "fall" or ""), stays if the word `changed` and it will do, and else is flat.
     """
-    unclear = ~table["shape_is_clear"].to_numpy(bool)
-    trending, flat = (
-        unclear & (trend != ""),
-        unclear & (trend == "") & ~(changed & table["shape_will_do"].to_numpy(bool)),
-    )
-    year = table["shape_year"].mask(trending, table["centre_year"].round(1))
-    return table.drop(columns=["shape_is_clear", "shape_will_do"]).assign(
-        shape=table["shape"].mask(trending, trend).mask(flat, FLAT),
-        shape_year=year.mask(flat),
-        shape_year_low=np.minimum(table["shape_year_low"], year).mask(flat),
-        shape_year_high=np.maximum(table["shape_year_high"], year).mask(flat),
-        shape_detail=table["shape_detail"].mask(trending | flat, ""),
-    )
+    unclear = ~np.asarray(rows["shape_is_clear"], bool)
+    trending = unclear & (trend != "")
+    flat = unclear & (trend == "") & ~(changed & np.asarray(rows["shape_will_do"], bool))
+    year = np.where(trending, np.round(rows["centre_year"], 1), rows["shape_year"])
+    return {
+        "shape": np.where(flat, FLAT, np.where(trending, trend, rows["shape"])),
+        "shape_year": np.where(flat, np.nan, year),
+        "shape_year_low": np.where(flat, np.nan, np.minimum(rows["shape_year_low"], year)),
+        "shape_year_high": np.where(flat, np.nan, np.maximum(rows["shape_year_high"], year)),
+        "shape_detail": np.where(trending | flat, "", rows["shape_detail"]),
+    }
