@@ -2,6 +2,7 @@ import json
 import math
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import wordtide
 from wordtide.config.load import load_config
@@ -19,6 +21,7 @@ from wordtide.pipeline.planning import make_plan
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("WORDTIDE_DATA", ROOT.parent / "shared" / "data"))
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -51,6 +54,14 @@ def real_corpus():
         return cache / name
 
     return unpack
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 class Workspace:

@@ -105,7 +105,7 @@ def test_pages_the_csv_and_the_command_have_the_same_lines_in_order(monthly, ord
 
     found = search(study.desk.corpus, "x", 7, "2020-04", "2020", where, order, Path("all.csv"))
     assert Path("all.csv").read_bytes() == b"".join(all_lines(study, question))
-    saved = list(csv.DictReader(Path("all.csv").open(encoding="utf-8")))
+    saved = list(csv.DictReader(Path("all.csv").read_text("utf-8").splitlines()))
     assert list(saved[0])[:5] == ["id", "date", "left", "match", "right"]
     assert {row["writer"] for row in saved} == {"Ann", "'=Cy"}
     assert [(row["id"], row["right"]) for row in saved] == [(line["id"], line["right"]) for line in shown]
@@ -180,11 +180,8 @@ def test_a_study_of_tables_has_its_sets_but_no_text(workspace, opened, small_stu
 
 def test_ngrams_have_curves_and_counted_rows_but_no_collocates(workspace, opened):
     years = range(1850, 1856)
-    rows = [
-        f"{word}\t{year}\t{30 + step * (year - 1850)}\t1"
-        for word, step in (("run", 9), ("ran", 0))
-        for year in years
-    ]
+    rows = [f"run\t{year}\t{30 + 9 * (year - 1850)}\t1" for year in years]
+    rows += [f"ran\t{year}\t30\t1" for year in years]
     workspace.write({"grams/1.tsv": "\n".join(rows) + "\n"})
     workspace.write({"grams/totalcounts.txt": "\t".join(f"{year},1000,1,1" for year in years)})
     study = opened({"corpus": {"path": "grams"}})

@@ -1,4 +1,3 @@
-import codecs
 from pathlib import Path
 
 import pandas as pd
@@ -164,7 +163,7 @@ def test_a_coded_file_from_a_spreadsheet_keeps_all_else(workspace, opened, lette
     rows = [
         [f"sep={separator}"] if separator == ";" else ["My hits"],
         ["Hit", "note", "keep", "Sense"],
-        [first[0]["hit"], f'"déjà vu{separator} ""twice""\nover"', "no", "1.50"],
+        [first[0]["hit"], f'"très élégant, déjà écrit à côté{separator} ""twice""\nover"', "no", "1.50"],
         [],
         [first[1]["hit"], '"quoted"', "", "007"],
     ]
@@ -180,11 +179,14 @@ def test_a_coded_file_from_a_spreadsheet_keeps_all_else(workspace, opened, lette
     assert Path("mine.csv").read_bytes() == (text + added).encode(encoding)
     decide(0, "keep", "yes")
     decide(1, "form", "will")
-    decide(3, "mood", "意志")
+    decide(3, "mood", "wish")
+    if encoding == "cp1252":
+        with pytest.raises(UserError, match="Save it as UTF-8"):
+            decide(3, "mood", "意志")
     decide(1, "Sense", "vow")
     with pytest.raises(UserError, match="formula"):
         decide(1, "Sense", "=1+1")
-    assert Path("mine.csv").read_bytes().startswith((codecs.BOM_UTF8, codecs.BOM_UTF16))
+    assert Path("mine.csv").read_bytes().decode(encoding).startswith(f"{rows[0][0]}\r\nHit{separator}")
 
     hits = (
         workspace.perform(Path("study.yaml").read_text(), "hits")
@@ -193,9 +195,14 @@ def test_a_coded_file_from_a_spreadsheet_keeps_all_else(workspace, opened, lette
     )
     found = hits.loc[[line["hit"] for line in first[:4]]]
     assert found["keep"].tolist() == ["yes", "yes", "no", "yes"]
-    assert found["note"].tolist() == [f'déjà vu{separator} "twice"\nover', "quoted", "", ""]
+    assert found["note"].tolist() == [
+        f'très élégant, déjà écrit à côté{separator} "twice"\nover',
+        "quoted",
+        "",
+        "",
+    ]
     assert found["Sense"].tolist() == ["1.50", "vow", "", ""]
-    assert (found["form"].iloc[1], found["mood"].iloc[3]) == ("will", "意志")
+    assert (found["form"].iloc[1], found["mood"].iloc[3]) == ("will", "wish")
 
 
 def test_a_decision_replaces_one_from_before_the_hit_had_its_id(workspace, opened, letters):

@@ -62,7 +62,7 @@ def downloaded(tab, name):
 
 
 def test_from_a_typed_query_to_coded_hits_by_keyboard_and_again_without_the_workbench(
-    workspace, letters, visit, client_of, tables_in, tmp_path_factory, monkeypatch, undrawn
+    workspace, letters, visit, client_of, tables_in, tmp_path_factory
 ):
     workspace.write({"study.yaml": letters})
     command = [sys.executable, "-m", "wordtide", "serve", "study.yaml", "--no-browser"]
@@ -104,7 +104,7 @@ def test_from_a_typed_query_to_coded_hits_by_keyboard_and_again_without_the_work
             server.kill()
     added = "\nvariants:\n  shall or will:\n    forms: [shall, will]\n    coded: coded/shall or will.csv\n"
     assert Path("study.yaml").read_text() == letters + added
-    coded = list(csv.DictReader(Path("coded/shall or will.csv").open(encoding="utf-8-sig")))
+    coded = list(csv.DictReader(Path("coded/shall or will.csv").read_text("utf-8-sig").splitlines()))
     assert [row["keep"] for row in coded] == ["no", "yes", "yes", "yes", "yes"]
     assert [row["sense"] for row in coded] == ["", "", "", "plan", "vow"]
     assert (coded[2]["match"], coded[2]["form"]) == ("shall", "will")
@@ -165,7 +165,7 @@ def test_asking_reading_and_keeping_by_mouse(workspace, opened, letters, served,
     ask(tab, "oil")
     tab.select_option("#by", "author")
     expect(tab.locator(".plot .series")).to_have_count(4)
-    tab.get_by_label("Add a author").select_option(MARKUP)
+    tab.get_by_label("Add another").select_option(MARKUP)
     expect(tab.locator(".plot .series")).to_have_count(5)
     button(tab, "Keep as a comparison").click()
     expect(tab.locator("#study")).to_contain_text("comparisons")
@@ -212,7 +212,7 @@ def test_reading_and_coding_by_touch_on_a_phone(workspace, opened, letters, serv
     expect(tab.locator("dialog mark")).to_have_text("oil")
     config = load_config("study.yaml")
     assert (config.events, config.trends.terms) == ({year: year}, [])
-    [row] = csv.DictReader(Path(config.trends.concepts["oil"].coded).open(encoding="utf-8-sig"))
+    [row] = csv.DictReader(Path(config.trends.concepts["oil"].coded).read_text("utf-8-sig").splitlines())
     assert (row["keep"], row["left"]) == ("no", tab.locator(".line .left").nth(2).text_content())
 
 

@@ -52,6 +52,10 @@ class CodedFile:
             names.append(name.lower())
         if not rows:
             known = {name.lower(): as_spreadsheet_text(cell) for name, cell in listed.items()}
+            if not table.encoding.startswith("utf"):  # as the spreadsheet did with its other rows
+                known = {
+                    k: v.encode(table.encoding, "replace").decode(table.encoding) for k, v in known.items()
+                }
             rows = [len(records) + 1]
             records[rows[0]] = "", [known.get(name, "") for name in names]
         for number in rows:

@@ -13,14 +13,17 @@ _MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BO
 
 
 def encoded_like(old: bytes, text: str, encoding: str) -> bytes:
-    """The text in the encoding of the old bytes, with any byte-order mark. If that lacks a letter, in UTF-8."""
+    """The text in the encoding of the old bytes, with any byte-order mark."""
     for mark, marked in _MARKED.items():
         if old.startswith(mark):
             return mark + text.encode(marked)
     try:
         return text.encode(encoding)
-    except UnicodeEncodeError:
-        return codecs.BOM_UTF8 + text.encode()
+    except UnicodeEncodeError as error:
+        # An old encoding is only ever guessed, and to convert the file would make a wrong guess lasting.
+        raise UserError(
+            f"The file is in an old encoding that has no “{text[error.start]}”, so nothing was saved. Save it as UTF-8."
+        ) from None
 
 
 def line_end(text: str) -> str:

@@ -59,7 +59,7 @@ function entryBox(prompt, onEnter) {
     event.preventDefault();
     if (input.value.trim()) onEnter(input.value.trim());
     draw();
-    byId("coding").querySelector("input")?.focus();
+    if (codes.get(column)?.length) cursor.focus();
   };
   return form;
 }

@@ -25,7 +25,7 @@ function drawSplit(columns) {
   const groups = state.groups.length ? state.groups : (known.answer?.groups ?? []);
   byId("groups").hidden = !(column && groups.length);
   if (byId("groups").hidden) return;
-  const picker = valuePicker(column, `Add a ${column.name} …`, (value) => change({ groups: [...groups, value] }), groups);
+  const picker = valuePicker(column, "Add another …", (value) => change({ groups: [...groups, value] }), groups);
   picker.dataset.key = "add";
   const which = !state.groups.length && column.total > groups.length + 1 && `The ${groups.length} with most text, of ${column.total.toLocaleString("en")}:`;
   const chips = groups.map((value) => chip(value, () => change(groups.length > 1 ? { groups: groups.filter((other) => other !== value) } : { by: "", groups: [] })));

@@ -59,6 +59,7 @@ const cursor = {
     moveTo(current);
     if (advances) moveTo(current + 1);
   },
+  focus: () => moveTo(current),
   read,
 };
 
