@@ -2,6 +2,8 @@
 
 import io
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from PIL import Image
@@ -29,6 +31,19 @@ with sync_playwright() as playwright:
     both.paste(Image.open(io.BytesIO(tab.screenshot())))
     both.paste(explorer, (1100, 0))
     save(both, "report.png", 2200)
+
+    command = [sys.executable, "-m", "wordtide", "serve", "config/config.yaml", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            tab = browser.new_page(viewport={"width": 1400, "height": 900})
+            tab.goto(
+                server.stdout.readline().strip()
+                + "#text=upon,+on&view=shares&first=1930&last=1950&sort=right"
+            )
+            tab.wait_for_selector(".line", timeout=120_000)
+            save(Image.open(io.BytesIO(tab.screenshot())), "workbench.png", 1400)
+        finally:
+            server.terminate()
 
 curve = wordtide.load("results").figures("variants/the United States")["curve"]
 save(Image.open(io.BytesIO(as_bytes(curve, "png"))), "s-curve.png", 1100)

@@ -183,7 +183,7 @@ def test_asking_reading_and_keeping_by_mouse(workspace, opened, letters, served,
     expect(tab.locator("#error")).to_contain_text("cancelled")
     is_released.set()
     button(tab, "Show").click()
-    expect(tab.locator("#tally")).to_contain_text("lines")
+    expect(tab.locator("#tally")).to_contain_text("collocates")
 
 
 def test_reading_and_coding_by_touch_on_a_phone(workspace, opened, letters, served, visit):

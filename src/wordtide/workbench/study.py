@@ -36,6 +36,7 @@ class OpenStudy:
         self._opening = threading.Lock()
         self._desk: Desk | None = None
         self._problem = ""
+        self._last_run: dict[str, tuple[int, ...]] = {}  # the stamps with which it began
         self._stamps = {config_file: stamp(config_file)}
         self.plan = make_plan(load_config(config_file), config_file)
         self._stamps |= {path: stamp(path) for path in self.plan.config.files()}
@@ -67,7 +68,7 @@ class OpenStudy:
     def begin(self) -> None:
         """Counts the corpus if need be, or else readies it while the page loads."""
         if not self._is_ready():
-            self.runner.start()
+            self._run()
         threading.Thread(target=self._warm, daemon=True).start()
 
     def close(self) -> None:
@@ -79,8 +80,6 @@ class OpenStudy:
         self._follow_config()
         plan, runner = self.plan, self.runner
         is_running, is_edited = runner.is_running, self._is_edited()
-        if is_edited and is_running:  # that run, or the next, reads the files as they now are
-            self.replan()
         pending = {task.id for task in plan.pending()}
         is_ready = not pending.intersection(NEEDED)
         if is_ready and plan.config.corpus and not self._desk:
@@ -90,7 +89,11 @@ class OpenStudy:
             "problem": self._problem,
             "ready": is_ready,
             "running": is_running,
-            "failed": runner.has_failed and bool(pending or is_edited),
+            # A run also stops when its files change, as they do while hits are coded. That is no failure.
+            "failed": runner.has_failed
+            and bool(pending)
+            and not is_edited
+            and self._stamps == self._last_run,
             "outdated": bool(pending or is_edited),
             "done": 1 - len(pending) / len(plan.tasks),
             "said": list(runner.said),
@@ -103,7 +106,7 @@ class OpenStudy:
         """Brings the results up to date, in the background. Gives the `status`."""
         self.replan()
         if not self._problem:
-            self.runner.start()
+            self._run()
         return self.status()
 
     def replan(self) -> None:
@@ -122,6 +125,10 @@ class OpenStudy:
     @property
     def _key(self) -> str:
         return "".join(self.plan.keys.get(task, "") for task in NEEDED)
+
+    def _run(self) -> None:
+        self._last_run = self._stamps
+        self.runner.start()
 
     def _is_ready(self) -> bool:
         return all(self.plan.is_done(task) for task in NEEDED if task in self.plan.tasks)

@@ -47,8 +47,6 @@ def code(study: OpenStudy, question: Question) -> dict[str, Any]:
             file.write(_rows_of(desk, subject, found, file, at[0]), listed, changes)
         else:
             path = _begin_file(study, question, listed | changes)
-    if study.runner.is_running:  # it was planned for the file as it was
-        study.runner.start()
     return {"file": path}
 
 
