@@ -23,7 +23,7 @@ class Headline:
     sketch: Sketch | None = None
     caution: str = ""  # gives way to any grave caution in a section that the study asked for
     size: float = 1  # from 0 to 1: within a chapter, larger changes come first
-    is_minor: bool = False  # opens only a report that has little else
+    is_minor: bool = False  # comes after all that are not
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,10 @@ def rich_study(tmp_path_factory, drifting_texts):
         common = f" It is zone{at % 14} by sea." * 8
         east, west = (" ".join(text.split(". ")[side::2]) + "." for side in (0, 1))
         east, west = (
-            side.replace("to the", "to the plague", (9 + at % 3) * (at >= 30)) for side in (east, west)
+            side.replace("to the", "to the plague", (9 + at % 3) * (at >= 20)) for side in (east, west)
+        )
+        east, west = (
+            side.replace("move the", "move the sick", 4 + at % 3 + 8 * (at >= 20)) for side in (east, west)
         )
         workspace.write(
             {
@@ -48,7 +51,7 @@ def rich_study(tmp_path_factory, drifting_texts):
         "trends": {"terms": ["by steam"], "concepts": {"fuel": ["steam", "oil"]}, "permutations": 9},
         "discoveries": False,
         "variants": {"future": {"forms": {"shall": "shall", "will": ["will", "shalt"]}, "exclude": "good _"}},
-        "events": {"outbreak": 1930},
+        "events": {"outbreak": 1920},
         "comparisons": {"sides": "side"},
     }
     with pytest.MonkeyPatch.context() as patch:

@@ -7,6 +7,7 @@ from lxml import etree
 from playwright.sync_api import expect
 
 from tests.report.browsing import downloaded, words
+from wordtide.report import examples
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
@@ -59,6 +60,18 @@ def test_a_click_or_a_drag_gives_those_years_lines_and_true_counts(report, rich_
     )
 
 
+def test_a_word_with_no_lines_of_its_own_is_found_in_those_of_others(
+    visit, workspace, plain_study, monkeypatch, undrawn
+):
+    monkeypatch.setattr(examples, "MOST_LINES", 100)
+    workspace.perform(plain_study | {"variants": {}})
+    tab = visit("#word=move")
+    tab.locator(".plot").press("Enter")
+    expect(tab.locator("#examples .match")).to_have_text("move")
+    line = " ".join(tab.locator("#examples :is(.left, .match, .right)").all_text_contents())
+    assert line in (workspace.folder / "texts/a_1900.txt").read_text()
+
+
 def test_the_keyboard_reads_values_and_picks_periods(report):
     tab = report("#word=plague&unit=count")
     tab.locator(".plot").press("End")
@@ -72,8 +85,8 @@ def test_the_keyboard_reads_values_and_picks_periods(report):
 
 def test_on_a_phone_a_tap_reads_a_value_and_nothing_is_cut_or_tiny(report):
     tab = report("#word=plague&word=fuel&unit=count&smooth=1", **PHONE)
-    tab.touchscreen.tap(*place_of(tab, 1930))
-    expect(tab.locator(".readout")).to_contain_text("1930: plague 12.7; fuel (concept) 60 (smoothed")
+    tab.touchscreen.tap(*place_of(tab, 1920))
+    expect(tab.locator(".readout")).to_contain_text("1920: plague 13.3; fuel (concept) 60 (smoothed")
     expect(tab.locator("#examples .match").first).to_have_text("plague")
     tab.evaluate("for (const part of document.querySelectorAll('details')) part.open = true")
     assert (

@@ -167,7 +167,7 @@ def test_a_large_study_says_what_it_left_out(workspace, plain_study, visit, monk
     )
     tab.locator(".plot").press("End")
     tab.keyboard.press("Enter")
-    expect(tab.locator("#examples")).to_contain_text("room for examples of 1 word only")
+    expect(tab.locator("#examples h4")).to_contain_text("“oil” in 1939")
     expect(tab.locator("#examples code")).to_have_text("wordtide search study.yaml oil --from 1939 --to 1939")
 
 

@@ -8,7 +8,7 @@ from lxml import html
 from playwright.sync_api import expect
 
 from tests.report.browsing import downloaded
-from wordtide.report import tables
+from wordtide.report.tables import as_grid
 
 PAPER = {"viewport": {"width": 672, "height": 900}}  # A4, less its margins
 
@@ -19,7 +19,7 @@ def test_it_opens_with_what_was_asked_and_each_claim_has_its_chart_and_numbers(r
     claims = leads.locator("h3").all_text_contents()
     assert len(claims) == 5
     assert claims[0].startswith("“by steam” became rarer")
-    assert claims[1] == "outbreak: “plague” stepped up at 1930"
+    assert re.fullmatch("outbreak: “sick”.* stepped up at 1920", claims[1])
     assert claims[2].startswith("sides: “comrade” and ") and "mark “east”" in claims[2]
     assert claims[3] == "future: “will” overtook “shall”"
     for lead in leads.all():
@@ -83,6 +83,7 @@ def test_cells_read_as_a_paper_would_print_them():
         "ols_slope": [3.14e-7, 1e-108],
         "date": ["1790-1824", "2020-03"],
         "early_share": [0.25, float("nan")],
+        "status": ["", None],
         "Animacy_2": [1234, 2],
     }
     table = {
@@ -90,12 +91,12 @@ def test_cells_read_as_a_paper_would_print_them():
         "columns": cells,
         "note": "`q` and early_share, but not time.bin or `min_count`",
     }
-    assert tables.rows(table) == [
+    assert (grid := as_grid(table)).rows == [
         ["< 0.001", "no lower limit", "3.14 × 10⁻⁷", "1790–1824", "25%", "1,234"],
         ["0.031", "−1.5", "0", "2020-03", "", "2"],
     ]
-    assert [column.heading for column in tables.columns(table)][-2:] == ["Early share", "Animacy_2"]
-    assert tables.note(table) == "“q value” and “Early share”, but not time.bin or `min_count`"
+    assert [column.heading for column in grid.columns][-2:] == ["Early share", "Animacy_2"]
+    assert grid.note == "“q value” and “Early share”, but not time.bin or `min_count`"
 
 
 def test_the_methods_name_what_was_studied_and_say_each_thing_once(rich_study):

@@ -59,8 +59,15 @@ def add_examples(contents: Contents, corpus: Corpus, terms: Terms, own: dict[str
     named = {word: run for word, run in runs.items() if run}
     order = np.lexsort((-counts.totals, KINDS[corpus.kinds] != "content")).tolist()
     others = ((word, number) for number in order if (word := terms.label(counts.tokens[number])) in charted)
+    settings = corpus.streams.lexicon.settings
+    # Where a word is counted as it is written, the page can find it in other words' lines too.
+    as_written = settings.lowercase and settings.reduce == "none" and not settings.spellings
     lines = explorer_lines(corpus, named, others, own)
-    contents.explorer["examples"] = {"words": len(lines), "lines": packed(list(lines.items()))}
+    contents.explorer["examples"] = {
+        "words": len(lines),
+        "lines": packed(list(lines.items())),
+        "as_written": as_written,
+    }
 
 
 def _run(word: str, terms: Terms) -> list[int]:

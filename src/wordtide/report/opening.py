@@ -14,7 +14,7 @@ SHOWN = ("change", "no change", "result")
 ASKED_STRIDE, UNASKED_START, UNSHOWN_DELAY = 0.5, 0.75, 1.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lead:
     """A finding with a headline, its section, and the caution to read with it."""
 
@@ -29,13 +29,14 @@ class Lead:
 
 
 def ranked_leads(contents: Contents) -> tuple[list[Lead], list[Lead]]:
-    """Those that open the report, best first; and the rest, but for the minor ones."""
+    """Those that open the report, best first, and the other major ones. A minor one unasked for only makes up three."""
     distinct: dict[str, Lead] = {}  # a term may also be the leading riser
     for _, lead in sorted(_turns(contents), key=lambda turn: turn[0]):
         distinct.setdefault(lead.headline["text"], lead)
     leads = list(distinct.values())
     major = [lead for lead in leads if not lead.headline["is_minor"]]
-    return leads[: min(MOST, max(FEWEST, len(major)))], major[MOST:]
+    wanted = [lead for lead in leads if lead in major or chapter_of(lead.section) not in UNASKED]
+    return (wanted if len(wanted) >= FEWEST else leads[:FEWEST])[:MOST], major[MOST:]
 
 
 def gravest_caution(contents: Contents) -> tuple[dict[str, Any], Saved] | None:

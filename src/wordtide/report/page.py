@@ -8,10 +8,10 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from wordtide.report import tables
 from wordtide.report.contents import Contents, Saved, chapter_of
 from wordtide.report.opening import gravest_caution, ranked_leads
 from wordtide.report.sketches import laid_out
+from wordtide.report.tables import LONG_TEXT, as_grid
 
 TEMPLATES = Path(__file__).parent / "templates"
 FIGURE_BYTES = (
@@ -41,8 +41,8 @@ def render(contents: Contents) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(prose=_prose, image_url=_image_url, laid_out=laid_out)
-    environment.filters.update(columns=tables.columns, rows=tables.rows, note=tables.note)
+    environment.filters.update(prose=_prose, image_url=_image_url, laid_out=laid_out, as_grid=as_grid)
+    environment.globals["LONG_TEXT"] = LONG_TEXT
     return environment.get_template("report.html").render(
         vars(contents),
         leads=leads,

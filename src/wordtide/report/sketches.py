@@ -4,23 +4,25 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from wordtide.phrasing import number
+from wordtide.phrasing import number, percent
 
 WIDTH, HEIGHT = 340, 132
 TOP, BOTTOM, RIGHT = 8, HEIGHT - 22, WIDTH - 16
-DIGIT = 6.6  # the width of one, in the labels
+DIGIT = 7.4  # the width of one, in the labels
 MOST_TICKS = 5
+LOW_SHARE = 0.3  # shares that stay under this get an axis of their own, or their course could not be seen
 
 
 def laid_out(timeline: dict[str, Any]) -> dict[str, Any]:
     """Its paths and labels, in the units of a drawing that is WIDTH by HEIGHT."""
     traces = timeline["traces"]
     times, values = zip(*(point for trace in traces for point in trace["dots"] + trace["curve"]), strict=True)
-    if timeline["is_share"]:
+    if timeline["is_share"] and max(values) > LOW_SHARE:
         levels = {0.0: "0%", 0.5: "50%", 1.0: "100%"}
     else:
         step = _round_step((max(values) or 1) / 4)
-        levels = {at * step: number(at * step) for at in range(math.ceil((max(values) or 1) / step) + 1)}
+        write = percent if timeline["is_share"] else number
+        levels = {at * step: write(at * step) for at in range(math.ceil((max(values) or 1) / step) + 1)}
     left = 8 + DIGIT * max(map(len, levels.values()))
     first, last = min(times), max(times)
     x, y = _scale(first, last, left + 4, RIGHT), _scale(0, max(levels), BOTTOM, TOP)

@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ SPAN = re.compile(r"(?<![\d-])(\d{3,4})-(\d{3,4})(?![\d-])")
 DATE_TEXTS = re.compile(r"(\w+_)?dates?")
 CODES = ("model", "parameter", "basis", "measure")  # columns whose cells are wordtide's own identifiers
 LEAST_P = 0.001
+LONG_TEXT, PRINTED_SIGNS = 30, 105  # a longer cell is wrapped; and so many fit across a printed page
 NEGLIGIBLE, VAST = 1e-12, 1e12  # past these, a value is rounding error, or a fit that ran away
 
 
@@ -28,38 +30,41 @@ class Column(NamedTuple):
     is_numeric: bool
 
 
-def columns(table: dict[str, Any]) -> list[Column]:
-    """In the table's order."""
-    return [
-        Column(name, heading(name, table["file"]), any(map(_is_number, cells)))
-        for name, cells in table["columns"].items()
-    ]
+class Grid(NamedTuple):
+    """A table as text."""
+
+    note: str
+    columns: list[Column]
+    rows: list[list[str]]
+    is_wide: bool  # for a sheet of paper
 
 
-def heading(name: str, file: str = "") -> str:
+def as_grid(table: dict[str, Any]) -> Grid:
+    """The rows that were saved for the report, without the columns in which they are all empty."""
+    of_date = [bool(DATES.search(str(name))) for name in table["columns"].get("parameter", [])]
+    columns, texts, width = [], [], 0
+    for name, cells in table["columns"].items():
+        if any(shown := [_text(cell, name, is_date) for cell, is_date in zip_longest(cells, of_date)]):
+            columns.append(Column(name, _heading(name, table["file"]), any(map(_is_number, cells))))
+            texts.append(shown)
+            width += 2 + min(LONG_TEXT, max(map(len, " ".join([columns[-1].heading, *shown]).split())))
+    return Grid(_note(table), columns, list(map(list, zip(*texts, strict=True))), width > PRINTED_SIGNS)
+
+
+def _heading(name: str, file: str = "") -> str:
     """A column's name in words. One that is not wordtide's own stays as it is."""
     known = _headings()
     return known.get(f"{Path(file).stem.rpartition('_')[2]}/{name}") or known.get(name, name)
 
 
-def note(table: dict[str, Any]) -> str:
+def _note(table: dict[str, Any]) -> str:
     """The table's note, which calls its columns by their headings."""
 
     def renamed(match: re.Match[str]) -> str:
         name = match[0].strip("`")
-        return f"“{heading(name, table['file'])}”" if name in table["columns"] else match[0]
+        return f"“{_heading(name, table['file'])}”" if name in table["columns"] else match[0]
 
     return re.sub(r"`\w+`|\b[a-z]+_\w+", renamed, table["note"])
-
-
-def rows(table: dict[str, Any]) -> list[list[str]]:
-    """Each cell as text."""
-    names, texts = list(table["columns"]), []
-    for cells in zip(*table["columns"].values(), strict=True):
-        row = dict(zip(names, cells, strict=True))
-        of_date = bool(DATES.search(str(row.get("parameter"))))
-        texts.append([_text(cell, name, of_date) for name, cell in row.items()])
-    return texts
 
 
 @cache

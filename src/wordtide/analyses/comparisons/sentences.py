@@ -178,11 +178,11 @@ def sides(comparison: Comparison) -> list[Finding]:
         cautions.append(
             f"This is not adjusted for {listing(comparison.unadjusted)}: no value of that is in more than one group."
         )
+    findings = findings[: len(compared)] + [Finding("caution", text, gravity=1) for text in cautions]
     if comparison.unlabelled:
-        cautions.append(
-            f"Left out, with no {comparison.column}: {plural(comparison.unlabelled, 'document')}."
-        )
-    return findings[: len(compared)] + [Finding("caution", text, gravity=1) for text in cautions]
+        text = f"Left out, with no {comparison.column}: {plural(comparison.unlabelled, 'document')}."
+        findings.append(Finding("caution", text))
+    return findings
 
 
 def _rates(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -> str:

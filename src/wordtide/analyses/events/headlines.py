@@ -14,6 +14,7 @@ from wordtide.section import Headline, Verdict
 from wordtide.stats.scan.rows import MILLION
 
 NAMED = 3
+BLOCKS_SHOWN = 12  # on each side: enough for the running trend, while the step can still be seen
 CAUTION = "A step at a date does not show what caused it, nor that it lasted."
 
 
@@ -48,6 +49,9 @@ def share_headline(
 
 
 def _sketch(title: str, series: pd.DataFrame, split: EventSplit, is_share: bool) -> Timeline:
+    sides = series.groupby(["token", "side"], sort=False)
+    away = sides.cumcount().where(series["side"] == "after", sides.cumcount(ascending=False))
+    series = series[away < BLOCKS_SHOWN]
     traces = [
         Trace(str(token), points(rows["year"], rows["per_million"] / (MILLION if is_share else 1)))
         for token, rows in series.groupby("token", sort=False)

@@ -28,11 +28,12 @@ def findings(name: str, analysis: GrammarResults, weights: pd.DataFrame) -> list
         _speakers(analysis),
         _control(analysis),
     ]
-    cautions = [*_limits(analysis, maxent), *_cautions(analysis), *analysis.data.notes]
+    cautions = [*_limits(analysis, maxent), *_cautions(analysis)]
     return [
         _headline(name, analysis, maxent),
         *(Finding("result", text) for text in results if text),
         *(Finding("caution", text, gravity=1) for text in cautions),
+        *(Finding("caution", text) for text in analysis.data.notes),
     ]
 
 

@@ -37,7 +37,10 @@ def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFr
         _headline(name, model, tests),
         *shares,
         *(Finding("result", text) for text in results if text),
-        *(Finding("caution", text, gravity=1) for text in cautions(model, coefficients)),
+        *(
+            Finding("caution", text, gravity=int(text not in model.data.notes))
+            for text in cautions(model, coefficients)
+        ),
     ]
 
 

@@ -58,7 +58,8 @@ def forms_headline(data: VariantSet, each: list[ChoiceSeries], charts: list[Char
 
 def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -> Headline:
     """For a test of the constant rate that has a verdict."""
-    contexts = f"the {len(comparison.names)} contexts compared"
+    dates = data.span(*comparison.rates.constant.fit.sample.times[[0, -1]])
+    contexts = f"the {len(comparison.names)} contexts compared {data.clock.within(dates)}"
     if comparison.is_constant:
         claim, caution = f"one rate of change fits {contexts}", "That does not prove the rates equal."
     else:
@@ -111,6 +112,8 @@ def _caution(data: VariantSet, each: list[ChoiceSeries]) -> str:
     thinnest = min(stretches, key=lambda stretch: stretch.counts.sum(), default=None)
     if thinnest and data.sample.counted and (count := round(thinnest.counts.sum())) < FEW_TOKENS:
         return f"The share {data.clock.at(thinnest.when)} rests on only {plural(count, data.token)}."
+    if data.contexts and each[0].context == WHOLE:
+        return "This pools all contexts, which need not move alike."
     if data.token == "hit":
         newest = data.said(each[-1].choice.newer)
         return f"Every hit of {newest} counts as a choice, even where no other form could stand."

@@ -6,7 +6,7 @@ import { closeness, plain } from "./search.js";
 
 const PAGE = 15;
 const DATED = { rise: ", half done in", fall: ", half done in", peak: ", middle in", trough: ", middle in", step: " in", jump: " in" };
-const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "q value, trend", change_q: "q value, any change", shape: "Shape", remark: "Note" };
+const HEADINGS = { token: "Word", count: "Count", early_per_million: "Early", late_per_million: "Late", verdict: "Verdict", q: "Trend q", change_q: "Change q", shape: "Shape", remark: "Note" };
 
 // What sets a sum of queries, or a query, apart from a word.
 export function tag(data, token) {

@@ -9,6 +9,7 @@ from wordtide.section import Headline
 from wordtide.stats.scan.table import ONE_DOCUMENT
 
 BECAME = {"rise": "became more frequent", "fall": "became rarer"}
+PASSING = 0.5  # what a change counts for, beside a lasting one as large
 FEW_USES = 100  # fewer, spread over the periods, leave any one date to chance
 
 
@@ -25,7 +26,8 @@ def course_headline(course: WordCourse) -> Headline:
     )
     rates = list(map(course.rate, course.levels))
     text = (adjust and f"Allowing for {adjust}, ") + _claim(course)
-    return Headline(text, sketch, _caution(course), size=1 - min(rates) / (max(rates) or 1))
+    size = (1 - min(rates) / (max(rates) or 1)) * (1 if row.verdict in BECAME else PASSING)
+    return Headline(text, sketch, _caution(course), size)
 
 
 def _claim(course: WordCourse) -> str:
@@ -45,8 +47,16 @@ def _claim(course: WordCourse) -> str:
             return f"{word} rose to a high in {course.dates(high)}, then fell back"
         return f"{word} was more frequent in {course.dates(high)} than in {course.dates(low)}"
     trend = f"{word} {BECAME[row.verdict]}"
-    if rises != {row.verdict == "rise"}:
-        return f"{trend} on the whole, with a high in {course.dates(high)}"
+    is_rise = row.verdict == "rise"
+    if (
+        course.rate(levels[-1]) > course.rate(levels[0])
+    ) != is_rise:  # its chart would gainsay "on the whole"
+        extremes = {high: "a high", low: "a low"}
+        return f"{word} had " + ", and ".join(
+            f"{extremes[at]} in {course.dates(at)}" for at in sorted(extremes)
+        )
+    if rises != {is_rise}:
+        return f"{trend} on the whole, {'with' if is_rise else 'after'} a high in {course.dates(high)}"
     return f"{trend} from {course.dates(levels[0])} to {course.dates(levels[-1])}"
 
 
