@@ -78,7 +78,7 @@ def large_document(bench):
         with path.open("w") as file:
             file.writelines(text + "\n" for _, text in Writer().documents(lines, 1000))
 
-    lines = bench.scaled(110_000)
+    lines = bench.scaled(116_500)
     path = bench.made("1900.txt", write)
     command = bench.study({"corpus": {"path": path}}, "counts")
     cost = command.run(memory=True)

@@ -2,7 +2,6 @@ import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 import yaml
 from snakemake.utils import update_config
@@ -44,7 +43,7 @@ def load(write):
         records = Records.joined([block.records for block in blocks])
         read = [content for block in blocks for content in block.contents]
         skipped = inventory.skipped + [item for item in found if isinstance(item, Skipped)]
-        result = catalogue(records, np.ones(len(read)), skipped, corpus, time)
+        result = catalogue(records, skipped, corpus, time)
         documents, contents = result.documents, [read[row] for row in result.rows]
         return SimpleNamespace(
             format=inventory.format,

@@ -22,6 +22,7 @@ rule date_documents:
         study.makes("catalogue", "corpus/left_out.csv"),
     log:
         study.log("catalogue"),
+    threads: min(study.threads(), 2)
     resources:
         mem_mb=2000,
     run:

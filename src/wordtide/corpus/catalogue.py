@@ -33,12 +33,11 @@ class Catalogue:
 
 def catalogue(
     records: Records,
-    tokens: np.ndarray | list[int],
     skipped: list[Skipped],
     corpus: CorpusSettings,
     time: TimeSettings,
 ) -> Catalogue:
-    """Describes, selects and dates the records. `tokens` is each one's length; `skipped` is what was not read."""
+    """Describes, selects and dates the records. `skipped` is what was not read. Each is given one token."""
     if not records:
         raise _nothing_left(skipped, "")
     if corpus.split and records.id == records.file:
@@ -74,7 +73,7 @@ def catalogue(
         id=_at(rows, ids),
         date=Coded.of(dates, place_of),
         period=period[place_of],
-        tokens=np.asarray(tokens)[rows],
+        tokens=np.ones(len(rows), np.int64),
         metadata={name: _at(rows, cells) for name, cells in draft.columns.items()},
         periods=periods.describe(distinct, time.bin),
     )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from wordtide.files.delimited import Row
 
 FIRST_BYTES = 1 << 16  # the stretch with the header is read a row at a time
-STRETCH_BYTES = 2 << 20  # enough to spread the cost of a call, and little enough to stay in the cache
+STRETCH_BYTES = 4 << 20  # enough to spread the cost of a call, and little enough to stay in the cache
 NEWLINE, RETURN = b"\n\r"
 
 

@@ -46,15 +46,13 @@ def _check(checks: list[Callable[[Config, Documents], None]], config: Config, do
 
 def _by_names(plan: Plan) -> Documents | None:
     """The documents as they would be, were each file one, with no date or metadata of its own."""
-    import numpy as np
-
     from wordtide.corpus.catalogue import catalogue
 
     assert plan.files and plan.config.corpus
     ids = [source.id for source in plan.files.inventory.sources]
     records = Records(ids, ids, [""] * len(ids), [""] * len(ids))
     try:
-        return catalogue(records, np.ones(len(ids), int), [], plan.config.corpus, plan.config.time).documents
+        return catalogue(records, [], plan.config.corpus, plan.config.time).documents
     except UserError:
         return None
 

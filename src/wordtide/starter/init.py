@@ -62,7 +62,7 @@ class _Study:
         records, skipped = self.sample.records, self.sample.skipped
         time = TimeSettings.model_validate({"bin": more.get("bin", "year"), "keep_strays": True})
         try:
-            return catalogue(records, np.ones(len(records)), skipped, self.settings(**more), time)
+            return catalogue(records, skipped, self.settings(**more), time)
         except Question:
             raise
         except UserError:

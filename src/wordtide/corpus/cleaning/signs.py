@@ -100,7 +100,8 @@ def _scan(
             byte = text[at]
             if byte == AT and text[at - 1] <= SPACE:  # it names a user, and is in no address
                 continue
-            possible = ~U(SYMBOL * (SMALL_A <= text[at - 1] <= SMALL_Z))  # a symbol begins with capitals
+            # A symbol begins with capitals, as an address does not.
+            possible = ~U(SYMBOL * (SMALL_A <= text[at - 1] <= SMALL_Z or text[at - 1] == SLASH))
             for row in range(firsts[byte], firsts[byte + 1]):
                 octet, first = U(0), U(at) - telltales[row, 0]
                 for place in range(8):

@@ -20,7 +20,7 @@ COST_OF_A_DOCUMENT = 500  # in bytes of text, so that a cache entry holds only s
 # A corpus has a second job from this size, and a third from four times as much. Tagging is far slower than reading.
 JOB_BYTES, TAGGED_JOB_BYTES = 1024 * MEGABYTE, 16 * MEGABYTE
 LONG_TEXT_BYTES = 64 * MEGABYTE  # a text that is read whole takes five times its size in memory
-PART_BYTES, TAGGED_PART_BYTES = 32 * MEGABYTE, 2 * MEGABYTE  # a larger table is read in parts of this size
+PART_BYTES, TAGGED_PART_BYTES = 32 * MEGABYTE, 4 * MEGABYTE  # a larger table is read in parts of this size
 
 
 def cut(items: Iterable[T], describe: Callable[[T], tuple[bytes, int]], target: int) -> Iterator[list[T]]:

@@ -1,5 +1,8 @@
 """Dates and selects the documents, and joins their shards into one corpus."""
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import numpy as np
 
 from wordtide import layout
@@ -24,17 +27,20 @@ def run(job: Job) -> None:
     listing = Listing.joined(listings)
     in_use = {*(name for each in listings for name in each.shards), *(batch.name for batch in batches)}
     del listings
-    index, lengths = Index.build(job.output / layout.SHARDS, listing.shards)
     skipped = [Skipped(*row) for row in sources["skipped"]] + listing.skipped
-    dated = catalogue(listing.records, lengths, skipped, job.corpus, job.config.time)
+    with ThreadPoolExecutor(1) as beside:
+        built = beside.submit(Index.build, job.output / layout.SHARDS, listing.shards)
+        dated = catalogue(listing.records, skipped, job.corpus, job.config.time)
+        index, lengths = built.result()
+    documents = replace(dated.documents, tokens=lengths[dated.rows])
     for analysis in analyses().values():
         if analysis.check_documents and any(analysis.tasks(job.config)):
-            analysis.check_documents(job.config, dated.documents)
+            analysis.check_documents(job.config, documents)
     for note in dated.notes:
         job.note(note)
     _list_left_out(job, list(listing.left_out))
     index.keeping(dated.rows).save(job.new(layout.INDEX))
-    save_documents(job.new(layout.CATALOGUE), dated.documents)
+    save_documents(job.new(layout.CATALOGUE), documents)
     write_json(job.new(layout.CATALOGUE_SKIPPED), dated.skipped)
 
     # Listings go first: one must never outlive its shards. Hours of tagging outlast a run without the tagger.
