@@ -34,8 +34,11 @@ def percent(share: float) -> str:
 
 
 def evidence(p: float, name: str = "p") -> str:
-    """'p = 0.03' or 'p < 0.001', under this name."""
-    return f"{name} < 0.001" if p < 0.001 else f"{name} = {number(p, 2)}"
+    """'p = 0.03' or 'p < 0.001', under this name. Rounding never hides which side of 0.05 it is on."""
+    if p < 0.001:
+        return f"{name} < 0.001"
+    rounded = number(p, 2)
+    return f"{name} {'=' if rounded != '0.05' or p == 0.05 else '<' if p < 0.05 else '>'} {rounded}"
 
 
 def date_range(first: str, last: str) -> str:

@@ -5,11 +5,13 @@ import re
 import numpy as np
 import pytest
 
+from wordtide.analyses.comparisons.groups import gap_course
 from wordtide.analyses.subjects import fitted_ratio
 
 NUMBER, WORD = r"([\d,]+(?:\.\d+)?)", r"“([^”]+)”"
 DATE = r"\d{4}(?:-\d\d){0,2}"
 DATES = rf"({DATE}(?:(?:–| to ){DATE})?)"
+BRIEF = rf"brief: {NUMBER} per million in {DATES} and {NUMBER} per million in {DATES}"
 OTHER = r"(“[^”]+”|the other groups|the rest)"
 
 
@@ -80,6 +82,12 @@ def check_event(text, truth, event):
         if "does not occur before" in text:
             assert not truth[word][truth["date"] < event[:4]].any()
         checked += 2
+    for figures in re.findall(BRIEF, text):
+        word = re.search(WORD, text)[1]
+        first, then = (rate(within(truth, dates), word) for dates in figures[1::2])
+        assert (agrees(figures[0], first), agrees(figures[2], then)) == (True, True)
+        assert word not in ("jump", "drop", "novel")
+        checked += 2
     for form, *figures in re.findall(rf"{WORD} had {NUMBER}% in {DATES} and {NUMBER}% in {DATES}", text):
         for share, dates in (figures[:2], figures[2:]):
             rows = within(truth, dates)
@@ -142,6 +150,25 @@ def check_ratio(text):
 )
 def test_no_limit_is_rounded_onto_the_ratio_that_it_rules_out(limits, written):
     assert fitted_ratio(1.2, *limits, "q = 1") == f"×1.2 (95% CI {written}; q = 1)"
+
+
+def test_a_dip_of_one_year_is_called_brief_and_a_lasting_step_is_not(debate, workspace, said):
+    years, writer = np.repeat(np.arange(1950, 1980), 20), np.tile(np.arange(20), 30)
+    rates = {"dip": 20 - 16 * (years == 1977) - 4 * (years > 1977), "drop": 9 - 4 * (years >= 1977)}
+    config, truth = debate(years, writer, "red", rates)
+    config["trends"]["terms"] = list(rates)
+    workspace.perform(config | {"events": {"e": 1977}}, "events")
+    texts = [finding["text"] for finding in said("events/e")]
+    dip, drop = (next(text for text in texts if f"Your term “{word}”" in text) for word in rates)
+    assert check_event(dip, truth, "1977") == 4, dip
+    assert "is down" in drop and "brief" not in drop
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "course"), [(-0.01, 1, "opens"), (-0.5, 1, "reverses"), (1, -0.1, "closes")]
+)
+def test_a_gap_that_starts_or_ends_level_does_not_reverse(start, end, course):
+    assert gap_course(start, end) == course
 
 
 @pytest.mark.parametrize("seed", range(6))

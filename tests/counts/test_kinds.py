@@ -27,6 +27,11 @@ def kinds_in(workspace, text, name="2000.txt", **tokens):
             },
         ),
         (
+            {},
+            "The thermo-nuclear age needs co-ordination, and nuclear peace - a peace that lasts.",
+            {"fragment": "thermo ordination", "content": "nuclear peace age"},
+        ),
+        (
             {"reduce": "stem"},
             "This was the sixty days in which they were meeting in Paris.",
             {"content": "meet", "function": "they was", "name": "pari", "number": "sixti"},

@@ -105,6 +105,16 @@ def test_types_that_scatter_do_not_pass_for_unequal_slopes(grammar, write, said)
     assert "after allowing for the extra scatter" in said(section)
 
 
+def test_a_predictor_that_the_scatter_of_types_could_explain_is_named(grammar, write, said):
+    frame, generator = tokens(n=6000), np.random.default_rng(0)
+    own = generator.normal(0, 0.7, 60)[frame.groupby(["year", "style", "context"]).ngroup()]
+    own += 0.3 * frame["style"].factorize()[0] - pd.Series(own).groupby(frame["style"]).transform("mean")
+    frame["y"] = 1 * (generator.random(len(frame)) < expit(0.03 * (frame.year - 1945) + own))
+    text = said(grammar(table=write(frame), **ENTRY))
+    doubted = text.partition("it would be unclear whether the choice depends on ")[2].split(".")[0]
+    assert "style" in doubted and "year" not in doubted, text
+
+
 def test_the_control_finds_nothing_and_follows_the_seed(plain, grammar, write):
     control = plain.table("control").set_index("constraint").drop("(Intercept)")
     assert (control.randomised.abs() < control.real.abs() / 2).all()

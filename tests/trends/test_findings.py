@@ -220,9 +220,9 @@ class Audit:
             r"One document, (\w+), has #%",
             lambda id, n: agrees(n, 100 * count[study.texts["id"] == id].sum() / count.sum()),
         )
-        self.strike(r"\bp ([=<]) #", lambda sign, n: is_evidence(sign, n, row.p))
+        self.strike(r"\bp ([=<>]) #", lambda sign, n: is_evidence(sign, n, row.p))
         q = row.q if row.verdict in ("rise", "fall", "mix") else row.change_q
-        self.strike(r"\bq ([=<]) #", lambda sign, n: is_evidence(sign, n, q))
+        self.strike(r"\bq ([=<>]) #", lambda sign, n: is_evidence(sign, n, q))
         self.strike("a 1.5-fold difference", self.is_steady)
 
     def legs(self):
@@ -270,7 +270,7 @@ class Audit:
         )
         if "fitted slope" in self.text and self.word:
             q = study.results.differences.set_index("token")["q"][self.word]
-            self.strike(r"\bq ([=<]) #", lambda sign, n: is_evidence(sign, n, q))
+            self.strike(r"\bq ([=<>]) #", lambda sign, n: is_evidence(sign, n, q))
 
     def vocabulary(self):
         study, table, texts = self.study, self.study.table, self.study.texts
@@ -372,7 +372,7 @@ class Audit:
 
 
 def is_evidence(sign, written, value):
-    return value < float(written) if sign == "<" else agrees(written, value)
+    return {"<": value < float(written), ">": value > float(written), "=": agrees(written, value)}[sign]
 
 
 def audit(study, title, text):

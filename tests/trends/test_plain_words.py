@@ -11,6 +11,7 @@ from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding
 from wordtide.analyses.trends.sections.vocabulary import trends_section
 from wordtide.corpus.model import Documents, Periods
+from wordtide.phrasing import evidence
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
 
@@ -58,11 +59,16 @@ def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told, findin
     assert "most frequent in the texts of 1940–1943" in finding("war").headline.text
 
 
+def test_rounding_keeps_the_side_of_the_level():
+    assert [evidence(q, "q") for q in (0.0494, 0.0498, 0.0503)] == ["q = 0.049", "q < 0.05", "q > 0.05"]
+
+
 def test_a_turn_that_is_one_document_says_so(told):
     assert "only one document for 1960." in told("care") and "only one document" not in told("war")
 
 
-def test_empty_ends_do_not_hide_the_uses_between_them(told):
+def test_empty_ends_do_not_hide_the_uses_between_them(told, finding):
+    assert "no clear change" in finding("cholera").headline.text
     assert told("cholera").count(" in 19") == 3
 
 

@@ -45,6 +45,15 @@ def test_a_step_in_a_gap_may_have_come_at_any_time_in_it():
     assert (row.shape, row.shape_year_low, row.shape_year_high) == ("step", 1975, 1985)
 
 
+def test_the_curve_shows_the_swings_that_are_told_of_a_few_large_periods():
+    rates = np.repeat([1060, 1590, 1860, 1260, 1120, 740, 880, 810, 780, 2150], 200)
+    documents = dated(np.repeat(np.arange(1996, 2006), 200), 3000)
+    course = told(Corpus.of(documents, np.round(rates * 0.003 * np.tile([0, 2], 1000))[:, None]))[0]
+    frame = course.frame()
+    quoted = np.ptp(frame["stretch_per_million"].dropna())
+    assert 1e6 * np.ptp(course.curve.rate) < 0.5 * quoted < np.ptp(frame["fitted"])
+
+
 def test_every_leg_is_told():
     course = course_of(np.interp(YEAR, [1950, 1965, 1980, 2000], [100, 4600, 1100, 9200]))
     assert [course.rate(level) for level in course.levels] == pytest.approx(

@@ -71,3 +71,10 @@ def test_a_standardised_share_cut_off_at_zero_has_its_interval(analyse):
     counts = draw(expit(np.tile(level, 2) + 0.06 * (years - 1880)), 1)
     text = said(analyse(years, counts, stratum=np.tile(np.arange(300), 2)))
     assert re.search(r"about (0|100)% in [\d–]+ \(95% CI [\d.]+% to [\d.]+%; observed [\d.]+%\)", text), text
+
+
+def test_a_context_that_lags_is_named_though_the_first_two_are_level(analyse):
+    years = np.tile(YEARS, 3)
+    share = expit(0.05 * (years - np.repeat([1880, 1880, 1930], 20)))
+    text = said(analyse(years, draw(share, 100), context=np.repeat(["a", "b", "late"], 20)))
+    assert re.search(r"no lead is shown between “.” and “.”, but “.” is ahead of “late”\.", text)

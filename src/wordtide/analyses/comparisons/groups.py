@@ -130,9 +130,14 @@ class Comparison:
 
 
 def _gap(table: pd.DataFrame) -> np.ndarray:
-    """What each shown change of a gap does. It reverses if it ends at least a third as wide on the other side."""
-    start, end = table["gap_start"].abs(), table["gap_end"].abs()
-    reverses = (table["gap_start"] * table["gap_end"] < 0) & (
-        np.minimum(start, end) > np.maximum(start, end) / 3
+    """What each shown change of a gap does."""
+    return np.where(
+        table["gap_q"] < LEVEL, gap_course(*table[["gap_start", "gap_end"]].to_numpy(float).T), ""
     )
-    return np.select([~(table["gap_q"] < LEVEL), reverses, end > start], ["", "reverses", "opens"], "closes")
+
+
+def gap_course(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """A gap reverses if it changes sides, and neither end is under a third as wide as the other."""
+    narrower, wider = np.sort(np.abs([start, end]), axis=0)
+    reverses = (start * end < 0) & (narrower > wider / 3)
+    return np.select([reverses, np.abs(end) > np.abs(start)], ["reverses", "opens"], "closes")

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.comparisons.eras import observed
-from wordtide.analyses.comparisons.groups import Comparison, Contrast
+from wordtide.analyses.comparisons.groups import Comparison, Contrast, gap_course
 from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
@@ -84,15 +84,9 @@ def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.
             *(_rates(contrast, counts, end) for end in ends)
         )
         rates = np.array([observed(contrast, counts, end)[:, 0] for end in ends])
-        first, last = ratio(rates[:, 0] - rates[:, 1], rates.sum(axis=1))
-        agrees = {
-            "opens": abs(last) > abs(first),
-            "closes": abs(last) < abs(first),
-            "reverses": first * last < 0,
-        }
-        text += " Those two eras do not show it: the line follows the dates between them." * (
-            not agrees[row.gap]
-        )
+        counted = gap_course(*ratio(rates[:, 0] - rates[:, 1], rates.sum(axis=1)))
+        if counted != row.gap:
+            text += f" From the one to the other it {counted} instead: the line also follows the dates between them."
     return Finding("change", text)
 
 

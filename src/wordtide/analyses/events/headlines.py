@@ -6,6 +6,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.events.dates import date_said
+from wordtide.analyses.events.sentences import is_brief
 from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import position
 from wordtide.figures.sketch import Timeline, Trace, points
@@ -40,7 +41,8 @@ def share_headline(
     """For a form of the set of this name. `series` is that of all its forms."""
     share, date = f"the share of {quoted(row.token)} in the set {quoted(name)}", date_said(split.event)
     text = {
-        "change": f"{share} stepped {'up' if row.fold > 1 else 'down'} at {date}, against its running trend",
+        "change": f"{share} stepped {'up' if row.fold > 1 else 'down'} at {date}, "
+        + ("but only briefly" if is_brief(row) else "against its running trend"),
         "no change": f"{share} took no step that matters at {date}",
     }.get(verdict, f"it is unclear whether {share} stepped at {date}")
     sketch = _sketch(f"Share of {quoted(row.token)}", series[series["token"] == row.token], split, True)

@@ -21,6 +21,7 @@ METHOD = (
     "sources vote, and q allows for all the words, phrases or shares tested (Benjamini and Hochberg 1995). The "
     "placebo p is the share of all dates between blocks at which the same series steps as clearly."
 )
+LASTING = 1 / 3  # of a move: with less of it left in the blocks that follow, it was a dip or a spike
 TOO_FEW_DATES = (
     f"it takes {FEWEST} different dates, {FEWEST_BEFORE} of them before it, to tell a step from a trend"
 )
@@ -30,15 +31,21 @@ def rate_finding(row: Any, split: EventSplit) -> Finding:
     """For a word, term or phrase: a row of `EventSplit.steps`, with its q."""
     if not row.count:
         return Finding("too little data", f"{quoted(row.token)} does not occur on either side.")
-    before, after = _observed(row, split, lambda rate: f"{number(rate)} per million")
-    return _judged(row, split, f"{quoted(row.token)} was at {before} and {after}.", "")
+    return _judged(row, split, f"{quoted(row.token)} was at", lambda rate: f"{number(rate)} per million", "")
 
 
 def share_finding(name: str, row: Any, split: EventSplit) -> Finding:
     """For a form of the variant set of this name."""
-    before, after = _observed(row, split, lambda rate: percent(rate / MILLION))
-    opening = f"In the set {quoted(name)}, {quoted(row.token)} had {before} and {after}."
-    return _judged(row, split, opening, " in the odds")
+    subject = f"In the set {quoted(name)}, {quoted(row.token)} had"
+    return _judged(row, split, subject, lambda rate: percent(rate / MILLION), " in the odds")
+
+
+def is_brief(row: Any) -> bool:
+    """Whether the first block after the date moved the way of the step, and the next were mostly back."""
+    first, then = (
+        rate - row.just_before_per_million for rate in (row.at_first_per_million, row.next_per_million)
+    )
+    return bool(first * (row.fold - 1) > 0 and then / first < LASTING)
 
 
 def sides(split: EventSplit) -> list[Finding]:
@@ -73,12 +80,13 @@ def sides(split: EventSplit) -> list[Finding]:
     return findings
 
 
-def _observed(row: Any, split: EventSplit, said: Callable[[float], str]) -> list[str]:
-    rates = row.just_before_per_million, row.just_after_per_million
-    return [f"{said(rate)} in {split.dates.said(near)}" for rate, near in zip(rates, split.near, strict=True)]
+def _judged(row: Any, split: EventSplit, subject: str, said: Callable[[float], str], scale: str) -> Finding:
+    def observed(rates: list[float], documents: list[np.ndarray]) -> str:
+        return listing(
+            f"{said(rate)} in {split.dates.said(own)}" for rate, own in zip(rates, documents, strict=True)
+        )
 
-
-def _judged(row: Any, split: EventSplit, opening: str, scale: str) -> Finding:
+    opening = f"{subject} {observed([row.just_before_per_million, row.just_after_per_million], split.near)}."
     if np.isnan(row.p):
         return Finding("too little data", f"{opening} It is not tested, as {TOO_FEW_DATES}.")
     near = {row.just_before_per_million, row.just_after_per_million}
@@ -99,7 +107,11 @@ def _judged(row: Any, split: EventSplit, opening: str, scale: str) -> Finding:
         text = f"{fitted} {size}: a step is neither shown nor ruled out.{why_unshown(row.low, row.high)}"
     else:
         text = f"A step at {date} is neither shown nor ruled out ({q}). {_one_sided(row, date)}"
-    if (
+    if verdict == "change" and is_brief(row):
+        text += (
+            f" It was brief: {observed([row.at_first_per_million, row.next_per_million], split.aftermath)}."
+        )
+    elif (
         verdict == "change"
         and (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0
     ):

@@ -15,7 +15,7 @@ from wordtide.files.spans import Span
 from wordtide.stats.scan.contrasts.steps import NEAR, event_blocks, is_testable, steps_of
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means
-from wordtide.stats.scan.rows import MILLION
+from wordtide.stats.scan.rows import MILLION, ratio
 
 WITHOUT = ["without_step", "without_step_low", "without_step_high"]
 
@@ -51,6 +51,12 @@ class EventSplit:
         away = np.abs(self.block + 0.5 - self.block[self.side > 0].min())
         return [(self.side == side) & (away < NEAR) for side in (-1, 1)]
 
+    @cached_property
+    def aftermath(self) -> list[np.ndarray]:
+        """Whether each document is in the first block after the event; and in the rest of those `near` it."""
+        first = self.block == self.block[self.side > 0].min()
+        return [first, self.near[1] & ~first]
+
     @property
     def is_testable(self) -> bool:
         """Whether there are enough different dates to tell a step from a trend."""
@@ -62,9 +68,10 @@ class EventSplit:
     ) -> pd.DataFrame:
         """`steps_of` these columns of counts, with their observed rates in the documents `near` the event."""
         table = steps_of(names, counts, self.design, self.years, self.side, repeats)
-        for name, chosen in zip(("before", "after"), self.near, strict=True):
+        names = ["just_before", "just_after", "at_first", "next"]
+        for name, chosen in zip(names, (*self.near, *self.aftermath), strict=True):
             tokens = self.design.documents.tokens @ chosen
-            table[f"just_{name}_per_million"] = MILLION * ((chosen * 1.0) @ counts) / tokens
+            table[f"{name}_per_million"] = MILLION * ratio((chosen * 1.0) @ counts, tokens, np.nan)
         return table
 
     def series(self, rows: Sequence[Any], counts: sparse.csc_array) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from wordtide.analyses.ranking import CLEAR, choice_headline, matters_most, rank
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
+from wordtide.stats.inference import scaled_tail
 from wordtide.stats.regression.dependence import MISFIT
 
 TOKENS_A_WEIGHT = 10  # with fewer, large-sample intervals are rough (Peduzzi et al. 1996)
@@ -213,6 +214,21 @@ def _limits(analysis: GrammarResults, maxent: pd.DataFrame) -> list[str]:
     return found
 
 
+def _doubtful(analysis: GrammarResults) -> str:
+    """The predictors that are shown only if tokens are independent, as they are not if the scatter is by chance.
+
+    Tests are not scaled for all that: among single tokens, scatter between types is as often a missing interaction.
+    """
+    if analysis.dependence or not analysis.tests:
+        return ""
+    scatter = analysis.scatter
+    return listing(
+        name
+        for name, test in analysis.tests.predictors.items()
+        if test.p < CLEAR <= scaled_tail(test.chi2, test.df, scatter.chi2 / scatter.df, scatter.df)
+    )
+
+
 def _cautions(analysis: GrammarResults) -> list[str]:
     data, scatter, found = analysis.data, analysis.scatter, []
     if not data.counted:
@@ -233,6 +249,8 @@ def _cautions(analysis: GrammarResults) -> list[str]:
             f"much as chance allows ({evidence(scatter.p)}), so the grammar misses something, such as "
             f"another constraint or an interaction. Intervals {allowed}."
         )
+        if doubtful := _doubtful(analysis):
+            found[-1] += f" If they did, it would be unclear whether the choice depends on {doubtful}."
     if scatter.p < MISFIT and (numeric := listing(p.name for p in data.predictors if not p.levels)):
         found[-1] += (
             f" It also takes the log odds to follow a straight line in {numeric}, which they may not."

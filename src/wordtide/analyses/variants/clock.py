@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from wordtide.phrasing import number
+from wordtide.phrasing import number, signed
 from wordtide.stats.inference import Estimate
 
 
@@ -58,4 +58,4 @@ class Clock:
         text = f"{amount} {unit}{'s' * (amount != '1')}{self.column and f' of {self.column}'}"
         if limits is None or np.isnan(limits.low):
             return text
-        return f"{text} (95% CI {number(scale * limits.low)} to {number(scale * limits.high)})"
+        return f"{text} (95% CI {signed(scale * limits.low)} to {signed(scale * limits.high)})"

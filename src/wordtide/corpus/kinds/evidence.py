@@ -4,7 +4,7 @@ import numpy as np
 
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.vocabulary import TokenNumbers
-from wordtide.corpus.kinds.names import CONTENT, FUNCTION, NAME
+from wordtide.corpus.kinds.names import CONTENT, FRAGMENT, FUNCTION, NAME
 from wordtide.corpus.kinds.spelling import by_spelling, commonest, own_list
 from wordtide.corpus.kinds.tags import ADVERB, kinds_in_dictionary, kinds_of_tags
 from wordtide.corpus.model import TAG
@@ -15,11 +15,12 @@ CAPITALS_TO_ONE = 3  # a name is capitalised within a sentence this many times f
 NOUNS_CAPITALISED, ALL_CAPITALISED = 0.18, 0.6
 # A capitalised word that follows determiners or figures in over this share of its uses is a noun.
 AFTER_DETERMINER = 0.15
+HYPHENATED = 0.75  # of a token's uses: with more beside a hyphen, it is no word of its own
 WITHIN_SENTENCE = [",", "-", ";"]  # after any other sign, a capital may only open a sentence or a quotation
 
 
 def find_kinds(streams: Streams, numbers: TokenNumbers, counts: Counts) -> np.ndarray:
-    """The kind of each token of `counts`. Tags come first, then lists and figures, then capitals."""
+    """The kind of each token of `counts`. Tags come first, then lists and figures, then capitals and hyphens."""
     lexicon, totals = streams.lexicon, counts.totals
     kinds, has_list = by_spelling(counts.tokens, totals, lexicon.settings)
     tagged = _by_tags(streams, numbers, len(totals)) if lexicon.has(TAG) else np.zeros_like(kinds)
@@ -32,7 +33,21 @@ def find_kinds(streams: Streams, numbers: TokenNumbers, counts: Counts) -> np.nd
     if NAME not in tagged:
         kinds[(kinds == CONTENT) & _capitalised_as_names(streams, numbers, totals)] = NAME
     kinds[common[kinds[common] == CONTENT]] = FUNCTION
+    kinds[(kinds == CONTENT) & (_beside_hyphens(streams, numbers, len(totals)) > HYPHENATED * totals)] = (
+        FRAGMENT
+    )
     return np.where(tagged != CONTENT, tagged, kinds)
+
+
+def _beside_hyphens(streams: Streams, numbers: TokenNumbers, tokens: int) -> np.ndarray:
+    """How often each token stands next to a hyphen, as both halves of "co-ordination" do."""
+    is_hyphen, uses = streams.lexicon.written_as("-", exact_case=True), np.zeros(tokens + 1, np.int64)
+    for written, counted in zip(streams.parts(), numbers.parts(streams), strict=True):
+        hyphens = np.flatnonzero(is_hyphen[written.types].take(written.shard.stream))
+        places = np.union1d(hyphens - 1, hyphens + 1)
+        places = places[written.documents[written.shard.document_at(places)] >= 0]
+        np.add.at(uses, numbers.of_type[counted.types][counted.shard.stream[places]], 1)
+    return uses[:-1]
 
 
 def _by_tags(streams: Streams, numbers: TokenNumbers, tokens: int) -> np.ndarray:

@@ -2,6 +2,12 @@
 
 import numpy as np
 
-CONTENT, FUNCTION, NAME, NUMBER = range(4)
-KINDS = np.array(["content", "function", "name", "number"])  # as tables name them
-PLURALS = {"content": "content words", "function": "function words", "name": "names", "number": "numbers"}
+CONTENT, FUNCTION, NAME, NUMBER, FRAGMENT = range(5)
+KINDS = np.array(["content", "function", "name", "number", "fragment"])  # as tables name them
+PLURALS = {
+    "content": "content words",
+    "function": "function words",
+    "name": "names",
+    "number": "numbers",
+    "fragment": "parts of hyphenated words",
+}

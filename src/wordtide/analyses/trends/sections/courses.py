@@ -28,6 +28,8 @@ FEWEST_DOCUMENTS = 5  # of equal size, in a period, for their scatter to say how
 # than this share of its own rise: about what the eye takes for noise.
 PARTS, MOST_MISSED = 10, 0.07
 LINE_COLUMNS = ["centre_year", "centre_log_odds", "slope", "slope_low", "shape", "trend"]
+LEAST_SHOWN = 2 / 3  # of the range of the quoted rates, by the curve that is drawn
+MOST_SLACK = 2**16  # by then a curve passes through every dot
 
 
 @dataclass(frozen=True)
@@ -126,12 +128,26 @@ class WordCourse:
         if len(self.kept) < 2:
             return np.full((3, 1), np.nan)
         if not self.is_line:
-            return np.array([self.curve.rate, self.curve.low, self.curve.high])
+            curve = self._curve_with_legs()
+            return np.array([curve.rate, curve.low, curve.high])
         away = self.series.years - row.centre_year
         line = row.centre_log_odds + row.slope * away
         tilts = np.outer([row.slope_low - row.slope, row.slope_high - row.slope], away)
         below, above = np.hypot(row.centre_margin, np.sort(tilts, axis=0))
         return expit([line, line - below, line + above])
+
+    def _curve_with_legs(self) -> RateCurve:
+        """The curve, loosened until it shows the legs that are told.
+
+        The likeliest curve takes a few periods' swings for noise, even where their many documents agree on them.
+        """
+        curve, slack = self.curve, 1
+        if not self.has_legs or np.isnan(self.series.scatter).any():
+            return curve
+        told = np.ptp([self.series.rate(level.first, level.last) for level in self.levels])
+        while np.ptp(curve.rate) < LEAST_SHOWN * told and slack < MOST_SLACK:
+            curve = fit_curve(self.series, slack := 2 * slack)
+        return curve
 
 
 def courses(rows: pd.DataFrame, counts: sparse.csc_array, design: Design) -> list[WordCourse]:

@@ -35,7 +35,8 @@ def _claim(course: WordCourse) -> str:
     if row.verdict == "steady":
         return f"{word} held steady"
     high, low = max(levels, key=course.rate), min(levels, key=course.rate)
-    if row.verdict == "unclear" and course.swings:
+    is_most_of_the_span = 2 * (high.last - high.first) > len(course.kept)
+    if row.verdict == "unclear" and course.swings and not is_most_of_the_span:
         return f"{word} is most frequent in the texts of {course.dates(high)}, but a wider change is not established"
     if row.verdict == "unclear":
         return f"{word} shows no clear change, but one is not ruled out"

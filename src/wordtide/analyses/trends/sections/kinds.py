@@ -8,7 +8,7 @@ from wordtide.phrasing import listing, quoted
 
 QUERY = "query"  # the kind of a term that is no single token. It goes with the content words
 OF_OTHER_KINDS, NAMED = 10, 3  # rows of each other kind in a short list; and words of each in a sentence
-ORDER = "Content words come first, then function words, names and numbers."
+ORDER = "Content words come first, then function words, names, numbers and parts of hyphenated words."
 
 
 def apart(rows: pd.DataFrame, most: int | None = None) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from wordtide.analyses.variants.fits.estimates import (
     model_row,
     sigmoid_parameters,
 )
-from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences
+from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences, unless_gainsaid
 from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.fits.wording import interval
 from wordtide.analyses.variants.results import SectionDraft
@@ -98,6 +98,8 @@ def add_rates(
             Finding("caution", f"{topic}{text}a shift in how often each context occurs.", gravity=2)
         )
     if test.fits and (leads := find_leads(rates, verdict == CONSTANT)):
+        if leads.is_constant and _widest(pairs) > abs(within.value):
+            leads = unless_gainsaid(leads, rates)
         topic += f"of the {len(names)} contexts tested, " * bool(left_out)
         results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
         for lead in lead_rows(leads, names):
@@ -143,6 +145,11 @@ def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]
     if not _common_slope(rates).p < 0.05:
         return slopes, Estimate(np.nan)
     return slopes, rates.constant.estimate(lambda t: span * (t[first] - t[second]) / t[contexts])
+
+
+def _widest(pairs: dict[tuple[int, int], tuple[Estimate, Estimate]]) -> float:
+    """The most by which two contexts' rates could differ."""
+    return max(max(-slopes.low, slopes.high) for slopes, _ in pairs.values())
 
 
 def _add_models(
@@ -207,7 +214,7 @@ def _verdict(
             f"neither a change within contexts ({evidence(common.p)}) nor a difference between their rates "
             f"({evidence(rates.p)}) is shown."
         )
-    widest = max(max(-slopes.low, slopes.high) for slopes, _ in pairs.values())
+    widest = _widest(pairs)
     rate = f"{signed(common.value)} {unit}{interval(common)}"
     if widest > 2 * abs(common.value):
         return "no verdict: too little data", (

@@ -71,6 +71,22 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
     )
 
 
+def unless_gainsaid(shared: Leads, rates: Rates) -> Leads:
+    """The leads at one rate, unless a rate for each context puts a lag outside its interval: then those.
+
+    A rate that is shared on weak evidence can drag a context's dates far from those of its own curve.
+    """
+    own = find_leads(rates, is_constant=False)
+    if not own or own.dates.keys() != shared.dates.keys() or not shared.lags:
+        return shared
+    start = own.dates[next(iter(shared.dates))]
+    return (
+        shared
+        if all(lag.low <= own.dates[at] - start <= lag.high for at, lag in shared.lags.items())
+        else own
+    )
+
+
 def lead_rows(leads: Leads, names: list[str]) -> Iterator[dict[str, Any]]:
     """For leads.csv. Lags that are the same at every share are dated at one half."""
     for at, date in leads.dates.items():
@@ -85,10 +101,13 @@ def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
         return "no lead can be measured, since no two contexts' fitted curves pass the same stage within the data."
     first, (second, nearest) = next(iter(leads.dates)), next(iter(leads.lags.items()))
     among = " among those that can be timed" * (len(leads.dates) + len(leads.short) < len(names))
+    behind = listing(said[at] for at, lag in leads.lags.items() if lag.p < 0.05 / len(leads.lags))
     opening = (
         f"{said[first]} leads{among}."
         if nearest.p < 0.05
-        else f"no lead is shown between {said[first]} and {said[second]}."
+        else f"no lead is shown between {said[first]} and {said[second]}"
+        + f", but {said[first]} is ahead of {behind}" * bool(behind)
+        + "."
     )
     later = listing(f"{said[at]} {clock.length(lag.value, lag)} later" for at, lag in leads.lags.items())
     model = "at one rate" if leads.is_constant else "with a rate for each context"

@@ -54,8 +54,8 @@ class RateCurve:
         return float(_dispersion(self.excess, rate))
 
 
-def fit_curve(series: Series) -> RateCurve:
-    """The curve of a series that has at least two periods."""
+def fit_curve(series: Series, slack: float = 1.0) -> RateCurve:
+    """The curve of a series that has at least two periods; `slack` times looser than the likeliest."""
     rates, typical = series.counts / series.tokens, np.median(series.tokens)
     # Past the typical size, a period's own topics matter more than its sampling, so more text adds little.
     weights = np.minimum(series.tokens, 2 * series.tokens * typical / (series.tokens + typical))
@@ -64,7 +64,7 @@ def fit_curve(series: Series) -> RateCurve:
     own = np.where(np.isnan(series.scatter), np.nan, ratio(scatter, series.counts).clip(1))
     # The root of a count has a quarter of its dispersion as its variance; down to half that where it comes in bursts.
     links = _links(np.sqrt(rates), weights, np.diff(series.years), least / 8, own / 4)
-    walk = _Walk(weights, links)
+    walk = _Walk(weights, links / slack)
     rate = walk.smooth(rates).clip(0)
     freedom = weights @ (rate * (1 / weights - 1 / walk.precision))
     dispersion = max(least, float(ratio(weights @ (rates - rate) ** 2, freedom)))
