@@ -73,7 +73,7 @@ def test_every_number_is_true_of_the_text(workspace, settings, sentences):
     assert f"Of {table['p'].count()} collocates tested" in summary
     assert "1 gained ground and 1 lost it" in summary
     for text, expected in zip(moves, (("gained", "green"), ("lost", "coal")), strict=True):
-        pattern = rf"that (\w+) most.* ({DATES}) to ({DATES}): “(\w+)” \(({NUMBER})% to ({NUMBER})%\)\.$"
+        pattern = rf"to have (\w+) ground.* ({DATES}) to ({DATES}): “(\w+)” \(({NUMBER})% to ({NUMBER})%\)\.$"
         move, early, late, word, *shares = re.search(pattern, text).groups()
         assert (move, word) == expected
         for dates, share in zip((early, late), shares, strict=True):

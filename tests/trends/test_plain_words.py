@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 
 from wordtide.analyses.trends.sections.courses import courses
+from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding
 from wordtide.analyses.trends.sections.vocabulary import trends_section
@@ -20,6 +21,8 @@ COUNTS = {
     "war": np.where((YEARS >= 1940) & (YEARS < 1944), 200, 10),
     "care": np.where(YEARS == 1960, 400, 10),
     "cholera": 1 * ((YEARS > 1925) & (YEARS < 1975) & (YEARS % 4 == 0)),
+    "plague": 1 * ((YEARS > 1910) & (YEARS < 1989) & (YEARS % 6 == 0)),
+    "peace": np.where(YEARS % 30 // 10 == 2, 300, 100) + 100 * (YEARS // 10 == 194),
     "percent": np.select([YEARS < 1940, YEARS < 1958, YEARS < 1961], [0, 12, 0], 100),
     "ordination": 50 * (YEARS < 1950),
     "telegram": 20 * (YEARS < 1950),
@@ -63,12 +66,18 @@ def test_rounding_keeps_the_side_of_the_level():
     assert [evidence(q, "q") for q in (0.0494, 0.0498, 0.0503)] == ["q = 0.049", "q < 0.05", "q > 0.05"]
 
 
+def test_waves_are_not_headlined_as_one_peak(results):
+    rows = results.table[results.table["token"] == "peace"].assign(verdict="changed")
+    (course,) = courses(rows, results.counts(["peace"]), results.design)
+    assert course_headline(course).text == "“peace” went up and down, and was most frequent in 1940–1949"
+
+
 def test_a_turn_that_is_one_document_says_so(told):
     assert "only one document for 1960." in told("care") and "only one document" not in told("war")
 
 
 def test_empty_ends_do_not_hide_the_uses_between_them(told, finding):
-    assert "no clear change" in finding("cholera").headline.text
+    assert "are in the counts" in told("plague") and "no clear change" in finding("plague").headline.text
     assert told("cholera").count(" in 19") == 3
 
 

@@ -46,7 +46,7 @@ def test_a_step_in_a_gap_may_have_come_at_any_time_in_it():
 
 
 def test_the_curve_shows_the_swings_that_are_told_of_a_few_large_periods():
-    rates = np.repeat([1060, 1590, 1860, 1260, 1120, 740, 880, 810, 780, 2150], 200)
+    rates = np.repeat([1500, 900, 1400, 1700, 800, 1500, 1000, 800, 1700, 1200], 200)
     documents = dated(np.repeat(np.arange(1996, 2006), 200), 3000)
     course = told(Corpus.of(documents, np.round(rates * 0.003 * np.tile([0, 2], 1000))[:, None]))[0]
     frame = course.frame()

@@ -100,7 +100,10 @@ def _moved(term: str, move: str, shares: pd.DataFrame) -> Finding:
     )
     eras = f"from {shares.index[0]} to {shares.index[-1]}"
     measure = f"the share of the uses of {quoted(term)} that have them near"
-    return Finding("result", f"Content words and names that {move} most, with {measure}, {eras}: {told}.")
+    return Finding(
+        "result",
+        f"The main content words and names shown to have {move} ground, with {measure}, {eras}: {told}.",
+    )
 
 
 def _tables(table: pd.DataFrame, by_era: pd.DataFrame, by_group: pd.DataFrame) -> list[ResultTable]:
@@ -128,8 +131,8 @@ def _chart(term: str, lists: dict[str, list[str]], found: Collocates) -> Chart:
     data = pd.DataFrame(rows, columns=["list", "collocate", "era", "uses", "uses_with_collocate"])
     data["share"] = data["uses_with_collocate"] / data["uses"]
     named = {
-        "gained": "those that gained most",
-        "lost": "those that lost most",
+        "gained": "the main ones shown to have gained ground",
+        "lost": "the main ones shown to have lost ground",
         OTHERS: "the strongest" + " others" * any(lists.get(move) for move in MOVES),
     }
     caption = (

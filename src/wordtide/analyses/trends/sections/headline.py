@@ -10,6 +10,7 @@ from wordtide.stats.scan.table import ONE_DOCUMENT
 
 BECAME = {"rise": "became more frequent", "fall": "became rarer"}
 PASSING = 0.5  # what a change counts for, beside a lasting one as large
+WAVES = 3  # highs: so many cannot be told as one peak
 FEW_USES = 100  # fewer, spread over the periods, leave any one date to chance
 
 
@@ -42,8 +43,10 @@ def _claim(course: WordCourse) -> str:
         return f"{word} shows no clear change, but one is not ruled out"
     if row.verdict == "mix":
         return f"{word} {BECAME[row.trend]} on the whole, but the shifting mix of {row.mix} could explain it"
-    rises = {course.rate(b) > course.rate(a) for a, b in pairwise(levels)}
+    legs = [course.rate(b) > course.rate(a) for a, b in pairwise(levels)]
     if row.verdict == "changed":
+        if list(pairwise(legs)).count((True, False)) >= WAVES:
+            return f"{word} went up and down, and was most frequent in {course.dates(high)}"
         if high in levels[1:-1]:
             return f"{word} rose to a high in {course.dates(high)}, then fell back"
         return f"{word} was more frequent in {course.dates(high)} than in {course.dates(low)}"
@@ -56,7 +59,7 @@ def _claim(course: WordCourse) -> str:
         return f"{word} had " + ", and ".join(
             f"{extremes[at]} in {course.dates(at)}" for at in sorted(extremes)
         )
-    if rises != {is_rise}:
+    if set(legs) != {is_rise}:
         return f"{trend} on the whole, {'with' if is_rise else 'after'} a high in {course.dates(high)}"
     return f"{trend} from {course.dates(levels[0])} to {course.dates(levels[-1])}"
 
