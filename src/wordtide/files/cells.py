@@ -109,10 +109,11 @@ def joined(columns: Sequence[Sequence[str]]) -> Sequence[str]:
 
 
 def replaced(cells: Sequence[str], rows: np.ndarray, new: Sequence[str]) -> Texts:
-    """With `new` in these rows."""
-    order = np.arange(len(cells))
-    order[rows] = len(cells) + np.arange(len(new))
-    return Texts(pa.concat_arrays([arrow.column(cells), arrow.column(new)]).take(arrow.column(order)))
+    """With `new` in these rows, which are in order."""
+    is_new = np.zeros(len(cells), np.uint8)
+    is_new[rows] = 1
+    mask = arrow.column(is_new).cast(pa.bool_())
+    return Texts(pc.replace_with_mask(arrow.column(cells), mask, arrow.column(new)))
 
 
 def side_by_side(columns: Sequence[Sequence[str]], gap: str) -> Texts:
@@ -168,10 +169,3 @@ def utf8(cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     _, offsets, data = array.buffers()
     starts = np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
     return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
-
-
-def as_lines(*columns: Sequence[str]) -> np.ndarray:
-    """The bytes of all these columns' cells, with a line end between one and the next."""
-    every = pa.concat_arrays(list(map(arrow.column, columns)))
-    whole = pa.LargeListArray.from_arrays(arrow.column(np.array([0, len(every)])), every)
-    return utf8(Texts(pc.binary_join(whole, arrow.scalar("\n"))))[1]

@@ -11,6 +11,7 @@ import numpy as np
 from wordtide.compiled import U, compiled, trailing_zeros
 from wordtide.corpus.cleaning.running_heads import PAGE_BYTES
 from wordtide.corpus.tokens.hyphens import BREAK_SIGNS, HYPHENS, LINE_ENDS
+from wordtide.corpus.tokens.lines import as_lines
 from wordtide.files import cells
 
 ADDRESS, SYMBOL, MARKUP, MARKDOWN, SUBTITLES, STARS, BRACKET, COPYRIGHT, MOJIBAKE, PAGES, BREAKS = (
@@ -37,13 +38,13 @@ TELLTALES = {
 }
 LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
 SHORTEST_PAGE = PAGE_BYTES.start
-MARGIN = "\n" * 8  # around the texts, so that no look ahead or behind needs a test
+MARGIN = 8  # line ends around the texts: as many as a telltale has bytes
 NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE, AT, SMALL_A, SMALL_Z = b"\n\r ,-./09@az"
 
 
 def scan(texts: Sequence[str]) -> tuple[np.ndarray, dict[int, list[tuple[int, int]]]]:
     """For each text, its signs as bits. And by text, the spans of the lines that may be numbered running heads."""
-    signs, spans = _scan(cells.as_lines([MARGIN], texts, [MARGIN]), cells.sizes(texts), *_TABLE)
+    signs, spans = _scan(as_lines(texts, MARGIN, MARGIN + 1), cells.sizes(texts), *_TABLE)
     lines: dict[int, list[tuple[int, int]]] = {}
     for text, start, end, _ in spans.tolist():
         lines.setdefault(text, []).append((start, end))
@@ -87,7 +88,7 @@ def _scan(
         flags[index] = _unusual(text[index], text[index + 1])
     flags[-1] = 0
     signs, lines = np.zeros(len(sizes), U), np.empty((len(text) // LONGEST_HEAD, 4), np.int64)
-    document, start, line_end, count = 0, len(MARGIN) + 1, 0, 0
+    document, start, line_end, count = 0, MARGIN, 0, 0
     eights = flags.view(U)
     for eight in range(len(eights)):
         bits = eights[eight]

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from wordtide.corpus.streams.kernels import CONTINUES, KEY_BYTES, NEWLINE, number_runs, spell_out
 from wordtide.corpus.streams.shard import Shard
+from wordtide.corpus.tokens.lines import as_lines
 from wordtide.files import arrow, cells
 
 PIECE = 1 << 18  # bytes of text to join at a time, which the cache then still holds
@@ -93,7 +94,7 @@ class Encoder:
         ends, found, lines = np.empty_like(sizes), 0, []
         firsts = np.flatnonzero(np.diff(sizes.cumsum() // PIECE, prepend=-1)).tolist()
         for piece in map(slice, firsts, [*firsts[1:], None]):
-            text, own_ends = cells.as_lines(arrow.Texts(texts[piece]), [PADDING]), sizes[piece].cumsum()
+            text, own_ends = as_lines(arrow.Texts(texts[piece]), 0, KEY_BYTES), sizes[piece].cumsum()
             runs, new = self._runs.number(text, own_ends, self._scratch[0, found:])
             ends[piece], found = found + own_ends, found + len(runs)
             lines.append(new.tobytes().decode())
