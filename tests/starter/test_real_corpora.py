@@ -45,9 +45,8 @@ def zh_gov_reports(folder):
     cut = pytest.importorskip("rjieba").cut
 
     def count(text):
-        runs = regex.findall(
-            r"(\p{Han}+)|(?V1)[[\p{L}\p{N}]--\p{Han}]+", text.replace("’", "").replace("'", "")
-        )
+        joined = regex.sub(r"[’']|(?<=\d)[.,](?=\d)", "", text)  # 134.9 is one token
+        runs = regex.findall(r"(\p{Han}+)|(?V1)[[\p{L}\p{N}]--\p{Han}]+", joined)
         return sum(len(cut(run)) if run else 1 for run in runs)
 
     reports = map(json.loads, (folder / "government_work_reports.jsonl").read_bytes().splitlines())

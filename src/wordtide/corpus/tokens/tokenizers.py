@@ -22,6 +22,7 @@ _NUMBER = (
     r"(?=\d)(?<!\d[.,:])(?:\d{1,3}(?:[,٬]\d{2,3})*[,٬]\d{3}(?:[.٫]\d+)?|\d{1,3}(?:[.\xa0\u2009\u202f]\d{3})+(?:,\d+)?"
     r"|\d++(?:[.٫]\d++){1,8}|\d++,\d{1,2}|0,\d+|\d\d?(?::\d\d){1,2})(?![.,:]?\d)"
 )
+_NAME_WITH_DECIMALS = rf"(?!\d){_LETTER}++(?<=\d)(?:\.\d++){{1,8}}"  # PM2.5, v1.0.3
 # Only a short cut: the rest would cut in the same places, in twice as many matches.
 _COMMON = r"[A-Za-z0-9\n]+(?=[ -&(-/:-@\n])(?![.,:]\d)|[.,]\n?|\n"
 OTHER_PATTERNS = {"wordpunct": r"\w+|[^\w\s]+", "whitespace": r"[^\s\x1c-\x1f]+"}
@@ -103,7 +104,7 @@ def _pattern(tokenizer: Tokenizer) -> regex.Pattern[str]:
     choices = [
         "" if tokenizer.segmenter else _COMMON,
         clitic,
-        rf"{_NUMBER}{_LETTER}*{rest}" if tokenizer.whole_numbers else "",
+        rf"(?:{_NUMBER}|{_NAME_WITH_DECIMALS}){_LETTER}*{rest}" if tokenizer.whole_numbers else "",
         rf"{_LETTER}+{rest}",
         f"(?:{ideograph})+" if tokenizer.segmenter else ideograph,
         r"[^\s\p{C}]|\n",
