@@ -127,13 +127,12 @@ class CollocateFinder:
         repeated = hits.take(self.corpus.origins(hits) != hits.document)
         near = []
         for some in (hits, repeated):
-            matrix = sparse.csc_array((len(self.group), len(words)), dtype=np.int32)
+            matrix = sparse.csr_array((len(self.group), len(words)), dtype=np.int32)
             for part, tokens in self.windows.around(some) if len(words) and len(some.start) else ():
-                columns = np.sort(column[tokens], axis=1)
-                use, place = np.nonzero(np.diff(columns, axis=1, prepend=-1))
-                cells = self.row[part.document[use]], columns[use, place]
-                matrix += sparse.csc_array((np.ones(len(use), np.int32), cells), matrix.shape)
-            near.append(matrix)
+                columns = np.sort(column.take(tokens), axis=1)
+                columns[:, 1:][columns[:, 1:] == columns[:, :-1]] = -1
+                matrix += _tallied(columns, self.row[part.document], matrix.shape)
+            near.append(matrix.tocsc())
         names = [self.counts.tokens[word] for word in words]
         return Company(names, self._by_document(hits), self._by_document(repeated), *near)
 
@@ -155,10 +154,8 @@ class CollocateFinder:
         """For each way to sort the documents into so many parts: parts x tokens, the meetings with the hits."""
         sums = [sparse.csr_array((parts, len(self.counts.tokens)), dtype=np.int64) for _, parts in sortings]
         for some, tokens in self.windows.around(hits):
-            use, place = np.nonzero(tokens >= 0)
             for at, (part, _) in enumerate(sortings):
-                cells = part[self.row[some.document[use]]], tokens[use, place]
-                sums[at] += sparse.csr_array((np.ones_like(use), cells), sums[at].shape)
+                sums[at] += _tallied(tokens, part[self.row[some.document]], sums[at].shape)
         return [each.tocsc() for each in sums]
 
     def _ranked(self, words: np.ndarray, together: np.ndarray, uses: int, totals: np.ndarray) -> pd.DataFrame:
@@ -183,6 +180,17 @@ class CollocateFinder:
             rows = self._ranked(words[met], together[met], count, total[met]).head(IN_EACH)
             parts.append(rows.assign(**{name: label}, uses=count))
         return pd.concat(parts or [pd.DataFrame()], ignore_index=True).reindex(columns=[name, *PART_COLUMNS])
+
+
+def _tallied(columns: np.ndarray, row: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """A count for each of a hit's `columns` that is not -1, in that hit's `row`. A product needs no sorting."""
+    uses, is_met = len(row), columns >= 0
+    starts = np.append(0, is_met.sum(axis=1).cumsum())
+    by_use = sparse.csr_array((np.ones(starts[-1], np.int32), columns[is_met], starts), (uses, shape[1]))
+    return (
+        sparse.csc_array((np.ones(uses, np.int32), row, np.arange(uses + 1)), (shape[0], uses)).tocsr()
+        @ by_use
+    )
 
 
 def _pooled(counts: sparse.csc_array, part: np.ndarray, parts: int) -> np.ndarray:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
+from wordtide.compiled import compiled
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.model import SENTENCE
 from wordtide.corpus.queries.search import Hits
@@ -39,25 +40,30 @@ class Windows:
             for at in range(low, high, HITS_AT_ONCE):
                 some = hits.take(slice(at, min(at + HITS_AT_ONCE, high)))
                 start = some.start - first
-                places = np.hstack([_walk(start, -1, *text), _walk(start + some.length - 1, 1, *text)])
-                yield some, token_of[counted.shard.stream[places]]
+                yield some, _neighbours(start, start + some.length - 1, *text, counted.shard.stream, token_of)
 
 
-def _walk(
-    at: np.ndarray, step: int, stream: np.ndarray, sentence: np.ndarray, is_word: np.ndarray, ends: np.ndarray
+@compiled
+def _neighbours(
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    stream: np.ndarray,
+    sentence: np.ndarray,
+    is_word: np.ndarray,
+    ends: np.ndarray,
+    counted: np.ndarray,
+    token_of: np.ndarray,
 ) -> np.ndarray:
-    """The positions of the next REACH words from each position. Past a sentence's end they are 0, which is no word."""
-    places, rows, taken = (
-        np.zeros((len(at), REACH), np.int64),
-        np.arange(len(at)),
-        np.zeros(len(at), np.int64),
-    )
-    while len(rows):
-        to = at + step
-        goes_on = (stream[to] > 0) & (sentence[to] == sentence[at]) & ~ends[stream[np.minimum(at, to)]]
-        word = goes_on & is_word[stream[to]]
-        places[rows[word], taken[word]] = to[word]
-        taken += word
-        goes_on &= taken < REACH
-        at, rows, taken = to[goes_on], rows[goes_on], taken[goes_on]
-    return places
+    """The tokens of the REACH words before each hit and after it, and -1 past the end of its sentence."""
+    tokens = np.full((len(firsts), 2 * REACH), -1, np.int32)
+    for hit in range(len(firsts)):
+        for at, step, place in ((firsts[hit], -1, 0), (lasts[hit], 1, REACH)):
+            end = place + REACH
+            while place < end and stream[at + step] and sentence[at + step] == sentence[at]:
+                if ends[stream[min(at, at + step)]]:
+                    break
+                at += step
+                if is_word[stream[at]]:
+                    tokens[hit, place] = token_of[counted[at]]
+                    place += 1
+    return tokens
