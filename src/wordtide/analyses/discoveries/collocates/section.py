@@ -62,7 +62,7 @@ def collocate_section(term: str, found: Collocates) -> Section:
     lists = {}
     for move, verdict in MOVES.items() if len(tested) else ():
         rows = tested[(tested["verdict"] == verdict) & (tested["top_document_share"] <= ONE_DOCUMENT)]
-        words = rows.loc[rows["token"].isin(lexical["collocate"]), "token"]
+        words = rows.loc[pd.Index(lexical["collocate"]).get_indexer(rows["token"]) >= 0, "token"]
         # Only where the first and last era bear the trend out do their shares illustrate it.
         rise = (shares.iloc[-1] - shares.iloc[0])[words].to_numpy()
         lists[move] = words[rise > 0 if verdict == "rise" else rise < 0].head(DRAWN).tolist()
