@@ -22,12 +22,14 @@ def save(image: Image.Image, name: str, width: int) -> None:
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    tab = browser.new_page(viewport={"width": 1100, "height": 660})
+    tab = browser.new_page(viewport={"width": 1100, "height": 900})
     tab.goto(Path("results/report.html").resolve().as_uri() + "#word=war&word=jobs&word=treasury&smooth=2")
     tab.wait_for_selector("#explorer[aria-busy=false]")
+    tab.click(".plot", position={"x": 510, "y": 100})
+    tab.wait_for_selector("#examples .match")
     explorer = Image.open(io.BytesIO(tab.screenshot()))
     tab.evaluate("scrollTo(0, 0)")
-    both = Image.new("RGB", (2200, 660))
+    both = Image.new("RGB", (2200, 900))
     both.paste(Image.open(io.BytesIO(tab.screenshot())))
     both.paste(explorer, (1100, 0))
     save(both, "report.png", 2200)
