@@ -50,42 +50,48 @@ def explorer_lines(
 
 
 def _sample(corpus: Corpus, runs: list[list[int]], each: np.ndarray) -> Hits:
-    """Up to `each` hits of every run in every period, from one pass over the text."""
+    """Up to `each` hits of every run in every period, drawn by lot in one pass over the text."""
     period, numbers = corpus.documents.period, corpus.token_numbers
     shape = len(runs), len(corpus.documents.periods.label), OF_NAMED
     drawn, source = np.zeros((2, np.prod(shape)), np.int64)  # a hit's lot and position; and its document
-    alone, opens = (
-        np.full(len(corpus.counts.tokens) + 1, -1, np.int32),
-        np.zeros(len(corpus.counts.tokens) + 1, bool),
-    )
-    longer = {at: run for at, run in enumerate(runs) if len(run) > 1}
-    alone[[run[0] for run in runs if len(run) == 1]] = [at for at in range(len(runs)) if at not in longer]
-    opens[[run[0] for run in longer.values()]] = True
     for part in numbers.parts(corpus.streams):
-        token, stream = numbers.of_type[part.types], part.shard.stream
-        places = np.flatnonzero((alone[token] >= 0).take(stream))
-        found = [(places, alone[token][stream[places]])]
-        openings = np.flatnonzero(opens[token].take(stream)) if longer else places[:0]
-        firsts = token[stream[openings]]
-        for at, run in longer.items():
-            places = openings[firsts == run[0]]
-            for step, following in enumerate(run[1:], 1):
-                places = places[token[stream.take(places + step, mode="clip")] == following]
-            found.append((places, np.full(len(places), at, np.int32)))
-        places, group = map(np.concatenate, zip(*found, strict=True))
-        document = part.documents[part.shard.document_at(places)]
-        places, group, document = (
-            values[document >= 0] for values in (places + part.first_position, group, document)
+        # Common words soon have all their lines, and would otherwise take most of the time.
+        held = np.count_nonzero(drawn.reshape(shape)[:, np.unique(period[part.documents])], axis=2)
+        lacking = {at: runs[at] for at in np.flatnonzero((held < each[:, None]).any(axis=1)).tolist()}
+        places, group = _occurrences(
+            lacking, part.shard.stream, numbers.of_type[part.types], len(corpus.counts.tokens)
         )
-        lots = (places.astype(np.uint64) * np.uint64(SCRAMBLE) >> np.uint64(POSITION_BITS + 1)).astype(
-            np.int64
-        ) | 1
-        cell = np.ravel_multi_index((group, period[document], lots // 2 % each[group]), shape)
-        lots = lots << POSITION_BITS | places
-        np.maximum.at(drawn, cell, lots)
-        won = drawn[cell] == lots
+        document = part.documents[part.shard.document_at(places)]
+        kept = document >= 0
+        places, group, document = places[kept] + part.first_position, group[kept], document[kept]
+        lots = (places.astype(np.uint64) * SCRAMBLE >> np.uint64(POSITION_BITS + 1)).astype(np.int64)
+        cell = np.ravel_multi_index((group, period[document], lots % each[group]), shape)
+        tickets = (lots | 1) << POSITION_BITS | places
+        np.maximum.at(drawn, cell, tickets)
+        won = drawn[cell] == tickets
         source[cell[won]] = document[won]
     cells = np.flatnonzero(drawn)
     group, start = np.unravel_index(cells, shape)[0], drawn[cells] % (1 << POSITION_BITS)
     lengths = np.array([len(run) for run in runs], int)[group]
     return Hits(start, lengths, group, source[cells], np.ones_like(start))
+
+
+def _occurrences(
+    runs: dict[int, list[int]], stream: np.ndarray, token: np.ndarray, vocabulary: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where the runs start in a stream, and the key of the run at each place. `token` is each type's number."""
+    words = {run[0]: key for key, run in runs.items() if len(run) == 1}
+    key_of, opens = np.full(vocabulary + 1, -1), np.zeros(vocabulary + 1, bool)
+    key_of[list(words)], opens[[run[0] for run in runs.values()]] = list(words.values()), True
+    starts = np.flatnonzero(opens[token].take(stream))
+    firsts = token[stream[starts]]
+    keys = key_of[firsts]
+    found = [(starts[keys >= 0], keys[keys >= 0])]
+    for key, (first, *rest) in runs.items():
+        if rest:
+            places = starts[firsts == first]
+            for step, following in enumerate(rest, 1):
+                places = places[token[stream.take(places + step, mode="clip")] == following]
+            found.append((places, np.full(len(places), key)))
+    places, keys = map(np.concatenate, zip(*found, strict=True))
+    return places, keys

@@ -38,7 +38,9 @@ def add_vocabulary(explorer: dict[str, Any], config: Config, corpus: Corpus, ter
     }
 
 
-def add_examples(contents: Contents, corpus: Corpus, terms: Terms, own: dict[str, list[list[str]]]) -> None:
+def packed_examples(
+    contents: Contents, corpus: Corpus, terms: Terms, own: dict[str, list[list[str]]]
+) -> dict[str, Any]:
     """For the terms, the words and phrases that head the report's lists, and then the commonest content words."""
     assert contents.explorer
     counts, columns = corpus.counts, [contents.explorer["columns"], contents.explorer.get("phrases")]
@@ -63,7 +65,7 @@ def add_examples(contents: Contents, corpus: Corpus, terms: Terms, own: dict[str
     # Where a word is counted as it is written, the page can find it in other words' lines too.
     as_written = settings.lowercase and settings.reduce == "none" and not settings.spellings
     lines = explorer_lines(corpus, named, others, own)
-    contents.explorer["examples"] = {
+    return {
         "words": len(lines),
         "lines": packed(list(lines.items())),
         "as_written": as_written,

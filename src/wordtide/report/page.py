@@ -2,6 +2,7 @@
 
 import base64
 import re
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,9 @@ def render(contents: Contents) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(prose=_prose, image_url=_image_url, laid_out=laid_out, as_grid=as_grid)
+    environment.policies["json.dumps_kwargs"] = {
+        "default": Future.result
+    }  # for data that is still being made
     environment.globals["LONG_TEXT"] = LONG_TEXT
     return environment.get_template("report.html").render(
         vars(contents),

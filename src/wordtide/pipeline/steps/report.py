@@ -1,6 +1,7 @@
 """Gathers every analysis into report.html, and lists their findings."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 
@@ -20,7 +21,7 @@ from wordtide.pipeline.plan import Plan
 from wordtide.pipeline.versions import installed_versions
 from wordtide.report import methods
 from wordtide.report.contents import Contents, Saved, chapter_of
-from wordtide.report.explorer import add_examples, add_vocabulary
+from wordtide.report.explorer import add_vocabulary, packed_examples
 from wordtide.report.page import render
 from wordtide.stats.scan.spans import period_dates
 
@@ -135,12 +136,15 @@ def _add_words(contents: Contents, plan: Plan, corpus: Corpus, concordances: boo
     if not concordances:
         return
     own = read_json(plan.output / layout.lines("terms"))
-    _add_lines(contents, plan, corpus, terms, own)
     # Phrases' counts by period could spell out a document, so they go only where examples go.
     if contents.explorer and (phrases := plan.output / layout.PHRASE_EXPLORER).exists():
         contents.explorer["phrases"] = read_json(phrases)
     if contents.explorer and corpus.streams.is_running_text:
-        add_examples(contents, corpus, terms, own)
+        # They take as long as all the rest, and the page needs them last.
+        pool = ThreadPoolExecutor(1)
+        contents.explorer["examples"] = pool.submit(packed_examples, contents, corpus, terms, own)
+        pool.shutdown(wait=False)
+    _add_lines(contents, plan, corpus, terms, own)
 
 
 def _add_lines(

@@ -50,7 +50,7 @@ export async function examplesOf(data, words, range, counts) {
     const heading = html("h4", {}, html("bdi", {}, `“${word}”`), ` in ${dates}: ${uses ? plural(uses, "use") : "no uses"}`);
     const all = uses ? linesOf(word) : [];
     const rows = all.filter((_, at) => at % Math.ceil(all.length / MOST_SHOWN) === 0);
-    const why = !data.examples ? "This report holds no running text." : `This report has room for every period's examples of ${plural(data.examples.words, "word")} only.`;
+    const why = !data.examples ? "This report holds no running text." : `This report has room for examples of ${plural(data.examples.words, "word")}, and this is not among them.`;
     const rest = html("p", { class: "aside" }, rows.length || held.has(word) ? "" : `${why} `, ...howToReadAll(data, word, range));
     return html("div", {}, heading, rows.length ? concordance(rows) : "", rows.length < uses ? rest : "");
   });
