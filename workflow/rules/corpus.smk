@@ -22,6 +22,7 @@ rule date_documents:
         study.makes("catalogue", "corpus/left_out.csv"),
     log:
         study.log("catalogue"),
+    priority: 1  # or it would wait for the checksums, with a core idle
     threads: min(study.threads(), 2)
     resources:
         mem_mb=2000,
