@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.discoveries.test_contexts import CORPUS, TEXTS
 from wordtide.config.load import load_config
 from wordtide.workbench.answers.held import HeldStreams
 
@@ -216,12 +217,12 @@ def test_reading_and_coding_by_touch_on_a_phone(workspace, opened, letters, serv
     assert (row["keep"], row["left"]) == ("no", tab.locator(".line .left").nth(2).text_content())
 
 
-def test_a_discovered_replacement_is_adopted_with_a_click(workspace, opened, letters, served, visit, undrawn):
-    study = opened(letters.replace("discoveries: false\n", ""), "replacements")
-    tab = visit(served(study).address)
-    button(tab, "Adopt shall or will").click()
-    expect(tab.locator("#heading h2")).to_have_text("shall or will")
-    assert load_config("study.yaml").variants["shall or will"].forms == ["shall", "will"]
+def test_a_discovered_replacement_is_adopted_with_a_click(workspace, opened, served, visit, undrawn):
+    workspace.write(TEXTS)
+    tab = visit(served(opened({"corpus": CORPUS, "trends": {"permutations": 9}}, "replacements")).address)
+    button(tab, "Adopt mirk or gloam").click()
+    expect(tab.locator("#heading h2")).to_have_text("mirk or gloam")
+    assert load_config("study.yaml").variants["mirk or gloam"].forms == ["mirk", "gloam"]
     assert len(opened.runs) == 1
     workspace.write({"study.yaml": "corpus: ["})
     expect(tab.locator("#trouble")).to_contain_text("study.yaml, line")
