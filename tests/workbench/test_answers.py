@@ -9,12 +9,13 @@ import pytest
 
 from wordtide.api.search import search
 from wordtide.errors import UserError
-from wordtide.workbench.answers import held, subjects
+from wordtide.workbench.answers import subjects
 from wordtide.workbench.answers.company import collocates, types
 from wordtide.workbench.answers.lines import PAGE, all_lines, lines, passage
 from wordtide.workbench.answers.overview import overview
 from wordtide.workbench.answers.rates import rates
 from wordtide.workbench.answers.shares import shares
+from wordtide.workbench.counted import held
 from wordtide.workbench.edits.keeping import keep
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy

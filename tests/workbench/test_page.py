@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from tests.discoveries.test_contexts import CORPUS, TEXTS
 from wordtide.config.load import load_config
-from wordtide.workbench.answers.held import HeldStreams
+from wordtide.workbench.counted.held import HeldStreams
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PATIENCE = 120_000  # ms, for a run on a busy machine

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from wordtide.workbench.answers.held import HeldStreams
 from wordtide.workbench.cancelling import Cancelled
+from wordtide.workbench.counted.held import HeldStreams
 
 KEEP = json.dumps({"text": "steam"})
 

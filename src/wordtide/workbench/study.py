@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -13,19 +12,12 @@ from wordtide.config.study import Config
 from wordtide.errors import UserError
 from wordtide.pipeline.planning import make_plan
 from wordtide.workbench.runs import Runner
+from wordtide.workbench.stamps import stamp
 
 if TYPE_CHECKING:
-    from wordtide.workbench.answers.desk import Desk
+    from wordtide.workbench.counted.desk import Desk
 
 NEEDED = ("scan", "kinds")  # the tasks after which questions can be answered
-
-
-def stamp(path: str | os.PathLike[str]) -> tuple[int, ...]:
-    """What changes when a file does. It is empty if there is no file."""
-    with suppress(OSError):
-        status = os.stat(path)
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return ()
 
 
 class OpenStudy:
@@ -52,24 +44,24 @@ class OpenStudy:
     @property
     def desk(self) -> Desk:
         """The counted corpus."""
-        from wordtide.workbench.answers.desk import Desk
+        from wordtide.workbench.counted.desk import Desk
 
         if not self.config.corpus:
             raise UserError("This study has tables but no corpus, so there is no text to search.")
         with self._opening:
-            plan = self.plan
             if not (self._desk and self._desk.key == self._key):
                 self._desk = None
                 if not self._is_ready():
                     raise UserError("The corpus has yet to be counted with these settings.")
-                self._desk = Desk(plan.config, self._key)
+                self._desk = Desk(self.plan.config, self._key)
+                threading.Thread(target=self._desk.warm, daemon=True).start()
             return self._desk
 
     def begin(self) -> None:
         """Counts the corpus if need be, or else readies it while the page loads."""
         if not self._is_ready():
             self._run()
-        threading.Thread(target=self._warm, daemon=True).start()
+        threading.Thread(target=self._open, daemon=True).start()
 
     def close(self) -> None:
         """Stops any run."""
@@ -82,8 +74,6 @@ class OpenStudy:
         is_running, is_edited = runner.is_running, self._is_edited()
         pending = {task.id for task in plan.pending()}
         is_ready = not pending.intersection(NEEDED)
-        if is_ready and plan.config.corpus and not self._desk:
-            threading.Thread(target=self._warm, daemon=True).start()
         return {
             "file": self.file,
             "problem": self._problem,
@@ -141,6 +131,6 @@ class OpenStudy:
             if stamp(self.file) != self._stamps[self.file] or (self._problem and self._is_edited()):
                 self.replan()
 
-    def _warm(self) -> None:
+    def _open(self) -> None:
         with suppress(UserError, OSError):  # the first question meets the same, and tells the user
-            self.desk.warm()
+            self.desk  # noqa: B018

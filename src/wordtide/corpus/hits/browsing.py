@@ -77,7 +77,7 @@ class Concordancer:
             # Only the rows that may yet fall within the page are looked at again.
             key = tied * (int(key.max()) + 1) + key
             low, high = np.partition(key, [first, end - 1])[[first, end - 1]]
-            before, kept = np.count_nonzero(key < low), np.flatnonzero((low <= key) & (key <= high))
+            before, kept = int(np.sum(key < low)), np.flatnonzero((low <= key) & (key <= high))
             rows, first, end = rows[kept], first - before, end - before
             keys, tied = np.unique(key[kept], return_inverse=True)
             if len(keys) == len(rows):

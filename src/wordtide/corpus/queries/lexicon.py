@@ -1,5 +1,6 @@
 """The corpus's types, and which of them a slot of a query matches."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
@@ -27,6 +28,9 @@ from wordtide.errors import UserError
 from wordtide.files import arrow
 
 PATTERNS_HELD = 128  # more than one search has, and a bound on a lexicon that answers many
+# Letters, dots and classes of letters, each perhaps repeated; and choices between such, in brackets at most once.
+_ATOMS = r"(?:(?:[A-Za-z0-9.'-]|\[(?:[a-z]-[a-z]|[a-z])+\])[?*+]?|\|)"
+_PLAIN_EXPRESSION = re.compile(rf"(?:{_ATOMS}|\({_ATOMS}+\)\??)++")
 
 # For some layers, whether each of its labels will do. A token meets the condition if it does in all of them.
 TokenCondition = dict[str, np.ndarray]
@@ -169,10 +173,14 @@ class Lexicon:
         return np.flatnonzero(mask)
 
     def _match_types(self, expression: str, exact_case: bool) -> np.ndarray:
-        spellings = [self.forms, self.regular] if self.settings.spellings and not exact_case else [self.forms]
-        ignore_case = self.settings.lowercase and not exact_case
-        masks = [np.fromiter(matching(words, expression, True, ignore_case), bool) for words in spellings]
-        return np.any(masks, axis=0) & self.written_as(ANY_RUN)
+        ignore_case, mask = self.settings.lowercase and not exact_case, np.zeros(len(self.forms), bool)
+        for name in ["forms", "regular"] if self.settings.spellings and not exact_case else ["forms"]:
+            words = self._column(name)
+            rows = np.flatnonzero(_may_match(words, expression))
+            mask[rows] |= np.fromiter(
+                matching(words.take(arrow.column(rows)).to_pylist(), expression, True, ignore_case), bool
+            )
+        return mask & self.written_as(ANY_RUN)
 
     @cached_property
     def _contracted_verbs(self) -> list[str]:
@@ -220,6 +228,14 @@ class Lexicon:
             return [by_type, *ways]
         own = _like(self._column("own_lemmas"), lemma)
         return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}, *ways]
+
+
+def _may_match(words: pa.Array, expression: str) -> np.ndarray:
+    """Rules most words out at once, where Arrow's own expressions are sure to mean the same as the user's."""
+    if not _PLAIN_EXPRESSION.fullmatch(expression):
+        return np.ones(len(words), bool)
+    matches = pc.match_substring_regex(words, f"^(?:{expression})$|[^ -~]", ignore_case=True)
+    return arrow.numbers(matches.cast(pa.uint8())) > 0
 
 
 def _like(words: pa.Array, pattern: str) -> np.ndarray:

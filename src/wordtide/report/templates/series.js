@@ -1,11 +1,14 @@
 // Values by period. `periods` has a `label`, a `time` in years, an `ordinal` and `tokens` for each period that has text.
 
 // Runs of periods with no gap between them, each as its first index and the one past its last. A missing value is a gap too.
+// Where texts come only every few periods, as with a speech every fourth year, that rhythm is no gap.
 export function unbrokenRuns(periods, values) {
   const runs = [];
+  const steps = periods.ordinal.slice(1).map((ordinal, at) => ordinal - periods.ordinal[at]).sort((a, b) => a - b);
+  const usual = steps[(steps.length - 1) >> 1];
   periods.ordinal.forEach((ordinal, at) => {
     if (values && !Number.isFinite(values[at])) return;
-    if (runs.at(-1)?.[1] === at && ordinal === periods.ordinal[at - 1] + 1) runs.at(-1)[1] = at + 1;
+    if (runs.at(-1)?.[1] === at && ordinal - periods.ordinal[at - 1] < 2 * usual) runs.at(-1)[1] = at + 1;
     else runs.push([at, at + 1]);
   });
   return runs;

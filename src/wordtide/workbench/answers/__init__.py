@@ -1,1 +1,1 @@
-"""What the page shows. `desk` holds the open corpus, and each other module answers one kind of question."""
+"""What the page shows. Each module answers one kind of question, and `subjects` finds the hits for them all."""

@@ -9,8 +9,8 @@ import pandas as pd
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.queries.concordance import as_text
 from wordtide.corpus.queries.search import Hits
-from wordtide.workbench.answers.desk import Desk
 from wordtide.workbench.answers.subjects import Found, found_for, subject_of, with_frame
+from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
 

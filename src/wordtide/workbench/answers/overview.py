@@ -14,7 +14,7 @@ from wordtide.phrasing import date_range, plural
 from wordtide.stats.scan.design import NO_VALUE
 from wordtide.stats.scan.spans import period_dates
 from wordtide.stats.scan.table import leaders, trend_table
-from wordtide.workbench.answers.desk import Desk
+from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
 

@@ -14,8 +14,8 @@ from wordtide.stats.scan.design import NO_VALUE
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.tally import Tally
-from wordtide.workbench.answers.desk import Desk
 from wordtide.workbench.answers.subjects import concept_of, find, token_for
+from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
 

@@ -15,9 +15,9 @@ from wordtide.config.study import Config
 from wordtide.corpus.choices.observations import PREDICTOR, from_table
 from wordtide.phrasing import quoted
 from wordtide.section import Chart
-from wordtide.workbench.answers.desk import Desk
 from wordtide.workbench.answers.lines import coded_columns
 from wordtide.workbench.answers.subjects import find, kept_as, set_of, with_settings
+from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
 
@@ -123,10 +123,17 @@ def _in_contexts(chart: Chart, table: pd.DataFrame, periods: dict[str, Any]) -> 
     for context, drawn in chart.data.groupby("series", sort=False):
         attested = pd.Index(periods["label"]).isin(table.loc[table["context"] == context, "period"])
         curves = _curves(drawn, SMOOTH, periods, attested)
-        series.append(
-            {"name": context, "values": curves.pop("curve", np.full(len(attested), np.nan)), **curves}
-        )
-    return {"title": f"{_title(chart)}: smooth curves", "series": series, "in_contexts": True}
+        if curves:
+            series.append({"name": context, "values": curves["curve"], "band": curves["band"]})
+            continue
+        values, seen = np.full(len(attested), np.nan), drawn[drawn["curve"] == OBSERVED]
+        values[np.abs(periods["time"] - seen[["time"]].to_numpy()).argmin(axis=1)] = seen["share"]
+        series.append({"name": context, "values": values, "dots": True})
+    return {
+        "title": f"{_title(chart)}: smooth curves, or dots where too few",
+        "series": series,
+        "is_smooth": True,
+    }
 
 
 def _title(chart: Chart) -> str:

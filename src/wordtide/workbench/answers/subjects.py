@@ -16,9 +16,9 @@ from wordtide.corpus.hits.listing import hit_frame
 from wordtide.corpus.queries.search import Hits
 from wordtide.errors import UserError
 from wordtide.phrasing import listing, quoted
-from wordtide.workbench.answers.desk import Desk
+from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question, split
-from wordtide.workbench.study import stamp
+from wordtide.workbench.stamps import stamp
 
 Subject = ConceptSettings | VariantSettings
 AFTER_THE_SEARCH = {"context", "where", "recode", "cluster", "adjust"}  # a set's settings that change no hit

@@ -15,8 +15,8 @@ from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.output import as_spreadsheet_text, safe_name
 from wordtide.phrasing import quoted
-from wordtide.workbench.answers.desk import Desk
 from wordtide.workbench.answers.subjects import Found, Subject, find, subject_of, with_frame
+from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.edits import coded_file
 from wordtide.workbench.edits.keeping import PLACES, changing
 from wordtide.workbench.question import Question

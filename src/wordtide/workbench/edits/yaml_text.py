@@ -123,7 +123,7 @@ class ConfigText:
 
     def _trail(self, keys: Keys) -> list[tuple[Any, Any, Any]]:
         """For the root, and each of the keys that the text has: the mapping, the key and the value."""
-        trail = [(None, None, self._root)]
+        trail: list[tuple[Any, Any, Any]] = [(None, None, self._root)]
         for name in keys:
             entries = (node := trail[-1][2]).value if isinstance(trail[-1][2], MappingNode) else []
             if not (found := [(node, key, value) for key, value in entries if key.value.strip() == name]):

@@ -42,10 +42,10 @@ export function drawCollocates(answer) {
   };
   const columns = {
     Collocate: ({ collocate }) => link(collocate, answer.query ? `${answer.query} ~5 ${literal(collocate)}` : literal(collocate)),
-    Together: ({ count }) => formatted(count),
-    "Strength (logDice)": ({ log_dice: strength }) => strength.toFixed(1),
-    "Over time": ({ verdict }) => (verdict ? badge(...MOVES[verdict]) : html("span", { class: "aside" }, "not tested")),
+    Near: ({ count }) => formatted(count),
+    logDice: ({ log_dice: strength }) => strength.toFixed(1),
+    "Over time": ({ verdict }) => (verdict ? badge(...MOVES[verdict]) : html("span", { class: "aside" }, "untested")),
   };
-  const beside = [...answer.findings.map((text) => html("p", { class: "finding" }, text)), answer.total > 0 && html("label", { class: "aside" }, box, " Also show function words, such as “the”"), answer.total > 0 && answer.query && html("p", { class: "aside" }, "Click a collocate to read the lines that have both.")];
+  const beside = [...answer.findings.map((text) => html("p", { class: "finding" }, text)), answer.total > 0 && html("label", { class: "aside" }, box, " Also show function words, such as “the”"), answer.total > 0 && answer.query && html("p", { class: "aside" }, "A higher logDice is a stronger tie. Click a collocate to read the lines that have both.")];
   drawTable(answer.rows.filter(({ kind }) => showsFunctionWords || kind !== "function"), columns, beside);
 }

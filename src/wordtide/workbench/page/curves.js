@@ -37,8 +37,8 @@ function ratePanels({ periods, curves, standardised }) {
 }
 
 function sharePanels({ periods, panels: given }) {
-  return given.slice(0, state.by && given.length > 1 ? -1 : undefined).map(({ title, series, standardised }) => ({
-    periods,
+  return given.slice(0, state.by && given.length > 1 ? -1 : undefined).map(({ title, series, standardised, is_smooth: isSmooth }) => ({
+    periods: isSmooth ? { ...periods, ordinal: [...periods.label.keys()] } : periods, // a smooth curve runs on over gaps
     axis: { unit: "share", title, standardised: standardised && "the mix of groups" },
     series: series.map(({ name, values, dots, curve, band, counts, totals }) => ({
       name,

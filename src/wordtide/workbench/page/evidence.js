@@ -8,7 +8,7 @@ import { button, byId, chip, keepingFocus, press, put, valuePicker, word } from 
 import { askInstead, drop } from "./server.js";
 import { html } from "./shared/dom.js";
 import { span } from "./shared/series.js";
-import { change, hasForms, known, question, state } from "./state.js";
+import { change, hasForms, keptEntry, known, question, state } from "./state.js";
 
 const DRAW = { lines: drawLines, collocates: drawCollocates, types: drawTypes };
 const SLOW_MS = 400;
@@ -79,7 +79,7 @@ export function showEvidence() {
   const { answer } = known;
   const hasHits = answer && (answer.curves ? answer.curves.some(({ count }) => count) : answer.has_lines && (answer.panels.length || state.set));
   byId("evidence").hidden = !hasHits;
-  const wanted = hasHits ? JSON.stringify([question(), state.tab, known.status.corpus]) : null;
+  const wanted = hasHits ? JSON.stringify([question(), state.tab, known.status.corpus, keptEntry()]) : null;
   if (wanted === asked) return;
   asked = wanted;
   if (!wanted) return drop("evidence");

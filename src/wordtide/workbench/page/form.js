@@ -43,7 +43,7 @@ export function drawForm() {
   press(byId("view"), hasForms() ? "shares" : "rates");
   byId("view").hidden = isKept;
   byId("leave-out").hidden = isKept || !corpus.has_text;
-  byId("text").placeholder = hasForms() && !isKept ? "Forms that compete, oldest first: upon, on" : "Words or phrases, with commas between";
+  byId("text").placeholder = hasForms() && !isKept ? "Older form, newer form" : "A word, another word, a phrase";
   for (const entry of byId("help").querySelectorAll("[data-trees]")) entry.hidden = entry.dataset.trees !== corpus.trees;
   drawSplit(corpus.columns);
   if (isNew && !isKept && !state.text) byId("text").focus();

@@ -22,8 +22,11 @@ function moveTo(at, focuses = true) {
   }
   current = at;
   rows().forEach((row, index) => Object.assign(row, { tabIndex: index === at ? 0 : -1, ariaSelected: index === at }));
-  if (focuses) rows()[at].focus({ preventScroll: true });
-  if (focuses) rows()[at].scrollIntoView({ block: "nearest" });
+  if (focuses) {
+    rows()[at].style.scrollMarginBottom = `${byId("coding").offsetHeight + 2 * rows()[at].offsetHeight}px`; // clear of the bar
+    rows()[at].focus({ preventScroll: true });
+    rows()[at].scrollIntoView({ block: "nearest" });
+  }
   if (byId("passage").open) read();
 }
 

@@ -24,8 +24,8 @@ export async function openPassage(line, handlers, reach = FIRST_REACH) {
       "div",
       { class: "controls" },
       hasMore ? button("Show more", () => openPassage(line, handlers, Math.min(4 * reach, MOST_REACH)), { "data-key": "more" }) : "",
-      button("Previous line", () => handlers.onStep(-1), { "data-key": "previous" }),
-      button("Next line", () => handlers.onStep(1), { "data-key": "next" }),
+      button("↑ Line before", () => handlers.onStep(-1), { "data-key": "previous" }),
+      button("↓ Next line", () => handlers.onStep(1), { "data-key": "next" }),
       button("Close", () => dialog.close(), { class: "primary", "data-key": "close" }),
     ),
   );

@@ -14,6 +14,8 @@ export const subject = () => pick(SUBJECT);
 export const question = () => pick({ ...SUBJECT, ...READING });
 export const hasSubject = () => Boolean(state.text || state.set || state.concept);
 export const hasForms = () => Boolean(state.set) || (state.view === "shares" && !state.concept);
+// The set or concept of the study that is the subject, if one is.
+export const keptEntry = () => known.overview.kept[state.set ? "set" : "concept"].find(({ name }) => name === (state.set || state.concept));
 export const announce = (name) => events.dispatchEvent(new Event(name));
 
 export function change(changes) {

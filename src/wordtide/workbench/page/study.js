@@ -34,7 +34,7 @@ function pair({ old, new: next, q, name, forms }) {
   const adopting = () => keep({ kind: "replacement", name }).then((kept) => kept && open({ set: kept.name }));
   const isKept = known.overview.kept.set.some((each) => each.name === name);
   const adopt = isKept ? html("span", { class: "kept" }, "✓") : button("Adopt", adopting, { "aria-label": `Adopt ${name} as a variant set` });
-  return html("li", {}, html("span", {}, look, q < LEVEL ? "" : html("span", { class: "aside" }, " (a lead)")), adopt);
+  return html("li", {}, html("span", {}, look, q < LEVEL ? "" : html("span", { class: "aside" }, " (a\u00a0lead)")), adopt);
 }
 
 function discovered(pairs) {

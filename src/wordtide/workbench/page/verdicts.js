@@ -3,7 +3,7 @@ import { keepButton } from "./keeping.js";
 import { badge, byId, keepingFocus, plural, put, word } from "./parts.js";
 import { html, svg } from "./shared/dom.js";
 import { stroke } from "./shared/plot.js";
-import { known, state } from "./state.js";
+import { keptEntry, known, state } from "./state.js";
 
 const VERDICTS = { rise: "rose", fall: "fell", mix: "moved with the mix" };
 const opened = new Map(); // the numbers that the reader has opened or closed
@@ -42,7 +42,7 @@ function splitCard({ groups }) {
 }
 
 function setCards({ name, findings, notes: said, panels, groups, is_part: isPart, kept_as: keptAs }) {
-  const isFirst = ({ headline, label }) => headline || label === "caution";
+  const isFirst = ({ headline, label }) => headline || label === "caution" || (state.by && label === "too little data");
   const [first, others] = [findings.filter(isFirst), findings.filter((finding) => !isFirst(finding))];
   const keep = keptAs ? keptAs !== state.set && keptMark("a variant set") : panels.length && keepButton("Keep as a variant set", () => ({ kind: "set" }));
   const card = ({ label, text, headline }, action) =>
@@ -62,8 +62,7 @@ function setCards({ name, findings, notes: said, panels, groups, is_part: isPart
 }
 
 function heading() {
-  const kind = state.set ? "set" : "concept";
-  const entry = known.overview.kept[kind].find(({ name }) => name === state[kind]);
+  const entry = keptEntry();
   if (!entry) return [];
   const forms = entry.queries ?? (Array.isArray(entry.forms) ? entry.forms : Object.entries(entry.forms).map(([form, ways]) => (same(ways, [form]) ? form : `${form} (${ways.join(", ")})`)));
   const parts = [entry.table ? `from the table ${entry.table}` : forms.join(", "), entry.exclude.length && `leaving out ${entry.exclude.join(", ")}`];

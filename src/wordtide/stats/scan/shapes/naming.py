@@ -1,5 +1,7 @@
 """Each word's course in one word and a year, with that year's interval."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -11,7 +13,7 @@ from wordtide.stats.scan.shapes.episodes import find_episodes
 from wordtide.stats.scan.shapes.matching import Courses, Match
 from wordtide.stats.scan.spans import PeriodRuns
 
-Columns = pd.DataFrame | dict[str, np.ndarray]  # for a few rows, arrays are many times quicker
+Columns: TypeAlias = pd.DataFrame | dict[str, np.ndarray]  # for a few rows, arrays are many times quicker
 FEWEST_PERIODS = 6  # a shape takes three figures to place, and as many again are needed to see the noise
 FLAT, TOO_SHORT, EPISODES = "flat", "too few periods", "episodes"
 NAMES = np.array([("rise", "fall"), ("step", "step"), ("peak", "trough"), ("jump", "jump")], dtype=object)

@@ -18,7 +18,7 @@ from wordtide.files.output import read_json
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import ResultColumns, Scanner
 from wordtide.stats.scan.table import TESTS, judged
-from wordtide.workbench.study import stamp
+from wordtide.workbench.stamps import stamp
 
 
 class Judge:

@@ -21,8 +21,8 @@ from wordtide.errors import UserError
 from wordtide.files.names import match_name
 from wordtide.job import Job
 from wordtide.stats.scan.design import NO_VALUE
-from wordtide.workbench.answers.held import HeldCorpus
-from wordtide.workbench.answers.judge import Judge
+from wordtide.workbench.counted.held import HeldCorpus
+from wordtide.workbench.counted.judge import Judge
 from wordtide.workbench.question import MOST_CURVES, Question
 
 MEMORY = 600_000_000  # bytes of hits that are remembered, for the next page of lines
@@ -47,10 +47,11 @@ class Desk:
 
     def warm(self) -> None:
         """Prepares what the first questions would otherwise wait for."""
-        self.judge.warm()
-        self.corpus.token_for("")
-        self.corpus.streams.make_postings()
-        self.concordancer.alphabet  # noqa: B018
+        with suppress(UserError, OSError):  # a question meets the same, and tells the user
+            self.judge.warm()
+            self.corpus.token_for("")
+            self.corpus.streams.make_postings()
+            self.concordancer.alphabet  # noqa: B018
 
     def remembered(self, key: Hashable, find: Callable[[], T]) -> T:
         """What `find` gives, unless it was lately called under this key."""

@@ -1,0 +1,1 @@
+"""The counted corpus, kept open for many questions."""
