@@ -17,11 +17,11 @@ LINES_A_FORM = 10
 
 
 def find_set(
-    streams: Streams, documents: Documents, settings: VariantSettings
+    streams: Streams, documents: Documents, settings: VariantSettings, with_ids: bool = True
 ) -> tuple[FormHits, pd.DataFrame, list[str]]:
     """The set's hits; their `set_frame`, with the decisions of any coded file; and notes."""
     found = find_forms(streams, settings)
-    frame, notes = set_frame(streams, documents, found, settings), found.notes
+    frame, notes = set_frame(streams, documents, found, settings, with_ids), found.notes
     if settings.coded:
         wider = (
             find_forms(streams, settings.model_copy(update={"exclude": []})) if settings.exclude else found

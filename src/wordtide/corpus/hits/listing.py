@@ -24,12 +24,14 @@ ROWS_AT_ONCE = 200_000  # to bound the memory of their contexts
 LONGEST_METADATA = 300
 
 
-def hit_frame(streams: Streams, documents: Documents, hits: Hits, forms: list[str]) -> pd.DataFrame:
-    """A row a hit, with no running text. `forms` names the hits' groups."""
+def hit_frame(
+    streams: Streams, documents: Documents, hits: Hits, forms: list[str], with_ids: bool = True
+) -> pd.DataFrame:
+    """A row a hit, with no running text. `forms` names the hits' groups. The ids are most of the work."""
     ids = pd.Index(pd.array(arrow.column(documents.id), "str"))
     return pd.DataFrame(
         {
-            "hit": pd.array(written(hit_ids(streams, documents, hits)), "str"),
+            **({"hit": pd.array(written(hit_ids(streams, documents, hits)), "str")} if with_ids else {}),
             "id": pd.Categorical.from_codes(hits.document, ids),
             "form": pd.Categorical.from_codes(hits.group, pd.Index(forms)),
             "keep": True,

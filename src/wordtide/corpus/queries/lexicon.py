@@ -177,9 +177,8 @@ class Lexicon:
         for name in ["forms", "regular"] if self.settings.spellings and not exact_case else ["forms"]:
             words = self._column(name)
             rows = np.flatnonzero(_may_match(words, expression))
-            mask[rows] |= np.fromiter(
-                matching(words.take(arrow.column(rows)).to_pylist(), expression, True, ignore_case), bool
-            )
+            candidates = arrow.Texts(words.take(arrow.column(rows)))
+            mask[rows] |= np.fromiter(matching(candidates, expression, True, ignore_case), bool)
         return mask & self.written_as(ANY_RUN)
 
     @cached_property

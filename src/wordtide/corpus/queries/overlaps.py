@@ -27,6 +27,8 @@ class Matches(NamedTuple):
     @classmethod
     def joined(cls, several: Iterable[Matches]) -> Matches:
         """End to end."""
+        if len(several := list(several)) == 1:
+            return several[0]
         return cls(*map(np.concatenate, zip(np.zeros((5, 0), np.int64), *several, strict=True)))
 
     def take(self, rows: np.ndarray) -> Matches:

@@ -106,7 +106,7 @@ class Streams:
                 raise UserError(
                     f"The query '{groups[0][0]}' and those beside it have over {self.most_hits:,} hits, the limit."
                 )
-        return Hits(*map(np.concatenate, zip(np.zeros((6, 0), np.int64), *found, strict=True)))
+        return Hits(*map(_end_to_end, zip(np.zeros((6, 0), np.int64), *found, strict=True)))
 
     def fits(self, hits: Hits, patterns: list[str]) -> np.ndarray:
         """Whether each hit stands in one of these contexts."""
@@ -229,6 +229,14 @@ class Streams:
             yield from ((part, order[bounds[at] : bounds[at + 1]]) for part in self.parts(np.array([at])))
 
 
+def _end_to_end(parts: tuple[np.ndarray, ...]) -> np.ndarray:
+    """One number for all hits, as their length and weight mostly are, is not spelt out."""
+    filled = [part for part in parts if len(part)]
+    if filled and all(part.strides == (0,) and part[0] == filled[0][0] for part in filled):
+        return np.broadcast_to(np.int64(filled[0][0]), sum(map(len, filled)))
+    return np.concatenate(parts)
+
+
 def _as_ngram(sequence: Sequence) -> Sequence:
     """An n-gram is one type, with spaces in it."""
     if len(sequence) == 1:
@@ -259,7 +267,7 @@ def _find_in(tokens: TokenSearch, sought: list[tuple[int, Query]]) -> Hits:
     if patterns and (trees := tree_search(patterns[0][0].kind, tokens)):
         matches = distinct(Matches.joined([matches, *(trees.find(*each) for each in patterns)]))
     part, start = tokens.part, matches.start
-    weight = part.shard.weights[start] if len(part.shard.weights) else np.ones(len(start), np.int64)
+    weight = part.shard.weights[start] if len(part.shard.weights) else np.broadcast_to(1, len(start))
     document, node = part.documents_in_order(start), matches.node[: None if patterns else 0]
     hits = Hits(start + part.first_position, matches.length, matches.group, document, weight, node)
     return hits.take(document >= 0) if (part.documents < 0).any() else hits

@@ -64,10 +64,12 @@ class TokenSearch:
         one, other, found = self._in_order(query.one), self._in_order(query.other), []
         for first, second in ((one, other), (other, one)) if len(one.start) and len(other.start) else ():
             end = first.start + first.length
-            second = second.take(np.searchsorted(second.start, end).clip(max=len(second.start) - 1))
-            length = second.start + second.length - first.start
-            pairs = Matches.of(first.start, length, group, second.start - end, NO_NODE)
-            found.append(pairs.take(self._within(end, second.start, query.words)))
+            following = np.searchsorted(second.start, end).clip(max=len(second.start) - 1)
+            rows = np.flatnonzero(self._within(end, second.start[following], query.words))
+            start, then = first.start[rows], second.take(following[rows])
+            found.append(
+                Matches.of(start, then.start + then.length - start, group, then.start - end[rows], NO_NODE)
+            )
         return found
 
     def fits(self, start: np.ndarray, length: np.ndarray, context: Around | Near) -> np.ndarray:
@@ -93,19 +95,23 @@ class TokenSearch:
 
     def _in_order(self, sequences: list[Sequence]) -> Matches:
         found = Matches.joined(self.in_a_row([(0, sequence) for sequence in sequences]))
-        return found.take(np.lexsort((-found.length, found.start)))
+        return found if len(sequences) == 1 else found.take(np.lexsort((-found.length, found.start)))
 
     def _within(self, end: np.ndarray, start: np.ndarray, words: int) -> np.ndarray:
         """Whether each `start` is at most the so-manyth word from the `end` before it. Punctuation is not counted."""
-        is_close, rows = np.zeros(len(end), bool), np.flatnonzero(start >= end)
-        rows = rows[self._in_one_sentence(end[rows] - 1, start[rows])]
-        at, left, is_word = end[rows], np.full(len(rows), words), self.lexicon.is_word[self.part.types]
-        while len(rows):  # a walk from each, which is far shorter than the shard
-            is_close[rows[arrived := at == start[rows]]] = True
-            left -= is_word[types := self._shard.stream[at]]
-            goes_on = ~arrived & (left > 0) & (types > 0)
-            rows, at, left = rows[goes_on], at[goes_on] + 1, left[goes_on]
-        return is_close
+        is_new = np.diff(start, prepend=-1) != 0  # many ends share the next start of a rare word
+        is_close = (start >= end) & (end > self._words_back(start[is_new], words)[is_new.cumsum() - 1])
+        return is_close & self._in_one_sentence(end - 1, start)
+
+    def _words_back(self, positions: np.ndarray, words: int) -> np.ndarray:
+        """Where the so-manyth word before each position stands, or else the edge of its document."""
+        at, left, rows = positions.copy(), np.full(len(positions), words), np.arange(len(positions))
+        is_word = self.lexicon.is_word[self.part.types]
+        while len(rows):
+            at[rows] -= 1
+            left[rows] -= is_word[types := self._shard.stream[at[rows]]]
+            rows = rows[(left[rows] > 0) & (types > 0)]
+        return at
 
     @cached_property
     def is_word(self) -> np.ndarray:

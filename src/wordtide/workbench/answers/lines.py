@@ -9,7 +9,7 @@ import pandas as pd
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.queries.concordance import as_text
 from wordtide.corpus.queries.search import Hits
-from wordtide.workbench.answers.subjects import Found, found_for, subject_of, with_frame
+from wordtide.workbench.answers.subjects import Found, for_coding, found_for, subject_of
 from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
@@ -22,7 +22,7 @@ def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
     """A page of lines. Those of one of the study's sets or concepts come with the user's decisions."""
     desk, config = study.desk, study.config
     is_codable, subject = bool(question.set or question.concept), subject_of(config, question)
-    found = with_frame(desk, subject) if is_codable else found_for(desk, config, question)
+    found = for_coding(desk, subject) if is_codable else found_for(desk, config, question)
     rows = chosen_rows(desk, found, question)
     total, page = len(rows), min(question.page, max(len(rows) - 1, 0) // PAGE)
     rows = desk.concordancer.ordered(found.hits, question.sort, slice(page * PAGE, (page + 1) * PAGE), rows)

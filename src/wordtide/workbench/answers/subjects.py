@@ -132,22 +132,23 @@ def find(desk: Desk, subject: Subject) -> Found:
     return desk.remembered(key, lambda: _search(desk, subject))
 
 
-def with_frame(desk: Desk, subject: Subject) -> Found:
-    """As `find`, with a frame even for a concept that has no decisions yet."""
-    if (found := find(desk, subject)).frame is not None:
-        return found
-    assert isinstance(subject, ConceptSettings)
-    streams, documents = desk.corpus.streams, desk.corpus.documents
-    return desk.remembered(
-        ("frame", subject.model_dump_json()),
-        lambda: found._replace(frame=hit_frame(streams, documents, found.hits, subject.queries)),
-    )
+def for_coding(desk: Desk, subject: Subject) -> Found:
+    """As `find`, with a frame that has the hits' ids even if nothing is coded yet."""
+    if subject.coded:
+        return find(desk, subject)
+
+    def with_ids() -> Found:
+        found = find(desk, subject)
+        forms = subject.queries if isinstance(subject, ConceptSettings) else list(subject.forms)
+        return found._replace(frame=hit_frame(desk.corpus.streams, desk.corpus.documents, found.hits, forms))
+
+    return desk.remembered(("ids", subject.model_dump_json(), *map(stamp, subject.files())), with_ids)
 
 
 def _search(desk: Desk, subject: Subject) -> Found:
     corpus = desk.corpus
     if isinstance(subject, VariantSettings):
-        forms, frame, notes = find_set(corpus.streams, corpus.documents, subject)
+        forms, frame, notes = find_set(corpus.streams, corpus.documents, subject, bool(subject.coded))
         return Found(forms.hits, notes, frame)
     found = find_concept(corpus, listing(subject.queries), subject)
     return (

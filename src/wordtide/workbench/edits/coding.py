@@ -15,7 +15,7 @@ from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.output import as_spreadsheet_text, safe_name
 from wordtide.phrasing import quoted
-from wordtide.workbench.answers.subjects import Found, Subject, find, subject_of, with_frame
+from wordtide.workbench.answers.subjects import Found, Subject, find, for_coding, subject_of
 from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.edits import coded_file
 from wordtide.workbench.edits.keeping import PLACES, changing
@@ -32,7 +32,7 @@ def code(study: OpenStudy, question: Question) -> dict[str, Any]:
         raise UserError("Only the hits of one of the study's sets or concepts can be coded.")
     with study.lock:
         desk, subject = study.desk, subject_of(study.config, question)
-        found = with_frame(desk, subject.model_copy(update={"coded": None}))
+        found = for_coding(desk, subject.model_copy(update={"coded": None}))
         assert found.frame is not None
         at = np.flatnonzero(found.frame["hit"] == question.hit)[:1]
         if not len(at):

@@ -31,7 +31,7 @@ ORIGIN = " origin"  # no column of a user's starts with a space
 
 
 def set_frame(
-    streams: Streams, documents: Documents, found: FormHits, settings: VariantSettings
+    streams: Streams, documents: Documents, found: FormHits, settings: VariantSettings, with_ids: bool = True
 ) -> pd.DataFrame:
     """The `hit_frame` of a set, with each hit's context and item, and the set's `columns` under FOUND."""
     columns = {}
@@ -43,7 +43,7 @@ def set_frame(
                 else _first_fit(streams, found.hits, how)
             )
         columns[FOUND + name] = pd.array(np.asarray(cells, object), "str")
-    return hit_frame(streams, documents, found.hits, list(settings.forms)).assign(
+    return hit_frame(streams, documents, found.hits, list(settings.forms), with_ids).assign(
         set_context=_first_fit(streams, found.hits, settings.contexts),
         set_item=pd.array(found.items, "str"),
         **columns,
