@@ -192,3 +192,14 @@ def test_ngrams_have_curves_and_counted_rows_but_no_collocates(workspace, opened
     assert {line["match"]: line["about"]["count"] for line in found} == {"run": 39, "ran": 30}
     with pytest.raises(UserError, match="no running text"):
         collocates(study, Question(text="run"))
+
+
+def test_counts_of_other_texts_are_not_read_by_the_old_vocabulary(workspace, opened, letters):
+    study = opened(letters)
+    before = rates(study, Question(text="oil"))["curves"][0]["count"]
+    workspace.write({"texts/a_1940.txt": "Aardvarks move by oil."})
+    rerun(workspace, "scan", "kinds")
+    with pytest.raises(UserError, match="yet to be counted"):
+        rates(study, Question(text="oil"))
+    assert study.update()["ready"]
+    assert rates(study, Question(text="oil"))["curves"][0]["count"] == before + 1

@@ -11,7 +11,7 @@ from wordtide.workbench.answers.lines import lines
 from wordtide.workbench.edits.coding import code
 from wordtide.workbench.edits.config_file import ConfigDraft
 from wordtide.workbench.edits.keeping import keep, remove
-from wordtide.workbench.question import Question, split
+from wordtide.workbench.question import Question, as_typed, split
 
 TERMS = ("trends", "terms")
 OPENING = "corpus: {path: texts}\n"
@@ -154,6 +154,7 @@ def test_each_kind_is_kept_once_and_can_be_removed(opened, letters):
 )
 def test_commas_part_queries_except_within_one(typed, queries):
     assert split(typed) == queries
+    assert len(split(as_typed(typed))) == 1 or "tgrep" in typed
 
 
 @pytest.mark.parametrize(("separator", "encoding"), [(";", "cp1252"), ("\t", "utf-16"), (",", "utf-8-sig")])

@@ -14,7 +14,6 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.hits.browsing import Concordancer, Filters, Order
 from wordtide.corpus.queries.concordance import as_lines
 from wordtide.errors import UserError, suggest
-from wordtide.files.output import atomic
 from wordtide.phrasing import plural, quoted
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def search(
     else:
         summary = f"no hits.{corpus.streams.why_no_hits([query])}"
     if csv:
-        with atomic(csv) as scratch, scratch.open("wb") as file:
+        with csv.open("wb") as file:
             file.writelines(concordancer.as_csv(hits, sort or "date"))
         summary += f" Wrote {csv}."
     if sort:

@@ -22,6 +22,11 @@ def split(typed: str) -> list[str]:
     return list(dict.fromkeys(filter(None, queries)))
 
 
+def as_typed(query: str) -> str:
+    """The query as it is written in such a list."""
+    return query if len(split(query)) == 1 else re.sub(r"(?<!\\)[,，]", r"\\\g<0>", query)
+
+
 class Question(BaseModel):
     """Its subject is the study's `set` or `concept` of that name, or else the queries in `text`."""
 

@@ -49,11 +49,13 @@ class OpenStudy:
         if not self.config.corpus:
             raise UserError("This study has tables but no corpus, so there is no text to search.")
         with self._opening:
-            if not (self._desk and self._desk.key == self._key):
+            # A run from the terminal may have counted other texts, of which the plan knows nothing.
+            key = self._key, stamp(self.plan.output / layout.ledger("counts"))
+            if not (self._desk and self._desk.key == key):
                 self._desk = None
                 if not self._is_ready():
-                    raise UserError("The corpus has yet to be counted with these settings.")
-                self._desk = Desk(self.plan.config, self._key)
+                    raise UserError("The corpus has yet to be counted as it now is.")
+                self._desk = Desk(self.plan.config, key)
                 threading.Thread(target=self._desk.warm, daemon=True).start()
             return self._desk
 

@@ -15,7 +15,7 @@ from wordtide.stats.scan.design import NO_VALUE
 from wordtide.stats.scan.spans import period_dates
 from wordtide.stats.scan.table import leaders, trend_table
 from wordtide.workbench.counted.desk import Desk
-from wordtide.workbench.question import Question
+from wordtide.workbench.question import Question, as_typed
 from wordtide.workbench.study import OpenStudy
 
 MOST_VALUES = 2000  # of a column, to offer while one is typed
@@ -55,7 +55,7 @@ def _kept(config: Config) -> dict[str, list[dict[str, Any]]]:
     entries = {"concept": config.trends.concepts, "set": config.variants, "comparison": config.comparisons}
     shown = {"queries", "forms", "exclude", "table", "by", "groups"}
     return {
-        "term": [{"name": term} for term in dict.fromkeys(config.trends.terms)],
+        "term": [{"name": term, "text": as_typed(term)} for term in dict.fromkeys(config.trends.terms)],
         "event": [{"name": name, "date": date} for name, date in config.events.items()],
         **{
             kind: [{"name": name, **each.model_dump(include=shown)} for name, each in named.items()]

@@ -31,9 +31,9 @@ T = TypeVar("T")
 
 
 class Desk:
-    """It serves for as long as the tasks that count and scan the corpus have this `key`."""
+    """It serves for as long as the counts and the scan are those that `key` stands for."""
 
-    def __init__(self, config: Config, key: str) -> None:
+    def __init__(self, config: Config, key: Hashable) -> None:
         threadpool_limits(1)  # as in a run
         job = Job(config, Task("", ""), Path())
         self.key, self.output = key, job.output

@@ -1,9 +1,8 @@
 // The question: what to search for, and how to split it.
 import { byId, chip, keepingFocus, press, put, valuePicker } from "./parts.js";
 import { html } from "./shared/dom.js";
-import { change, hasForms, known, state } from "./state.js";
+import { MOST_GROUPS, change, hasForms, known, state } from "./state.js";
 
-const MOST_GROUPS = 8;
 let shown, offered;
 
 // What is in the boxes takes the place of a kept set or concept only when there is something in them.

@@ -11,7 +11,7 @@ let turn = 0;
 function draw(status) {
   const { running, failed, outdated, ready, problem, said, file } = status;
   const stopped = failed && !running && `The run stopped.\n${said.slice(-6).join("\n")}`;
-  const changed = !ready && !running && `The corpus has to be counted with the settings that ${file} now has. Press “Update results”.`;
+  const changed = !ready && !running && `The texts, or their settings in ${file}, have changed. Press “Update results” to go on.`;
   tell(byId("trouble"), problem ? `${problem}\nMend that in an editor, and the workbench goes on.` : stopped || changed || "");
   tell(byId("run-state"), running ? (ready && said.findLast((line) => line.endsWith("..."))) || "Updating the results ..." : outdated ? "The report is out of date." : "");
   Object.assign(byId("progress"), { hidden: !running, value: status.done });

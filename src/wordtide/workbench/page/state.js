@@ -6,6 +6,7 @@ const DISPLAY = { tab: "lines", unit: "rate", smooth: "0", fit: false };
 const DEFAULTS = { ...SUBJECT, ...READING, ...DISPLAY };
 const pick = (keys) => Object.fromEntries(Object.keys(keys).map((key) => [key, state[key]]));
 
+export const MOST_GROUPS = 8; // as many as there are colours
 export const state = {};
 export const known = { overview: null, status: null, answer: null }; // the server's last word on each
 export const events = new EventTarget(); // "change" of state, and "edit" of the study's files

@@ -2,7 +2,7 @@
 import { KINDS, keep, remove } from "./keeping.js";
 import { button, byId, keepingFocus, put, word } from "./parts.js";
 import { html } from "./shared/dom.js";
-import { hasSubject, known, open, state, subject } from "./state.js";
+import { MOST_GROUPS, hasSubject, known, open, state, subject } from "./state.js";
 
 const FIRST_PAIRS = 6;
 const LEVEL = 0.05;
@@ -12,10 +12,10 @@ let drawn;
 // A word of the corpus as a query that means just that word.
 export const literal = (text) => text.replace(/[\\*?|(){}[\]_=!~,/]/g, "\\$&");
 
-function opener(kind, { name, by, groups }) {
+function opener(kind, { name, text, by, groups }) {
   const { kept, corpus } = known.overview;
-  const keeps = hasSubject() ? subject() : { text: kept.term[0]?.name ?? literal(corpus?.common[0] ?? "") };
-  return { term: { text: name }, concept: { concept: name }, set: { set: name }, comparison: { ...keeps, by, groups } }[kind];
+  const keeps = hasSubject() ? subject() : { text: kept.term[0]?.text ?? literal(corpus?.common[0] ?? "") };
+  return { term: { text }, concept: { concept: name }, set: { set: name }, comparison: { ...keeps, by, groups: groups?.slice(0, MOST_GROUPS) } }[kind];
 }
 
 function entry(kind, each) {
