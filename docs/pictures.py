@@ -22,7 +22,7 @@ def save(image: Image.Image, name: str, width: int) -> None:
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    tab = browser.new_page(viewport={"width": 1100, "height": 900})
+    tab = browser.new_page(viewport={"width": 1100, "height": 1000})
     tab.goto(Path("results/report.html").resolve().as_uri() + "#word=war&word=jobs&word=treasury&smooth=2")
     tab.wait_for_selector("#explorer[aria-busy=false]")
     tab.click(".plot", position={"x": 510, "y": 100})
@@ -38,10 +38,8 @@ with sync_playwright() as playwright:
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             tab = browser.new_page(viewport={"width": 1400, "height": 900})
-            tab.goto(
-                server.stdout.readline().strip()
-                + "#text=upon,+on&view=shares&first=1930&last=1950&sort=right"
-            )
+            address = server.stdout.readline().strip()
+            tab.goto(f"{address}#text=can+not,+cannot&view=shares&first=1930&last=1950")
             tab.wait_for_selector(".line", timeout=120_000)
             save(Image.open(io.BytesIO(tab.screenshot())), "workbench.png", 1400)
         finally:

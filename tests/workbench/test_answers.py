@@ -194,10 +194,11 @@ def test_ngrams_have_curves_and_counted_rows_but_no_collocates(workspace, opened
         collocates(study, Question(text="run"))
 
 
-def test_counts_of_other_texts_are_not_read_by_the_old_vocabulary(workspace, opened, letters):
+def test_counts_of_other_texts_are_not_read_by_the_old_vocabulary(workspace, opened, letters, monkeypatch):
     study = opened(letters)
     before = rates(study, Question(text="oil"))["curves"][0]["count"]
     workspace.write({"texts/a_1940.txt": "Aardvarks move by oil."})
+    monkeypatch.setattr(workspace, "write", lambda files: None)  # so that the config is not touched
     rerun(workspace, "scan", "kinds")
     with pytest.raises(UserError, match="yet to be counted"):
         rates(study, Question(text="oil"))

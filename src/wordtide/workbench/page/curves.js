@@ -83,7 +83,7 @@ export function shadePeriods() {
   const now = JSON.stringify([state.first, state.last, known.answer.has_lines]);
   if (!range || picked === now) return;
   picked = now;
-  const name = html("input", { type: "text", placeholder: "Name it (optional)", "aria-label": "The event's name" });
+  const name = html("input", { type: "text", placeholder: "A name, if you like", "aria-label": "The event's name" });
   const event = keepButton(`Keep ${state.first} as an event`, () => ({ kind: "event", name: name.value }));
   event.title = `Tests which words changed from ${state.first} on`;
   name.onkeydown = ({ key }) => key === "Enter" && event.click();

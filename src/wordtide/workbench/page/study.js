@@ -29,16 +29,17 @@ function entry(kind, each) {
   return html("li", {}, label, button("×", removing, { class: "remove", "aria-label": `Remove the ${KINDS[kind]} ${name}`, title: "Remove from the study" }));
 }
 
-function pair({ old, new: next, q, name, forms }) {
+function pair({ old, new: next, name, forms }) {
   const look = button([word(old), " → ", word(next)], () => open({ text: Object.values(forms).flat().join(", "), view: "shares" }), { class: "link", "data-key": `pair ${name}` });
   const adopting = () => keep({ kind: "replacement", name }).then((kept) => kept && open({ set: kept.name }));
   const isKept = known.overview.kept.set.some((each) => each.name === name);
   const adopt = isKept ? html("span", { class: "kept" }, "✓") : button("Adopt", adopting, { "aria-label": `Adopt ${name} as a variant set` });
-  return html("li", {}, html("span", {}, look, q < LEVEL ? "" : html("span", { class: "aside" }, " (a\u00a0lead)")), adopt);
+  return html("li", {}, look, adopt);
 }
 
 function discovered(pairs) {
-  const ranked = [...pairs.filter(({ q }) => q < LEVEL), ...pairs.filter(({ q }) => !(q < LEVEL))];
+  const isShown = ({ q }) => q !== null && q < LEVEL;
+  const ranked = pairs.toSorted((a, b) => isShown(b) - isShown(a));
   const shown = showsAllPairs ? ranked : ranked.slice(0, FIRST_PAIRS);
   const more = () => {
     showsAllPairs = !showsAllPairs;
@@ -46,8 +47,9 @@ function discovered(pairs) {
   };
   return [
     html("h2", {}, "Discovered replacements"),
-    html("p", { class: "aside" }, "One form may have given way to another. Look at a pair, or adopt it as a variant set.", shown.some(({ q }) => !(q < LEVEL)) ? " Chance could explain a lead." : ""),
-    html("ul", {}, ...shown.map(pair)),
+    html("p", { class: "aside" }, "One form may have given way to another. Look at a pair, or adopt it as a variant set."),
+    html("ul", {}, ...shown.filter(isShown).map(pair)),
+    ...(shown.every(isShown) ? [] : [html("h3", {}, "Leads that chance could explain"), html("ul", {}, ...shown.filter((each) => !isShown(each)).map(pair))]),
     pairs.length > FIRST_PAIRS && button(showsAllPairs ? "Show fewer" : `Show ${pairs.length - FIRST_PAIRS} more`, more, { class: "link", "data-key": "more" }),
   ];
 }
