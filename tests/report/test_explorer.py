@@ -98,7 +98,10 @@ def test_on_a_phone_a_tap_reads_a_value_and_nothing_is_cut_or_tiny(report):
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
 
     figure = tab.locator("#trends figure").first
-    assert figure.locator("img").evaluate("image => image.width / image.naturalWidth") >= 1
+    assert (
+        figure.locator("img").evaluate("image => image.decode().then(() => image.width / image.naturalWidth)")
+        >= 1
+    )
     figure.get_by_text("Fit to screen").tap()
     assert figure.locator("img").bounding_box()["width"] < 390
 

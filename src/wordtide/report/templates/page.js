@@ -50,3 +50,12 @@ const edges = new ResizeObserver((entries) => {
 });
 for (const part of document.querySelectorAll(".scroll, .scroll > *")) edges.observe(part);
 for (const table of document.querySelectorAll(".table:has([data-action=unfold])")) table.classList.add("folded");
+
+// Figures take half of the time of opening, so they wait until the page is in use, and then come one by one.
+addEventListener("load", async () => {
+  await new Promise((resume) => setTimeout(resume, 500));
+  for (const image of document.images) {
+    image.loading = "eager";
+    await image.decode().catch(() => {});
+  }
+});
