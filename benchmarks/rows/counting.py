@@ -80,11 +80,12 @@ def large_document(bench):
 
     lines = bench.scaled(116_500)
     path = bench.made("1900.txt", write)
-    command = bench.study({"corpus": {"path": path}}, "counts")
-    cost = command.run(memory=True)
-    assert wordtide.load(command.results).periods.tokens.sum() == 1000 * lines
-    work = f"One document of {path.stat().st_size / 1e6:.0f} MB to counts, in {cost.seconds:.3g} s, against 1 GB, MB"
-    yield times_as_much(work, cost.megabytes, 1000.0, 1)
+    for target in ("counts", "report"):
+        command = bench.study({"corpus": {"path": path}}, target)
+        cost = command.run(memory=True)
+        assert wordtide.load(command.results).periods.tokens.sum() == 1000 * lines
+        work = f"One document of {path.stat().st_size / 1e6:.0f} MB to `{target}`, in {cost.seconds:.3g} s"
+        yield times_as_much(f"{work}, against 1 GB, MB", cost.megabytes, 1000.0, 1)
 
 
 def billion(bench):

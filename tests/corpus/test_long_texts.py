@@ -1,10 +1,13 @@
 """A text that is read in pieces gives what it gives when read whole."""
 
+import numpy as np
 import pytest
 
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.readers import long_text
-from wordtide.corpus.streams import batches, writer
+from wordtide.corpus.streams import batches, shard, writer
 from wordtide.files import lines
+from wordtide.report.examples import explorer_lines
 
 PROSE = "".join(
     f"Café {n} is at https://example.org/{n}, and word{n % 37} is bro-\nken.\n" + "\n" * (n % 9 == 0)
@@ -47,3 +50,15 @@ def test_a_long_text(workspace, monkeypatch, text, in_pieces):
     monkeypatch.setattr(long_text, "PIECE_LETTERS", 1000)
     assert read("pieces") == whole
     assert len(written) == in_pieces
+
+
+def test_a_long_stream_is_searched_a_span_at_a_time(workspace, monkeypatch):
+    workspace.count(PROSE + " a last rarity")
+    monkeypatch.setattr(shard, "POSITIONS_AT_ONCE", 100)
+    corpus = Corpus(workspace.results)
+    rare = corpus.counts.number["rarity"]
+    assert [line["match"] for line in corpus.examples([rare], 1)[rare]] == ["rarity"]
+    phrase = [corpus.counts.number["last"], rare]
+    assert {row[4] for row in explorer_lines(corpus, {"p": phrase}, [], {})["p"]} == {"last rarity"}
+    stream = next(corpus.streams.parts()).shard.stream
+    assert (shard.looked_up(np.arange(1000) * 2, stream) == stream * 2).all()

@@ -18,6 +18,7 @@ from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.corpus.repeats.spans import Spans
 from wordtide.corpus.repeats.store import Repeats
 from wordtide.corpus.streams.index import Index, Part
+from wordtide.corpus.streams.shard import spans
 from wordtide.files import arrow
 from wordtide.files.output import read_json
 
@@ -131,13 +132,17 @@ class Corpus:
         documents = np.flatnonzero(self.counts.all_documents.tokens)[cells.row[chosen]]
         sought, starts = cells.col[chosen], np.zeros_like(documents)
         for part in self.token_numbers.parts(self.streams):
+            stream, token = part.shard.stream, self.token_numbers.of_type[part.types]
             for row in np.flatnonzero(np.isin(documents, part.documents)):
                 first, end = part.shard.starts[np.argmax(part.documents == documents[row]) :][:2]
-                counted = self.token_numbers.of_type[part.types[part.shard.stream[first:end]]]
-                places = np.flatnonzero(counted == runs[sought[row]][0])
-                for at, token in enumerate(runs[sought[row]]):
-                    places = places[counted[places + at] == token]
-                starts[row] = part.first_position + first + places[len(places) // 2]
+                run = runs[sought[row]]
+                for span in spans(first, end):
+                    places = span.start + np.flatnonzero(token.take(stream[span]) == run[0])
+                    for at, following in enumerate(run):
+                        places = places[token[stream[places + at]] == following]
+                    if len(places):
+                        starts[row] = part.first_position + places[len(places) // 2]
+                        break
         lengths = np.array(list(map(len, runs)))[sought]
         return as_lines(
             self.streams, self.documents, Hits(starts, lengths, sought, documents, np.ones_like(starts))

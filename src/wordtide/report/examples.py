@@ -8,6 +8,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.queries.concordance import period_lines
 from wordtide.corpus.queries.search import Hits
+from wordtide.corpus.streams.shard import spans
 
 MOST_LINES = 40_000  # about 3 MB of the page
 OF_NAMED, OF_OTHERS = 2, 1  # lines a period
@@ -54,12 +55,15 @@ def _sample(corpus: Corpus, runs: list[list[int]], each: np.ndarray) -> Hits:
     period, numbers = corpus.documents.period, corpus.token_numbers
     shape = len(runs), len(corpus.documents.periods.label), OF_NAMED
     drawn, source = np.zeros((2, np.prod(shape)), np.int64)  # a hit's lot and position; and its document
-    for part in numbers.parts(corpus.streams):
+    stretches = (
+        (part, span) for part in numbers.parts(corpus.streams) for span in spans(0, len(part.shard.stream))
+    )
+    for part, span in stretches:
         # Common words soon have all their lines, and would otherwise take most of the time.
         held = np.count_nonzero(drawn.reshape(shape)[:, np.unique(period[part.documents])], axis=2)
         lacking = {at: runs[at] for at in np.flatnonzero((held < each[:, None]).any(axis=1)).tolist()}
         places, group = _occurrences(
-            lacking, part.shard.stream, numbers.of_type[part.types], len(corpus.counts.tokens)
+            lacking, part.shard.stream, span, numbers.of_type[part.types], len(corpus.counts.tokens)
         )
         document = part.documents[part.shard.document_at(places)]
         kept = document >= 0
@@ -77,13 +81,13 @@ def _sample(corpus: Corpus, runs: list[list[int]], each: np.ndarray) -> Hits:
 
 
 def _occurrences(
-    runs: dict[int, list[int]], stream: np.ndarray, token: np.ndarray, vocabulary: int
+    runs: dict[int, list[int]], stream: np.ndarray, span: slice, token: np.ndarray, vocabulary: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Where the runs start in a stream, and the key of the run at each place. `token` is each type's number."""
+    """Where the runs start in a span of a stream, and the key of each. `token` is each type's number."""
     words = {run[0]: key for key, run in runs.items() if len(run) == 1}
     key_of, opens = np.full(vocabulary + 1, -1), np.zeros(vocabulary + 1, bool)
     key_of[list(words)], opens[[run[0] for run in runs.values()]] = list(words.values()), True
-    starts = np.flatnonzero(opens[token].take(stream))
+    starts = span.start + np.flatnonzero(opens[token].take(stream[span]))
     firsts = token[stream[starts]]
     keys = key_of[firsts]
     found = [(starts[keys >= 0], keys[keys >= 0])]

@@ -9,6 +9,7 @@ from wordtide.corpus.kinds.spelling import by_spelling, commonest, own_list
 from wordtide.corpus.kinds.tags import ADVERB, kinds_in_dictionary, kinds_of_tags
 from wordtide.corpus.model import TAG
 from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.streams.shard import looked_up
 
 CAPITALS_TO_ONE = 3  # a name is capitalised within a sentence this many times for each time in lower case
 # Shares of the tokens with a capital within a sentence. English has under 0.12, and German, for its nouns, 0.25.
@@ -43,7 +44,7 @@ def _beside_hyphens(streams: Streams, numbers: TokenNumbers, tokens: int) -> np.
     """How often each token stands next to a hyphen, as both halves of "co-ordination" do."""
     is_hyphen, uses = streams.lexicon.written_as("-", exact_case=True), np.zeros(tokens + 1, np.int64)
     for written, counted in zip(streams.parts(), numbers.parts(streams), strict=True):
-        hyphens = np.flatnonzero(is_hyphen[written.types].take(written.shard.stream))
+        hyphens = np.flatnonzero(looked_up(is_hyphen[written.types], written.shard.stream))
         places = np.union1d(hyphens - 1, hyphens + 1)
         places = places[written.documents[written.shard.document_at(places)] >= 0]
         np.add.at(uses, numbers.of_type[counted.types][counted.shard.stream[places]], 1)
@@ -70,7 +71,7 @@ def _capitalised_as_names(streams: Streams, numbers: TokenNumbers, totals: np.nd
     sums = np.zeros((3, len(totals) + 1), np.int64)
     for written, counted in zip(streams.parts(), numbers.parts(streams), strict=True):
         stream, types = written.shard.stream, written.types
-        places = np.flatnonzero(is_capital[types].take(stream))
+        places = np.flatnonzero(looked_up(is_capital[types], stream))
         # What a hyphen joins to a capitalised word is part of it, as in Ki-moon.
         joined = places[is_hyphen[types][stream[places + 1]]] + 2
         places = np.append(places, joined[~is_capital[types][stream[joined]] & (stream[joined] > 0)])

@@ -8,6 +8,7 @@ from wordtide.compiled import U, compiled
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.phrases.text import words_by_shard
 from wordtide.corpus.queries.search import Hits
+from wordtide.corpus.streams.shard import looked_up
 
 SLOT_BITS = 18  # a table for all the steps of MOST_PHRASES, so empty that a search seldom goes past one slot
 
@@ -16,7 +17,7 @@ def uses_by_shard(corpus: Corpus, phrases: np.ndarray) -> Iterator[Hits]:
     """The uses of phrases from `choose_phrases`, each with its row for a `group`. Uses may overlap."""
     tree, lengths = _as_tree(phrases, len(corpus.counts.tokens)), np.count_nonzero(phrases >= 0, axis=1)
     for part, stream, of_type, sentence in words_by_shard(corpus):
-        start, phrase = _find(of_type.take(stream), *tree)
+        start, phrase = _find(looked_up(of_type, stream), *tree)
         kept = sentence[start] == sentence[start + lengths[phrase] - 1]
         document = np.repeat(part.documents, np.diff(np.searchsorted(start, part.shard.starts)))
         hits = Hits(start + part.first_position, lengths[phrase], phrase, document, np.ones_like(phrase))

@@ -13,7 +13,7 @@ from wordtide.corpus.readers import text
 from wordtide.errors import UserError
 from wordtide.files.lines import open_lines
 
-PIECE_LETTERS = 1 << 22  # a few books: enough for every rule that judges by the text around
+PIECE_LETTERS = 1 << 21  # a long book: enough for every rule that judges by the text around
 ENDS = (
     "\n\n",
     "\r\n\r\n",

@@ -11,6 +11,23 @@ from wordtide.corpus.model import FORM
 from wordtide.files import arrow
 from wordtide.files.output import atomic
 
+POSITIONS_AT_ONCE = 1 << 23  # more than a shard has, unless it holds one very long text
+
+
+def spans(start: int, end: int) -> list[slice]:
+    """These positions, in stretches that are short enough to make working arrays for."""
+    return [slice(at, min(at + POSITIONS_AT_ONCE, end)) for at in range(start, end, POSITIONS_AT_ONCE)]
+
+
+def looked_up(by_type: np.ndarray, stream: np.ndarray) -> np.ndarray:
+    """`by_type[stream]`. numpy's quick way takes eight more bytes for each position."""
+    if len(stream) <= POSITIONS_AT_ONCE:
+        return by_type.take(stream)
+    found = np.empty(len(stream), by_type.dtype)
+    for span in spans(0, len(stream)):
+        found[span] = by_type.take(stream[span])
+    return found
+
 
 @dataclass(frozen=True)
 class Shard:

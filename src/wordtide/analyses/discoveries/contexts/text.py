@@ -8,6 +8,7 @@ import regex
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.kinds import names as kinds
+from wordtide.corpus.streams.shard import looked_up
 
 EDGE, RARE, NUMBER = range(3)  # what stands in for no text, for any rare word, and for any number
 FIRST_WORD = 3
@@ -66,7 +67,7 @@ class Text:
             own = slice(*np.searchsorted(spans.start, part.first_position + np.array([0, len(stream)])))
             for start, end in zip(spans.start[own].tolist(), spans.end[own].tolist(), strict=True):
                 is_repeated[start - part.first_position : end - part.first_position] = True
-            words = self._of_type[counted.types].take(stream)
+            words = looked_up(self._of_type[counted.types], stream)
             yield Piece(words, is_repeated, part.shard.starts, number[part.documents], part.first_position)
 
 
