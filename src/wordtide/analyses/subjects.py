@@ -10,6 +10,7 @@ from scipy import sparse
 
 from wordtide import layout
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.kinds.names import KINDS, PLURALS
 from wordtide.corpus.phrases.store import Phrases
@@ -17,12 +18,12 @@ from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.phrasing import listing, number, quoted
 from wordtide.section import Finding, Section
+from wordtide.stats.scan.significance.steady import FOLD
 
-CELLS_AT_ONCE = 40_000_000  # bounds the memory
 CONTENT, *OTHER_KINDS = KINDS.tolist()
 TERM = "term"
 FEW_SOURCES = 10  # votes judged against their own spread cannot reach z = 3.2 with fewer
-MATTERS = 1.5  # the least ratio that matters, as for a `steady` word
+MATTERS = FOLD  # the least ratio that matters, as for a `steady` word
 
 Matrix = Callable[[list[str]], sparse.csc_array]  # documents x the names that it is asked for
 
@@ -40,8 +41,7 @@ class Subjects:
 
     def tested(self, test: Callable[..., pd.DataFrame]) -> pd.DataFrame:
         """The rows that `test(names, counts, repeats=...)` gives for them all, with the `kind` of each."""
-        ends = np.flatnonzero(np.diff(np.cumsum(self.cells) // CELLS_AT_ONCE)) + 1
-        slices = [part.tolist() for part in np.split(np.array(list(self.kinds), object), ends)]
+        slices = [part.tolist() for part in portions(np.array(list(self.kinds), object), self.cells)]
         parts = [test(names, self.counts(names), repeats=self.repeats(names)) for names in slices]
         table = pd.concat(parts, ignore_index=True)
         return table.assign(kind=table["token"].map(self.kinds).astype("str"))

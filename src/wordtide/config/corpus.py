@@ -7,9 +7,9 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 
 from wordtide.config.base import AnyCase, OneOrMore, Settings, Where
-from wordtide.errors import UserError
-from wordtide.files.dates import read_date
-from wordtide.files.spans import ALL_TIME, Day
+from wordtide.errors import UserError, placed
+from wordtide.files.dates import typed_limit
+from wordtide.files.spans import Day
 
 Format = Literal[
     "text", "table", "tei", "conllu", "vrt", "penn", "tagged", "alto", "page", "zotero", "ngrams", "archived"
@@ -80,12 +80,8 @@ class TimeSettings(Settings):
         """The first and last days that `time.from` and `time.to` allow."""
         spans = {}
         for key, text in (("from", self.from_), ("to", self.to)):
-            readings = read_date(text) if text else [ALL_TIME]
-            if len(readings) != 1:
-                raise UserError(
-                    f"time.{key}: '{text}' is not a clear date. Write it as 1850, 1850-03, 1850-03-02 or 44 BCE."
-                )
-            spans[key] = readings[0]
+            with placed(f"time.{key}"):
+                spans[key] = typed_limit(text)
         if spans["from"].first > spans["to"].last:
             raise UserError(f"time.from ({self.from_}) is later than time.to ({self.to}).")
         return spans["from"].first, spans["to"].last

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-from wordtide.files.spans import Day, Span, span_of
+from wordtide.errors import UserError
+from wordtide.files.spans import ALL_TIME, Day, Span, span_of
 
 _MONTH_NAMES = (
     "january jan januar jänner janvier janv enero ene gennaio januari janeiro",
@@ -49,6 +50,14 @@ def read_date(text: str) -> list[Span]:
         return _before_our_era(text)
     text = _CE.sub("", text).strip()
     return [] if _OPEN_ENDED.search(text) else _single(text) or _range(text)
+
+
+def typed_limit(text: str | None) -> Span:
+    """The date that a user gave as the first or last to keep. With none, all time."""
+    readings = read_date(text) if text else [ALL_TIME]
+    if len(readings) != 1:
+        raise UserError(f"'{text}' is not a clear date. Write it as 1850, 1850-03, 1850-03-02 or 44 BCE.")
+    return readings[0]
 
 
 def is_bound(text: str) -> bool:

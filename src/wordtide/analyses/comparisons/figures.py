@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.comparisons.groups import REST, Comparison
-from wordtide.analyses.trends.figures import grid_size, plain_numbers, year_axis
 from wordtide.figures import style
+from wordtide.figures.axes import grid_size, plain_numbers, year_axis
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Chart
 from wordtide.stats.scan.grouping import group_means, runs

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.events.split import WITHOUT
-from wordtide.analyses.trends.figures import grid_size, plain_numbers, year_axis
 from wordtide.figures import style
+from wordtide.figures.axes import grid_size, plain_numbers, year_axis
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Chart
 

@@ -12,10 +12,10 @@ from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
 from wordtide.analyses.grammars.sources.tokens import from_hits, from_table
 from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
 from wordtide.analyses.grammars.wording import findings
+from wordtide.analyses.predictors import no_choice
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
-from wordtide.phrasing import quoted
-from wordtide.section import Finding, Headline, Section
+from wordtide.section import Section
 
 
 def grammar_section(
@@ -32,11 +32,7 @@ def grammar_section(
     except NoChoiceError as error:
         if not settings.variants:
             raise
-        # That a corpus lacks a form is a finding, not a mistake.
-        headline = Headline(f"{name}: there is no choice to fit")
-        return Section(
-            title, [Finding("too little data", f"Grammar {quoted(name)}: {error}", headline)], empty_tables()
-        )
+        return Section(title, [no_choice("Grammar", name, error)], empty_tables())
     analysis = analyse(data, settings.prior, seed)
     weights, models = weights_table(analysis), models_table(analysis)
     found = findings(name, analysis, weights)

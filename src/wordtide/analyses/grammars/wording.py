@@ -7,14 +7,13 @@ from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.points import correlation
 from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
-from wordtide.analyses.ranking import CLEAR, choice_headline, matters_most, ranked
+from wordtide.analyses.predictors import CLEAR, TOKENS_A_WEIGHT, choice_headline, matters_most, ranked
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.inference import scaled_tail
 from wordtide.stats.regression.dependence import MISFIT
 
-TOKENS_A_WEIGHT = 10  # with fewer, large-sample intervals are rough (Peduzzi et al. 1996)
 UNEVEN = 4  # clusters that amount to under a quarter of their number are dominated by a few
 MOST_EFFECTS = 6
 

@@ -6,10 +6,10 @@ import pandas as pd
 from wordtide.analyses.models.formula.terms import term_name
 from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.tables import ALIASED, INFINITE, UNDETERMINED
+from wordtide.analyses.predictors import TOKENS_A_WEIGHT
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.stats.regression.dependence import MISFIT
 
-TOKENS_A_WEIGHT = 10  # of the rarer form. With fewer, large-sample intervals are rough (Peduzzi et al. 1996)
 FEW_GROUPS = 5  # fewer tell little of their variance (Bolker et al. 2009)
 
 

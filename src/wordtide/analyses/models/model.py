@@ -50,12 +50,6 @@ class Model:
         }
         return [fault for fault, applies in found.items() if applies]
 
-    def estimates(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The log odds for rows of the design, and half the width of their 95% intervals."""
-        log_odds = self.fit.log_odds(rows)
-        sound = np.isfinite(log_odds) & self.fit.solution.converged
-        return log_odds, np.where(sound, self.errors.margins(rows), np.nan)
-
 
 def fit_formula(formula: Formula, data: ModelData, approximation: str = "auto") -> Model:
     """Smooths that give no degrees of freedom get those that fit best for their `PRICE`."""

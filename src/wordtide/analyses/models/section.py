@@ -11,10 +11,11 @@ from wordtide.analyses.models.settings import ModelSettings
 from wordtide.analyses.models.tables import coefficients_table, empty_tables, tables
 from wordtide.analyses.models.testing import model_tests
 from wordtide.analyses.models.wording import findings, leading_predictors
+from wordtide.analyses.predictors import no_choice
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
 from wordtide.phrasing import quoted
-from wordtide.section import Finding, Headline, Section
+from wordtide.section import Section
 from wordtide.stats.regression.dependence import MISFIT
 from wordtide.stats.regression.mixed import fitted_by
 
@@ -32,11 +33,7 @@ def model_section(
     except NoChoiceError as error:
         if not settings.variants:
             raise
-        # That a corpus lacks a form is a finding, not a mistake.
-        headline = Headline(f"{name}: there is no choice to fit")
-        return Section(
-            title, [Finding("too little data", f"Model {quoted(name)}: {error}", headline)], empty_tables()
-        )
+        return Section(title, [no_choice("Model", name, error)], empty_tables())
     with marked_in(formula.text):
         model = fit_formula(formula, data, settings.approximation)
     tests, coefficients = model_tests(model), coefficients_table(model)

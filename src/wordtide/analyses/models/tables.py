@@ -9,7 +9,7 @@ from scipy.special import stdtr, stdtrit
 from wordtide.analyses.models.formula.design import INTERCEPT
 from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.testing import ModelTests
-from wordtide.analyses.ranking import ranked
+from wordtide.analyses.predictors import ranked
 from wordtide.phrasing import quoted, signed
 from wordtide.section import ResultTable
 

@@ -10,7 +10,7 @@ from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.shares import LEAST_TOKENS, observed_shares
 from wordtide.analyses.models.tables import effect_names
 from wordtide.analyses.models.testing import ModelTests
-from wordtide.analyses.ranking import CLEAR, choice_headline, matters_most, ranked
+from wordtide.analyses.predictors import CLEAR, choice_headline, matters_most, ranked
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.trends.declaration import SCAN
+from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.groups import as_spelt_in, for_statistics
 from wordtide.corpus.repeats.store import Repeats
@@ -14,8 +15,6 @@ from wordtide.job import Job
 from wordtide.phrasing import plural
 from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
-
-CELLS_AT_ONCE = 40_000_000
 
 
 def column_named(name: str, counts: Counts) -> str:
@@ -55,7 +54,6 @@ def run(job: Job) -> None:
         job.note(note)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
-    slices = np.cumsum(counts.documents_attested[frequent]) // CELLS_AT_ONCE
     scanned = [
         scan(
             [counts.tokens[number] for number in numbers],
@@ -64,7 +62,7 @@ def run(job: Job) -> None:
             job.threads,
             repeats.by_document(counts, numbers),
         )
-        for numbers in np.split(frequent, np.flatnonzero(np.diff(slices)) + 1)
+        for numbers in portions(frequent, counts.documents_attested[frequent])
     ]
     for name in scanned[0]:
         frame = pd.concat([part[name] for part in scanned], ignore_index=True)

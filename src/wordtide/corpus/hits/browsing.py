@@ -17,10 +17,9 @@ from wordtide.corpus.queries.concordance import CONTEXT_TOKENS, as_text, sides
 from wordtide.corpus.queries.search import Hits
 from wordtide.errors import UserError
 from wordtide.files import arrow
-from wordtide.files.dates import read_date
+from wordtide.files.dates import read_date, typed_limit
 from wordtide.files.names import find_name
 from wordtide.files.output import write_csv
-from wordtide.files.spans import ALL_TIME, Span
 from wordtide.files.values import merged
 from wordtide.files.where import matching
 
@@ -54,7 +53,7 @@ class Concordancer:
         """Whether each document is counted, lies within these dates, and has one of the values under each name."""
         chosen = self._documents.period >= 0
         if first or last:
-            opens, closes = _typed_date(first).first, _typed_date(last).last
+            opens, closes = typed_limit(first).first, typed_limit(last).last
             if opens > closes:
                 raise UserError(f"The first date, {first}, is later than the last, {last}.")
             chosen &= (opens.ordinal <= self._days) & (self._days <= closes.ordinal)
@@ -144,10 +143,3 @@ def _sort_key(form: str) -> str:
 
 def _middle_day(date: str) -> float:
     return next((span.middle.ordinal for span in read_date(date) if str(span) == date), np.nan)
-
-
-def _typed_date(text: str) -> Span:
-    readings = read_date(text) if text else [ALL_TIME]
-    if len(readings) != 1:
-        raise UserError(f"'{text}' is not a clear date. Write it as 1850, 1850-03, 1850-03-02 or 44 BCE.")
-    return readings[0]

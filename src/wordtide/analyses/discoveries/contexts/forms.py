@@ -10,6 +10,7 @@ from wordtide.analyses.discoveries.contexts.sample import take_sample
 from wordtide.analyses.discoveries.contexts.splits import Splits
 from wordtide.analyses.discoveries.contexts.text import FIRST_WORD, Text
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.queries.concordance import ConcordanceLines, as_lines
 from wordtide.corpus.queries.search import Hits
 from wordtide.stats.scan.design import Design
@@ -45,8 +46,7 @@ class Forms:
             cells = counts.data, pool.take(counts.indices), counts.indptr
             return sparse.csr_array(cells, (counts.shape[1], eras + 1)).toarray()[:, :eras]
 
-        blocks = np.cumsum(corpus.counts.documents_attested[tokens]) // CELLS_AT_ONCE
-        for words in np.split(self.words, np.flatnonzero(np.diff(blocks)) + 1):
+        for words in portions(self.words, corpus.counts.documents_attested[tokens], CELLS_AT_ONCE):
             counts, repeats = self._counts_of_words(words)
             self.by_era[words] = pooled(counts) - pooled(repeats)
         self.by_era[len(self.text.names) :] = pooled(self.splits.counts) - pooled(self.splits.repeats)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses.discoveries.replacements.curves import s_curve
-from wordtide.analyses.trends.figures import year_axis
 from wordtide.figures import style
+from wordtide.figures.axes import year_axis
 from wordtide.figures.dots import sized_dots
 
 if TYPE_CHECKING:
@@ -28,11 +28,6 @@ def curve_frame(row: Any, found: dict[str, Any]) -> pd.DataFrame:
         fitted=np.where(frame.index >= curve["start"], fitted, np.nan), midpoint=row.midpoint, q=row.q
     )
     return frame.dropna(subset="share")
-
-
-def grid_size(grid: list[list[str]]) -> tuple[float, float]:
-    """In inches, for `draw_curves`."""
-    return min(7.2, 3.0 * max(map(len, grid))), 1.9 * len(grid) + 0.1
 
 
 def draw_curves(data: pd.DataFrame, grid: list[list[str]], figure: Figure) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from wordtide.analyses.discoveries.declaration import FOLDER, PAIRS
-from wordtide.analyses.discoveries.replacements.figures import curve_frame, draw_curves, grid_size
+from wordtide.analyses.discoveries.replacements.figures import curve_frame, draw_curves
 from wordtide.analyses.discoveries.stored import found_in_text, not_sought
+from wordtide.figures.axes import grid_size
 from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.job import Job
 from wordtide.phrasing import evidence, listing, percent, plural, quoted
@@ -164,7 +165,7 @@ def _chart(table: pd.DataFrame, found: dict[str, Any]) -> Chart:
         f"The new form's share of the uses of both, in the leading pairs of {named}. Dots are observed, and larger "
         "for more uses. The line is the fitted S-curve, and the upright one marks its midpoint."
     )
-    return Chart("replacements", caption, data, partial(draw_curves, data, grid), grid_size(grid))
+    return Chart("replacements", caption, data, partial(draw_curves, data, grid), grid_size(grid, 1.9, 0.1))
 
 
 def _write_variant_sets(job: Job, table: pd.DataFrame) -> None:

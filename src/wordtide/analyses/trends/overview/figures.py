@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordtide.analyses.trends.figures import plain_numbers, year_axis
 from wordtide.figures import style
+from wordtide.figures.axes import plain_numbers, year_axis
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.trends.figures import draw_grid, grid_size
+from wordtide.analyses.trends.figures import draw_grid
 from wordtide.analyses.trends.sections.courses import WordCourse, courses
 from wordtide.analyses.trends.sections.kinds import ORDER, apart, other_kinds
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import course_finding, figure_key
+from wordtide.figures.axes import grid_size
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.table import ONE_DOCUMENT, leaders

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from scipy import sparse
 
-from wordtide.analyses.trends.figures import plain_numbers, year_axis
 from wordtide.analyses.trends.terms.makeup import Makeup
 from wordtide.figures import style
+from wordtide.figures.axes import plain_numbers, year_axis
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Chart, Finding, ResultTable, Section
 from wordtide.stats.scan.design import Design

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.linalg.lapack import dpttrf, dpttrs
 from scipy.special import ndtri
 
+from wordtide.stats.inference import Z
 from wordtide.stats.scan.rows import ratio
 
 # The squared departure, over its variance, of a step between neighbours that breaks the curve: normal noise reaches
@@ -21,7 +22,6 @@ BREAK, SPIKE = 20.0, 30.0
 TOWERING = 3.0  # times its neighbours' rate: no mere noise of periods, if the period's documents agree
 MOST_BREAKS = 16  # steps or spikes; more, and a looser curve is the better account
 STIFFNESSES = 16  # tried, from a curve through every period to one that is nearly level
-Z = float(ndtri(0.975))
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,22 @@
-"""Which predictors of a choice matter most: those without which AIC rises furthest."""
+"""What grammars and models say alike. Of the predictors, those matter most without which AIC rises furthest."""
 
 import math
 
 from wordtide.figures.sketch import Bar, Bars
-from wordtide.phrasing import listing, number, signed
-from wordtide.section import Headline
+from wordtide.phrasing import listing, number, quoted, signed
+from wordtide.section import Finding, Headline
 from wordtide.stats.inference import Z
 from wordtide.stats.weight_errors import ChiSquaredTest
 
+TOKENS_A_WEIGHT = 10  # with fewer, large-sample intervals are rough (Peduzzi et al. 1996)
 CLEAR = 0.05
 MOST_BARS = 6
+
+
+def no_choice(kind: str, name: str, error: Exception) -> Finding:
+    """That a corpus lacks a form is a finding, not a mistake."""
+    headline = Headline(f"{name}: there is no choice to fit")
+    return Finding("too little data", f"{kind} {quoted(name)}: {error}", headline)
 
 
 def ranked(tests: dict[str, ChiSquaredTest]) -> list[str]:
