@@ -100,6 +100,10 @@ def test_from_a_typed_query_to_coded_hits_by_keyboard_and_again_without_the_work
             with tab.expect_popup() as report:
                 tab.get_by_role("link", name="Open the report").click()
             expect(report.value.locator("body")).to_contain_text("shall or will")
+            report.value.wait_for_selector("#explorer[aria-busy=false]")
+            report.value.fill("#search", "garden")
+            report.value.press("#search", "Enter")
+            expect(report.value.locator("#chosen")).to_contain_text("garden")
             tab.context.close()
         finally:
             server.kill()

@@ -44,7 +44,7 @@ ANSWERS = {
 }
 # The report brings its own scripts. The sandbox keeps them, and any other result's, from the workbench.
 RESULTS_POLICY = {
-    "Content-Security-Policy": "sandbox allow-scripts allow-downloads allow-modals allow-popups"
+    "Content-Security-Policy": "sandbox allow-scripts allow-forms allow-downloads allow-modals allow-popups"
 }
 
 

@@ -61,7 +61,7 @@ class OpenStudy:
 
     def begin(self) -> None:
         """Counts the corpus if need be, or else readies it while the page loads."""
-        if not self._is_ready():
+        if not (self._is_ready() and (self.plan.output / layout.PLAN).exists()):
             self._run()
         threading.Thread(target=self._open, daemon=True).start()
 

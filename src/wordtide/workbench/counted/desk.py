@@ -100,9 +100,10 @@ class Desk:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """The metadata that may group documents."""
+        """The metadata that may group documents, the coarsest first."""
         columns = map(self.concordancer.column, self.design.documents.metadata)
-        return [column for column in columns if len(column.values) > 1]
+        varying = [column for column in columns if len(column.values) > 1]
+        return sorted(varying, key=lambda column: len(column.values))
 
 
 def _as_stored(values: list[str]) -> list[str]:

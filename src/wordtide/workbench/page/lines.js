@@ -3,7 +3,7 @@ import { codeByKey, decisions, drawCoding } from "./coding.js";
 import { button, byId, keepingFocus, plural, put, word } from "./parts.js";
 import { openPassage } from "./passage.js";
 import { html } from "./shared/dom.js";
-import { change, known, question, state } from "./state.js";
+import { change, isPartOfColumn, known, question, state } from "./state.js";
 
 let page; // the server's answer
 let current = 0;
@@ -100,7 +100,7 @@ export function drawLines(answer) {
   });
   const isNarrowed = state.first || Object.keys(state.where).length;
   put(byId("rows"), page.total ? list : html("p", { class: "empty" }, isNarrowed ? "There are no hits in the dates and documents chosen. Remove a filter above, or pick other dates on the chart." : "There are no hits."));
-  const groups = !(state.by in state.where) && known.answer?.groups.join(", ");
+  const groups = !(state.by in state.where) && isPartOfColumn(known.answer.groups) && known.answer.groups.join(", ");
   put(byId("tally"), html("b", {}, plural(page.total, "line")), groups && ` in ${groups}`);
   drawPager();
   if (page.columns && page.total) drawCoding(page, cursor);

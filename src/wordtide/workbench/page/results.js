@@ -13,7 +13,7 @@ function draw(status) {
   const stopped = failed && !running && `The run stopped.\n${said.slice(-6).join("\n")}`;
   const changed = !ready && !running && `The texts, or their settings in ${file}, have changed. Press “Update results” to go on.`;
   tell(byId("trouble"), problem ? `${problem}\nMend that in an editor, and the workbench goes on.` : stopped || changed || "");
-  tell(byId("run-state"), running ? (ready && said.findLast((line) => line.endsWith("..."))) || "Updating the results ..." : outdated ? "The report is out of date." : "");
+  tell(byId("run-state"), running ? (ready && said.findLast((line) => line.endsWith("..."))) || "Updating the results ..." : !outdated ? "" : status.report ? "The report is out of date." : "There is no report yet.");
   Object.assign(byId("progress"), { hidden: !running, value: status.done });
   byId("update").hidden = running || !outdated || Boolean(problem);
   byId("report").hidden = running || !status.report;

@@ -17,6 +17,7 @@ export const hasSubject = () => Boolean(state.text || state.set || state.concept
 export const hasForms = () => Boolean(state.set) || (state.view === "shares" && !state.concept);
 // The set or concept of the study that is the subject, if one is.
 export const keptEntry = () => known.overview.kept[state.set ? "set" : "concept"].find(({ name }) => name === (state.set || state.concept));
+export const isPartOfColumn = (groups) => groups.length < known.overview.corpus.columns.find(({ name }) => name === state.by)?.total;
 export const announce = (name) => events.dispatchEvent(new Event(name));
 
 export function change(changes) {

@@ -3,7 +3,7 @@ import { keepButton } from "./keeping.js";
 import { badge, byId, keepingFocus, plural, put, word } from "./parts.js";
 import { html, svg } from "./shared/dom.js";
 import { stroke } from "./shared/plot.js";
-import { keptEntry, known, state } from "./state.js";
+import { isPartOfColumn, keptEntry, known, state } from "./state.js";
 
 const VERDICTS = { rise: "rose", fall: "fell", mix: "moved with the mix" };
 const opened = new Map(); // the numbers that the reader has opened or closed
@@ -25,19 +25,21 @@ function curveCard({ name, count, documents, label, verdict, headline, caution, 
   const as = ["term", "concept"].find((kind) => known.overview.kept[kind].some((each) => each.name === name));
   const keep = as ? keptMark(`a ${as}`) : keepButton(`Keep as a ${state.exclude ? "concept" : "term"}`, () => ({ kind: "term", focus: index }), index);
   const sample = svg("svg", { width: 22, height: 9, "aria-hidden": true }, svg("path", { d: "M0,4H22", ...stroke(index), "stroke-width": 2.5 }));
-  const size = `${plural(count, "hit")} in ${plural(documents, "document")}. ${text.includes(caution) ? "" : caution}`;
+  const isSizeTold = text.includes(plural(documents, "document"));
+  const more = [!isSizeTold && `${plural(count, "hit")} in ${plural(documents, "document")}.`, !text.includes(caution) && !caution.includes(plural(documents, "document")) && caution].filter(Boolean);
   return html(
     "article",
     {},
     html("h3", {}, state.by ? "" : sample, word(name), badge(label, VERDICTS[verdict] ?? verdict), state.concept ? "" : html("span", { class: "action" }, keep)),
-    ...explained(name, headline, all.length === 1, html("p", {}, text), ...notes([size])),
+    ...explained(name, headline, all.length === 1, html("p", {}, text), ...notes(more)),
     ...notes(said),
   );
 }
 
 function splitCard({ groups }) {
-  const text = `The verdicts below are for the whole corpus. A comparison tests whether these groups differ, in your words and in all others.`;
-  const keep = groups.length ? keepButton("Keep as a comparison", () => ({ kind: "comparison" })) : "";
+  const text = "The verdicts below are for the whole corpus. A comparison tests whether these groups differ, in your words and in all others.";
+  const isKept = known.overview.kept.comparison.some((each) => each.by === state.by && (each.groups.length ? same(each.groups.toSorted(), groups.toSorted()) : !isPartOfColumn(groups)));
+  const keep = isKept ? keptMark("a comparison") : keepButton("Keep as a comparison", () => ({ kind: "comparison" }));
   return html("article", {}, html("h3", {}, word(`By ${state.by}`), html("span", { class: "action" }, keep)), ...notes([text]));
 }
 
