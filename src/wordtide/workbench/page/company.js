@@ -5,7 +5,7 @@ import { open } from "./state.js";
 import { literal } from "./study.js";
 
 const STEP = 25;
-const MOVES = { rise: ["change", "gained"], fall: ["change", "lost"], changed: ["change", "changed"], mix: ["caution", "moved with the mix"], steady: ["no change", "steady"], unclear: ["unclear", "unclear"] };
+const MOVES = { rise: ["change", "gained"], fall: ["change", "lost"], changed: ["change", "changed"], mix: ["caution", "shifting mix"], steady: ["no change", "steady"], unclear: ["unclear", "unclear"] };
 let showsFunctionWords = false;
 
 // `columns` are by heading, and each gives a row's cell. The second and third are numbers.
