@@ -57,6 +57,14 @@ def test_a_step_is_found_and_one_long_burst_is_not():
     assert (table["q"] < 0.05).tolist() == [True] + [False] * 50
 
 
+@pytest.mark.parametrize("uses", [10, 50])
+def test_a_word_that_appears_or_vanishes_at_the_date_has_stepped(uses):
+    years = np.repeat(np.arange(40), 2)
+    means = np.column_stack([uses * (years >= 20), uses * (years < 20), np.full((80, 200), 8)])
+    table = contrasts.event(Corpus.of(dated(years, 5000), np.random.default_rng(0).poisson(means)), 20)
+    assert (table["q"] < 0.05).tolist() == [True, True] + [False] * 200
+
+
 def test_too_few_dates_give_rates_but_no_test():
     row = contrasts.event(Corpus.of(dated(np.arange(3), 1000), np.array([[10], [20], [90]])), 2).iloc[0]
     assert (row.before_per_million, row.after_per_million, np.isnan(row.p)) == (15_000, 90_000, True)

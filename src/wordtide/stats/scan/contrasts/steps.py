@@ -106,7 +106,10 @@ class StepTest:
         )
         size = len(years) * len(design.stratum_sizes)
         self.cells = DocumentCells(tokens, design.strata * len(years) + block, size, design.folds(FOLDS))
-        self.onto_line = np.vander(design.time, 2) @ np.linalg.pinv(np.vander(design.time, 2))
+        # The running trend is net of the step. A line through a large step would leave a curve, taken for wandering.
+        model = np.column_stack([np.vander(design.time, 2), np.arange(len(years)) >= self.first_after])
+        centred = np.column_stack([model[:, :2], np.full(len(years), model[:, 2].mean())])
+        self.onto_line = (centred @ np.linalg.pinv(model)).T
         self.df = len(years) - 3
         self.fits = [_Fit(design, self.first_after, *noise) for noise in NOISES]
         self.contrasts = np.array([fit.steps[self.first_after - 1] for fit in self.fits])
