@@ -34,14 +34,22 @@ class Ledger:
     @classmethod
     def of(cls, output: Path, task: str) -> Ledger:
         """The task's ledger, which is empty if the task has not run."""
-        path = output / layout.ledger(task)
-        return cls(**read_json(path)) if path.exists() else cls(task)
+        return cls._read(output / layout.ledger(task)) or cls(task)
 
     @classmethod
     def all(cls, output: Path) -> Iterator[Ledger]:
         """The ledger of every task that has run in this folder."""
         for path in sorted((output / layout.ledger("")).parent.glob("*.json")):
-            yield cls(**read_json(path))
+            if ledger := cls._read(path):
+                yield ledger
+
+    @classmethod
+    def _read(cls, path: Path) -> Ledger | None:
+        """None if it is not there. The workbench reads while a run goes on, which may discard one at any moment."""
+        try:
+            return cls(**read_json(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
 
     def names(self) -> set[str]:
         """Every file that the task may have left."""
