@@ -39,7 +39,7 @@ with sync_playwright() as playwright:
         try:
             tab = browser.new_page(viewport={"width": 1400, "height": 900})
             address = server.stdout.readline().strip()
-            tab.goto(f"{address}#text=can+not,+cannot&view=shares&first=1930&last=1950")
+            tab.goto(f"{address}#text=upon,+on&view=shares&first=1930&last=1950")
             tab.wait_for_selector(".line", timeout=120_000)
             save(Image.open(io.BytesIO(tab.screenshot())), "workbench.png", 1400)
         finally:

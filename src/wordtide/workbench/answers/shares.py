@@ -141,13 +141,13 @@ def _title(chart: Chart) -> str:
 
 
 def _curves(drawn: pd.DataFrame, model: str, periods: dict[str, Any], attested: np.ndarray) -> dict[str, Any]:
-    """The model's curve and the smooth curve's band, from the first period that is attested to the last."""
-    line, smooth = (drawn[drawn["curve"] == name] for name in (model, SMOOTH))
-    if smooth.empty:
+    """The model's curve, with its band if it has one, from the first period that is attested to the last."""
+    if (line := drawn[drawn["curve"] == model]).empty:
         return {}
     inside = np.maximum.accumulate(attested) & np.maximum.accumulate(attested[::-1])[::-1]
 
     def along(rows: pd.DataFrame, column: str) -> np.ndarray:
         return np.where(inside, np.interp(periods["time"], rows["time"], rows[column]), np.nan)
 
-    return {"curve": along(line, "share"), "band": {side: along(smooth, side) for side in ("low", "high")}}
+    band = {side: along(line, side) for side in ("low", "high")} if model == SMOOTH else None
+    return {"curve": along(line, "share"), "band": band}

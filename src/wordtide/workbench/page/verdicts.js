@@ -58,7 +58,7 @@ function setCards({ name, findings, notes: said, panels, groups, is_part: isPart
   return [
     ...notes(isPart ? [`All of this is for ${groups.join(", ")} alone.`] : []),
     ...first.map((finding, at) => card(finding, !at && keep)),
-    ...notes([...said, ...(model ? [`Dots are each period's share. ${model === "smooth curve" ? "The line is a smooth curve, with its 95% band." : `The line is the fitted curve (${model}), and the band is the 95% band of a smooth one.`}`] : [])]),
+    ...notes([...said, ...(model ? [`Dots are each period's share. ${model === "smooth curve" ? "The line is a smooth curve, with its 95% band." : `The line is the fitted curve (${model}).`}`] : [])]),
     others.length > 0 && html("details", {}, html("summary", {}, plural(others.length, "more finding")), ...others.map((finding) => card(finding))),
   ];
 }
