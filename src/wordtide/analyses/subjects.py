@@ -14,7 +14,6 @@ from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.kinds.names import KINDS, PLURALS
 from wordtide.corpus.phrases.store import Phrases
-from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.phrasing import listing, number, quoted
 from wordtide.section import Finding, Section
@@ -58,7 +57,7 @@ class Subjects:
 def words_and_terms(job: Job, corpus: Corpus) -> Subjects:
     """The words seen `trends.min_count` times, and the user's terms, which share their correction."""
     counts = corpus.counts
-    terms = Terms(counts, **read_json(job.output / layout.TERMS))
+    terms = Terms.load(job.output / layout.TERMS, counts)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     kinds = {terms.label(counts.tokens[at]): str(KINDS[corpus.kinds[at]]) for at in frequent}
     kinds |= {name: TERM for name in terms.names if name not in kinds}

@@ -27,7 +27,7 @@ def run(job: Job) -> dict[str, Section]:
     """The sections that rank and draw what the scan found, by folder."""
     job.say("Drawing the trends ...")
     corpus = job.open_corpus()
-    terms = Terms(corpus.counts, **read_json(job.output / layout.TERMS))
+    terms = Terms.load(job.output / layout.TERMS, corpus.counts)
     design = design_of(job, corpus.counts, corpus.repeats)
     sections = _sections(job, terms, corpus, design)
     table = sections["trends"].table("trends")

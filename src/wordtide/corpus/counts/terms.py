@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from wordtide.corpus.counts.store import Counts
+from wordtide.files.output import read_json
 
 ByDocument = Callable[[Counts, np.ndarray], sparse.csc_array]  # documents x the tokens with these numbers
 
@@ -28,6 +30,11 @@ class Terms:
     # For what is not a token: its documents, its counts, and how many of those are in repeated text.
     own: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
+    @classmethod
+    def load(cls, path: Path, vocabulary: Counts) -> "Terms":
+        """From the file that `as_json` was saved in."""
+        return cls(vocabulary, **read_json(path))
+
     @property
     def names(self) -> list[str]:
         """The terms, and then the concepts."""
@@ -40,7 +47,7 @@ class Terms:
         self.own[name] = {column: values.tolist() for column, values in cells.items()}
 
     def as_json(self) -> dict[str, Any]:
-        """What to save. With a vocabulary, it is the arguments of `Terms`."""
+        """What to save, for `load`."""
         return {"terms": self.terms, "concepts": self.concepts, "own": self.own}
 
     def label(self, token: str) -> str:

@@ -130,7 +130,7 @@ def _add_corpus(contents: Contents, plan: Plan, corpus: Corpus, concordances: bo
 
 def _add_words(contents: Contents, plan: Plan, corpus: Corpus, concordances: bool) -> None:
     """What the report tells of single words: their examples, and why any is missing from the explorer."""
-    terms = Terms(corpus.counts, **read_json(plan.output / layout.TERMS))
+    terms = Terms.load(plan.output / layout.TERMS, corpus.counts)
     if contents.explorer:
         add_vocabulary(contents.explorer, plan.config, corpus, terms)
     if not concordances:

@@ -66,7 +66,8 @@ class Judge:
 
     def _words_and_terms(self, saved: tuple[int, ...]) -> tuple[ResultColumns, dict[str, int]]:
         """The p values of the words and then of the study's other terms; and the row of each such term."""
-        terms = Terms(self._corpus.counts, **read_json(self._output / layout.TERMS) if saved else {})
+        counts = self._corpus.counts
+        terms = Terms.load(self._output / layout.TERMS, counts) if saved else Terms(counts)
         names = [name for name in terms.names if name in terms.own or name not in self._row]
         parts = [self._columns]
         if names:

@@ -6,7 +6,6 @@ from wordtide.analyses.discoveries.collocates.section import collocate_section, 
 from wordtide.analyses.trends.scan_task import design_of
 from wordtide.analyses.trends.terms.finding import find_terms
 from wordtide.corpus.counts.terms import Terms
-from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.section import Section
 
@@ -14,7 +13,7 @@ from wordtide.section import Section
 def run(job: Job) -> dict[str, Section]:
     """The sections on the terms' collocates, by folder."""
     corpus = job.open_corpus()
-    terms = Terms(corpus.counts, **read_json(job.output / layout.TERMS))
+    terms = Terms.load(job.output / layout.TERMS, corpus.counts)
     folders = layout.term_folders(terms.names)
     if not corpus.streams.is_running_text:
         reason = "N-gram counts have no running text, so collocates cannot be found in them."

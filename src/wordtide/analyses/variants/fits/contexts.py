@@ -59,7 +59,7 @@ def add_rates(
     test = constant_rate_test(data.sample.choice(choice.older, choice.newer), shapes)
     rates, names = test.rates, [data.contexts[code] for code in test.contexts]
     dates = data.span(*rates.constant.fit.sample.times[[0, -1]])
-    _add_models(results, data, whole, rates, names)
+    _add_models(results, whole, rates, names)
     pairs = {pair: _compare(rates, *pair) for pair in combinations(range(len(names)), 2)}
     for (first, second), (slopes, lag) in pairs.items():
         pair = {
@@ -152,9 +152,7 @@ def _widest(pairs: dict[tuple[int, int], tuple[Estimate, Estimate]]) -> float:
     return max(max(-slopes.low, slopes.high) for slopes, _ in pairs.values())
 
 
-def _add_models(
-    results: SectionDraft, data: VariantSet, whole: ChoiceSeries, rates: Rates, names: list[str]
-) -> None:
+def _add_models(results: SectionDraft, whole: ChoiceSeries, rates: Rates, names: list[str]) -> None:
     flat = fit_curve(rates.constant.fit.sample, FLAT)
     fitted = {"constant_rate": rates.constant, "variable_rate": rates.variable}
     fitted |= {"production_bias": rates.bias} if rates.bias else {}
