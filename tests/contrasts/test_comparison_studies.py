@@ -94,7 +94,8 @@ def test_groups_that_write_at_different_dates_do_not_differ(debate, workspace, s
     study = workspace.perform(config | {"comparisons": {"c": "team"}}, "comparisons")
     assert not (study.table("comparisons/c/words")["q"] < 0.05).any()
     assert study.table("comparisons/c/main_words").empty
-    assert words in texts_of(said("comparisons/c"))
+    text = texts_of(said("comparisons/c"))
+    assert words in text and "at the nearest dates" in text
 
 
 @pytest.mark.parametrize(

@@ -136,10 +136,9 @@ def sides(comparison: Comparison) -> list[Finding]:
         if len(contrasts) == 1
         else ", each with the others," * (len(contrasts) > 2)
     )
+    dates = "the nearest dates" if any(contrast.turns for contrast in compared) else "the same dates"
     findings = [
-        Finding(
-            "result", f"By {comparison.column}, this compares {sizes}{against} at the same dates{within}."
-        )
+        Finding("result", f"By {comparison.column}, this compares {sizes}{against} at {dates}{within}.")
     ]
     fewest = {
         contrast.group: min(contrast.sources) for contrast in compared if not 0 < contrast.turns < FEWEST
