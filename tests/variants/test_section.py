@@ -169,3 +169,14 @@ def test_hand_set_margins_leave_room_for_every_label(analyse, forms, scale):
         assert legend.get_window_extent().y0 >= axes.bbox.y1
         numbers = min(label.get_window_extent().x0 for label in axes.get_yticklabels()[1:-1])
         assert axes.yaxis.label.get_window_extent().x1 < numbers
+
+
+def test_a_headline_s_chart_has_the_s_curve_that_its_finding_describes(analyse, row):
+    years = np.arange(1800, 1901, 5)
+    new = np.random.default_rng(0).binomial(40, 1 / (1 + np.exp(-(years - 1850) / 10)))
+    section = analyse(years, {"old": 40 - new, "new": new})
+    slope, midpoint = (
+        row(section, "estimates", model="logistic", parameter=name).estimate for name in ("slope", "midpoint")
+    )
+    time, share = np.transpose(section.findings[0].headline.sketch.traces[0].curve)
+    assert share == pytest.approx(1 / (1 + np.exp(-slope * (time - midpoint))), abs=1e-3)

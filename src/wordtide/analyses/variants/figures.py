@@ -44,6 +44,12 @@ class AxisLabels(NamedTuple):
         return f"{'standardised ' * self.standardised}{self.scale}".capitalize() + f" of {self.subject}"
 
 
+def described(rows: pd.DataFrame) -> str:
+    """Which of a series' curves its finding describes. A figure has a simple curve only where that is the one."""
+    simple = [curve for curve in rows["curve"].unique() if curve not in (OBSERVED, SMOOTH, QUOTED)]
+    return simple[-1] if simple else SMOOTH
+
+
 def curves(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     """Shares under their curves."""
     axes, rows = figure.add_subplot(), _rows(frame)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.variants.figures import OBSERVED, SMOOTH
+from wordtide.analyses.variants.figures import OBSERVED, described
 from wordtide.analyses.variants.fits.contexts import RateComparison
 from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.fits.wording import FEW_TOKENS, verdict_of
@@ -124,10 +124,8 @@ def _sketch(data: VariantSet, title: str, frame: pd.DataFrame, is_standardised: 
     def drawn(rows: pd.DataFrame, curve: str) -> list[tuple[float, float]]:
         return points(rows["time"][rows["curve"] == curve], rows["share"][rows["curve"] == curve])
 
-    curves = frame["curve"].unique().tolist()
-    curve = SMOOTH if SMOOTH in curves or curves[-1] == OBSERVED else curves[-1]
     traces = [
-        Trace(str(name), drawn(rows, OBSERVED), drawn(rows, curve))
+        Trace(str(name), drawn(rows, OBSERVED), drawn(rows, described(rows)))
         for name, rows in frame.groupby("series", sort=False)
     ]
     title = f"Standardised {title}" if is_standardised else title[0].upper() + title[1:]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wordtide.analyses import marks
-from wordtide.analyses.variants.figures import OBSERVED, QUOTED, SMOOTH
+from wordtide.analyses.variants.figures import OBSERVED, SMOOTH, described
 from wordtide.analyses.variants.section import variant_section
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.hits import observe
@@ -99,7 +99,7 @@ def _whole(chart: Chart, table: pd.DataFrame, periods: dict[str, Any]) -> dict[s
     is_standardised = "adjusted_share" in rows and rows["adjusted_share"].notna().any()
     for form, drawn in chart.data.groupby("series", sort=False):
         seen = rows[rows["form"] == form].set_index("period").reindex(periods["label"])
-        model = next((name for name in drawn["curve"] if name not in (OBSERVED, SMOOTH, QUOTED)), SMOOTH)
+        model = described(drawn)
         models |= {model} & set(drawn["curve"])
         values = seen["adjusted_share" if is_standardised else "share"].to_numpy(float)
         observed = {
