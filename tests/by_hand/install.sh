@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit from a wheel and from git, and runs a study in an unrelated folder.
+# Installs the last commit from a wheel and from git, and runs a study and the workbench in an unrelated folder.
 # As root, the study runs as `nobody`, who cannot write to the installation.  PYTHON=python3.12 picks the Python.
 set -euo pipefail
 repository=$(cd "$(dirname "$0")/../.." && pwd)
@@ -14,6 +14,16 @@ git clone --quiet "$repository" "$work/clone"
 $pip wheel --no-deps --wheel-dir "$work" "$work/clone"
 rm -rf "$work/clone"
 
+session='
+wordtide init "my texts"
+wordtide run study.yaml
+grep -q ^\"will\" results/trends/trends.csv
+coproc exec wordtide serve study.yaml --no-browser
+trap "kill $COPROC_PID" EXIT
+read -r address <&"${COPROC[0]}"
+curl --fail --silent --retry 5 --retry-connrefused --noproxy "*" "$address" | grep "<script"
+'
+
 for source in "$work"/wordtide-*.whl "git+file://$repository"; do
   $pip uninstall --yes wordtide 2>/dev/null
   $pip install "$source"
@@ -24,7 +34,6 @@ for source in "$work"/wordtide-*.whl "git+file://$repository"; do
     seq -f "We will sail %g ships." 1899 "$year" >>"$study/my texts/log_$year.txt"
   done
   chmod -R a+rwX "$study"
-  (cd "$study" && $as_user env HOME="$study" PATH="$work/venv/bin:$PATH" sh -c 'wordtide init "my texts" && wordtide run study.yaml')
-  grep -q '^"will"' "$study/results/trends/trends.csv"
+  (cd "$study" && $as_user env HOME="$study" PATH="$work/venv/bin:$PATH" bash -ec "$session")
   echo "Works: $source"
 done
