@@ -95,6 +95,10 @@ def test_tag_sets():
     )
 
 
+def test_auxiliaries_with_tense_and_mood_in_their_tags_are_function_words():
+    assert set(KINDS[kinds_of_tags(["BEDI", "HVPI", "MDPS", "BEDZ"])]) == {"function"}
+
+
 def test_without_a_list_the_commonest_words_are_function_words(workspace):
     words = [f"k{a}{b}{c}" for a in "aeioubdfgl" for b in "mnprstvzxy" for c in "aeioubdfglmn"]
     kinds = kinds_in(workspace, " ".join(words + ["ok", "ti"] * 300), language="non")

@@ -59,7 +59,7 @@ def told(finding):
 def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told, finding):
     text = told("war")
     assert text.index("20,000 in 1940–1943") < text.index("are in the counts") < text.index("neither shown")
-    assert "most frequent in the texts of 1940–1943" in finding("war").headline.text
+    assert "more frequent in the texts of 1940–1943 than in those of 1" in finding("war").headline.text
 
 
 def test_rounding_keeps_the_side_of_the_level():
@@ -69,7 +69,7 @@ def test_rounding_keeps_the_side_of_the_level():
 def test_waves_are_not_headlined_as_one_peak(results):
     rows = results.table[results.table["token"] == "peace"].assign(verdict="changed")
     (course,) = courses(rows, results.counts(["peace"]), results.design)
-    assert course_headline(course).text == "“peace” went up and down, and was most frequent in 1940–1949"
+    assert course_headline(course).text == "“peace” went up and down, with a main high in 1940–1949"
 
 
 def test_most_of_the_span_is_not_headlined_as_a_high(results):

@@ -241,3 +241,11 @@ def test_a_term_is_told_of_its_twin_without_accents():
         sections["détente"]
     )
     assert "accents" not in said(sections["detente"])
+
+
+def test_a_term_in_unspaced_text_is_told_of_the_compounds_that_hide_it():
+    words = {"阶级": 2, "资产阶级": 30, "阶级斗争": 20, "art": 2, "party": 50}
+    words = {word: np.full(12, count) for word, count in words.items()}
+    sections = analyse(words, Design.of(dated(1900 + np.arange(12), 10_000), permutations=9), list(words))[1]
+    assert "at least 600 times inside longer words: “资产阶级” and “阶级斗争”" in said(sections["阶级"])
+    assert "longer words" not in said(sections["art"]) + said(sections["资产阶级"])

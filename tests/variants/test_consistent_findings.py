@@ -48,10 +48,13 @@ def test_halfway_to_a_level_that_no_data_reach_says_so(analyse):
     assert "without its levelling off" in text and "is halfway to a supposed 100% in 19" in text
 
 
+def test_a_rise_that_slows_from_the_start_is_not_called_plainly_exponential(analyse):
+    text = said(analyse(YEARS, draw(1 - 0.9 * np.exp(-0.012 * (YEARS - YEARS[0])), 40)))
+    assert "exponential in the other side's share fits" in text
+
+
 def test_shares_picked_for_being_extreme_are_called_so(analyse):
-    assert "In the two stretches of the span that differ most, it is" in said(
-        analyse(YEARS, draw(np.full(20, 0.4), 15))
-    )
+    assert "Taking the span by fifths, its extremes are" in said(analyse(YEARS, draw(np.full(20, 0.4), 15)))
 
 
 def test_a_large_period_far_from_the_quoted_shares_is_quoted(analyse):

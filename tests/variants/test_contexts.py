@@ -86,6 +86,21 @@ def test_agreement_that_could_hide_a_difference_as_large_as_the_rate_is_called_w
     assert "weak evidence" in weak and "agree with a constant rate" in firm and "weak evidence" not in firm
 
 
+def test_leads_from_separate_rates_are_drawn_so_though_one_rate_is_not_rejected(contexts, row):
+    floor = np.where(LATE, 0.15, 0.83)
+    section = contexts(
+        floor + (1 - floor) * expit(np.where(LATE, 0.15 * (TIME - 1950), 0.08 * (TIME - 1900))), 40
+    )
+    assert row(section, "rates", form="new").verdict == "constant rate"
+    assert any("fitted with a rate for each context" in f.text for f in section.findings)
+    drawn = {chart.name: chart.data for chart in section.charts}
+    for lead in section.table("leads").itertuples():
+        curve = drawn["contexts_rates"].query("series == @lead.context and curve != 'observed'")
+        assert np.interp(lead.date, curve["time"], curve["share"]) == pytest.approx(lead.share, abs=0.01)
+    assert set(drawn["contexts_one_rate"]["curve"]) == {"observed", "one rate"}
+    assert any("no difference in the rate" in f.headline.text for f in section.findings if f.headline)
+
+
 def test_a_lead_is_given_at_one_share_where_rates_differ(contexts, row):
     section = contexts(expit(np.where(LATE, 0.06 * (TIME - 1920), 0.03 * (TIME - 1880))))
     lead = row(section, "leads", context="late")

@@ -12,7 +12,7 @@ from wordtide import layout
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.counts.terms import Terms
-from wordtide.corpus.kinds.names import KINDS, PLURALS
+from wordtide.corpus.kinds.names import KINDS, PLURALS, SINGULARS
 from wordtide.corpus.phrases.store import Phrases
 from wordtide.job import Job
 from wordtide.phrasing import listing, number, quoted
@@ -48,9 +48,7 @@ class Subjects:
     def of_kind(self, kind: str) -> str:
         """Those of a kind, in words. A phrase has the kind of any one of its words."""
         return (
-            f"phrases with a word taken for a {PLURALS[kind][:-1]}"
-            if self.noun == "phrase"
-            else PLURALS[kind]
+            f"phrases with a word taken for a {SINGULARS[kind]}" if self.noun == "phrase" else PLURALS[kind]
         )
 
 

@@ -103,9 +103,19 @@ def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> li
     return charts
 
 
-def rates_chart(data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str) -> Chart:
-    """The contexts and dates whose rates were compared, under the model that the findings quote."""
-    rates, names, is_constant, _ = comparison
+def rates_charts(data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str) -> list[Chart]:
+    """The contexts and dates whose rates were compared: under the model of the leads, and last under the verdict's."""
+    draw_at = partial(_rates_chart, data, whole, comparison)
+    charts = [draw_at(f"{name}_rates", comparison.leads_at_one_rate)]
+    if comparison.is_constant and not comparison.leads_at_one_rate:
+        charts.append(draw_at(f"{name}_one_rate", True))
+    return charts
+
+
+def _rates_chart(
+    data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str, is_constant: bool
+) -> Chart:
+    rates, names = comparison.rates, comparison.names
     fit, model = (rates.constant.fit, "one rate") if is_constant else (rates.variable.fit, "separate rates")
     parts = []
     for at, context in enumerate(names):
@@ -117,9 +127,12 @@ def rates_chart(data: VariantSet, whole: ChoiceSeries, comparison: RateCompariso
         pd.concat(parts, ignore_index=True),
         _axes(data, data.sample, data.label(whole.choice.newer)),
     )
+    lags = "A lag is the distance between two curves along the time axis."
+    if is_constant != comparison.leads_at_one_rate:
+        lags = "The lags are not taken from these curves."
     caption = (
         f"{_said(data, whole)}, in the contexts and span whose rates were compared, under S-curves with {model}. "
-        f"A lag is the distance between two curves along the time axis. {POINTS}{_pooling(data.sample, frame)}"
+        f"{lags} {POINTS}{_pooling(data.sample, frame)}"
     )
     if len(names) > MOST_OVERLAID:
         return _panels(name, caption, frame, axes)

@@ -60,7 +60,10 @@ def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -
     """For a test of the constant rate that has a verdict."""
     dates = data.span(*comparison.rates.constant.fit.sample.times[[0, -1]])
     contexts = f"the {len(comparison.names)} contexts compared {data.clock.within(dates)}"
-    if comparison.is_constant:
+    if comparison.is_constant and comparison.is_weak:
+        claim = f"no difference in the rate of change is shown among {contexts}"
+        caution = "The data could hide one as large as the rate itself."
+    elif comparison.is_constant:
         claim, caution = f"one rate of change fits {contexts}", "That does not prove the rates equal."
     else:
         claim, caution = f"the rate of change differs among {contexts}", "Not every pair of them need differ."

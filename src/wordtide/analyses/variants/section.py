@@ -95,7 +95,7 @@ def _contexts(results: SectionDraft, data: VariantSet, whole: ChoiceSeries, char
         results.findings.append(verdict_on(part, f"in the context {quoted(part.context)}, ", headline))
     results.charts += drawn
     if comparison:
-        results.charts.append(charts.rates_chart(data, whole, comparison, f"{chart}_rates"))
+        results.charts += charts.rates_charts(data, whole, comparison, chart)
         if results.findings[verdict].verdict == "result":
             headline = rates_headline(data, comparison, results.charts[-1])
             results.findings[verdict] = replace(results.findings[verdict], headline=headline)

@@ -7,7 +7,14 @@ KINDS = np.array(["content", "function", "name", "number", "fragment"])  # as ta
 PLURALS = {
     "content": "content words",
     "function": "function words",
-    "name": "names",
+    "name": "words taken for names",  # by their capitals or by a dictionary, so with titles and mistakes among them
     "number": "numbers",
     "fragment": "parts of hyphenated words",
+}
+SINGULARS = {
+    "content": "content word",
+    "function": "function word",
+    "name": "name",
+    "number": "number",
+    "fragment": "part of a hyphenated word",
 }

@@ -10,12 +10,12 @@ from wordtide.corpus.kinds.names import CONTENT, FUNCTION, KINDS, NAME, NUMBER
 # Universal Dependencies, the Penn Treebank and its historical corpora, Brown, CLAWS and STTS.
 ADVERB = len(KINDS)  # no kind: the commonest are function words, and the rest content words
 TAGS = {
-    ADVERB: r"ADV|RB",
+    ADVERB: r"ADV[RS]?|RB",
     NAME: r"PROPN|NNPS?|NPRS?|NPS?|NP[012]|NE",
     NUMBER: r"NUM|CD|OD|CARD|CRD|ORD|MC\w*",
     FUNCTION: r"ADP|AUX|[CS]?CONJ|DET|PART|PRON"
     r"|CC|DT\w?|EX|IN|MD|PDT|POS|PRP|RP|TO|W(DT|P|RB|PRO|ADV|Q|D)"
-    r"|C|D|P|PRO|NEG|Q|(BE|HV)\w?"
+    r"|C|D|P|PRO|NEG|Q|(BE|HV)\w{0,2}|MD\w{1,2}"
     r"|AT\w?|CS\w?|CJ\w|I[IFOW]|PP\w*|PN\w*|DD\w*|APPGE|VM\w*|XX0?"
     r"|ART|APPR\w*|KO\w+|P(DS|DAT|IS|IAT|IDAT|OSAT|RELS|RF|WS|WAV|AV|TK\w+)|VA\w+",
 }

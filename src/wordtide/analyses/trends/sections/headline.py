@@ -38,7 +38,11 @@ def _claim(course: WordCourse) -> str:
     high, low = max(levels, key=course.rate), min(levels, key=course.rate)
     is_most_of_the_span = 2 * (high.last - high.first) > len(course.kept)
     if row.verdict == "unclear" and course.swings and not is_most_of_the_span:
-        return f"{word} is most frequent in the texts of {course.dates(high)}, but a wider change is not established"
+        # No "most frequent": texts outside the quoted stretches may have more.
+        return (
+            f"{word} is more frequent in the texts of {course.dates(high)} than in those of {course.dates(low)}, "
+            "but a wider change is not established"
+        )
     if row.verdict == "unclear":
         return f"{word} shows no clear change, but one is not ruled out"
     if row.verdict == "mix":
@@ -46,7 +50,7 @@ def _claim(course: WordCourse) -> str:
     legs = [course.rate(b) > course.rate(a) for a, b in pairwise(levels)]
     if row.verdict == "changed":
         if list(pairwise(legs)).count((True, False)) >= WAVES:
-            return f"{word} went up and down, and was most frequent in {course.dates(high)}"
+            return f"{word} went up and down, with a main high in {course.dates(high)}"
         if high in levels[1:-1]:
             return f"{word} rose to a high in {course.dates(high)}, then fell back"
         return f"{word} was more frequent in {course.dates(high)} than in {course.dates(low)}"

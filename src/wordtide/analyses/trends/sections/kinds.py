@@ -25,7 +25,7 @@ def apart(rows: pd.DataFrame, most: int | None = None) -> pd.DataFrame:
 
 
 def other_kinds(rows: pd.DataFrame) -> str:
-    """The first few function words, names and numbers, as in 'among names, “a” and “b”'; or ''."""
+    """The first few function words, names and numbers, as in 'among numbers, “a” and “b”'; or ''."""
     firsts = {kind: rows.loc[rows["kind"] == kind, "token"].head(NAMED) for kind in KINDS[1:]}
     return "; ".join(
         f"among {PLURALS[kind]}, {listing(map(quoted, words))}"

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 from scipy import sparse
 
 from wordtide.analyses.trends.figures import draw_groups, draw_term, draw_textbook
@@ -25,6 +26,9 @@ from wordtide.stats.scan.textbook.permutation import permuted_slopes
 
 GROUPS_DRAWN = 5  # more curves cannot be told apart
 BINS = 40  # of a histogram
+UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]+"
+)  # a program chose where its words end
 IN_GROUPS = {
     "rise": "it rose in",
     "fall": "it fell in",
@@ -53,6 +57,7 @@ def term_sections(results: Results, makeups: dict[str, Makeup]) -> dict[str, Sec
         section = sections[row.token] = Section(row.token, [course_finding(course, has_headline=True)])
         section.findings += _among_the_terms(row, results)
         section.findings += _other_accents(row, results.table[bare == _bare(row.token)])
+        section.findings += _longer_words(row, results)
         members = len(results.concepts.get(row.token, [row.token]))
         if row.count and row.token in results.concepts:
             _add_members(section, results.members[row.token], results.ends_note)
@@ -105,6 +110,26 @@ def _other_accents(row: Any, alike: pd.DataFrame) -> list[Finding]:
         )
         for token, count in zip(others["token"], others["count"].tolist(), strict=True)
     ]
+
+
+def _longer_words(row: Any, results: Results) -> list[Finding]:
+    """A caution where the cutting of unspaced text into words hides a tenth or more of a term in compounds."""
+    if not UNSPACED.fullmatch(row.token) or row.token in results.concepts:
+        return []
+    table = results.table.sort_values("count", ascending=False, kind="stable")
+    longer = {
+        token: count
+        for token, count in zip(table["token"].tolist(), table["count"].tolist(), strict=True)
+        if row.token in token and UNSPACED.fullmatch(token) and token not in (row.token, *results.concepts)
+    }
+    if (total := sum(longer.values())) < max(row.count / 10, 1):
+        return []
+    text = (
+        f"{quoted(row.token)} is counted only where it was cut as a word of its own. It also occurs at least "
+        f"{plural(total, 'time')} inside longer words: {listing(map(quoted, longer), 4)}. To count those too, ask for "
+        f"{quoted(f'*{row.token}*')}."
+    )
+    return [Finding("caution", text, gravity=2 * (total > row.count))]
 
 
 def _textbook_chart(row: Any, counts: np.ndarray, slopes: np.ndarray, design: Design) -> Chart:

@@ -37,7 +37,9 @@ class RateComparison(NamedTuple):
 
     rates: Rates
     names: list[str]  # of the contexts that were tested
-    is_constant: bool
+    is_constant: bool  # the verdict
+    is_weak: bool  # two rates could differ by more than the common one
+    leads_at_one_rate: bool
     only: str  # the words that limit a claim to the span that was tested, or ''
 
 
@@ -97,14 +99,19 @@ def add_rates(
         results.findings.append(
             Finding("caution", f"{topic}{text}a shift in how often each context occurs.", gravity=2)
         )
-    if test.fits and (leads := find_leads(rates, verdict == CONSTANT)):
-        if leads.is_constant and _widest(pairs) > abs(within.value):
+    if not test.fits:
+        return None
+    is_constant, is_weak = verdict == CONSTANT, _widest(pairs) > abs(within.value)
+    if leads := find_leads(rates, is_constant):
+        if is_constant and is_weak:
             leads = unless_gainsaid(leads, rates)
         topic += f"of the {len(names)} contexts tested, " * bool(left_out)
         results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
         for lead in lead_rows(leads, names):
             results.add("leads", key | lead)
-    return RateComparison(rates, names, verdict == CONSTANT, only) if test.fits else None
+    return RateComparison(
+        rates, names, is_constant, is_weak, leads.is_constant if leads else is_constant, only
+    )
 
 
 def _misfits(shapes: dict[int, Shape]) -> list[int]:

@@ -32,6 +32,12 @@ CURVE_NAMES = {
     "exponential": "exponential",
     "exponential_older": "exponential in the older form",
 }
+# A bare "exponential" is read as speeding up, while that of the other side makes a rise that slows from the start.
+RIVALS = {
+    "linear": "a straight line",
+    "exponential": "an exponential",
+    "exponential_older": "an exponential in the other side's share",
+}
 
 
 def percent(share: float, extra_digits: int = 0) -> str:
@@ -168,7 +174,7 @@ def _no_change(series: ChoiceSeries, shape: Shape, support: str) -> str:
             f"{subject} holds steady ({support}). The observed share is {_overall(series)}, and a {MATTERS}-fold "
             "difference in its odds between any two fifths of that span is ruled out."
         )
-    extremes = f"In the two stretches of the span that differ most, it is {first} and {last}"
+    extremes = f"Taking the span by fifths, its extremes are {first} and {last}"
     if shape.uneven:
         return (
             f"{subject} differs between periods by more than chance, but whether it changes in a lasting way "
@@ -201,7 +207,7 @@ def _halfway(series: ChoiceSeries, shape: Shape) -> str:
 
 def _plain_curve(series: ChoiceSeries, shape: Shape) -> str:
     lead = shape.lead(shape.model, shape.best(SIGMOIDS))
-    curve = "A straight line" if shape.model == "linear" else "An exponential"
+    curve = RIVALS[shape.model].capitalize()
     if lead < CLEAR:
         return f"{curve} fits about as well as an S-curve, so the data do not establish an S-curve."
     if lead < DECISIVE:
@@ -231,7 +237,7 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     if shape.uneven or (shape.misfit and shape.model == "logistic"):
         text += ", though periods stray from it by more than chance" * (shape.model == "logistic")
     if rivalled:
-        text += f"; {'a straight line' if rival == 'linear' else 'an exponential'} fits about as well"
+        text += f"; {RIVALS[rival]} fits about as well"
         text += ", so the data do not establish an S-curve" * (not missing)
 
     # A limit that the data do not approach is a guess.
