@@ -11,7 +11,7 @@ from wordtide.analyses.subjects import fitted_ratio
 NUMBER, WORD = r"([\d,]+(?:\.\d+)?)", r"“([^”]+)”"
 DATE = r"\d{4}(?:-\d\d){0,2}"
 DATES = rf"({DATE}(?:(?:–| to ){DATE})?)"
-BRIEF = rf"brief: {NUMBER} per million in {DATES} and {NUMBER} per million in {DATES}"
+BRIEF = rf"(?:brief|later): {NUMBER} per million in {DATES} and {NUMBER} per million in {DATES}"
 OTHER = r"(“[^”]+”|the other groups|the rest)"
 
 
@@ -141,7 +141,7 @@ def check_ratio(text):
             odds = first / (1e6 - first) / (second / (1e6 - second))
             ratio = 1 / odds if "step" in text else first / second
             assert 0.94 * low < ratio < 1.06 * high or re.search(
-                "need not match|spread diff|do not move", text
+                "need not match|spread diff|do not move|came later", text
             )
 
 
@@ -155,13 +155,15 @@ def test_no_limit_is_rounded_onto_the_ratio_that_it_rules_out(limits, written):
 def test_a_dip_of_one_year_is_called_brief_and_a_lasting_step_is_not(debate, workspace, said):
     years, writer = np.repeat(np.arange(1950, 1980), 20), np.tile(np.arange(20), 30)
     rates = {"dip": 20 - 16 * (years == 1977) - 4 * (years > 1977), "drop": 9 - 4 * (years >= 1977)}
-    config, truth = debate(years, writer, "red", rates)
+    rates["late"] = 1 + 5 * (years >= 1977) + 20 * (years > 1977)
+    config, truth = debate(years, writer, "red", rates | {"rest": 27 - rates["late"]})
     config["trends"]["terms"] = list(rates)
     workspace.perform(config | {"events": {"e": 1977}}, "events")
     texts = [finding["text"] for finding in said("events/e")]
-    dip, drop = (next(text for text in texts if f"Your term “{word}”" in text) for word in rates)
+    dip, drop, late = (next(text for text in texts if f"Your term “{word}”" in text) for word in rates)
     assert check_event(dip, truth, "1977") == 4, dip
-    assert "is down" in drop and "brief" not in drop
+    assert "is down" in drop and "brief" not in drop and "later" not in drop
+    assert "Most of the move came later" in late and check_event(late, truth, "1977") == 4, late
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,26 @@ def test_most_of_the_span_is_not_headlined_as_a_high(results):
     assert course.swings and "no clear change" in course_headline(course).text
 
 
+def test_a_fall_that_ends_above_its_start_is_not_headlined_as_a_rise(results):
+    rows = results.table[results.table["token"] == "percent"].assign(verdict="fall")
+    (course,) = courses(rows, results.counts(["percent"]), results.design)
+    vars(course)["levels"] = [Level(0, 9), Level(40, 49), Level(55, 59)]
+    assert course_headline(course).text.endswith("and a high in 1940–1949, then fell back")
+
+
+def test_a_jump_is_not_dated_by_an_interval_that_holds_later_legs(results):
+    def told(last):
+        rows = results.table[results.table["token"] == "war"].assign(
+            verdict="changed", shape="jump", shape_detail="up", shape_year=1940
+        )
+        rows = rows.assign(shape_year_low=1930, shape_year_high=last)
+        (course,) = courses(rows, results.counts(["war"]), results.design)
+        vars(course)["levels"] = [Level(0, 39), Level(40, 43, sudden=True), Level(44, 49), Level(50, 99)]
+        return course_finding(course).text
+
+    assert "date of the jump is 1930–1941" in told(1941) and "95% interval" not in told(1960)
+
+
 def test_a_turn_that_is_one_document_says_so(told):
     assert "only one document for 1960." in told("care") and "only one document" not in told("war")
 

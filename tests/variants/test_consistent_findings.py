@@ -53,6 +53,16 @@ def test_a_rise_that_slows_from_the_start_is_not_called_plainly_exponential(anal
     assert "exponential in the other side's share fits" in text
 
 
+def test_a_jump_off_the_curve_is_admitted_though_there_are_clusters(analyse):
+    years = np.repeat(np.arange(1950, 2010), 10)
+    share = expit(0.2 * (years - 1980))
+    plain, jumpy = (
+        said(analyse(years, draw(shares, 15), cluster=np.arange(600) % 100))
+        for shares in (share, np.where(years == 1974, 0.5, share))
+    )
+    assert "an S-curve, though periods stray" in jumpy and "stray" not in plain
+
+
 def test_shares_picked_for_being_extreme_are_called_so(analyse):
     assert "Taking the span by fifths, its extremes are" in said(analyse(YEARS, draw(np.full(20, 0.4), 15)))
 

@@ -146,7 +146,7 @@ class Referee:
 
     def lags(self, context, *numbers):
         """A context that is said to be behind beyond doubt is so where the textbook model has it."""
-        lag, low, high = (float((n or "nan").replace(",", "")) for n in numbers)
+        lag, low, high = (float((n or "nan").replace(",", "").replace("−", "-")) for n in numbers)
         leader = re.search(r"“(\w+)” leads", self.text)
         if leader and "at one rate, reaches" in self.text and self.frame.stratum.nunique() == 1:
             rows = self.frame[self.frame.context.isin([leader[1], context])]

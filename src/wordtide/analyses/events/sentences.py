@@ -42,10 +42,18 @@ def share_finding(name: str, row: Any, split: EventSplit) -> Finding:
 
 def is_brief(row: Any) -> bool:
     """Whether the first block after the date moved the way of the step, and the next were mostly back."""
-    first, then = (
-        rate - row.just_before_per_million for rate in (row.at_first_per_million, row.next_per_million)
-    )
+    first, then = _moves(row)
     return bool(first * (row.fold - 1) > 0 and then / first < LASTING)
+
+
+def _is_late(row: Any) -> bool:
+    """Whether the next blocks moved the way of the step, and the first had made little of that move."""
+    first, then = _moves(row)
+    return bool(then * (row.fold - 1) > 0 and first / then < LASTING)
+
+
+def _moves(row: Any) -> list[float]:
+    return [rate - row.just_before_per_million for rate in (row.at_first_per_million, row.next_per_million)]
 
 
 def sides(split: EventSplit) -> list[Finding]:
@@ -107,10 +115,9 @@ def _judged(row: Any, split: EventSplit, subject: str, said: Callable[[float], s
         text = f"{fitted} {size}: a step is neither shown nor ruled out.{why_unshown(row.low, row.high)}"
     else:
         text = f"A step at {date} is neither shown nor ruled out ({q}). {_one_sided(row, date)}"
-    if verdict == "change" and is_brief(row):
-        text += (
-            f" It was brief: {observed([row.at_first_per_million, row.next_per_million], split.aftermath)}."
-        )
+    if verdict == "change" and (is_brief(row) or _is_late(row)):
+        timing = "It was brief" if is_brief(row) else "Most of the move came later"
+        text += f" {timing}: {observed([row.at_first_per_million, row.next_per_million], split.aftermath)}."
     elif (
         verdict == "change"
         and (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0

@@ -22,6 +22,7 @@ STRICT = 0.1  # of the level, for tests that add to the test of the slope, so th
 MATERIAL = 0.02  # of the change in deviance: a smaller misfit is no reason to give up a curve
 CLEAR = 2.0  # a lead in QAIC (Burnham and Anderson 2002)
 MATTERS = 1.5  # the least ratio of odds that counts as a change: 40% to 50%, or 2% to 3%
+STRAY = 0.1  # a share that is nearer to a curve is no reason to doubt it
 SETBACK = 0.25  # of the longest leg: a shorter one does not name the course
 SIGMOIDS = ("logistic", "logistic_ceiling", "logistic_floor", "logistic_floor_ceiling")
 PLAIN = ("linear", "exponential", "exponential_older")
@@ -69,6 +70,15 @@ class Shape:
             for richer in (self.best(("logistic_ceiling", "logistic_floor")), "logistic_floor_ceiling"):
                 sigmoid = richer if self.improves(richer, sigmoid) else sigmoid
         return sigmoid
+
+    @property
+    def strays(self) -> bool:
+        """Whether any step lies far off the curve that is named, and further than its tokens and clusters allow."""
+        steps = self.course.steps
+        fitted = self.fits[self.model].shares(steps.time)[:, 1]
+        gaps = 2 * (np.arcsin(np.sqrt(steps.share)) - np.arcsin(np.sqrt(fitted)))
+        p = len(gaps) * chdtrc(1, gaps**2 / steps.sampling.diagonal())  # Bonferroni
+        return self.sample.counted and bool(((p < STRICT * 0.05) & (abs(steps.share - fitted) > STRAY)).any())
 
     def lead(self, model: str, over: str) -> float:
         """By how much one model is ahead of another in QAIC."""

@@ -60,9 +60,9 @@ def _claim(course: WordCourse) -> str:
         course.rate(levels[-1]) > course.rate(levels[0])
     ) != is_rise:  # its chart would gainsay "on the whole"
         extremes = {high: "a high", low: "a low"}
-        return f"{word} had " + ", and ".join(
-            f"{extremes[at]} in {course.dates(at)}" for at in sorted(extremes)
-        )
+        told = ", and ".join(f"{extremes[at]} in {course.dates(at)}" for at in sorted(extremes))
+        sequel = ", then fell back" if high > low else ", then rose again"
+        return f"{word} had {told}{sequel * (levels[-1] not in extremes)}"
     if set(legs) != {is_rise}:
         return f"{trend} on the whole, {'with' if is_rise else 'after'} a high in {course.dates(high)}"
     return f"{trend} from {course.dates(levels[0])} to {course.dates(levels[-1])}"

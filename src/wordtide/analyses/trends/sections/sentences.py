@@ -257,6 +257,9 @@ def _date(course: WordCourse) -> str:
             what *= is_there(levels[0].last + 1, levels[1].first)
         elif bounds and course.series.years[bounds[max(bounds)]] == row.shape_year:
             what = "date of the " + "largest " * (len(bounds) > 1) + ("jump" if up else "drop")
+            # An interval that runs on into a later leg is not one for this jump.
+            later = [level.first for level in levels if level.first > bounds[max(bounds)]]
+            what *= len(later) < 2 or bool(last < course.kept[later[1]])
     if not what or row.shape_year_high - row.shape_year_low > VAGUE * course.design.span:
         return ""
     dates = course.spans.dates(first, last) + " alone" * (first == last)

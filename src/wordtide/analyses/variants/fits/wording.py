@@ -234,8 +234,8 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     if shape.logistic.fit.separated:
         apart = f"The forms do not overlap in time{' within any group' * series.sample.stratified}"
         return f"{text}. {apart}, so the data cannot say how fast the switch was. {_halfway(series, shape)}"
-    if shape.uneven or (shape.misfit and shape.model == "logistic"):
-        text += ", though periods stray from it by more than chance" * (shape.model == "logistic")
+    if shape.strays or (shape.model == "logistic" and (shape.uneven or shape.misfit)):
+        text += ", though periods stray from it by more than chance"
     if rivalled:
         text += f"; {RIVALS[rival]} fits about as well"
         text += ", so the data do not establish an S-curve" * (not missing)
