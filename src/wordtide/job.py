@@ -14,7 +14,7 @@ from wordtide.config.declarations import Task
 from wordtide.config.study import Config
 from wordtide.corpus.corpus import Corpus
 from wordtide.files import arrow
-from wordtide.files.output import sha256, write_csv, write_json
+from wordtide.files.output import quick_checksum, sha256, write_csv, write_json
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Job:
     threads: int = 1
     notes: list[str] = field(default_factory=list)
     is_quiet: bool = False
-    _checksums: dict[Path, Future[str]] = field(default_factory=dict)
+    _checksums: dict[str, Future[str]] = field(default_factory=dict)
 
     @property
     def corpus(self) -> CorpusSettings:
@@ -56,11 +56,14 @@ class Job:
 
     def finished(self, name: str, pool: Executor) -> None:
         """Takes a large result's checksum beside the rest of the work, and not after it."""
-        self._checksums[self.staging / name] = pool.submit(sha256, self.staging / name)
+        self._checksums[name] = pool.submit(self._take_checksum, name)
 
-    def checksum(self, path: Path) -> str:
+    def checksum(self, name: str) -> str:
         """Of a file that this job has written."""
-        return self._checksums[path].result() if path in self._checksums else sha256(path)
+        return self._checksums[name].result() if name in self._checksums else self._take_checksum(name)
+
+    def _take_checksum(self, name: str) -> str:
+        return (quick_checksum if name.startswith(layout.PRIVATE) else sha256)(self.staging / name)
 
     def save_lines(self, lines: dict[str, Any]) -> None:
         """Concordance lines by heading, which the report shows with the section that this task is for."""

@@ -20,6 +20,7 @@ FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 FORMULA_STARTS = set(b" \t\n\f\r=+-@")  # a column with none of these needs no closer look
 SIGNED_NUMBER = r"^[+-][0-9]*\.?[0-9]+$"
 UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|{}$`]|^[.\s-]+|[.\s]+$')
+QUICK = "xxh3:"
 LONGEST_NAME = 60  # letters, which at four bytes each fit the usual limit of 255
 
 
@@ -53,6 +54,14 @@ def sha256(path: str | Path) -> str:
     """A file's checksum, in hexadecimal."""
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def quick_checksum(path: str | Path) -> str:
+    """Several times as quick, for a file whose checksum is never published. It names its kind."""
+    import xxhash
+
+    with open(path, "rb") as file:
+        return QUICK + hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
 
 
 def fingerprint(*values: Any) -> str:

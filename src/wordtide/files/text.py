@@ -3,12 +3,8 @@
 import codecs
 from contextlib import suppress
 
-import chardet
-
 from wordtide.errors import UserError
 
-# A table with one accent would pass for an old Macintosh, regional or mainframe encoding, so those take more.
-_USUAL_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.DOS
 FEW_ACCENTS = 10  # with fewer, the guess is little better than chance
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 
@@ -18,10 +14,14 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     if not encoding and b"\0" not in data[:1000] and b"\x1b" not in data[:1000]:
         with suppress(UnicodeDecodeError):  # chardet's own answer for these, in an eighth of its time
             return data.removeprefix(codecs.BOM_UTF8).decode(), "utf-8"
+    from chardet import EncodingEra, detect  # most corpora never need it
+
+    # A table with one accent would pass for an old Macintosh, regional or mainframe encoding, so those take more.
+    usual_eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.DOS
     is_telling = len(data) - len(data.decode("ascii", "ignore")) >= FEW_ACCENTS
-    found = chardet.detect(
+    found = detect(
         data,
-        encoding_era=chardet.EncodingEra.ALL if encoding or is_telling else _USUAL_ERAS,
+        encoding_era=EncodingEra.ALL if encoding or is_telling else usual_eras,
         include_encodings=(encoding, *_UNICODE) if encoding else None,
         no_match_encoding=encoding or "cp1252",
         prefer_superset=not encoding,

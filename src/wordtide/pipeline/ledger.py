@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wordtide import layout
 from wordtide.errors import UserError
-from wordtide.files.output import read_json, sha256, write_json
+from wordtide.files.output import QUICK, quick_checksum, read_json, sha256, write_json
 
 Version = tuple[str, int, int]  # a file's checksum, size and time of writing
 
@@ -122,7 +122,8 @@ class Ledger:
             status = (output / name).stat()
             alike = [version for version in self._versions(name) if version[1] == status.st_size]
             return any(written == status.st_mtime_ns for _, _, written in alike) or any(
-                checksum == sha256(output / name) for checksum, _, _ in alike
+                checksum == (quick_checksum if checksum.startswith(QUICK) else sha256)(output / name)
+                for checksum, _, _ in alike
             )
         except (FileNotFoundError, NotADirectoryError):
             return False

@@ -46,11 +46,9 @@ def perform(plan: Plan, task: Task, threads: int) -> list[str]:
         for later in plan.downstream(task.id) if task.step != "read" else ():
             if (ledger := Ledger.of(plan.output, later.id)).key not in ("", plan.keys[later.id]):
                 ledger.discard(plan.output)
-        written = {
-            path.relative_to(job.staging).as_posix(): version_of(path, job.checksum(path))
-            for path in sorted(job.staging.rglob("*"))
-            if path.is_file()
-        }
+        paths = filter(Path.is_file, sorted(job.staging.rglob("*")))
+        names = (path.relative_to(job.staging).as_posix() for path in paths)
+        written = {name: version_of(job.staging / name, job.checksum(name)) for name in names}
         ledger = Ledger.of(plan.output, task.id)
         ledger.replace_with(plan.output, job.staging, written, key, job.notes)
     finally:
