@@ -19,7 +19,7 @@ from wordtide.errors import UserError, reported
 def main(arguments: list[str] | None = None) -> None:
     """Runs the command with these arguments, or else with the process's own."""
     # Imports make millions of objects and no garbage. Looking for some costs a fifth of a short command.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(500_000, 50, 100)
     atexit.register(gc.freeze)
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -44,6 +44,11 @@ class Coded(Texts):
     def __len__(self) -> int:
         return len(self.codes)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Coded):
+            return self.values == other.values and np.array_equal(self.codes, other.codes)
+        return super().__eq__(other)
+
     def take(self, rows: np.ndarray) -> Coded:
         """The cells in these rows."""
         return Coded.of(self.values, self.codes[rows])

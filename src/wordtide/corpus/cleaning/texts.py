@@ -65,7 +65,8 @@ class Cleaner:
         if not isinstance(texts, Texts):
             return documents
         all_signs, numbered_lines = sign.scan(texts)
-        short = np.flatnonzero(cells.sizes(texts) <= 4 * LONGEST_PLACEHOLDER)
+        starts, data = cells.utf8(texts)
+        short = np.flatnonzero(np.diff(starts) <= 4 * LONGEST_PLACEHOLDER)
         all_signs[short[cells.matches(texts.take(short), MAY_BE_PLACEHOLDER)]] |= sign.BRACKET
         files = cells.coded(documents.records.file)
         is_markdown = np.array([file.lower().endswith(SUFFIXES) for file in files.values])[files.codes]
@@ -78,7 +79,7 @@ class Cleaner:
             if len(text) <= LONGEST_PLACEHOLDER:
                 signs |= sign.BRACKET
             if at in numbered_lines and not signs & (sign.PAGES | sign.SUBTITLES):
-                utf8 = texts.array[at].as_buffer().to_pybytes()
+                utf8 = data[starts[at] : starts[at + 1]].tobytes()
                 if (headless := without_numbered_heads(utf8, numbered_lines[at], self._sieve)) is not utf8:
                     cleaned = headless.decode()
             cleaned = self._apply_rules(cleaned, signs)
