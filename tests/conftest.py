@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
 
 import wordtide
 from wordtide.config.load import load_config
@@ -25,6 +27,14 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """As in a run. Idle threads spin, and would take the cores from the other tests."""
+    import_module("scipy.linalg")  # it brings a BLAS of its own
+    with threadpool_limits(1):
+        yield
 
 
 def reference(path):
