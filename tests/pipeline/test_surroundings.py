@@ -1,8 +1,6 @@
 """The command, in the surroundings that people run it in."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import matplotlib
@@ -63,12 +61,3 @@ def test_too_many_forms_are_refused_before_counting(workspace):
             {"corpus": {"path": "t"}, "variants": {"v": {"forms": list("abcdefghijklmnopqrstu")}}}
         )
     assert not workspace.results.exists()
-
-
-def test_what_a_plain_run_hides_from_snakemakes_libraries_can_be_imported_afterwards():
-    script = (
-        "import sys; from wordtide.pipeline import launch; launch._import_without_options()\n"
-        "assert set(launch.OPTIONAL) <= set(sys.modules) and 'requests' not in sys.modules\n"
-        "import requests, numpy"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)

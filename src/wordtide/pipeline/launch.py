@@ -6,8 +6,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import redirect_stderr, suppress
-from importlib import import_module
+from contextlib import redirect_stderr
 from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
@@ -24,13 +23,6 @@ STUDY_KEY = "wordtide_study"  # names a config to the Snakefile without Snakemak
 TARGETS = ("all", "counts", *analyses(), "report")
 UP_TO_DATE = "Nothing to be done: the results are up to date."
 STEP_FAILED = "A step failed, for the reason above."
-# Snakemake's libraries, and what each imports if it can, for features that a run with no flags never uses.
-OPTIONAL = {
-    "yte": "numpy",
-    "smart_open": "requests",
-    "tabulate": "wcwidth",
-    "docutils.parsers.rst.directives.images": "PIL",
-}
 
 # Handed to the Snakefile, which runs in this process.
 planned: Plan | None = None
@@ -73,7 +65,6 @@ def run_here(study: str, arguments: list[str]) -> int:
             print(UP_TO_DATE, planned.summary(repeat_notes=True), sep="\n", file=sys.stderr)
             return 0
         workers.start(modules_of(pending), planned.output)
-        _import_without_options()
     from snakemake import cli
 
     parser, options = _parsed(study, arguments)
@@ -88,17 +79,6 @@ def run_here(study: str, arguments: list[str]) -> int:
         if not (options.dryrun or options.printshellcmds or options.verbose or options.quiet is not None):
             logging.getLogger("snakemake.logging").addFilter(_is_news)
     return 0 if cli.args_to_api(options, parser) else 1
-
-
-def _import_without_options() -> None:
-    """Those libraries as if their options were not installed, which saves an eighth of the time to the first job."""
-    hidden = set(OPTIONAL.values()) - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    for library in OPTIONAL:
-        with suppress(ImportError):  # if Snakemake needs it, it will import it in full
-            import_module(library)
-    for name in hidden:
-        del sys.modules[name]
 
 
 def _parsed(study: str, given: list[str]) -> tuple[Any, Any]:
