@@ -166,6 +166,19 @@ def test_a_dip_of_one_year_is_called_brief_and_a_lasting_step_is_not(debate, wor
     assert "Most of the move came later" in late and check_event(late, truth, "1977") == 4, late
 
 
+def test_a_mark_that_went_early_says_so_and_a_lasting_one_does_not(debate, workspace, said):
+    years, writer = np.repeat(np.arange(1950, 1966), 20), np.tile(np.arange(20), 16)
+    red = writer < 10
+    rates = {"slogan": 0.3 + 12 * red * (years < 1958), "banner": 1 + 5 * red}
+    config, truth = debate(years, writer, np.where(red, "red", "blue"), rates)
+    workspace.perform(config | {"comparisons": {"c": {"by": "team"}}}, "comparisons")
+    texts = [finding["text"] for finding in said("comparisons/c")]
+    slogan, banner = (next(text for text in texts if text.startswith(f"“{word}” was")) for word in rates)
+    assert re.search(r"mainly to 1950–195[78] .* much less to 195[89]–1965", slogan), slogan
+    assert check_comparison(slogan, truth) == 3
+    assert "mainly" not in banner
+
+
 @pytest.mark.parametrize(
     ("start", "end", "course"), [(-0.01, 1, "opens"), (-0.5, 1, "reverses"), (1, -0.1, "closes")]
 )

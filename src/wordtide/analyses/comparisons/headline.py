@@ -9,7 +9,7 @@ from wordtide.phrasing import number, quoted
 from wordtide.section import Headline, Verdict
 
 GROUPS, EACH = 2, 2  # named in a headline, and the words of each
-CAUTION = "The groups may differ in what they talk about, and not in how they say it."
+CAUTION = "The groups may differ in what they talk about, not in how they say it, and in some eras only."
 
 
 def marks_headline(verdict: Verdict, found: pd.DataFrame, comparison: Comparison) -> Headline:

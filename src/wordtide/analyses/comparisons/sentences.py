@@ -25,6 +25,8 @@ METHOD = (
     "rates, from products of different sources' counts only, with a jackknife interval."
 )
 FEWEST_USES = 10  # in an era, for its rates to show a gap: "0 against 0" shows none
+FADED = 1 / 3  # of a mark's rate over the whole span: an era with less is not what that rate describes
+LEAST_FADED = 1 / 4  # of the eras, for a mark to belong to a part of the span
 IN_ERAS = {
     "more": "it is higher in",
     "less": "it is lower in",
@@ -69,9 +71,30 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
     return Finding(verdict, f"{opening} {text}")
 
 
+def mark_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
+    """For a row that marks a side. One rate for the whole span would hide a mark that came late, or went early."""
+    finding, eras = rate_finding(row, contrast), _shared_eras(contrast, era)
+    rates = [observed(contrast, counts, era == at)[int(row.log_ratio < 0), 0] for at in eras]
+    whole = row.per_million if row.log_ratio > 0 else row.other_per_million
+    used = eras[np.array(rates) >= FADED * whole]
+    if not len(used) or np.mean((eras < used[0]) | (eras > used[-1])) < LEAST_FADED:
+        return finding
+    faded = [eras[eras < used[0]], eras[eras > used[-1]]]
+    heyday, *rest = (
+        _rates(contrast, counts, (era >= run[0]) & (era <= run[-1])) for run in (used, *faded) if len(run)
+    )
+    text = f"It belongs mainly to {heyday}, and much less to {listing(rest)}."
+    return replace(finding, text=f"{finding.text} {text}")
+
+
+def _shared_eras(contrast: Contrast, era: np.ndarray) -> np.ndarray:
+    """Those in which both sides wrote."""
+    return np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
+
+
 def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
     """For a row whose `gap` changes. `counts` is its column, and `era` is each document's."""
-    both = np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
+    both = _shared_eras(contrast, era)
     uses = np.bincount(era[contrast.shared], (counts.toarray()[:, 0] * (contrast.side != 0))[contrast.shared])
     both = both[uses[both] >= FEWEST_USES]
     text = (

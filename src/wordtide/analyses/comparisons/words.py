@@ -9,7 +9,7 @@ from wordtide.analyses.comparisons.eras import by_era, eras_of
 from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_chart
 from wordtide.analyses.comparisons.groups import Comparison
 from wordtide.analyses.comparisons.headline import marks_headline
-from wordtide.analyses.comparisons.sentences import gap_finding, rate_finding, term_findings
+from wordtide.analyses.comparisons.sentences import gap_finding, mark_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
@@ -45,7 +45,10 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
     content = found[(found["kind"] == CONTENT) & found["group"].isin(groups)]
     each = ACROSS if len(groups) < 3 else 1
     leaders = pd.concat([content.groupby("group").head(each), avoided[avoided["kind"] == CONTENT].head(each)])
-    section.findings += [rate_finding(row, comparison.contrasts[row.group]) for row in leaders.itertuples()]
+    section.findings += [
+        mark_finding(row, comparison.contrasts[row.group], subjects.counts([row.token]), era)
+        for row in leaders.itertuples()
+    ]
     _draw(section, nouns, f"The {nouns} that most mark the groups", leaders, subjects, comparison, era)
     for kind in OTHER_KINDS:
         if said := _lists(found[found["kind"] == kind]):

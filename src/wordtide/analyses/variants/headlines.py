@@ -59,7 +59,8 @@ def forms_headline(data: VariantSet, each: list[ChoiceSeries], charts: list[Char
 def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -> Headline:
     """For a test of the constant rate that has a verdict."""
     dates = data.span(*comparison.rates.constant.fit.sample.times[[0, -1]])
-    contexts = f"the {len(comparison.names)} contexts compared {data.clock.within(dates)}"
+    contexts = f"the {len(comparison.names)} contexts compared"
+    contexts += f" {data.clock.within(dates)}" * (not comparison.only)
     if comparison.is_constant and comparison.is_weak:
         claim = f"no difference in the rate of change is shown among {contexts}"
         caution = "The data could hide one as large as the rate itself."

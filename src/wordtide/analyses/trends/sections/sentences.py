@@ -240,7 +240,9 @@ def _date(course: WordCourse) -> str:
         level = (max if row.shape == "peak" else min)(levels, key=rate)
         is_told = level in levels[1:-1] and (level.first == level.last or not level.sudden)
         part = "date" if first == last else "middle"
-        what = f"{part} of the {row.shape}" * (is_told and is_there(level.first, level.last))
+        # The middle of the stretch that was quoted: an interval that only touches its edge would gainsay it.
+        middle, is_between = divmod(level.first + level.last, 2)
+        what = f"{part} of the {row.shape}" * (is_told and is_there(middle, middle + is_between))
     elif row.shape in ("step", "jump"):
         up = row.shape_detail.startswith("up")
         bounds = {

@@ -18,10 +18,13 @@ TALLIED = {
     "rise": "rose",
     "fall": "fell",
     "changed": "changed otherwise",
-    "mix": "followed the mix",
+    "mix": "may be the mix",
     "steady": "held steady",
     "unclear": "unclear",
 }
+AS_WRITTEN = (
+    "These are forms as written: one may be a scanning error, or a word spelt otherwise at other dates."
+)
 
 
 def trends_section(results: Results) -> Section:
@@ -74,7 +77,7 @@ def _changes(table: pd.DataFrame, design: Design) -> list[str]:
         "rise": "rose",
         "fall": "fell",
         "changed": changed,
-        "mix": "moved with the shifting mix of texts",
+        "mix": "moved in a way that the shifting mix of texts could explain",
     }
     counts = table["verdict"].value_counts()
     return [f"{counts[verdict]:,} {phrase}" for verdict, phrase in phrases.items() if verdict in counts]
@@ -165,7 +168,8 @@ def _add_arrivals(section: Section, results: Results) -> None:
                 ),
                 4,
             )
-            section.findings.append(Finding("result", f"{plural(len(rows), f'{kind} word')}: {examples}."))
+            text = f"{plural(len(rows), f'{kind} word')}: {examples}. {AS_WRITTEN}"
+            section.findings.append(Finding("result", text))
 
 
 def _add_groups(section: Section, results: Results, column: str) -> None:

@@ -33,7 +33,7 @@ IN_GROUPS = {
     "rise": "it rose in",
     "fall": "it fell in",
     "changed": "it changed with no lasting direction shown in",
-    "mix": "it moved with the shifting mix of texts in",
+    "mix": "the shifting mix of texts could explain its trend in",
     "steady": "it held steady in",
     "unclear": "a change is neither shown nor ruled out in",
 }
