@@ -63,8 +63,9 @@ def run(job: Job) -> dict[str, Section]:
     section.methods.append(METHODS)
     section.findings.append(_summary(table, found["compared"]))
     for kind, most in DESCRIBED.items():
-        for place, row in enumerate(table[table["kind"] == kind].head(most).itertuples()):
-            section.findings.append(_finding(row, found, has_headline=place == 0 and row.q < LEVEL))
+        shown = table[(table["kind"] == kind) & (table["q"] < LEVEL)]
+        for place, row in enumerate(shown.head(most).itertuples()):
+            section.findings.append(_finding(row, found, has_headline=place == 0))
     if len(shared := rules[rules["pairs"] > 1].head(RULES_NAMED)):
         named = (
             f"{row.rule} ({row.pairs} pairs, such as {quoted(row.examples.partition(';')[0])})"
@@ -94,19 +95,14 @@ def _summary(table: pd.DataFrame, compared: int) -> Finding:
 
 
 def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
-    """Says that a form gave way only if it lost the lead, and that the two are rivals only if the test does."""
+    """Says that a form gave way only if it lost the lead."""
     old, new = quoted(row.old), quoted(row.new)
     lost_lead = row.early_share < HALF_WAY < row.late_share
-    figure = evidence(row.q, "q")
     move = f"{old} {'gave way' if lost_lead else 'lost ground'} to {new}"
-    if row.q < LEVEL:
-        claim = f"{move} ({figure})."
-    else:
-        claim = f"{old} may have {'given way' if lost_lead else 'lost ground'} to {new}"
-        claim += f", though chance could explain the pairing ({figure})."
     text = (
-        f"{claim} Of the uses of both, {new} had {percent(row.early_share)} of {row.early_uses:,} in "
-        f"{row.early_dates}, and {percent(row.late_share)} of {row.late_uses:,} in {row.late_dates}."
+        f"{move} ({evidence(row.q, 'q')}). Of the uses of both, {new} had {percent(row.early_share)} of "
+        f"{row.early_uses:,} in {row.early_dates}, and {percent(row.late_share)} of {row.late_uses:,} in "
+        f"{row.late_dates}."
     )
     curves, at = found["curves"], row.Index
     if start := curves["start"][at]:
@@ -124,7 +120,7 @@ def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
         nearest = min(used, key=lambda span: abs(found["years"][span] - row.midpoint))
         text += f" The fitted curve is halfway through its rise near {found['periods'][nearest]}."
     headline = _headline(move, row, found) if has_headline else None
-    return Finding("change" if row.q < LEVEL else "unclear", text, headline)
+    return Finding("change", text, headline)
 
 
 def _headline(move: str, row: Any, found: dict[str, Any]) -> Headline:
@@ -165,6 +161,8 @@ def _chart(table: pd.DataFrame, found: dict[str, Any]) -> Chart:
         f"The new form's share of the uses of both, in the leading pairs of {named}. Dots are observed, and larger "
         "for more uses. The line is the fitted S-curve, and the upright one marks its midpoint."
     )
+    if len(leads := data.loc[data["q"] >= LEVEL, "pair"].unique()):
+        caption += f" Chance could explain the pairing in {listing(map(quoted, leads))}."
     return Chart("replacements", caption, data, partial(draw_curves, data, grid), grid_size(grid, 1.9, 0.1))
 
 
