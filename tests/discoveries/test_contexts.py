@@ -15,7 +15,10 @@ from benchmarks.calibration import discoveries as calibration
 from tests.conftest import Workspace
 from wordtide.analyses.discoveries.replacements.chance import Bands, reaching
 from wordtide.analyses.discoveries.replacements.curves import fit_s_curves, s_curve
+from wordtide.analyses.discoveries.replacements.handover import EraCounts
+from wordtide.analyses.discoveries.replacements.pairing import Links, ranked_pairs
 from wordtide.analyses.discoveries.replacements.spellings import Edit, alike_pairs, kind_of, rules
+from wordtide.analyses.discoveries.replacements.support import Support
 
 YEARS = range(1900, 1948)
 # old form: (new form, the year by which it has half the uses)
@@ -181,6 +184,28 @@ def test_too_little_text_is_said_and_the_tables_keep_their_headers(workspace, dr
     assert study.table("discoveries/usage").empty and study.table("discoveries/replacements").empty
     assert (workspace.results / "discoveries/usage.csv").read_text("utf-8-sig").count("gained") == 1
     assert "20,000 counted tokens" in (workspace.results / "counts/usage.json").read_text()
+
+
+def ranked(pairs, old, new, verdicts):
+    """The old forms as they are listed, when all these pairs have the same counts by era and are equally close."""
+    names, olds = [form for pair in pairs for form in pair], np.arange(0, 2 * len(pairs), 2)
+    counts = EraCounts(np.array([old, new] * len(pairs), float), np.full(len(old), 1e5))
+    are_words = np.ones(len(names), bool)
+    support = Support(names, counts, np.array(verdicts * len(pairs)), are_words, ~are_words)
+    links = Links(olds, olds + 1, *np.full((2, len(pairs)), 0.3))
+    return [names[form] for form in ranked_pairs(links, support, names)["old"]]
+
+
+def test_a_form_can_be_replaced_while_it_rises_with_its_topic():
+    pairs, old = [("mirk", "gloam")], [200, 220, 240, 260]
+    assert ranked(pairs, old, [0, 100, 500, 900], ["rise", "rise"]) == ["mirk"]
+    assert ranked(pairs, old, [0, 20, 100, 150], ["rise", "rise"]) == []  # it only gained a neighbour
+    assert ranked(pairs, old, [0, 100, 500, 900], ["unclear", "unclear"]) == []
+
+
+def test_one_reform_does_not_crowd_out_another():
+    pairs = [("colour", "color"), ("favour", "favor"), ("shew", "show")]
+    assert ranked(pairs, [90, 80, 10, 0], [0, 10, 80, 90], ["fall", "rise"]) == ["colour", "shew", "favour"]
 
 
 def test_every_slight_edit_is_among_the_alike_pairs():

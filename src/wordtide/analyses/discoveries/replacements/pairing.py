@@ -11,7 +11,7 @@ from wordtide.analyses.discoveries.contexts.kernels import times_beside
 from wordtide.analyses.discoveries.contexts.profiles import Profiles
 from wordtide.analyses.discoveries.contexts.sample import Sample
 from wordtide.analyses.discoveries.replacements.chance import Bands, q_values, reaching
-from wordtide.analyses.discoveries.replacements.spellings import Edit
+from wordtide.analyses.discoveries.replacements.spellings import Edit, rules
 from wordtide.analyses.discoveries.replacements.support import Support
 
 NEIGHBOURS = 10
@@ -21,7 +21,9 @@ MOST_PAIRS = 400
 CLOSE = 0.0  # nearer than the next neighbours
 SPELLING_TRENDS, WORD_TRENDS = 0.1, 1.0  # the weight of support beside closeness, in the test
 PLAINLY_CLOSE, HEAD_START = 0.2, 0.12
-FOR_SPELLINGS = 0.8  # one reform respells dozens of words, which would crowd out the rarer changes of word
+# One reform respells dozens of words, which would crowd out the rarer changes of word. So spellings count for less,
+# and the nth of one rule, which is hardly news, is divided by this power of n.
+FOR_SPELLINGS, FOR_SAME_RULE = 0.8, 0.3
 # Of the error rate. Spellings are left a quarter, and held to a third of that: two spellings tend to be more nearly
 # equal in frequency than their bands allow for, which tripled their false alarms in a small vocabulary.
 WORDS_SHARE, SPELLINGS_SHARE = 0.75, 0.08
@@ -68,7 +70,9 @@ def ranked_pairs(links: Links, support: Support, names: list[str]) -> pd.DataFra
         return support.is_inflection(Edit.of(names[old], names[new]))
 
     rows = np.array(_listed(links, score, is_spelling, is_inflection), np.int64)
-    score[is_spelling] *= FOR_SPELLINGS
+    respelt = rows[is_spelling[rows]]
+    rule = pd.Series(rules((names[links.old[row]], names[links.new[row]]) for row in respelt))
+    score[respelt] *= FOR_SPELLINGS / (rule.groupby(rule).cumcount().to_numpy() + 1) ** FOR_SAME_RULE
     rows = rows[np.argsort(-score[rows], kind="stable")]
     bands, q = Bands(support.counts.totals), np.ones(len(score))
 

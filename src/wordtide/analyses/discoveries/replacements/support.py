@@ -9,7 +9,7 @@ from wordtide.analyses.discoveries.replacements.spellings import Affixes, Edit, 
 
 LEAST_SHIFT = 0.15  # in the new form's share
 LEAST_CHANGE = 1.25  # in each word's own rate: a word that merely gained a neighbour was not replaced
-NEARLY_COMPLETE = 0.75  # a gain in share from an eighth to seven eighths
+TAKEOVER = 0.5  # a gain in share, as from a quarter to three quarters
 # Support is a sum of logs, at most 0. Its weights were chosen on the example and the UN speeches.
 FOR_COMPLETENESS, FOR_EVENNESS, FOR_ONE_VERDICT = 1.0, 0.4, -0.1
 FOR_NAMES = -0.5  # one name after another is mostly a new chairman or crisis
@@ -30,7 +30,7 @@ class Support:
         self._names, self.counts, self._whole_words = names, counts, whole_words
         self._is_name = is_name
         self._may_have = {way: np.isin(verdicts, [way, "changed"]) for way in ("fall", "rise")}
-        self._follows_mix = verdicts == "mix"
+        self._changed, self._follows_mix = self._may_have["fall"] | self._may_have["rise"], verdicts == "mix"
         self.forms = np.flatnonzero(counts.totals)
         self.alike = alike_pairs(names, self.forms)
         self._affixes = Affixes(names, self.forms)
@@ -46,8 +46,8 @@ class Support:
         weighed = self._weigh(handover, old[rows], new[rows])
         weighed += FOR_NAMES * (self._is_name[old[rows]] & self._is_name[new[rows]])
         both_moved = (old_early >= LEAST_CHANGE * old_late) & (new_late >= LEAST_CHANGE * new_early)
-        # A word's own rise or fall can hide that, but not where each form had a time nearly to itself.
-        both_moved |= handover.completeness() >= NEARLY_COMPLETE
+        # A word's own rise or fall can hide that, but not where the new form took over most of the uses.
+        both_moved |= handover.completeness() >= TAKEOVER
         support[rows[both_moved]] = weighed[both_moved]
         return support
 
@@ -90,5 +90,5 @@ class Support:
         return FOR_COMPLETENESS * completeness + FOR_EVENNESS * evenness + FOR_ONE_VERDICT * ~both
 
     def _has_verdict(self, old: np.ndarray, new: np.ndarray) -> np.ndarray:
-        changed = self._may_have["fall"][old] | self._may_have["rise"][new]
-        return changed & ~self._follows_mix[old] & ~self._follows_mix[new]
+        """A change either way will do: while a topic grows, the form that is losing it may rise too."""
+        return (self._changed[old] | self._changed[new]) & ~self._follows_mix[old] & ~self._follows_mix[new]
