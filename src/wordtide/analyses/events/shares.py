@@ -37,7 +37,7 @@ def add_shares(section: Section, sets: dict[str, pd.DataFrame], event: Span) -> 
         except UserError as error:
             section.findings.append(Finding("too little data", f"A set is not tested, as {error}"))
         else:
-            tested[name] = split, counts, split.steps(forms, counts).assign(set=name)
+            tested[name] = split, counts, share_steps(split, forms, counts).assign(set=name)
     table = pd.DataFrame(columns=COLUMNS)
     if tested:
         table = pd.concat([rows for *_, rows in tested.values()], ignore_index=True)
@@ -48,6 +48,22 @@ def add_shares(section: Section, sets: dict[str, pd.DataFrame], event: Span) -> 
         table = table.assign(form=table["token"], odds_ratio=table["fold"], **shares)[COLUMNS]
     note = "Shares are observed. `odds_ratio` is the fitted step, net of the trend; q is among these rows."
     section.tables.append(ResultTable("variants", "Variant shares", table, note))
+
+
+def share_steps(split: EventSplit, forms: list[str], counts: sparse.csc_array) -> pd.DataFrame:
+    """The forms' steps. Under `adjust`, one that has most of the hits near the event is tested as the others' fall.
+
+    Strata are allowed for as factors of a rate. That is near enough the odds for a small share, but flattens the
+    steps of one that is close to 100%.
+    """
+    table = split.steps(forms, counts)
+    is_most = table["just_before_per_million"] + table["just_after_per_million"] > MILLION
+    if split.design.adjust and is_most.any():
+        rest = split.steps(forms, sparse.csc_array(split.design.documents.tokens[:, None] - counts.toarray()))
+        mirrored = rest.assign(fold=1 / rest["fold"], low=1 / rest["high"], high=1 / rest["low"])
+        tests = ["fold", "low", "high", "p", "placebo_p"]
+        table.loc[is_most, tests] = mirrored.loc[is_most, tests]
+    return table
 
 
 def _add_set(
