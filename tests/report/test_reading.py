@@ -19,7 +19,7 @@ def test_it_opens_with_what_was_asked_and_each_claim_has_its_chart_and_numbers(r
     claims = leads.locator("h3").all_text_contents()
     assert len(claims) == 5
     assert claims[0].startswith("“by steam” became rarer")
-    assert re.fullmatch("outbreak: “sick”.* stepped up at 1920", claims[1])
+    assert claims[1] == "outbreak: “plague” and “sick” stepped up at 1920"
     assert claims[2].startswith("sides: “comrade” and ") and "mark “east”" in claims[2]
     assert claims[3] == "future: “will” overtook “shall”"
     for lead in leads.all():
