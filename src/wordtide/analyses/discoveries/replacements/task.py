@@ -110,7 +110,7 @@ def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
             sum(curves["new"][at][:start]),
             sum(curves["new"][at][:start] + curves["old"][at][:start]),
         )
-        text += f" Before {found['periods'][start]} it had {percent(news / uses)} of {uses:,}."
+        text += f" Before {found['periods'][start]} it had {percent(news / uses)} of {uses:,.0f}."
     if not pd.isna(row.midpoint):
         used = [
             span
