@@ -17,7 +17,6 @@ from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import time_blocks
 
 ERAS = 12  # short enough to follow a change of spelling, and long enough to have steady rates
-CELLS_AT_ONCE = 2_000_000
 _SIGNS_OF_QUERIES = re.compile(r"[\\*?|(){}_=]")
 
 
@@ -46,7 +45,7 @@ class Forms:
             cells = counts.data, pool.take(counts.indices), counts.indptr
             return sparse.csr_array(cells, (counts.shape[1], eras + 1)).toarray()[:, :eras]
 
-        for words in portions(self.words, corpus.counts.documents_attested[tokens], CELLS_AT_ONCE):
+        for words in portions(self.words, corpus.counts.documents_attested[tokens]):
             counts, repeats = self._counts_of_words(words)
             self.by_era[words] = pooled(counts) - pooled(repeats)
         self.by_era[len(self.text.names) :] = pooled(self.splits.counts) - pooled(self.splits.repeats)

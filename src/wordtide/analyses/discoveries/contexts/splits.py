@@ -28,12 +28,15 @@ class Splits:
         self._pairs = np.array(sorted(whole), np.int64)
         # Each pair is two ways: with a space, and with a hyphen.
         self._split_of_way = np.arange(2 * len(whole))
-        counts, repeats = self._count(text, documents)
-        totals = counts.sum(axis=0)
+        totals = np.zeros(2 * len(whole), np.int64)
+        for piece in text.pieces():  # all the ways by document could outgrow the memory
+            *_, splits = self._placed(piece)
+            totals += np.bincount(splits, minlength=len(totals))
         ways = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals >= least), MOST_SPLITS)]
         self._split_of_way[:] = -1
         self._split_of_way[ways] = np.arange(len(ways))
-        self.counts, self.repeats, pairs = counts[:, ways], repeats[:, ways], self._pairs[ways // 2]
+        self.counts, self.repeats = self._count(text, (documents, len(ways)))
+        pairs = self._pairs[ways // 2]
         self.whole = np.array([whole[pair] for pair in pairs.tolist()], np.int64)
         self.first, self.second, self.lengths = pairs >> 16, pairs & 0xFFFF, 2 + ways % 2
         self.names = [
@@ -47,13 +50,18 @@ class Splits:
         splits = self._split_of_way[2 * pairs + (piece.words[starts + 1] == self._hyphen)]
         return starts[splits >= 0], splits[splits >= 0]
 
-    def _count(self, text: Text, documents: int) -> list[sparse.csc_array]:
-        cells: list[list[tuple[np.ndarray, np.ndarray]]] = [[], []]
+    def _placed(self, piece: Piece) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For the splits in counted documents: their positions, their documents, and which they are."""
+        starts, splits = self.within(piece)
+        document = piece.documents[np.searchsorted(piece.bounds, starts, side="right") - 1]
+        return starts[document >= 0], document[document >= 0], splits[document >= 0]
+
+    def _count(self, text: Text, shape: tuple[int, int]) -> list[sparse.csc_array]:
+        cells: list[list[np.ndarray]] = [[], []]
         for piece in text.pieces():
-            starts, splits = self.within(piece)
-            document = piece.documents[np.searchsorted(piece.bounds, starts, side="right") - 1]
-            for found, kept in zip(cells, (True, piece.is_repeated[starts]), strict=True):
-                found.append(np.unique((document << 32 | splits)[kept & (document >= 0)], return_counts=True))
-        shape = documents, len(self._split_of_way)
-        joined = (map(np.concatenate, zip(*found, strict=True)) for found in cells)
-        return [sparse.csc_array((counts, (cell >> 32, cell & 0xFFFFFFFF)), shape) for cell, counts in joined]
+            starts, document, splits = self._placed(piece)
+            for found, kept in zip(cells, (slice(None), piece.is_repeated[starts]), strict=True):
+                cell, counts = np.unique((document << 32 | splits)[kept], return_counts=True)
+                found.append(np.array([counts, cell >> 32, cell & 0xFFFFFFFF], np.int32))
+        joined = (np.hstack(cells.pop(0)) for _ in range(2))
+        return [sparse.csc_array((counts, (rows, columns)), shape) for counts, rows, columns in joined]
