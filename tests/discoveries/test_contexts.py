@@ -17,8 +17,8 @@ from wordtide.analyses.discoveries.replacements.chance import Bands, reaching
 from wordtide.analyses.discoveries.replacements.curves import fit_s_curves, s_curve
 from wordtide.analyses.discoveries.replacements.handover import EraCounts
 from wordtide.analyses.discoveries.replacements.pairing import Links, ranked_pairs
-from wordtide.analyses.discoveries.replacements.spellings import Edit, alike_pairs, kind_of, rules
 from wordtide.analyses.discoveries.replacements.support import Support
+from wordtide.analyses.spellings import Edit, alike_pairs, kind_of, rules
 
 YEARS = range(1900, 1948)
 # old form: (new form, the year by which it has half the uses)

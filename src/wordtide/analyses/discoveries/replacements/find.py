@@ -11,8 +11,8 @@ from wordtide.analyses.discoveries.replacements.curves import ends, fit_s_curves
 from wordtide.analyses.discoveries.replacements.handover import EraCounts, Handover
 from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pairs
 from wordtide.analyses.discoveries.replacements.remarks import spelling_remarks
-from wordtide.analyses.discoveries.replacements.spellings import kind_of, rules
 from wordtide.analyses.discoveries.replacements.support import Support
+from wordtide.analyses.spellings import kind_of, rules
 from wordtide.corpus.kinds.names import NAME
 from wordtide.corpus.queries.concordance import spread
 from wordtide.stats.scan.significance.trend import LEVEL

@@ -11,8 +11,8 @@ from wordtide.analyses.discoveries.contexts.kernels import times_beside
 from wordtide.analyses.discoveries.contexts.profiles import Profiles
 from wordtide.analyses.discoveries.contexts.sample import Sample
 from wordtide.analyses.discoveries.replacements.chance import Bands, q_values, reaching
-from wordtide.analyses.discoveries.replacements.spellings import Edit, rules
 from wordtide.analyses.discoveries.replacements.support import Support
+from wordtide.analyses.spellings import Edit, rules
 
 NEIGHBOURS = 10
 # These weights and those of the support were chosen together, on the example and the UN speeches (docs/discoveries.md).

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from wordtide.analyses.discoveries.replacements.handover import EraCounts, Handover
-from wordtide.analyses.discoveries.replacements.spellings import Affixes, Edit, alike_pairs
+from wordtide.analyses.spellings import Affixes, Edit, alike_pairs
 
 LEAST_SHIFT = 0.15  # in the new form's share
 LEAST_CHANGE = 1.25  # in each word's own rate: a word that merely gained a neighbour was not replaced
