@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wordtide.compiled import U, compiled
+from wordtide.compiled import compiled
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.lookup import Lookup, slot_of
 from wordtide.corpus.phrases.text import words_by_shard
 from wordtide.corpus.queries.search import Hits
 from wordtide.corpus.streams.shard import looked_up
-
-SLOT_BITS = 18  # a table for all the steps of MOST_PHRASES, so empty that a search seldom goes past one slot
 
 
 def uses_by_shard(corpus: Corpus, phrases: np.ndarray) -> Iterator[Hits]:
@@ -30,7 +29,7 @@ def load_loops() -> None:
 
 
 def _as_tree(phrases: np.ndarray, tokens: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Whether each token begins a phrase; and a hash table of the steps, by their keys.
+    """Whether each token begins a phrase; and a `Lookup` of the steps.
 
     A state below `tokens` is a first word. A step leads to a further state, or to -1 less a phrase's row.
     """
@@ -42,20 +41,7 @@ def _as_tree(phrases: np.ndarray, tokens: int) -> tuple[np.ndarray, np.ndarray, 
         steps[state << 32 | last] = -1 - row
     begins = np.zeros(tokens + 2, bool)  # the last two serve what is no word
     begins[phrases[:, 0]] = True
-    keys, targets = np.full(1 << SLOT_BITS, -1), np.zeros(1 << SLOT_BITS, np.int32)
-    for key, target in steps.items():
-        slot = _slot(keys, key)
-        keys[slot], targets[slot] = key, target
-    return begins, keys, targets
-
-
-@compiled
-def _slot(keys: np.ndarray, key: int) -> int:
-    """Where the key is, or else the empty slot where it would go."""
-    slot = np.int64(U(key) * U(0x9E3779B97F4A7C15) >> U(64 - SLOT_BITS))
-    while keys[slot] != key and keys[slot] >= 0:
-        slot = (slot + 1) & (len(keys) - 1)
-    return int(slot)
+    return begins, *Lookup.of(np.array(list(steps)), np.array(list(steps.values())))
 
 
 @compiled
@@ -69,7 +55,7 @@ def _find(
         if not begins[state]:
             continue
         while state >= 0 and words[at] >= 0:
-            slot = _slot(keys, state << 32 | words[at])
+            slot = slot_of(keys, state << 32 | words[at])
             if keys[slot] < 0:
                 break
             state, at = np.int64(targets[slot]), at + 1

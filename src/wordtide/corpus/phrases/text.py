@@ -7,13 +7,13 @@ import numpy as np
 import regex
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.lookup import MIXER
 from wordtide.corpus.model import SENTENCE
 from wordtide.corpus.streams.index import Part
 
 BREAK, HYPHEN = -1, -2  # in place of a token's number: no phrase holds either
 BARE_WORD = regex.compile(r"['\p{L}\p{N}](\S*['\p{L}\p{M}\p{N}])?(?<!^')")  # with no punctuation at its ends
 BLOCK = 1024  # positions that are sampled together; few phrases are cut at so few edges
-MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, as in Fibonacci hashing
 
 
 class Words(NamedTuple):

@@ -6,17 +6,19 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from wordtide.analyses.discoveries.contexts.kernels import tally
 from wordtide.analyses.discoveries.contexts.sample import take_sample
-from wordtide.analyses.discoveries.contexts.splits import Splits
+from wordtide.analyses.discoveries.contexts.splits import SplitFinder, Splits
 from wordtide.analyses.discoveries.contexts.text import FIRST_WORD, Text
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.counts.portions import portions
+from wordtide.corpus.counts.cells import Cells
 from wordtide.corpus.queries.concordance import ConcordanceLines, as_lines
 from wordtide.corpus.queries.search import Hits
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import time_blocks
 
 ERAS = 12  # short enough to follow a change of spelling, and long enough to have steady rates
+MOST_SPLITS = 2_000  # far more than any corpus has shown
 _SIGNS_OF_QUERIES = re.compile(r"[\\*?|(){}_=]")
 
 
@@ -30,25 +32,17 @@ class Forms:
     def __init__(self, corpus: Corpus, design: Design, tokens: np.ndarray, least: int) -> None:
         """`tokens` are the words to compare, and `least` is how often a split must be seen."""
         self.corpus, self.design, self.text = corpus, design, Text(corpus, tokens)
-        self.splits = Splits(self.text, len(design.originals), least)
-        self.names = [*self.text.names, *self.splits.names]
         self.words = np.arange(FIRST_WORD, self.text.end_of_words)
         self.era_of_period = time_blocks(design.tokens, ERAS)
         self.era = self.era_of_period[design.documents.period]
         is_new, eras = design.says_something_new, self.era.max() + 1
         self.era_tokens = np.bincount(self.era, is_new * (design.documents.tokens - design.repeated))
-        self.by_era = np.zeros((len(self.names), eras))
-        # Documents that say nothing new are pooled apart, and dropped.
-        pool = np.where(is_new, self.era, eras).astype(np.uint8)
-
-        def pooled(counts: sparse.csc_array) -> np.ndarray:
-            cells = counts.data, pool.take(counts.indices), counts.indptr
-            return sparse.csr_array(cells, (counts.shape[1], eras + 1)).toarray()[:, :eras]
-
-        for words in portions(self.words, corpus.counts.documents_attested[tokens]):
-            counts, repeats = self._counts_of_words(words)
-            self.by_era[words] = pooled(counts) - pooled(repeats)
-        self.by_era[len(self.text.names) :] = pooled(self.splits.counts) - pooled(self.splits.repeats)
+        possible = Splits.possible(self.text)
+        of_words, of_splits = self._by_era(possible, np.where(is_new, self.era, -1), eras)
+        totals = of_splits.sum(axis=1)
+        kept = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals >= least), MOST_SPLITS)]
+        self.splits, self.by_era = possible.take(kept), np.vstack([of_words, of_splits[kept]]).astype(float)
+        self.names = [*self.text.names, *self.splits.names(self.text)]
         self.is_late = self.era >= (eras + 1) // 2
         halves = np.add.reduceat(self.by_era, [0, (eras + 1) // 2], axis=1).T
         self.sample = take_sample(self.text, self.splits, halves, np.where(is_new, self.is_late, -1))
@@ -56,13 +50,10 @@ class Forms:
     def by_document(self, forms: np.ndarray) -> list[sparse.csc_array]:
         """Documents x these distinct forms, which must be in order: their counts, and the part in repeated text."""
         words, splits = np.split(forms, [np.searchsorted(forms, len(self.text.names))])
-        of_splits = (
-            each[:, splits - len(self.text.names)] for each in (self.splits.counts, self.splits.repeats)
-        )
-        return [
-            sparse.hstack(pair, format="csc")
-            for pair in zip(self._counts_of_words(words), of_splits, strict=True)
-        ]
+        counts, tokens = self.corpus.counts, self.text.tokens[words - FIRST_WORD]
+        of_words = counts.by_document(tokens), self.corpus.repeats.by_document(counts, tokens)
+        of_splits = self._splits_by_document(self.splits.take(splits - len(self.text.names)))
+        return [sparse.hstack(pair, format="csc") for pair in zip(of_words, of_splits, strict=True)]
 
     def parts(self, form: int) -> list[int]:
         """The two words of a split, or else the form itself."""
@@ -91,9 +82,32 @@ class Forms:
             hits.take(np.argsort(self.design.documents.period[document], kind="stable")),
         )
 
-    def _counts_of_words(self, words: np.ndarray) -> tuple[sparse.csc_array, sparse.csc_array]:
-        counts, tokens = self.corpus.counts, self.text.tokens[words - FIRST_WORD]
-        return counts.by_document(tokens), self.corpus.repeats.by_document(counts, tokens)
+    def _by_era(self, splits: Splits, era: np.ndarray, eras: int) -> tuple[np.ndarray, np.ndarray]:
+        """The text's names x eras, and these splits x eras. `era` is by document, and -1 skips one."""
+        finder, era = SplitFinder(self.text, splits), np.append(era, -1)
+        of_words, of_splits = (
+            np.zeros((eras, len(each)), np.int64) for each in (self.text.names, splits.first)
+        )
+        for piece in self.text.pieces():
+            (starts, found), own = finder.within(piece), era[piece.documents]
+            tally(piece.words, piece.is_repeated, piece.bounds, own, of_words)
+            tally(found, piece.is_repeated[starts], np.searchsorted(starts, piece.bounds), own, of_splits)
+        of_words[:, :FIRST_WORD] = of_words[:, self.text.end_of_words :] = 0
+        return of_words.T, of_splits.T
+
+    def _splits_by_document(self, splits: Splits) -> list[sparse.csc_array]:
+        """It reads the text again, since all the splits' counts by document could outgrow the memory."""
+        finder, shape = SplitFinder(self.text, splits), (len(self.era), len(splits.first))
+        counts, repeats = Cells(shape), Cells(shape)
+        for piece in self.text.pieces() if len(splits.first) else ():
+            starts, found = finder.within(piece)
+            document = np.repeat(piece.documents, np.diff(np.searchsorted(starts, piece.bounds)))
+            for cells, kept in (
+                (counts, document >= 0),
+                (repeats, (document >= 0) & piece.is_repeated[starts]),
+            ):
+                cells.add(document[kept], found[kept])
+        return [counts.matrix(), repeats.matrix()]
 
     def _query_for_word(self, word: int) -> str:
         reduce = self.corpus.streams.lexicon.settings.reduce if word < self.text.end_of_words else "none"

@@ -3,56 +3,64 @@
 import numpy as np
 
 from wordtide.compiled import U, compiled
+from wordtide.corpus.lookup import slot_of
 
 REACH = 3  # words kept on each side of an occurrence
 # Added to a profile's squared length. Without it, two rare words that share one collocate are all but identical.
 SLACK = 10.0
-FILTER_BITS = 20  # a table of this many bits stays in the processor's cache
-_SCATTER = U(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash
+HYPHENED = 1 << 32
 
 
 @compiled
-def find_pairs(words: np.ndarray, pairs: np.ndarray, hyphen: int) -> tuple[np.ndarray, np.ndarray]:
-    """Where two words stand together, or with a hyphen between, and their index in `pairs`.
+def find_splits(
+    words: np.ndarray, keys: np.ndarray, values: np.ndarray, hyphen: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where two words stand together, or with a hyphen between, and their value in a `Lookup`.
 
-    `pairs` is sorted, and holds first << 16 | second.
+    Its keys are first << 16 | second, plus HYPHENED for a hyphen.
     """
-    may_be = np.zeros(1 << FILTER_BITS, np.bool_)
-    for pair in pairs:
-        may_be[U(pair) * _SCATTER >> U(64 - FILTER_BITS)] = True
-    starts, found, count = np.empty(len(words), np.int32), np.empty(len(words), np.int32), 0
+    starts, found, count = np.empty(len(words), np.int32), np.empty(len(words), np.int32), U(0)
     for at in range(len(words) - 2):
-        second = words[at + 2] if words[at + 1] == hyphen else words[at + 1]
-        pair = np.int64(words[at]) << 16 | second
-        if may_be[U(pair) * _SCATTER >> U(64 - FILTER_BITS)]:
-            index = np.searchsorted(pairs, pair)
-            if index < len(pairs) and pairs[index] == pair:
-                starts[count], found[count] = at, index
-                count += 1
+        second = HYPHENED | words[at + 2] if words[at + 1] == hyphen else np.int64(words[at + 1])
+        starts[count], found[count] = at, values[slot_of(keys, np.int64(words[at]) << 16 | second)]
+        count += U(found[count] >= 0)
     return starts[:count].copy(), found[:count].copy()
 
 
 @compiled
-def take_contexts(
-    piece: tuple, forms: np.ndarray, lengths: np.ndarray, halves: np.ndarray, quota: tuple, sample: tuple
+def tally(
+    forms: np.ndarray, is_repeated: np.ndarray, bounds: np.ndarray, eras: np.ndarray, counts: np.ndarray
 ) -> None:
-    """Adds every so many occurrences of each form to `sample`. Form 0 is never taken.
+    """Adds to eras x forms those that are not repeated. `bounds` part them by document, and an era of -1 skips one."""
+    for own, era in enumerate(eras):
+        if era >= 0:
+            in_era = counts[era]
+            for at in range(U(bounds[own]), U(bounds[own + 1])):
+                in_era[U(forms[at])] += not is_repeated[at]
 
-    `forms` says which form starts at each position of the piece. `quota` is by half and form: the share to take,
-    the share that is owed so far, the next free row, and the end of the free rows.
+
+@compiled
+def take_contexts(
+    piece: tuple, uses: tuple, lengths: np.ndarray, halves: np.ndarray, quota: tuple, sample: tuple
+) -> None:
+    """Adds every so many uses of each form to `sample`, but for those in repeated text.
+
+    `uses` is their forms, their positions (none, if there is one at each), and where each document's begin. `halves`
+    is by the piece's documents. `quota` is by half and form: the share to take, the share that is owed so far, the
+    next free row, and the end of the free rows.
     """
-    words, _, bounds, documents, first_position = piece
+    words, is_repeated, bounds, documents, first_position = piece
+    forms, places, firsts = uses
     step, due, free, ends = quota
     windows, in_document, positions = sample
-    for own in range(len(documents)):
-        if documents[own] < 0 or halves[documents[own]] < 0:
+    for own, half in enumerate(halves):
+        if half < 0:
             continue
-        half = halves[documents[own]]
         steps, owed, rows = step[half], due[half], free[half]
         first, end = bounds[own], bounds[own + 1]
-        for at in range(first, end):
-            form = forms[U(at)]
-            owed[form] += steps[form]
+        for use in range(firsts[own], firsts[own + 1]):
+            form, at = U(forms[U(use)]), places[U(use)] if len(places) else use
+            owed[form] += steps[form] * (not is_repeated[U(at)])
             if owed[form] >= 1 and rows[form] < ends[half, form]:
                 owed[form] -= 1
                 row, after = rows[form], at + lengths[form]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.analyses.discoveries.contexts.kernels import REACH, take_contexts
-from wordtide.analyses.discoveries.contexts.splits import Splits
+from wordtide.analyses.discoveries.contexts.splits import SplitFinder, Splits
 from wordtide.analyses.discoveries.contexts.text import Text
 
 MOST_IN_HALF = 400  # occurrences of a form: more would make its profile little sharper
@@ -50,13 +50,13 @@ def take_sample(text: Text, splits: Splits, totals: np.ndarray, halves: np.ndarr
         np.empty(room.sum(), np.int64),
     )
     lengths = np.append(np.ones(len(text.names), np.int64), splits.lengths)
+    finder, quota, halves = SplitFinder(text, splits), (step, due, free, ends), np.append(halves, -1)
     for piece in text.pieces():
-        starts, found = splits.within(piece)
-        split_forms = np.zeros_like(piece.words)
-        split_forms[starts] = len(text.names) + found
-        for forms in (piece.words, split_forms):
-            take_contexts(
-                tuple(piece), forms * ~piece.is_repeated, lengths, halves, (step, due, free, ends), rows
-            )
+        starts, found = finder.within(piece)
+        for uses in (
+            (piece.words, starts[:0], piece.bounds.astype(np.int64)),
+            ((len(text.names) + found).astype(np.uint16), starts, np.searchsorted(starts, piece.bounds)),
+        ):
+            take_contexts(tuple(piece), uses, lengths, halves[piece.documents], quota, rows)
     sample = Sample(*rows, np.append(0, ends[1]))
     return sample if (free == ends).all() else sample.where(sample.document >= 0)

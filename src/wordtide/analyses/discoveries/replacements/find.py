@@ -49,7 +49,8 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
     if pairs.empty:
         return Replacements({"table": {}, "compared": len(support.forms)}, {}, {}, {})
     used, columns = np.unique(pairs[["old", "new"]], return_inverse=True)
-    by_span = spans.pool(forms.design.by_period.pool(forms.by_document(used)[0].T))
+    by_document = forms.by_document(used)
+    by_span = spans.pool(forms.design.by_period.pool(by_document[0].T))
     old, new = by_span[columns.reshape(-1, 2).T]
     old_forms, new_forms = pairs[["old", "new"]].to_numpy().T.copy()
     first_era = Handover(support.counts, old_forms, new_forms, late_start=True).first
@@ -95,7 +96,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
     return Replacements(
         saved,
         {f"{row.old} > {row.new}": lines[at] for at, row in enumerate(shown.itertuples())},
-        spelling_remarks(forms, respelt, table.loc[respelt.index], verdicts),
+        spelling_remarks(forms, respelt, table.loc[respelt.index], verdicts, used, by_document),
         dict(zip(respelt["old"][::-1], respelt["new"][::-1], strict=True)),
     )
 

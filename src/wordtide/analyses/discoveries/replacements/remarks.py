@@ -18,11 +18,17 @@ LEAST_IN_SPLIT = 0.2  # of a word's uses, for the split to bear on its course
 
 
 def spelling_remarks(
-    forms: Forms, pairs: pd.DataFrame, table: pd.DataFrame, verdicts: pd.Series
+    forms: Forms,
+    pairs: pd.DataFrame,
+    table: pd.DataFrame,
+    verdicts: pd.Series,
+    counted: np.ndarray,
+    by_document: list[sparse.csc_array],
 ) -> dict[str, str]:
     """Sentences by token. `pairs` are spellings as numbers of forms, and `table` has their rows as users see them.
 
-    All the spellings of a word are summed and scanned as one, to tell what is left of its change.
+    `by_document` is of the forms `counted`. All the spellings of a word are summed and scanned as one, to tell
+    what is left of its change.
     """
     if pairs.empty:
         return {}
@@ -32,7 +38,7 @@ def spelling_remarks(
         sparse.coo_array((np.ones(len(old)), (old, new)), (len(used),) * 2), directed=False
     )
     summed = sparse.csc_array((np.ones(len(used), np.int64), (np.arange(len(used)), word)))
-    counts, repeats = (cells @ summed for cells in forms.by_document(used))
+    counts, repeats = (cells[:, np.searchsorted(counted, used)] @ summed for cells in by_document)
     scanned = scan(
         list(map(str, range(words))), counts, replace(forms.design, by=None, permutations=1), repeats=repeats
     )
