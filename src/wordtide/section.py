@@ -34,6 +34,9 @@ class Finding:
     text: str
     headline: Headline | None = None
     gravity: int = 0  # of a caution, from 0 to 3: the report opens with the gravest
+    words: list[str] = field(
+        default_factory=list
+    )  # whose change it tells: the report says if that is spelling
 
 
 @dataclass(frozen=True)

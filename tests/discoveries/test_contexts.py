@@ -122,8 +122,8 @@ def test_a_trend_that_is_only_spelling_says_so(study):
     assert "rose" in text and re.search("only its spelling: of the uses of “colour”", text)
     for share, dates in re.findall(r"([\d.]+)% in (\d+(?:–\d+)?)", text):
         assert float(share) == pytest.approx(100 * uses("colour", dates) / uses("colou?r", dates), abs=0.5)
-    remarks = study.trends.set_index("token")["spelling"]
-    assert "of its uses are in “sun-dial”" in remarks["dial"] and remarks["gloam"] == ""
+    remarks = study.table("discoveries/spelling_trends").set_index("token")["remark"]
+    assert "of its uses are in “sun-dial”" in remarks["dial"] and "gloam" not in remarks
 
 
 def test_a_change_of_use_is_found_with_its_collocates(study):

@@ -1,6 +1,6 @@
 """Sentences whose every number could be true, and still mislead. The corpus has one speech a year."""
 
-from dataclasses import replace
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -13,6 +13,7 @@ from wordtide.analyses.trends.sections.sentences import course_finding
 from wordtide.analyses.trends.sections.vocabulary import trends_section
 from wordtide.corpus.model import Documents, Periods
 from wordtide.phrasing import evidence
+from wordtide.report.spellings import with_spelling
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.shapes.legs import Level
@@ -112,6 +113,7 @@ def test_a_jump_does_not_start_from_one_document_that_lacks_the_word(told):
 
 
 def test_a_vanished_word_that_is_a_piece_of_a_spelling_says_so(results):
-    findings = trends_section(replace(results, spellings={"ordination": "A remark."})).findings
-    said = "“ordination” (last seen in 1949; in part a matter of spelling) and “telegram” (last seen in 1949)"
-    assert any(said in finding.text for finding in findings)
+    [vanished] = (each for each in trends_section(results).findings if "vanished" in each.text)
+    text = with_spelling(asdict(vanished), {"ordination": "A remark.", "war": "Another."})["text"]
+    assert "“ordination” (last seen in 1949) and “telegram” (last seen in 1949)" in text
+    assert text.endswith(" The change in “ordination” is in part a matter of spelling.")

@@ -53,7 +53,7 @@ def _tasks(config: Config) -> Iterator[Task]:
     yield Task(
         "trends",
         f"{__package__}.rank_task",
-        needs=["scan", "terms", "kinds", *["contexts"] * config.discoveries],
+        needs=["scan", "terms", "kinds"],
         settings=marks.settings(config),
         free_of_text=["*"],
         chapter="Word trends",

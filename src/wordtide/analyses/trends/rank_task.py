@@ -15,7 +15,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
 from wordtide.corpus.kinds.names import KINDS
 from wordtide.files import arrow
-from wordtide.files.output import read_json, write_json
+from wordtide.files.output import write_json
 from wordtide.job import Job
 from wordtide.phrasing import exclusions, in_full, quoted
 from wordtide.section import Section
@@ -40,12 +40,6 @@ def run(job: Job) -> dict[str, Section]:
     return sections
 
 
-def _spelling_remarks(job: Job) -> dict[str, str]:
-    """What the discoveries found, unless they are off or an older archive lacks them."""
-    path = job.output / layout.SPELLINGS
-    return read_json(path) if job.config.discoveries and path.exists() else {}
-
-
 def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[str, Section]:
     scanned = {
         path.stem: arrow.load_table(path).to_pandas(use_threads=False)
@@ -61,16 +55,7 @@ def _sections(job: Job, terms: Terms, corpus: Corpus, design: Design) -> dict[st
     kinds = dict(zip(terms.token_number, KINDS[corpus.kinds].tolist(), strict=True))
     column = design.by[0] if design.by else ""
     styles = marks.group_styles(job.config, column, design.documents.metadata.get(column, []))
-    results = Results(
-        scanned,
-        terms.by_document,
-        design,
-        terms.concepts,
-        kinds,
-        styles,
-        _spelling_remarks(job),
-        terms=terms.names,
-    )
+    results = Results(scanned, terms.by_document, design, terms.concepts, kinds, styles, terms=terms.names)
     by_term = term_sections(results, load_makeups(job.output, terms.names))
     for name, concept in job.config.trends.concepts.items():
         summed = f"The concept {quoted(name)} was the hits of {in_full(map(quoted, concept.queries))}."

@@ -23,6 +23,7 @@ from wordtide.report import methods
 from wordtide.report.contents import Contents, Saved, chapter_of
 from wordtide.report.explorer import add_vocabulary, packed_examples
 from wordtide.report.page import render
+from wordtide.report.spellings import with_spelling
 from wordtide.stats.scan.spans import period_dates
 
 LEADERS_WITH_LINES = 8  # of each list
@@ -129,8 +130,12 @@ def _add_corpus(contents: Contents, plan: Plan, corpus: Corpus, concordances: bo
 
 
 def _add_words(contents: Contents, plan: Plan, corpus: Corpus, concordances: bool) -> None:
-    """What the report tells of single words: their examples, and why any is missing from the explorer."""
+    """What the report tells of single words: their spelling and examples, and why any is not in the explorer."""
     terms = Terms.load(plan.output / layout.TERMS, corpus.counts)
+    if plan.config.discoveries and (spellings := plan.output / layout.SPELLINGS).exists():
+        remarks = {terms.label(token): remark for token, remark in read_json(spellings).items()}
+        for section in contents.sections:
+            section["findings"] = [with_spelling(finding, remarks) for finding in section["findings"]]
     if contents.explorer:
         add_vocabulary(contents.explorer, plan.config, corpus, terms)
     if not concordances:

@@ -1,5 +1,6 @@
 """Each query's rate over time with its verdict, and within the groups of a column."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from wordtide.analyses.trends.sections.sentences import course_finding
 from wordtide.analyses.trends.settings import ConceptSettings
 from wordtide.analyses.trends.terms.finding import by_document
 from wordtide.phrasing import listing, quoted
+from wordtide.report.spellings import with_spelling
 from wordtide.stats.scan.design import NO_VALUE
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.standardise import standard_tokens
@@ -45,17 +47,17 @@ def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) 
         found = find(desk, concept)
         counts, repeats = (sparse.csc_array(each[:, None]) for each in by_document(corpus, name, found.kept))
         course, notes = desk.judge.of_query(name, counts, repeats), found.notes
-    finding, row = course_finding(course, has_headline=True), course.row
-    assert finding.headline
+    remarks, row = desk.judge.spellings() if token else {}, course.row
+    finding = with_spelling(asdict(course_finding(course, has_headline=True)), remarks)
     return {
         "name": name,
         "count": row.count,
         "documents": row.documents,
-        "verdict": finding.verdict if finding.verdict == "too little data" else row.verdict,
-        "label": finding.verdict,
-        "headline": finding.headline.text,
-        "caution": finding.headline.caution,
-        "text": finding.text,
+        "verdict": finding["verdict"] if finding["verdict"] == "too little data" else row.verdict,
+        "label": finding["verdict"],
+        "headline": finding["headline"]["text"],
+        "caution": finding["headline"]["caution"],
+        "text": finding["text"],
         "q": row.q,
         "change_q": row.change_q,
         "notes": notes,

@@ -39,12 +39,16 @@ class Judge:
 
     def of_token(self, token: str, counts: sparse.csc_array) -> WordCourse:
         """From the token's counts by document."""
-        corpus, remarks = self._corpus, self._remarks(stamp(self._output / layout.SPELLINGS))
+        corpus = self._corpus
         if (own := self._row.get(token)) is None:  # too rare to have been scanned
             repeats = corpus.repeats.by_document(corpus.counts, np.array([corpus.counts.number[token]]))
             return self.of_query(token, counts, repeats)
         columns = {name: cells[[own]] for name, cells in self._columns.items()}
-        return self._course(columns, own, counts, spelling=remarks.get(token, ""))
+        return self._course(columns, own, counts)
+
+    def spellings(self) -> dict[str, str]:
+        """The remarks on words whose course is in part their spelling's, once a run has found them."""
+        return self._remarks(stamp(self._output / layout.SPELLINGS))
 
     def of_query(self, name: str, counts: sparse.csc_array, repeats: sparse.csc_array) -> WordCourse:
         """From its counts by document, and the part of them that is in repeated text."""

@@ -10,7 +10,9 @@ from wordtide.analyses.discoveries.replacements.figures import curve_frame, draw
 from wordtide.analyses.discoveries.stored import found_in_text, not_sought
 from wordtide.figures.axes import grid_size
 from wordtide.figures.sketch import Timeline, Trace, points
+from wordtide.files.output import read_json
 from wordtide.job import Job
+from wordtide.layout import SPELLINGS
 from wordtide.phrasing import evidence, listing, percent, plural, quoted
 from wordtide.section import Chart, Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.significance.trend import LEVEL
@@ -55,6 +57,7 @@ def run(job: Job) -> dict[str, Section]:
             "Only pairs with q < 0.05. The midpoint is the median of their fitted ones.",
             len(rules) > 0,
         ),
+        ResultTable("spelling_trends", "Words whose change is in part their spelling's", _remarks(job)),
     ]
     _write_variant_sets(job, table)
     if "shortage" in found:
@@ -75,6 +78,11 @@ def run(job: Job) -> dict[str, Section]:
     if len(table):
         section.charts.append(_chart(table, found))
     return {FOLDER: section}
+
+
+def _remarks(job: Job) -> pd.DataFrame:
+    path = job.output / SPELLINGS
+    return pd.DataFrame(sorted(read_json(path).items()) if path.exists() else [], columns=["token", "remark"])
 
 
 def _summary(table: pd.DataFrame, compared: int) -> Finding:

@@ -72,8 +72,6 @@ def _caution(course: WordCourse) -> str:
     row = course.row
     if row.top_document_share > ONE_DOCUMENT:
         return f"One document has {percent(row.top_document_share)} of its uses."
-    if spelling := getattr(row, "spelling", ""):
-        return spelling
     if row.count < FEW_USES:
         return f"It occurs only {plural(row.count, 'time')}, in {plural(row.documents, 'document')}."
     if row.verdict == "changed":

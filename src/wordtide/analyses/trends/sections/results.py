@@ -29,14 +29,12 @@ class Results:
     concepts: dict[str, list[str]]
     kinds: dict[str, str]  # of the words; any other row is a query
     styles: dict[str, int] = field(default_factory=dict)  # of the groups of `by`
-    spellings: dict[str, str] = field(default_factory=dict)  # remarks on words whose course is in part that
     terms: list[str] = field(default_factory=list, kw_only=True)  # and the concepts
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """The trends table, with each token's spelling and the q values among the terms alone."""
+        """The trends table, with each token's kind and the q values among the terms alone."""
         table = trend_table(self.scanned["trends"])
-        table["spelling"] = pd.array([self.spellings.get(token, "") for token in table["token"]], "str")
         term_q = benjamini_hochberg(table["p"].where(table["token"].isin(self.terms)))
         table.insert(list(table).index("change_q") + 1, "term_q", term_q)
         return table.assign(kind=pd.array([self.kinds.get(token, QUERY) for token in table["token"]], "str"))

@@ -44,11 +44,10 @@ def course_finding(course: WordCourse, has_headline: bool = False) -> Finding:
         sentences = _unclear(course)
     else:
         sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
-    sentences += [_single_documents(course), _date(course), getattr(row, "spelling", ""), _caution(row)]
+    sentences += [_single_documents(course), _date(course), _caution(row)]
     label = "too little data" if row.verdict == "unclear" and _scarcity(course) else LABELS[row.verdict]
-    return Finding(
-        label, " ".join(filter(None, sentences)), course_headline(course) if has_headline else None
-    )
+    headline = course_headline(course) if has_headline else None
+    return Finding(label, " ".join(filter(None, sentences)), headline, words=[row.token])
 
 
 def _occurrences(row: Any) -> str:

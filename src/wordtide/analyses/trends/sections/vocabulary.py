@@ -22,6 +22,7 @@ TALLIED = {
     "steady": "held steady",
     "unclear": "unclear",
 }
+ARRIVALS_NAMED = 4
 AS_WRITTEN = (
     "These are forms as written: one may be a scanning error, or a word spelt otherwise at other dates."
 )
@@ -159,17 +160,11 @@ def _add_arrivals(section: Section, results: Results) -> None:
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, note))
         if len(rows):
             seen = zip(rows["token"], rows[f"{end}_period"], strict=True)
-            # "ordination" did not vanish: it is a piece of a spelling that did.
-            remarks = dict.fromkeys(results.spellings, "; in part a matter of spelling")
             examples = listing(
-                (
-                    f"{quoted(word)} ({end} seen in {dates[period]}{remarks.get(word, '')})"
-                    for word, period in seen
-                ),
-                4,
+                (f"{quoted(word)} ({end} seen in {dates[period]})" for word, period in seen), ARRIVALS_NAMED
             )
             text = f"{plural(len(rows), f'{kind} word')}: {examples}. {AS_WRITTEN}"
-            section.findings.append(Finding("result", text))
+            section.findings.append(Finding("result", text, words=list(rows["token"][:ARRIVALS_NAMED])))
 
 
 def _add_groups(section: Section, results: Results, column: str) -> None:
