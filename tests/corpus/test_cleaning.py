@@ -17,6 +17,19 @@ from wordtide.corpus.streams.gathering import gathered
 
 AS_IN_0_2 = {"keep": "all", "whole_numbers": False, "language_rules": False}
 PAGE = "and so the long day wore on and nobody came to the door\n" * 40
+POST_PIECES = [
+    " https://t.co/x",
+    " me@example.org",
+    "www.",
+    "word",
+    " ",
+    "\n",
+    "\f",
+    " &amp; ",
+    "é😂",
+    "(",
+    ")",
+]
 
 
 def cleaned(text, file="a.txt", keep=()):
@@ -221,3 +234,14 @@ def test_a_pdf_loses_its_running_heads(workspace):
             pages.savefig(page)
     assert set(workspace.count({"1900.pdf": pdf.getvalue()})) == {"one", "two", "three"}
     assert workspace.count({}, keep="running_heads")["journal"] == 3
+
+
+@given(st.lists(st.lists(st.sampled_from(POST_PIECES), max_size=6).map("".join), min_size=1, max_size=8))
+def test_posts_are_cleaned_together_as_they_are_alone(posts):
+    together, alone = Sieve(), Sieve()
+    documents = [DocumentColumns.of(Document(Record("a.csv", "a.csv"), post)) for post in posts]
+    [block] = gathered(documents)
+    each = [Cleaner(alone).clean(*gathered([document])).contents[0] for document in documents]
+    assert list(Cleaner(together).clean(block).contents) == each
+    assert sorted(together.amounts()) == sorted(alone.amounts())
+    assert not any("t.co" in post for post in each)

@@ -42,13 +42,17 @@ class Sieve:
 
     def cut(self, kind: str, text: str, spans: Iterable[tuple[int, int]], gap: str = " ") -> str:
         """The text with `gap` in place of each span, which is tallied. Spans are in order, and may overlap."""
-        pieces, done = [], 0
+        kept, gone, done = [], [], 0
         for start, end in spans:
-            if end > max(start, done):
-                pieces.append(text[done:start])
-                self.tally(kind, text[max(start, done) : end])
+            if end > start and end > done:
+                kept.append(text[done:start])
+                gone.append(text[start if start > done else done : end])
                 done = end
-        return gap.join([*pieces, text[done:]]) if pieces else text
+        if not gone:
+            return text
+        self._times[kind] += len(gone)
+        self._words[kind] += len(_WORDS(" ".join(gone)))
+        return gap.join([*kept, text[done:]])
 
     def amounts(self) -> list[Amount]:
         """What has been left out so far."""

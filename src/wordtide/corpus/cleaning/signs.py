@@ -39,7 +39,9 @@ TELLTALES = {
 LONGEST_HEAD = 70  # bytes in a running head, which must fit across a page
 SHORTEST_PAGE = PAGE_BYTES.start
 MARGIN = 8  # line ends around the texts: as many as a telltale has bytes
-NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE, AT, SMALL_A, SMALL_Z = b"\n\r ,-./09@az"
+NEWLINE, RETURN, SPACE, COMMA, HYPHEN, STOP, SLASH, ZERO, NINE, COLON, AT, SMALL_A, SMALL_Z = (
+    b"\n\r ,-./09:@az"
+)
 
 
 def scan(texts: Sequence[str]) -> tuple[np.ndarray, dict[int, list[tuple[int, int]]]]:
@@ -102,7 +104,8 @@ def _scan(
             if byte == AT and text[at - 1] <= SPACE:  # it names a user, and is in no address
                 continue
             # A symbol begins with capitals, as an address does not.
-            possible = ~U(SYMBOL * (SMALL_A <= text[at - 1] <= SMALL_Z or text[at - 1] == SLASH))
+            before = text[at - 1]
+            possible = ~U(SYMBOL * (SMALL_A <= before <= SMALL_Z or before in (SLASH, COLON)))
             for row in range(firsts[byte], firsts[byte + 1]):
                 octet, first = U(0), U(at) - telltales[row, 0]
                 for place in range(8):

@@ -1,6 +1,6 @@
 """Which cleaning each text gets, and in what order. Files and tables' cells are treated alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -64,32 +64,34 @@ class Cleaner:
         texts = documents.contents
         if not isinstance(texts, Texts):
             return documents
-        all_signs, numbered_lines = sign.scan(texts)
+        signs, numbered_lines = _signs(texts, documents.records.file)
+        is_numbered = np.isin(np.arange(len(texts)), list(numbered_lines))
+        only_links = (signs == sign.ADDRESS) & ~is_numbered
+        linked, others = np.flatnonzero(only_links), np.flatnonzero(((signs > 0) | is_numbered) & ~only_links)
+        changed = dict(zip(linked.tolist(), self._without_links(texts.cells_at(linked)), strict=True))
         starts, data = cells.utf8(texts)
-        short = np.flatnonzero(np.diff(starts) <= 4 * LONGEST_PLACEHOLDER)
-        all_signs[short[cells.matches(texts.take(short), MAY_BE_PLACEHOLDER)]] |= sign.BRACKET
-        files = cells.coded(documents.records.file)
-        is_markdown = np.array([file.lower().endswith(SUFFIXES) for file in files.values])[files.codes]
-        all_signs[is_markdown] = all_signs[is_markdown] & ~np.uint64(sign.MARKDOWN) | MARKDOWN_FILE
-        rows, changed = np.union1d(np.flatnonzero(all_signs), np.array(list(numbered_lines), int)), {}
-        for at, text, signs in zip(
-            rows.tolist(), texts.cells_at(rows), all_signs[rows].tolist(), strict=True
+        for at, text, own in zip(
+            others.tolist(), texts.cells_at(others), signs[others].tolist(), strict=True
         ):
             cleaned = text
             if len(text) <= LONGEST_PLACEHOLDER:
-                signs |= sign.BRACKET
-            if at in numbered_lines and not signs & (sign.PAGES | sign.SUBTITLES):
+                own |= sign.BRACKET
+            if at in numbered_lines and not own & (sign.PAGES | sign.SUBTITLES):
                 utf8 = data[starts[at] : starts[at + 1]].tobytes()
                 if (headless := without_numbered_heads(utf8, numbered_lines[at], self._sieve)) is not utf8:
                     cleaned = headless.decode()
-            cleaned = self._apply_rules(cleaned, signs)
-            if signs & sign.BREAKS or cleaned is not text:
+            cleaned = self._apply_rules(cleaned, own)
+            if own & sign.BREAKS or cleaned is not text:
                 cleaned = rejoined(cleaned)
             if cleaned is not text:
                 changed[at] = cleaned
-        if changed:
-            texts = cells.replaced(texts, np.array(list(changed)), list(changed.values()))
+        if rows := sorted(changed):
+            texts = cells.replaced(texts, np.array(rows), [changed[at] for at in rows])
         return documents._replace(contents=texts)
+
+    def _without_links(self, texts: list[str]) -> list[str]:
+        """All as one text, since posts are many and short. None has a form feed, which is a sign of its own."""
+        return self._apply_rules("\f".join(texts), sign.ADDRESS).split("\f") if texts else []
 
     def _apply_rules(self, text: str, signs: int) -> str:
         for wanted, rule in self._rules_for(signs):
@@ -98,3 +100,14 @@ class Cleaner:
                 if wanted == sign.MARKUP and text is not before:
                     signs |= IN_ENTITIES
         return text
+
+
+def _signs(texts: Texts, files: Sequence[str]) -> tuple[np.ndarray, dict[int, list[tuple[int, int]]]]:
+    """Those of `sign.scan`, and those that a text's shortness or its file's name gives."""
+    signs, numbered_lines = sign.scan(texts)
+    short = np.flatnonzero(cells.sizes(texts) <= 2 * LONGEST_PLACEHOLDER)
+    signs[short[cells.matches(texts.take(short), MAY_BE_PLACEHOLDER)]] |= sign.BRACKET
+    names = cells.coded(files)
+    is_markdown = np.array([name.lower().endswith(SUFFIXES) for name in names.values])[names.codes]
+    signs[is_markdown] = signs[is_markdown] & ~np.uint64(sign.MARKDOWN) | MARKDOWN_FILE
+    return signs, numbered_lines
