@@ -59,7 +59,7 @@ def take_seeds(
                 count += 1
             at += 1
         wholes[document] = whole * U(_is_varied(stream[first:end], keys, met, followers))
-    return seeds[:count].copy(), wholes
+    return seeds[:count], wholes
 
 
 @compiled

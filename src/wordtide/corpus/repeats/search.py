@@ -1,5 +1,6 @@
 """Finding the text that repeats an earlier document. Case and punctuation make no difference."""
 
+from array import array
 from collections.abc import Iterator
 from itertools import compress, groupby
 
@@ -64,14 +65,14 @@ def _word_keys(streams: Streams) -> np.ndarray:
 
 
 def _seeds(streams: Streams, keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    seeds, wholes = [np.zeros(0, np.uint64)], np.zeros(len(places), np.uint64)
+    seeds, wholes = array("Q"), np.zeros(len(places), np.uint64)
     for part in streams.parts():
         some, wholes[part.documents] = take_seeds(
             part.shard.stream, keys[part.types], part.shard.starts, places[part.documents]
         )
         if not is_too_large(streams):
-            seeds.append(some)
-    return np.concatenate(seeds), wholes[:-1]
+            seeds.frombytes(some.data.cast("B"))  # it grows in place, where joining would hold them twice
+    return np.asarray(seeds, np.uint64), wholes[:-1]
 
 
 def is_too_large(streams: Streams) -> bool:

@@ -5,7 +5,7 @@ runs, and the tokeniser sees each distinct one once. The same loop then numbers 
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,7 @@ PIECE = 1 << 18  # bytes of text to join at a time, which the cache then still h
 SCRATCH = 1 << 25  # entries: more than a usual shard has bytes
 FIRST_KEYS = 1 << 19  # room for the distinct runs of some tens of millions of words
 MOST_KEYS = 1 << 21  # past this the encoder forgets what it has seen, so that memory stays level
+MERGED_AT_ONCE = 16  # pieces of a long text, whose types then join those before them
 PADDING = "\0" * KEY_BYTES
 
 
@@ -79,15 +80,14 @@ class Encoder:
 
     def encode_as_one(self, pieces: Iterable[Sequence[str]], most_tokens: int) -> Shard:
         """The shard of one document, which is never held but as its stream."""
-        stream, ends, packs = np.zeros(most_tokens + 2, np.uint32), [1], [arrow.pack_lines([""])]
-        for shard in map(self.encode, pieces):
-            ends.append(ends[-1] + len(shard.stream) - 2)
-            stream[ends[-2] : ends[-1]] = shard.stream[1:-1]
-            packs.append(shard.packed_types)
-        types, (_, *numbers) = arrow.distinct_lines(packs)
-        for own, (start, end) in zip(numbers, pairwise(ends), strict=True):
-            stream[start:end] = own[stream[start:end]]
-        return Shard(types, stream[: ends[-1] + 1], np.array([1, ends[-1] + 1]))
+        stream, end, types = np.zeros(most_tokens + 2, np.uint32), 1, arrow.pack_lines([""])
+        shards = map(self.encode, pieces)
+        while some := list(islice(shards, MERGED_AT_ONCE)):
+            types, (_, *numbers) = arrow.distinct_lines([types, *(shard.packed_types for shard in some)])
+            for shard, own in zip(some, numbers, strict=True):
+                start, end = end, end + len(shard.stream) - 2
+                stream[start:end] = own[shard.stream[1:-1]]
+        return Shard(types, stream[: end + 1], np.array([1, end + 1]))
 
     def _numbered(self, texts: pa.Array, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The runs, all learnt, and each text's end among them."""

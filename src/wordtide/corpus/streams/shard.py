@@ -11,7 +11,7 @@ from wordtide.corpus.model import FORM
 from wordtide.files import arrow
 from wordtide.files.output import atomic
 
-POSITIONS_AT_ONCE = 1 << 23  # more than a shard has, unless it holds one very long text
+POSITIONS_AT_ONCE = 1 << 21
 
 
 def spans(start: int, end: int) -> list[slice]:
