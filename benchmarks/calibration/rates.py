@@ -56,20 +56,23 @@ def tested(shares, random, noise):
 
 
 def outcomes(shares, runs, noise=0):
-    """The shares of runs with a verdict, with a rejection, and with an interval that holds the first lag."""
+    """The shares of runs with a verdict, with a rejection and with the first lag told; and of those lags, the covered."""
     random = np.random.default_rng(0)
     tests = [test for test in (tested(shares, random, noise) for _ in range(runs)) if test.fits]
     leads = [find_leads(t.rates, not t.p < 0.05) for t in tests if t.contexts[:2] == [0, 1]]
-    covered = [each.lags[1].low <= LAG <= each.lags[1].high for each in leads if each and 1 in each.lags]
-    return len(tests) / runs, sum(test.p < 0.05 for test in tests) / runs, np.mean(covered or np.nan)
+    told = [each.lags[1] for each in leads if each and each.is_one_lag and 1 in each.lags]
+    covered = [lag.low <= LAG <= lag.high for lag in told]
+    rejected = sum(test.p < 0.05 for test in tests)
+    return len(tests) / runs, rejected / runs, len(told) / runs, np.mean(covered or np.nan)
 
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else 100
-    print("| Truth | Period noise | Tested | Constant rate rejected | Lag covered |\n|---|---|---|---|---|")
+    print("| Truth | Period noise | Tested | Constant rate rejected | Lag told | Lag covered |")
+    print("|---" * 6 + "|")
     for truth, cases in (("One rate", CONSTANT), ("Rates differ twofold", VARIABLE)):
         for name, shares in cases.items():
             for noise in (0, 0.3) if name in NOISY else (0,):
-                verdicts, rejected, covered = outcomes(shares, runs, noise)
-                lag = f"{covered:.0%}" * (cases is CONSTANT)
+                verdicts, rejected, told, covered = outcomes(shares, runs, noise)
+                lag = f"{told:.0%} | " + f"{covered:.0%}" * bool(told) if cases is CONSTANT else "|"
                 print(f"| {truth}, {name} | {noise} | {verdicts:.0%} | {rejected:.0%} | {lag} |", flush=True)

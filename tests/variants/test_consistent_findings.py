@@ -43,9 +43,22 @@ def test_an_s_curve_is_not_shown_where_a_plain_curve_fits_as_well(analyse):
     assert not any("show an S-curve" in text for text in rivalled)
 
 
-def test_halfway_to_a_level_that_no_data_reach_says_so(analyse):
+def test_a_change_that_pauses_midway_is_not_given_the_narrow_midpoint_of_an_s_curve(analyse):
+    time, writer = np.repeat(np.arange(1900, 1960), 20), np.tile(np.arange(20), 60)
+
+    def said(years):
+        new = np.random.default_rng(0).binomial(20, 1 / (1 + np.exp(-0.2 * years)))
+        return analyse(time, {"old": 20 - new, "new": new}, cluster=writer).findings[0].text
+
+    assert re.search(r"one half in [\d.]+ \(95% CI 1929\.\d–1930\.\d\)", said(time - 1930))
+    paused = said(time - time.clip(1925, 1935))
+    first, last = map(int, re.search(r"half of its rise within (\d+)–(\d+)", paused).groups())
+    assert 1923 <= first <= 1928 and 1932 <= last <= 1937 and "CI" not in paused
+
+
+def test_halfway_to_a_level_that_no_data_reach_is_not_dated(analyse):
     text = said(analyse(YEARS, draw(0.3 + 0.7 * expit(0.08 * (YEARS - 1980)), 3000)))
-    assert "without its levelling off" in text and "is halfway to a supposed 100% in 19" in text
+    assert "without its levelling off" in text and "halfway" not in text
 
 
 def test_a_rise_that_slows_from_the_start_is_not_called_plainly_exponential(analyse):

@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import numpy as np
@@ -68,6 +69,7 @@ def test_one_rate_within_limits(contexts, row, floor, ceiling, limits):
     assert row(section, "rates", form="new")[["verdict", "limits"]].tolist() == ["constant rate", limits]
     lead = row(section, "leads", context="late")
     assert 20 < lead.lag_low < 30 < lead.lag_high < 40
+    assert any(") later" in f.text for f in section.findings)
     top = row(section, "estimates", model="constant_rate", parameter="ceiling", context="late")
     assert top.estimate == pytest.approx(ceiling, abs=0.03)
 
@@ -78,6 +80,14 @@ def test_a_higher_floor_is_no_lead(contexts, row):
     assert section.table("leads")["date"].tolist() == pytest.approx([1900, 1900], abs=3)
     assert row(section, "leads", context="early").share == pytest.approx(0.8, abs=0.02)
     assert any("no lead is shown" in f.text and "of their own range" in f.text for f in section.findings)
+
+
+def test_no_lag_is_told_between_contexts_that_stall_at_different_shares(contexts):
+    section = contexts(np.ravel(CONSTANT["both contexts stall midway"]), 200)
+    (text,) = (f.text for f in section.findings if "leads" in f.text)
+    assert "no one lag" in text and "later" not in text and "CI" not in text
+    # Half of 82% is passed in 1873, and half of 50% in 1888.
+    assert list(map(int, re.findall(r"in (\d{4})", text))) == pytest.approx([1873, 1888], abs=4)
 
 
 def test_agreement_that_could_hide_a_difference_as_large_as_the_rate_is_called_weak(contexts):

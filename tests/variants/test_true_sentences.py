@@ -189,7 +189,7 @@ class Referee:
         )
         years = self.frame.year
         self.strike(
-            r"(?:passes one half|is halfway)(?: to a supposed [\d.]+%)? (?:in|at F1) ([\d.]+)",
+            r"(?:passes one half|is halfway) (?:in|at F1) ([\d.]+)",
             lambda at: years.min() <= float(at) <= years.max(),
         )
         for pattern in STATISTICS:

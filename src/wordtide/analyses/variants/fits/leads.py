@@ -28,6 +28,7 @@ class Leads(NamedTuple):
     lags: dict[int, Estimate]  # behind the first
     past: list[int]  # contexts that are beyond the level throughout, in the direction of the change
     short: list[int]  # and those that never reach it
+    is_one_lag: bool  # the lags hold at equal shares too, and not only at equal stages
 
 
 def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
@@ -66,8 +67,20 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
         return date(theta, at) - date(theta, first)
 
     lags = {at: curve.estimate(partial(lag, at)) for at in rest}
+    ranges = ceilings - floors
+
+    def lag_at_one_share(at: int) -> float:
+        """At that stage of the range that both contexts cover; NaN if they have none."""
+        pair = [first, at]
+        low, high = floors[pair].max(), ceilings[pair].min()
+        stages = (low + (high - low) * stage - floors[pair]) / ranges[pair] if low < high else np.nan
+        return sample.span * np.diff((logit(stages) - intercepts[pair]) / steepness[pair])[0]
+
+    is_one_lag = not rates.limits or all(
+        each.low <= lag_at_one_share(at) <= each.high for at, each in lags.items()
+    )
     return Leads(
-        is_constant, rates.limits, level, dates, floors + (ceilings - floors) * stage, lags, past, short
+        is_constant, rates.limits, level, dates, floors + ranges * stage, lags, past, short, is_one_lag
     )
 
 
@@ -113,12 +126,17 @@ def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
     model = "at one rate" if leads.is_constant else "with a rate for each context"
     if np.isnan(leads.level):
         return f"{opening} The change, fitted {model}, reaches {later} than {said[first]}."
-    level, when = percent(leads.level).replace(".0%", "%"), clock.at(clock.value(leads.dates[first]))
-    level += " of their own range" * bool(leads.limits)
-    text = f"{opening} The curves, fitted {model}, pass {level} for {said[first]} {when}, and for {later}."
+    level = percent(leads.level).replace(".0%", "%") + " of their own range" * bool(leads.limits)
+    dated = [f"for {said[at]} {clock.at(clock.value(date))}" for at, date in leads.dates.items()]
+    text = f"{opening} The curves, fitted {model}, pass {level} "
+    if leads.is_one_lag:
+        text += f"{dated[0]}, and for {later}."
+    else:
+        text += f"{listing(dated)}. Those ranges differ, so no one lag separates the contexts."
     for places, state in ((leads.past, "past that"), (leads.short, "short of that")):
         if places:
             text += f" The fitted curve of {listing(said[at] for at in places)} is {state} throughout."
     if rest := [said[at] for at in range(len(said)) if at not in (*leads.dates, *leads.past, *leads.short)]:
         text += f" No change in that direction is shown for {listing(rest)}."
-    return text + " At other stages the lags, and even the order, may differ." * (not leads.is_constant)
+    what = "the lags, and even the order," if leads.is_one_lag else "the order"
+    return text + f" At other stages {what} may differ." * (not leads.is_constant)

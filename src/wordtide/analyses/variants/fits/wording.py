@@ -3,7 +3,7 @@
 A share is the observed one, over dates that the data have, unless its sentence says standardised or fitted.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
-from wordtide.phrasing import evidence, listing, plural, signed
+from wordtide.phrasing import date_range, evidence, listing, plural, signed
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
 from wordtide.stats.inference import Estimate
@@ -49,9 +49,9 @@ def percent(share: float, extra_digits: int = 0) -> str:
     return (text.rstrip("0").rstrip(".") if "." in text else text) + "%"
 
 
-def interval(estimate: Estimate, write: Callable[[float], str] = signed) -> str:
+def interval(estimate: Estimate) -> str:
     """An estimate's limits in brackets, or nothing if it has none."""
-    return "" if np.isnan(estimate.low) else f" (95% CI {write(estimate.low)} to {write(estimate.high)})"
+    return "" if np.isnan(estimate.low) else f" (95% CI {signed(estimate.low)} to {signed(estimate.high)})"
 
 
 def verdict_of(series: ChoiceSeries) -> Verdict:
@@ -234,11 +234,15 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     if shape.logistic.fit.separated:
         apart = f"The forms do not overlap in time{' within any group' * series.sample.stratified}"
         return f"{text}. {apart}, so the data cannot say how fast the switch was. {_halfway(series, shape)}"
-    if shape.strays or (shape.model == "logistic" and (shape.uneven or shape.misfit)):
+    strays = shape.strays or (shape.model == "logistic" and (shape.uneven or shape.misfit))
+    if strays:
         text += ", though periods stray from it by more than chance"
     if rivalled:
         text += f"; {RIVALS[rival]} fits about as well"
         text += ", so the data do not establish an S-curve" * (not missing)
+    # With bare counts, straying periods widen the curve's intervals. With clusters they do not.
+    if strays and shape.sample.clusters:
+        return f"{text}. {_halfway(series, shape)}"
 
     # A limit that the data do not approach is a guess.
     reached = zip(("floor", "ceiling")[:: int(np.sign(shape.course.legs[0]))], (start, 1 - end), strict=True)
@@ -250,18 +254,15 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     facts = [f"has {' and '.join(limits)}"] * bool(limits)
     outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)
     halfway = "passes one half" if shape.model == "logistic" else "is halfway"
-    if shape.model != "logistic" and "levelling off" in missing:  # halfway to where no data go
-        limit, bound = ("ceiling", 1.0) if shape.course.legs[0] > 0 else ("floor", 0.0)
-        goal = parameters[limit].estimate.value if limit in parameters else bound
-        halfway += f" to a supposed {percent(round(goal, 2))}"
+    is_guess = shape.model != "logistic" and "levelling off" in missing  # halfway to where no data go
     if outside:
         facts.append("has its midpoint outside the data")
-    elif timed:
+    elif timed and not is_guess:
         narrow = midpoint.estimate.high - midpoint.estimate.low < 2 / 10**clock.decimals
         write = partial(clock.value, extra_decimals=int(narrow))
-        facts.append(
-            f"{halfway} {clock.at(write(midpoint.estimate.value))}{interval(midpoint.estimate, write)}"
-        )
+        date, low, high = map(write, midpoint.estimate[:3])
+        ends = f"{low} to {high}" if clock.column or low.startswith("-") else date_range(low, high)
+        facts.append(f"{halfway} {clock.at(date)} (95% CI {ends})")
     if timed and not missing:
         facts.append(f"takes {clock.length(duration.value, duration)} to go from 10% to 90% of the way")
     text += f". The fitted curve {listing(facts)}." if facts else "."
