@@ -17,6 +17,7 @@ from wordtide.analyses.trends.terms.section import term_sections
 from wordtide.corpus.model import Documents, Periods
 from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.table import arrivals
 
 NUMBER, DATE = r"\d[\d,]*(?:\.\d+)?(?:e-\d+)?", r"\d{4}(?:-\d\d)?"
 DATES = rf"{DATE}(?:(?:–| to ){DATE})?"
@@ -308,8 +309,10 @@ class Audit:
         self.strike("# stretches of time", lambda n: agrees(n, min(20, texts["ordinal"].nunique())))
         self.strike(r"“([a-z ]+)” \((first|last) seen in @\)", lambda *match: seen(*match))
         self.strike(
-            r"^# (new|vanished) words?: (.*)",
-            lambda n, _, rest: agrees(n, self.text.count("“") + int(*re.findall(r"(\d+) more", rest))),
+            r"^# written forms? (?:is|are) absent from the (start|end)",
+            lambda n, end: agrees(
+                n, len(arrivals(results.table, results.design, results.counts)[end == "end"])
+            ),
         )
         self.strike(
             r"The mix of (\w+) shifts over time, and # trends? (.*?)\. ",

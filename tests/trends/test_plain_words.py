@@ -25,7 +25,7 @@ COUNTS = {
     "cholera": 1 * ((YEARS > 1925) & (YEARS < 1975) & (YEARS % 4 == 0)),
     "peace": np.where(YEARS % 30 // 10 == 2, 300, 100) + 100 * (YEARS // 10 == 194),
     "percent": np.select([YEARS < 1940, YEARS < 1958, YEARS < 1961], [0, 12, 0], 100),
-    "ordination": 50 * (YEARS < 1950),
+    **dict.fromkeys(["peaee", "warcare", "tne"], 50 * (YEARS < 1950)),
     "telegram": 20 * (YEARS < 1950),
     "the": np.full(100, 500),
 }
@@ -112,8 +112,15 @@ def test_a_jump_does_not_start_from_one_document_that_lacks_the_word(told):
     assert "jumped from" in told("percent") and "from 0 in" not in told("percent")
 
 
+def test_a_spelling_or_a_slip_is_not_named_as_a_word_that_vanished(results):
+    section = trends_section(results)
+    resembles = section.table("vanished_words").set_index("token")["resembles"].to_dict()
+    assert resembles == {"peaee": "peace", "warcare": "war care", "tne": "", "telegram": ""}
+    said = "4 written forms are absent from the end of the corpus, such as “telegram” (last seen in 1949)."
+    assert said in [finding.text for finding in section.findings]
+
+
 def test_a_vanished_word_that_is_a_piece_of_a_spelling_says_so(results):
-    [vanished] = (each for each in trends_section(results).findings if "vanished" in each.text)
-    text = with_spelling(asdict(vanished), {"ordination": "A remark.", "war": "Another."})["text"]
-    assert "“ordination” (last seen in 1949) and “telegram” (last seen in 1949)" in text
-    assert text.endswith(" The change in “ordination” is in part a matter of spelling.")
+    [vanished] = (each for each in trends_section(results).findings if "last seen" in each.text)
+    text = with_spelling(asdict(vanished), {"telegram": "A remark.", "war": "Another."})["text"]
+    assert text.endswith(" The change in “telegram” is in part a matter of spelling.")

@@ -2,17 +2,16 @@
 
 import pandas as pd
 
-from wordtide.analyses.trends.sections.kinds import ORDER, apart
+from wordtide.analyses.trends.sections.arrivals import add_arrivals
 from wordtide.analyses.trends.sections.leaders import add_leaders
 from wordtide.analyses.trends.sections.methods import methods, sources, what_was_tested
 from wordtide.analyses.trends.sections.results import Results
 from wordtide.analyses.trends.sections.sentences import standardised
 from wordtide.figures.sketch import Bar, Bars
-from wordtide.phrasing import date_range, listing, percent, plural, quoted
+from wordtide.phrasing import listing, percent, plural, quoted
 from wordtide.section import Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.spans import period_dates
-from wordtide.stats.scan.table import FEWEST_IN_GROUP, LEVEL, ONE_DOCUMENT, arrivals, stacked
+from wordtide.stats.scan.table import FEWEST_IN_GROUP, LEVEL, ONE_DOCUMENT, stacked
 
 TALLIED = {
     "rise": "rose",
@@ -22,10 +21,6 @@ TALLIED = {
     "steady": "held steady",
     "unclear": "unclear",
 }
-ARRIVALS_NAMED = 4
-AS_WRITTEN = (
-    "These are forms as written: one may be a scanning error, or a word spelt otherwise at other dates."
-)
 
 
 def trends_section(results: Results) -> Section:
@@ -42,7 +37,7 @@ def trends_section(results: Results) -> Section:
         section.findings.append(what_was_tested(design))
         add_leaders(section, results)
         _add_cautions(section, table)
-        _add_arrivals(section, results)
+        add_arrivals(section, results)
     if design.by:
         _add_groups(section, results, design.by[0])
     if results.concepts:
@@ -146,25 +141,6 @@ def _add_cautions(section: Section, table: pd.DataFrame) -> None:
         section.findings.append(Finding("caution", text))
         shown = lopsided[["token", "count", "top_document", "top_document_share"]].reset_index(drop=True)
         section.tables.append(ResultTable("one_document", "Words that come mostly from one document", shown))
-
-
-def _add_arrivals(section: Section, results: Results) -> None:
-    table, design = results.table, results.design
-    periods = zip(design.documents.periods.label, *period_dates(design.documents), strict=True)
-    dates = {label: date_range(first, last) for label, first, last in periods}
-    for (kind, end), rows in zip(
-        [("new", "first"), ("vanished", "last")], arrivals(table, design, results.counts), strict=True
-    ):
-        note = f"Absent for longer than chance would explain. This describes the corpus, not the language. {ORDER}"
-        rows = apart(rows.merge(table[["token", "kind"]])).reset_index(drop=True)
-        section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, note))
-        if len(rows):
-            seen = zip(rows["token"], rows[f"{end}_period"], strict=True)
-            examples = listing(
-                (f"{quoted(word)} ({end} seen in {dates[period]})" for word, period in seen), ARRIVALS_NAMED
-            )
-            text = f"{plural(len(rows), f'{kind} word')}: {examples}. {AS_WRITTEN}"
-            section.findings.append(Finding("result", text, words=list(rows["token"][:ARRIVALS_NAMED])))
 
 
 def _add_groups(section: Section, results: Results, column: str) -> None:
