@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from wordtide.analyses.comparisons.groups import gap_course
+from wordtide.analyses.events.sentences import is_size_vague
 from wordtide.analyses.subjects import fitted_ratio
 
 NUMBER, WORD = r"([\d,]+(?:\.\d+)?)", r"“([^”]+)”"
@@ -152,6 +153,19 @@ def test_no_limit_is_rounded_onto_the_ratio_that_it_rules_out(limits, written):
     assert fitted_ratio(1.2, *limits, "q = 1") == f"×1.2 (95% CI {written}; q = 1)"
 
 
+@pytest.mark.parametrize(
+    ("step", "q", "is_vague"),
+    [
+        ((5, 1.1, 24), 1e-5, True),
+        ((0.2, 0.04, 0.9), 1e-5, True),
+        ((5, 1.1, 24), 0.03, False),
+        ((5, 2, 12), 1e-9, False),
+    ],
+)
+def test_an_interval_that_barely_leaves_out_one_is_not_told_beside_a_tiny_q(step, q, is_vague):
+    assert is_size_vague(*step, q) == is_vague
+
+
 def test_a_dip_of_one_year_is_called_brief_and_a_lasting_step_is_not(debate, workspace, said):
     years, writer = np.repeat(np.arange(1950, 1980), 20), np.tile(np.arange(20), 30)
     rates = {"dip": 20 - 16 * (years == 1977) - 4 * (years > 1977), "drop": 9 - 4 * (years >= 1977)}
@@ -177,6 +191,19 @@ def test_a_mark_that_went_early_says_so_and_a_lasting_one_does_not(debate, works
     assert re.search(r"mainly to 1950–195[78] .* much less to 195[89]–1965", slogan), slogan
     assert check_comparison(slogan, truth) == 3
     assert "mainly" not in banner
+    headline = said("comparisons/c")[0]["headline"]["text"]
+    assert re.search(r"“slogan” \(mainly in 1950–195[78]\)", headline) and "“banner” (" not in headline
+    assert "At the same dates" in banner
+
+
+def test_groups_that_take_turns_are_not_said_to_share_dates(debate, workspace, said):
+    years = np.arange(1900, 1996)
+    red = years // 4 % 2 == 0
+    config, _ = debate(years, years // 4, np.where(red, "red", "blue"), {"banner": 1 + 12 * red})
+    workspace.perform(config | {"comparisons": {"c": {"by": "team"}}}, "comparisons")
+    text = " ".join(finding["text"] for finding in said("comparisons/c"))
+    assert "At the nearest dates, the fitted ratio" in text and "frequent at the nearest dates" in text
+    assert "same dates" not in text
 
 
 @pytest.mark.parametrize(

@@ -129,6 +129,11 @@ class Comparison:
         return table.assign(group=np.array(list(self.contrasts))[table.pop("place")], gap=_gap(table))
 
 
+def matched_dates(*contrasts: Contrast) -> str:
+    """The dates at which sides are compared, in words. Those that take turns have none in common."""
+    return "the nearest dates" if any(contrast.turns for contrast in contrasts) else "the same dates"
+
+
 def _gap(table: pd.DataFrame) -> np.ndarray:
     """What each shown change of a gap does."""
     return np.where(

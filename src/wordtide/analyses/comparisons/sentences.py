@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.comparisons.eras import observed
-from wordtide.analyses.comparisons.groups import Comparison, Contrast, gap_course
+from wordtide.analyses.comparisons.groups import Comparison, Contrast, gap_course, matched_dates
 from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
@@ -49,12 +49,13 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
     q, is_sized = evidence(row.q, "q"), row.per_million and row.other_per_million
     fold, low, high = np.exp2([row.log_ratio, row.low, row.high])
     size = fitted_ratio(fold, low, high, q)
-    fitted = "At the same dates, the fitted ratio is"
+    dates = matched_dates(contrast)
+    fitted = f"At {dates}, the fitted ratio is"
     verdict: Verdict = "unclear"
     if row.q < LEVEL:
         verdict, text = (
             "result",
-            f"{fitted} {size}." if is_sized else f"The difference holds at the same dates ({q}).",
+            f"{fitted} {size}." if is_sized else f"The difference holds at {dates} ({q}).",
         )
     elif not is_sized:
         text = f"A difference is neither shown nor ruled out ({q})."
@@ -73,18 +74,26 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
 
 def mark_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
     """For a row that marks a side. One rate for the whole span would hide a mark that came late, or went early."""
-    finding, eras = rate_finding(row, contrast), _shared_eras(contrast, era)
+    finding, parts = rate_finding(row, contrast), heyday_and_rest(row, contrast, counts, era)
+    if not parts:
+        return finding
+    heyday, *rest = (_rates(contrast, counts, part) for part in parts)
+    text = f"It belongs mainly to {heyday}, and much less to {listing(rest)}."
+    return replace(finding, text=f"{finding.text} {text}")
+
+
+def heyday_and_rest(
+    row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray
+) -> list[np.ndarray]:
+    """The documents of a mark's own time, then those before it and after it; none if it lasts."""
+    eras = _shared_eras(contrast, era)
     rates = [observed(contrast, counts, era == at)[int(row.log_ratio < 0), 0] for at in eras]
     whole = row.per_million if row.log_ratio > 0 else row.other_per_million
     used = eras[np.array(rates) >= FADED * whole]
     if not len(used) or np.mean((eras < used[0]) | (eras > used[-1])) < LEAST_FADED:
-        return finding
-    faded = [eras[eras < used[0]], eras[eras > used[-1]]]
-    heyday, *rest = (
-        _rates(contrast, counts, (era >= run[0]) & (era <= run[-1])) for run in (used, *faded) if len(run)
-    )
-    text = f"It belongs mainly to {heyday}, and much less to {listing(rest)}."
-    return replace(finding, text=f"{finding.text} {text}")
+        return []
+    runs = used, eras[eras < used[0]], eras[eras > used[-1]]
+    return [contrast.shared & (era >= run[0]) & (era <= run[-1]) for run in runs if len(run)]
 
 
 def _shared_eras(contrast: Contrast, era: np.ndarray) -> np.ndarray:
@@ -159,7 +168,7 @@ def sides(comparison: Comparison) -> list[Finding]:
         if len(contrasts) == 1
         else ", each with the others," * (len(contrasts) > 2)
     )
-    dates = "the nearest dates" if any(contrast.turns for contrast in compared) else "the same dates"
+    dates = matched_dates(*compared)
     findings = [
         Finding("result", f"By {comparison.column}, this compares {sizes}{against} at {dates}{within}.")
     ]

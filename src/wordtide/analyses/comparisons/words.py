@@ -7,7 +7,7 @@ import pandas as pd
 
 from wordtide.analyses.comparisons.eras import by_era, eras_of
 from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_chart
-from wordtide.analyses.comparisons.groups import Comparison
+from wordtide.analyses.comparisons.groups import Comparison, matched_dates
 from wordtide.analyses.comparisons.headline import marks_headline
 from wordtide.analyses.comparisons.sentences import gap_finding, mark_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
@@ -22,7 +22,7 @@ TESTS = ["log_ratio", "low", "high", "p", "q", "gap_slope", "gap_q"]
 GAPS = ["gap", "gap_start", "gap_end", "gap_low", "gap_high", "gap_p"]
 COLUMNS = ["group", "token", *TESTS, "kind", *RATES, *GAPS, "supported_difference"]
 NOTE = (
-    "Rates are observed. `log_ratio` is fitted at the same dates, in doublings: 1 is twice the other side's rate, and "
+    "Rates are observed. `log_ratio` is fitted net of the date, in doublings: 1 is twice the other side's rate, and "
     "`gap_slope` is its change in a year."
 )
 
@@ -35,11 +35,10 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
     # With one group, what marks the rest is what the group avoids.
     avoided = found[found["log_ratio"] < 0][::-1].head(len(found) * (len(comparison.contrasts) == 1))
     found = found[found["log_ratio"] > 0]
-    summary = _summary(table, found, avoided, subjects.noun)
+    summary = _summary(table, found, avoided, subjects.noun, matched_dates(*comparison.distinct))
     if subjects.noun == "word":
-        summary = replace(
-            summary, headline=marks_headline(summary.verdict, pd.concat([found, avoided]), comparison)
-        )
+        headline = marks_headline(summary.verdict, pd.concat([found, avoided]), comparison, subjects, era)
+        summary = replace(summary, headline=headline)
     section.findings.append(summary)
     groups = list(found["group"].unique())[:GROUPS_DRAWN]
     content = found[(found["kind"] == CONTENT) & found["group"].isin(groups)]
@@ -76,21 +75,23 @@ def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> N
         _add_terms(section, everything[everything["token"].isin(subjects.terms)], subjects, comparison, era)
 
 
-def _summary(table: pd.DataFrame, found: pd.DataFrame, avoided: pd.DataFrame, noun: str) -> Finding:
+def _summary(
+    table: pd.DataFrame, found: pd.DataFrame, avoided: pd.DataFrame, noun: str, dates: str
+) -> Finding:
     tested = table.loc[table["p"].notna(), "token"].nunique()
     if table.empty:
         return Finding("too little data", f"No {noun} is seen often enough to test: see `trends.min_count`.")
     if not tested:
-        return Finding("too little data", f"No {noun} is tested: too few sources write at the same dates.")
+        return Finding(
+            "too little data", f"No {noun} is tested: too few sources of each side write at like dates."
+        )
     opening = f"Of {plural(tested, noun)} tested,"
     if not len(found) + len(avoided):
-        text = (
-            f"{opening} none is shown to mark a group at the same dates. That does not rule differences out."
-        )
+        text = f"{opening} none is shown to mark a group at {dates}. That does not rule differences out."
         return Finding("unclear", text)
     counts = [f"{len(rows):,} in {quoted(str(group))}" for group, rows in found.groupby("group", sort=False)]
     counts += [f"{len(avoided):,} in the rest"] * bool(len(avoided))
-    text = f"{opening} those more frequent at the same dates (q < 0.05) are {listing(counts)}."
+    text = f"{opening} those more frequent at {dates} (q < 0.05) are {listing(counts)}."
     lists = [_lists(found[found["kind"] == CONTENT])]
     if len(avoided := avoided[avoided["kind"] == CONTENT]):
         lists.append(f"{some_of(avoided, 6)} for the rest")

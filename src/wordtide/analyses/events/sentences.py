@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from wordtide.analyses.events.dates import date_said
 from wordtide.analyses.events.split import EventSplit
@@ -44,6 +45,16 @@ def is_brief(row: Any) -> bool:
     """Whether the first block after the date moved the way of the step, and the next were mostly back."""
     first, then = _moves(row)
     return bool(first * (row.fold - 1) > 0 and then / first < LASTING)
+
+
+def is_size_vague(fold: float, low: float, high: float, q: float) -> bool:
+    """Whether a step's interval comes far nearer to 1 than its q would lead one to think.
+
+    The test damps the swings among a word's low rates. The size is of the plain rates, and can be much less sure.
+    """
+    step, near = np.abs(np.log([fold, low if fold > 1 else high]))
+    implied = 2 * ndtr(ndtri(LEVEL / 2) * step / (step - near))
+    return bool(implied > 10 * max(q, 0.001))
 
 
 def _is_late(row: Any) -> bool:
@@ -108,7 +119,12 @@ def _judged(row: Any, split: EventSplit, subject: str, said: Callable[[float], s
     verdict: Verdict = "unclear"
     if row.q < LEVEL:
         verdict, way = "change", "up" if row.fold > 1 else "down"
-        text = f"{fitted} {way}: {size}." if is_sized else f"{fitted} {way} ({q}). {_one_sided(row, date)}"
+        if not is_sized:
+            text = f"{fitted} {way} ({q}). {_one_sided(row, date)}"
+        elif is_size_vague(row.fold, row.low, row.high, row.q):
+            text = f"{fitted} {way} ({q}), but its size is uncertain."
+        else:
+            text = f"{fitted} {way}: {size}."
     elif is_sized and row.low > 1 / MATTERS and row.high < MATTERS:
         verdict, text = "no change", f"{fitted} {size}, which rules out one of {MATTERS}-fold."
     elif is_sized:
@@ -123,7 +139,7 @@ def _judged(row: Any, split: EventSplit, subject: str, said: Callable[[float], s
         and (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0
     ):
         text += " That is against the longer trend alone: the figures nearest the date do not move that way."
-    elif is_sized and _strays(row):
+    elif size in text and _strays(row):
         text += " The fit is of the jump at the date itself, so it need not match the figures over longer stretches."
     if verdict == "unclear" and getattr(row, "term_q", 1) < LEVEL:
         text += f" {chosen_beforehand(evidence(row.term_q, 'term_q'))}"

@@ -20,7 +20,7 @@ from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.contrasts.cells import DocumentCells, evidence_rows, in_blocks, tail_of_votes
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import group_means, time_blocks
-from wordtide.stats.scan.rows import MILLION, dense_product, ratio
+from wordtide.stats.scan.rows import MILLION, for_products, ratio
 from wordtide.stats.scan.significance.periods import Sampling, Scatter
 from wordtide.stats.scan.significance.trend import LEVEL, TINY, support
 from wordtide.stats.scan.significance.votes import FOLDS
@@ -37,6 +37,7 @@ NOISES = [(0.0, 0.0), *product((0.0, 0.35, 0.6, 0.8, 0.95), (0.4, 0.75, 0.97))]
 # are vast as ratios, but of little account.
 FLOOR = 0.5
 UNSEEN = 0.5  # of the kinds' chances, spread evenly, as a word may be unlike most of the vocabulary
+ROUNDS = 30  # of fitting the strata's levels and the blocks' in turn
 COLUMNS = ["fold", "low", "high", "p", "placebo_p", "placebo_dates", "size"]
 
 
@@ -86,8 +87,9 @@ def is_testable(dates: np.ndarray, side: np.ndarray) -> bool:
 
 
 class BlockSeries(NamedTuple):
-    """Words x blocks."""
+    """Words x blocks, but for the levels."""
 
+    levels: np.ndarray  # words x strata
     exposure: np.ndarray  # tokens, weighted by the word's rate in their strata
     log_odds: np.ndarray
     trend: np.ndarray  # a token's chance of being the word, on the line alone
@@ -163,7 +165,7 @@ class StepTest:
     def _series(self, tally: Tally) -> BlockSeries:
         tokens = self.design.tokens
         mean = tally.total[:, None] / tokens.sum()
-        exposure = ratio(dense_product(tally.rates, self.design.stratum_tokens), mean)
+        levels, exposure = self._levels(tally)
         # A block with hardly any of the strata that use the word is filled up at its mean rate.
         size = np.maximum(exposure, tokens / 4)
         share = np.minimum((tally.by_period + mean * (size - exposure)) / size, 1)
@@ -175,7 +177,21 @@ class StepTest:
         plain, floor = log_odds(share, half), half + FLOOR * np.minimum(mean, 1 - mean)
         trend = expit(plain @ self.onto_line)
         trend = np.minimum(trend * ratio(tally.total, (trend * exposure).sum(axis=1))[:, None], 1)
-        return BlockSeries(exposure, plain, trend, log_odds(share, floor) - log_odds(trend, floor))
+        return BlockSeries(levels, exposure, plain, trend, log_odds(share, floor) - log_odds(trend, floor))
+
+    def _levels(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's level in each stratum, net of time; and the blocks' tokens, weighted by those levels.
+
+        A stratum's plain rate would make one that joins late seem fond of every word that rose.
+        """
+        tokens, counts = for_products(self.design.stratum_tokens), tally.by_stratum.toarray()
+        rates = np.ones_like(tally.by_period, float)
+        for _ in range(ROUNDS if self.design.adjust else 1):  # iterative proportional fitting
+            levels = ratio(counts, rates @ tokens.T)
+            exposure = levels @ tokens
+            rates = ratio(tally.by_period, exposure)
+        scale = exposure.sum(axis=1, keepdims=True) / self.design.tokens.sum()
+        return ratio(levels, scale), ratio(exposure, scale)
 
     def _step(
         self, values: np.ndarray, variances: np.ndarray, belief: np.ndarray
@@ -196,7 +212,7 @@ class StepTest:
 
     def _agreement(self, tally: Tally, series: BlockSeries, weights: np.ndarray) -> np.ndarray:
         """z of the sources' votes on a departure from the line alone, so that no one burst makes a step."""
-        levels = ratio(tally.rates.toarray(), tally.total[:, None] / self.design.tokens.sum())
+        levels = series.levels
         rates = (levels[:, :, None] * series.trend[:, None]).reshape(len(levels), self.cells.by_cell.size)
         votes = self.cells.votes(tally.by_document, np.tile(weights, levels.shape[1]), rates)
         return ratio(votes.sum(axis=1), np.linalg.norm(votes, axis=1))
