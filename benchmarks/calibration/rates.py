@@ -56,7 +56,7 @@ def tested(shares, random, noise):
 
 
 def outcomes(shares, runs, noise=0):
-    """The shares of runs with a verdict, with a rejection and with the first lag told; and of those lags, the covered."""
+    """The shares of runs with a verdict, a rejection, and the first lag told; and the share of those covered."""
     random = np.random.default_rng(0)
     tests = [test for test in (tested(shares, random, noise) for _ in range(runs)) if test.fits]
     leads = [find_leads(t.rates, not t.p < 0.05) for t in tests if t.contexts[:2] == [0, 1]]

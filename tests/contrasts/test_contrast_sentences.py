@@ -1,11 +1,15 @@
 """Every rate, share, count and date in the findings of events and comparisons, recomputed from the texts' counts."""
 
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
-from wordtide.analyses.comparisons.groups import gap_course
+from benchmarks.calibration.scenarios import Corpus, dated
+from wordtide.analyses.comparisons.groups import Contrast, gap_course
+from wordtide.analyses.comparisons.sentences import gap_findings
 from wordtide.analyses.events.sentences import is_size_vague
 from wordtide.analyses.subjects import fitted_ratio
 
@@ -142,7 +146,7 @@ def check_ratio(text):
             odds = first / (1e6 - first) / (second / (1e6 - second))
             ratio = 1 / odds if "step" in text else first / second
             assert 0.94 * low < ratio < 1.06 * high or re.search(
-                "need not match|spread diff|do not move|came later", text
+                "need not match|pool all dates|do not move|came later", text
             )
 
 
@@ -158,7 +162,7 @@ def test_no_limit_is_rounded_onto_the_ratio_that_it_rules_out(limits, written):
     [
         ((5, 1.1, 24), 1e-5, True),
         ((0.2, 0.04, 0.9), 1e-5, True),
-        ((5, 1.1, 24), 0.03, False),
+        ((5, 1.1, 24), 0.045, False),
         ((5, 2, 12), 1e-9, False),
     ],
 )
@@ -194,6 +198,17 @@ def test_a_mark_that_went_early_says_so_and_a_lasting_one_does_not(debate, works
     headline = said("comparisons/c")[0]["headline"]["text"]
     assert re.search(r"“slogan” \(mainly in 1950–195[78]\)", headline) and "“banner” (" not in headline
     assert "At the same dates" in banner
+
+
+def test_a_gap_is_not_said_to_do_what_its_quoted_eras_do_not():
+    years, side = np.repeat([1950, 1960], 2), np.tile([1, -1], 2)
+    contrast = Contrast("red", "“blue”", side, Corpus.of(dated(years, 1000), np.ones((4, 1))).design())
+    counts, era = sparse.csc_array([[90], [10], [50], [50]]), years // 1960
+    closes, opens = (
+        gap_findings(SimpleNamespace(token="thaw", gap=gap, gap_q=0.01), contrast, counts, era)
+        for gap in ("closes", "opens")
+    )
+    assert "1950 (90,000 against 10,000 per million)" in closes[0].text and not opens
 
 
 def test_groups_that_take_turns_are_not_said_to_share_dates(debate, workspace, said):

@@ -309,9 +309,9 @@ class Audit:
         self.strike("# stretches of time", lambda n: agrees(n, min(20, texts["ordinal"].nunique())))
         self.strike(r"“([a-z ]+)” \((first|last) seen in @\)", lambda *match: seen(*match))
         self.strike(
-            r"^# written forms? (?:is|are) absent from the (start|end)",
+            r"^# written forms? (begin|stop)s?",
             lambda n, end: agrees(
-                n, len(arrivals(results.table, results.design, results.counts)[end == "end"])
+                n, len(arrivals(results.table, results.design, results.counts)[end == "stop"])
             ),
         )
         self.strike(

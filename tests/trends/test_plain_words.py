@@ -25,9 +25,10 @@ COUNTS = {
     "cholera": 1 * ((YEARS > 1925) & (YEARS < 1975) & (YEARS % 4 == 0)),
     "peace": np.where(YEARS % 30 // 10 == 2, 300, 100) + 100 * (YEARS // 10 == 194),
     "percent": np.select([YEARS < 1940, YEARS < 1958, YEARS < 1961], [0, 12, 0], 100),
-    **dict.fromkeys(["peaee", "warcare", "tne"], 50 * (YEARS < 1950)),
+    **dict.fromkeys(["peaee", "warcare", "tne", "ordination", "maneuvers"], 50 * (YEARS < 1950)),
     "telegram": 20 * (YEARS < 1950),
     "the": np.full(100, 500),
+    "manoeuvres": np.full(100, 20),
 }
 
 
@@ -115,8 +116,12 @@ def test_a_jump_does_not_start_from_one_document_that_lacks_the_word(told):
 def test_a_spelling_or_a_slip_is_not_named_as_a_word_that_vanished(results):
     section = trends_section(results)
     resembles = section.table("vanished_words").set_index("token")["resembles"].to_dict()
-    assert resembles == {"peaee": "peace", "warcare": "war care", "tne": "", "telegram": ""}
-    said = "4 written forms are absent from the end of the corpus, such as “telegram” (last seen in 1949)."
+    slips = {"peaee": "peace", "warcare": "war care", "maneuvers": "manoeuvres"}
+    assert resembles == slips | {"tne": "", "ordination": "", "telegram": ""}
+    said = (
+        "6 written forms stop earlier than chance would explain, such as “ordination” (last seen in 1949) and "
+        "“telegram” (last seen in 1949)."
+    )
     assert said in [finding.text for finding in section.findings]
 
 

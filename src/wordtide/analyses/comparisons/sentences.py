@@ -64,9 +64,9 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
     else:
         text = f"{fitted} {size}: a difference is neither shown nor ruled out.{why_unshown(low, high)}"
     if row.q < LEVEL and (row.per_million - row.other_per_million) * row.log_ratio < 0:
-        text += " The raw rates point the other way, as the sides' texts are spread differently."
+        text += " The raw rates, which pool all dates and sources, point the other way."
     elif is_sized and not low <= row.per_million / row.other_per_million <= high:
-        text += " The raw rates give another ratio, as the sides' texts are spread differently."
+        text += " The raw rates, which pool all dates and sources, give another ratio."
     if verdict == "unclear" and getattr(row, "term_q", 1) < LEVEL:
         text += f" {chosen_beforehand(evidence(row.term_q, 'term_q'))}"
     return Finding(verdict, f"{opening} {text}")
@@ -101,8 +101,8 @@ def _shared_eras(contrast: Contrast, era: np.ndarray) -> np.ndarray:
     return np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
 
 
-def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> Finding:
-    """For a row whose `gap` changes. `counts` is its column, and `era` is each document's."""
+def gap_findings(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> list[Finding]:
+    """One for a row whose `gap` changes, unless its first and last eras gainsay that. `era` is each document's."""
     both = _shared_eras(contrast, era)
     uses = np.bincount(era[contrast.shared], (counts.toarray()[:, 0] * (contrast.side != 0))[contrast.shared])
     both = both[uses[both] >= FEWEST_USES]
@@ -116,10 +116,9 @@ def gap_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.
             *(_rates(contrast, counts, end) for end in ends)
         )
         rates = np.array([observed(contrast, counts, end)[:, 0] for end in ends])
-        counted = gap_course(*ratio(rates[:, 0] - rates[:, 1], rates.sum(axis=1)))
-        if counted != row.gap:
-            text += f" From the one to the other it {counted} instead: the line also follows the dates between them."
-    return Finding("change", text)
+        if gap_course(*ratio(rates[:, 0] - rates[:, 1], rates.sum(axis=1))) != row.gap:
+            return []
+    return [Finding("change", text)]
 
 
 def term_findings(
@@ -133,7 +132,7 @@ def term_findings(
         if len(rows) <= 2 or row.term_q < LEVEL or row.gap or differs:
             finding = rate_finding(row, contrast)
             findings.append(replace(finding, text=f"Your term {finding.text}"))
-            findings += [gap_finding(row, contrast, counts, era)] if row.gap else []
+            findings += gap_findings(row, contrast, counts, era) if row.gap else []
             if len(own) > 1 and (own["verdict"] != "unclear").any():
                 findings.append(_era_finding(own, contrast, counts, era))
     text = f"Your term {quoted(rows['token'].iloc[0])} is not shown to mark any group, which does not rule it out."

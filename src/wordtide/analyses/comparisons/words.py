@@ -9,7 +9,7 @@ from wordtide.analyses.comparisons.eras import by_era, eras_of
 from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_chart
 from wordtide.analyses.comparisons.groups import Comparison, matched_dates
 from wordtide.analyses.comparisons.headline import marks_headline
-from wordtide.analyses.comparisons.sentences import gap_finding, mark_finding, term_findings
+from wordtide.analyses.comparisons.sentences import gap_findings, mark_finding, term_findings
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
 from wordtide.phrasing import listing, plural, quoted
 from wordtide.section import Finding, ResultTable, Section
@@ -133,8 +133,8 @@ def _add_gaps(
         content[content["gap"] != "reverses"].groupby("gap").head(ACROSS).sort_values("gap", kind="stable")
     )
     for row in leaders.groupby("gap").head(2).itertuples():
-        section.findings.append(
-            gap_finding(row, comparison.contrasts[row.group], subjects.counts([row.token]), era)
+        section.findings += gap_findings(
+            row, comparison.contrasts[row.group], subjects.counts([row.token]), era
         )
     _draw(section, f"gaps_in_{nouns}", "The main gaps that close or open", leaders, subjects, comparison, era)
 

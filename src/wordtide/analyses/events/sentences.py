@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 
 from wordtide.analyses.events.dates import date_said
 from wordtide.analyses.events.split import EventSplit
-from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
+from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.steps import BLOCKS, FEWEST, FEWEST_BEFORE
@@ -48,13 +48,13 @@ def is_brief(row: Any) -> bool:
 
 
 def is_size_vague(fold: float, low: float, high: float, q: float) -> bool:
-    """Whether a step's interval comes far nearer to 1 than its q would lead one to think.
+    """Whether a step's interval comes nearer to 1 than its q, as written, allows.
 
     The test damps the swings among a word's low rates. The size is of the plain rates, and can be much less sure.
     """
     step, near = np.abs(np.log([fold, low if fold > 1 else high]))
     implied = 2 * ndtr(ndtri(LEVEL / 2) * step / (step - near))
-    return bool(implied > 10 * max(q, 0.001))
+    return bool(implied > max(q, 0.001))
 
 
 def _is_late(row: Any) -> bool:
@@ -115,22 +115,24 @@ def _judged(row: Any, split: EventSplit, subject: str, said: Callable[[float], s
     size = fitted_ratio(row.fold, row.low, row.high, q, scale)
     # Where one side has none, or nothing else, the ratio is only that of the half count that keeps it finite.
     is_sized = all(0 < rate < MILLION for rate in (row.before_per_million, row.after_per_million))
+    is_measured = is_sized and near.isdisjoint({0, MILLION}) and not _strays(row)
     fitted = f"Net of the running trend, the fitted step at {date} is"
     verdict: Verdict = "unclear"
     if row.q < LEVEL:
         verdict, way = "change", "up" if row.fold > 1 else "down"
         if not is_sized:
             text = f"{fitted} {way} ({q}). {_one_sided(row, date)}"
-        elif is_size_vague(row.fold, row.low, row.high, row.q):
+        elif not is_measured or is_size_vague(row.fold, row.low, row.high, row.q):
             text = f"{fitted} {way} ({q}), but its size is uncertain."
         else:
             text = f"{fitted} {way}: {size}."
     elif is_sized and row.low > 1 / MATTERS and row.high < MATTERS:
         verdict, text = "no change", f"{fitted} {size}, which rules out one of {MATTERS}-fold."
-    elif is_sized:
-        text = f"{fitted} {size}: a step is neither shown nor ruled out.{why_unshown(row.low, row.high)}"
+    elif is_measured and row.low <= 1 <= row.high:
+        text = f"{fitted} {size}: a step is neither shown nor ruled out."
     else:
-        text = f"A step at {date} is neither shown nor ruled out ({q}). {_one_sided(row, date)}"
+        text = f"A step at {date} is neither shown nor ruled out ({q})."
+        text += "" if is_sized else f" {_one_sided(row, date)}"
     if verdict == "change" and (is_brief(row) or _is_late(row)):
         timing = "It was brief" if is_brief(row) else "Most of the move came later"
         text += f" {timing}: {observed([row.at_first_per_million, row.next_per_million], split.aftermath)}."

@@ -67,7 +67,8 @@ def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -
     elif comparison.is_constant:
         claim, caution = f"one rate of change fits {contexts}", "That does not prove the rates equal."
     else:
-        claim, caution = f"the rate of change differs among {contexts}", "Not every pair of them need differ."
+        claim = f"the rate of change differs among {contexts}"
+        caution = "Not every pair of them need differ." * (len(comparison.names) > 2)
     sketch = _sketch(data, "share of the newer side, in each context", chart.data, data.sample.stratified)
     return Headline(f"{data.name}: {comparison.only}{claim}", sketch, caution, is_minor=True)
 

@@ -6,7 +6,7 @@ CONTENT, FUNCTION, NAME, NUMBER, FRAGMENT = range(5)
 KINDS = np.array(["content", "function", "name", "number", "fragment"])  # as tables name them
 PLURALS = {
     "content": "content words",
-    "function": "function words",
+    "function": "function words and lone letters",
     "name": "words taken for names",  # by their capitals or by a dictionary, so with titles and mistakes among them
     "number": "numbers",
     "fragment": "parts of hyphenated words",

@@ -13,6 +13,7 @@ from wordtide.stats.scan.table import arrivals
 
 NAMED = 4
 LEAST_USES = 0.25  # of a form's: a rarer lookalike cannot have stood in for it
+FEWEST_CONSONANTS = 4  # for forms that differ only in their vowels to be alike
 NOTE = (
     "Absent for longer than chance would explain. This describes the corpus, not the language. A form that "
     f"`resembles` one in use at other dates may be a spelling of it, or a scanning error. {ORDER}"
@@ -38,8 +39,9 @@ def add_arrivals(section: Section, results: Results) -> None:
                 for word, period in zip(plain["token"], plain[f"{end}_period"], strict=True)
             )
             examples = examples and (", such as " if len(plain) < len(rows) else ": ") + examples
-            subject = plural(len(rows), "written form is", "written forms are")
-            text = f"{subject} absent from the {'start' if way < 0 else 'end'} of the corpus"
+            verb, when = ("begin", "later") if way < 0 else ("stop", "earlier")
+            subject = plural(len(rows), f"written form {verb}s", f"written forms {verb}")
+            text = f"{subject} {when} than chance would explain"
             section.findings.append(Finding("result", f"{text}{examples}.", words=list(plain["token"])))
 
 
@@ -66,8 +68,15 @@ def lookalikes(forms: list[str], vocabulary: pd.DataFrame) -> list[str]:
 
     own, other = alike_pairs(names, np.arange(len(names)))
     kept = np.isin(own, [place[form] for form in forms]) & outlasts(other, own)
-    pairs = sorted(zip(own[kept], other[kept], strict=True), key=lambda pair: count[pair[1]])
-    alike = {names[a]: names[b] for a, b in pairs if Edit.of(names[a], names[b]).is_slight}
+    pairs = [
+        (a, b) for a, b in zip(own[kept], other[kept], strict=True) if Edit.of(names[a], names[b]).is_slight
+    ]
+    # "maneuvers" is far from "manoeuvres" by edits, but has the same consonants.
+    consonants = vocabulary["token"].str.replace("[aeiou]", "", regex=True).to_numpy()
+    having = vocabulary.groupby(consonants).indices
+    for at in (place[form] for form in forms if len(consonants[place[form]]) >= FEWEST_CONSONANTS):
+        pairs += [(at, each) for each in having[consonants[at]] if outlasts(each, at)]
+    alike = {names[a]: names[b] for a, b in sorted(pairs, key=lambda pair: count[pair[1]])}
     return [alike.get(form) or in_halves(form) for form in forms]
 
 

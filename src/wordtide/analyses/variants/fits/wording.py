@@ -19,6 +19,7 @@ from wordtide.stats.inference import Estimate
 FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits promise too much
 LARGE = 0.1  # of all tokens: a period with so many is among the largest points of the figure
 FAR = 0.2  # a share this far beyond the quoted ones would make a reader doubt them
+PAST_LIMIT = 0.03  # of a share: a floor or ceiling may be missed by less
 # The lead in QAIC that denies an S-curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
 DECISIVE = 6.0
 CURVE_NAMES = {
@@ -244,12 +245,14 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     if strays and shape.sample.clusters:
         return f"{text}. {_halfway(series, shape)}"
 
-    # A limit that the data do not approach is a guess.
+    # A limit that the data do not approach is a guess, and one that a quoted share lies beyond is no limit.
+    shares = [stretch.shares[1] for stretch in series.stretches]
+    beyond = {"floor": lambda limit: limit - min(shares), "ceiling": lambda limit: max(shares) - limit}
     reached = zip(("floor", "ceiling")[:: int(np.sign(shape.course.legs[0]))], (start, 1 - end), strict=True)
     limits = [
         f"a {name} of {percent(round(parameters[name].estimate.value, 3))}"
         for name, left in reached
-        if name in parameters and left <= BEND
+        if name in parameters and left <= BEND and beyond[name](parameters[name].estimate.value) < PAST_LIMIT
     ]
     facts = [f"has {' and '.join(limits)}"] * bool(limits)
     outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)
