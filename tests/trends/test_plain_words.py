@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from wordtide.analyses.trends.overview.pitfalls import add_pitfalls
 from wordtide.analyses.trends.sections.courses import courses
 from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.analyses.trends.sections.results import Results
@@ -14,6 +15,7 @@ from wordtide.analyses.trends.sections.vocabulary import trends_section
 from wordtide.corpus.model import Documents, Periods
 from wordtide.phrasing import evidence
 from wordtide.report.spellings import with_spelling
+from wordtide.section import Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.shapes.legs import Level
@@ -129,3 +131,10 @@ def test_a_vanished_word_that_is_a_piece_of_a_spelling_says_so(results):
     [vanished] = (each for each in trends_section(results).findings if "last seen" in each.text)
     text = with_spelling(asdict(vanished), {"telegram": "A remark.", "war": "Another."})["text"]
     assert text.endswith(" The change in “telegram” is in part a matter of spelling.")
+
+
+@pytest.mark.parametrize(("old", "is_told"), [("國家", True), ("阶级", False)])
+def test_a_period_in_the_other_chinese_script_is_named(results, old, is_told):
+    section, counts = Section("The corpus", []), np.column_stack([YEARS == 1954, YEARS != 1954]) * 5000
+    add_pitfalls(section, results.design.documents, sparse.csc_array(counts), [old, "国家"])
+    assert any("Text of 1954 is in traditional" in finding.text for finding in section.findings) == is_told

@@ -56,6 +56,13 @@ def test_a_change_that_pauses_midway_is_not_given_the_narrow_midpoint_of_an_s_cu
     assert 1923 <= first <= 1928 and 1932 <= last <= 1937 and "CI" not in paused
 
 
+def test_no_ceiling_is_named_that_the_quoted_share_lies_above(analyse_table, real_table):
+    section = analyse_table(
+        real_table("dative.csv"), time="LengthOfRecipient", outcome="RealizationOfRecipient"
+    )
+    assert "to 87% at" in section.findings[0].text and "ceiling" not in section.findings[0].text
+
+
 def test_halfway_to_a_level_that_no_data_reach_is_not_dated(analyse):
     text = said(analyse(YEARS, draw(0.3 + 0.7 * expit(0.08 * (YEARS - 1980)), 3000)))
     assert "without its levelling off" in text and "halfway" not in text

@@ -1,4 +1,4 @@
-"""What in a corpus may mislead: thin periods, and periods full of once-seen words."""
+"""What in a corpus may mislead: thin periods, periods full of once-seen words, and a change of script."""
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,8 @@ THIN = 0.1  # of the median period's tokens
 # A period's share of once-seen words must be this many times the median, which topics alone seldom make it, and
 # this many deviations above it, which chance gives one period in 30,000.
 ODD_TIMES, ODD_DEVIATIONS = 2.0, 4.0
+# Shares of tokens. Simplified text has a few traditional characters, and traditional text has them in about half.
+SIMPLIFIED, TRADITIONAL = 0.02, 0.15
 
 
 def is_thin(tokens: np.ndarray) -> np.ndarray:
@@ -20,7 +22,9 @@ def is_thin(tokens: np.ndarray) -> np.ndarray:
     return tokens < THIN * np.median(tokens)
 
 
-def add_pitfalls(section: Section, documents: Documents, by_period: sparse.csc_array) -> None:
+def add_pitfalls(
+    section: Section, documents: Documents, by_period: sparse.csc_array, vocabulary: list[str]
+) -> None:
     """Adds the checks on each period, from periods x the whole vocabulary."""
     dates = np.array(list(map(date_range, *period_dates(documents))))
     tokens = np.bincount(documents.period, documents.tokens)
@@ -52,6 +56,23 @@ def add_pitfalls(section: Section, documents: Documents, by_period: sparse.csc_a
             "OCR, another spelling or another language, which lower the rate of every ordinary word."
         )
         section.findings.append(Finding("caution", text))
+    traditional = by_period @ np.fromiter(map(_is_traditional, vocabulary), float) / tokens
+    if traditional.min() < SIMPLIFIED and traditional.max() > TRADITIONAL:
+        text = (
+            f"Text of {listing(dates[traditional > TRADITIONAL])} is in traditional Chinese characters, and other text "
+            "in simplified ones. A word's two writings are counted apart, which passes for change. Convert the "
+            "texts to one script."
+        )
+        section.findings.append(Finding("caution", text, gravity=2))
+
+
+def _is_traditional(word: str) -> bool:
+    """Whether a word is in ideographs that Big5 has, and not all in the simplified set of GB 2312."""
+    return (
+        word >= "\u4e00"
+        and b"?" in word.encode("gb2312", "replace")
+        and b"?" not in word.encode("big5", "replace")
+    )
 
 
 def _stands_out(counts: np.ndarray, tokens: np.ndarray) -> np.ndarray:

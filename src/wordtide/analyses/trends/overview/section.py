@@ -57,7 +57,7 @@ def overview_section(
     sizes = _bars(design)
     caption = f"Tokens and documents by period, {dates}."
     section.charts.append(Chart("corpus", caption, sizes, partial(draw_sizes, sizes), (6.5, 3.0)))
-    add_pitfalls(section, documents, by_period)
+    add_pitfalls(section, documents, by_period, vocabulary)
     add_repetition(section, documents, repeats)
     if len(labels) > 1:
         _add_mixes(section, design, sizes, adjust)
