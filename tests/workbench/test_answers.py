@@ -2,13 +2,16 @@ import csv
 import json
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from wordtide.analyses.trends.declaration import SCAN
 from wordtide.api.search import search
 from wordtide.errors import UserError
+from wordtide.files import arrow
 from wordtide.workbench.answers import subjects
 from wordtide.workbench.answers.company import collocates, types
 from wordtide.workbench.answers.lines import PAGE, all_lines, lines, passage
@@ -69,6 +72,24 @@ def test_groups_have_their_own_text_as_denominator(opened, letters, drifting_tex
     text = drifting_texts["texts/c_1932.txt"]
     assert group["rates"][32] == pytest.approx(1e6 * text.count("by oil") / len(text.split()))
     assert np.flatnonzero(~np.isnan(group["rates"])).tolist() == [2, 12, 22, 32]
+
+
+def test_each_group_has_a_verdict_from_its_own_documents(workspace, opened):
+    draw, rows = np.random.default_rng(0), ["year,genre,text"]
+    for year, genre, _ in product(range(1900, 1930), ["news", "verse", "law"], range(3)):
+        rate = {"news": 3 + year - 1900, "verse": 33 - year + 1900, "law": 0}[genre]
+        words = ["oil"] * draw.poisson(rate) + [f"w{n}" for n in draw.integers(200, size=300)]
+        rows.append(f"{year},{genre},{' '.join(draw.permutation(words))}")
+    workspace.write({"texts.csv": "\n".join(rows)})
+    study = opened({"corpus": {"path": "texts.csv"}, "trends": {"permutations": 9, "by": "genre"}})
+    [curve] = rates(study, Question(text="oil", by="genre"))["curves"]
+    groups = {group["name"]: group for group in curve["groups"]}
+    assert [groups[name].get("verdict") for name in ("news", "verse", "law")] == ["rise", "fall", None]
+    assert curve["verdict"] in ("steady", "unclear")
+    scanned = (
+        arrow.load_table(Path("results", SCAN, "by_group.arrow")).to_pandas().set_index(["group", "token"])
+    )
+    assert groups["news"]["q"] == pytest.approx(3 * scanned["p"]["news", "oil"] * 202, rel=1e-6, abs=0)
 
 
 @pytest.fixture

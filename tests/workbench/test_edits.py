@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from wordtide.config.load import load_config, read_settings
 from wordtide.errors import UserError
 from wordtide.workbench.answers.lines import lines
-from wordtide.workbench.edits.coding import code
+from wordtide.workbench.edits.coding import code, copy_coded
 from wordtide.workbench.edits.config_file import ConfigDraft
 from wordtide.workbench.edits.keeping import keep, remove
 from wordtide.workbench.question import Question, as_typed, split
@@ -215,3 +215,28 @@ def test_a_decision_replaces_one_from_before_the_hit_had_its_id(workspace, opene
     code(study, hit.model_copy(update={"value": "yes"}))
     assert pd.read_csv(path)["keep"].tolist() == ["yes"]
     assert load_config("study.yaml").trends.concepts["fuel"].coded == "coded/fuel.csv"
+
+
+def test_a_set_and_its_forms_can_be_kept_under_other_names(opened, letters):
+    study, asked = opened(letters), {"text": "we shall, we will", "view": "shares", "kind": "set"}
+    with pytest.raises(UserError, match="a name of its own"):
+        keep(study, Question(**asked, labels=["old", "old"]))
+    assert keep(study, Question(**asked, labels=["old", ""]))["name"] == "old or we will"
+    assert study.config.variants["old or we will"].forms == {"old": ["we shall"], "we will": ["we will"]}
+
+
+def test_coding_goes_on_in_a_copy_of_a_workbook(opened, letters):
+    config = letters + "  concepts:\n    fuel:\n      queries: [oil]\n"
+    first = lines(opened(config), fuel := Question(concept="fuel"))["lines"]
+    sheet = pd.DataFrame({"hit": [first[0]["hit"]], "keep": "no", "note": 'déjà, "twice"'})
+    sheet.to_excel("mine.xlsx", index=False, engine="xlsxwriter")
+    study, workbook = opened(config + "      coded: mine.xlsx\n"), Path("mine.xlsx").read_bytes()
+    strike = Question(concept="fuel", hit=first[1]["hit"], value="no")
+    assert not lines(study, fuel)["is_writable"]
+    with pytest.raises(UserError, match="CSV copy"):
+        code(study, strike)
+    assert copy_coded(study, fuel) == code(study, strike) == {"file": "coded/fuel.csv"}
+    shown = lines(study, fuel)["lines"][:3]
+    assert [line["keep"] for line in shown] == [False, False, True]
+    assert shown[0]["codes"]["note"] == 'déjà, "twice"'
+    assert Path("mine.xlsx").read_bytes() == workbook

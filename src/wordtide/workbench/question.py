@@ -59,6 +59,7 @@ class Question(BaseModel):
     # What to keep or remove
     kind: Literal["term", "concept", "set", "event", "comparison", "replacement"] = "term"
     name: str = ""
+    labels: list[str] = []  # of a set's forms, in place of their queries
 
     @property
     def queries(self) -> list[str]:

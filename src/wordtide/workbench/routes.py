@@ -41,6 +41,7 @@ ANSWERS = {
     "keep": "edits.keeping",
     "remove": "edits.keeping",
     "code": "edits.coding",
+    "copy_coded": "edits.coding",
 }
 # The report brings its own scripts. The sandbox keeps them, and any other result's, from the workbench.
 RESULTS_POLICY = {

@@ -27,7 +27,7 @@ def series_headline(series: ChoiceSeries, charts: list[Chart]) -> Headline:
     data, choice = series.data, series.choice
     within = "in a typical item, " * (choice.prefix == "pooled_")
     within += f"in the context {quoted(series.context)}, " * (series.context != WHOLE)
-    text = f"{data.name}: {within}{_claim(series)}{_along(data)}"
+    text = _named(data, f"{within}{_claim(series)}{_along(data)}")
     title = f"share of {data.said(choice.newer)} beside {data.said(choice.older)}"
     sketch, is_context = None, series.context != WHOLE
     if charts:
@@ -53,7 +53,7 @@ def forms_headline(data: VariantSet, each: list[ChoiceSeries], charts: list[Char
     else:
         claim = f"there is too little to follow the shares of {forms}"
     sketch = _sketch(data, "share of each form", charts[0].data, data.sample.stratified) if charts else None
-    return Headline(f"{data.name}: {claim}{_along(data)}", sketch, _caution(data, each), _size(each))
+    return Headline(_named(data, f"{claim}{_along(data)}"), sketch, _caution(data, each), _size(each))
 
 
 def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -> Headline:
@@ -71,6 +71,12 @@ def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -
         caution = "Not every pair of them need differ." * (len(comparison.names) > 2)
     sketch = _sketch(data, "share of the newer side, in each context", chart.data, data.sample.stratified)
     return Headline(f"{data.name}: {comparison.only}{claim}", sketch, caution, is_minor=True)
+
+
+def _named(data: VariantSet, claim: str) -> str:
+    """A name that only lists the forms is not put before a claim that names them all."""
+    is_told = data.name == " or ".join(data.forms) and all(quoted(form) in claim for form in data.forms)
+    return claim[:1].upper() + claim[1:] if is_told else f"{data.name}: {claim}"
 
 
 def _along(data: VariantSet) -> str:

@@ -3,7 +3,8 @@
 //   const chart = new TimeChart(element, { onSelect: (range) => … });   // [first, last] indices of periods, or null
 //   chart.draw({ periods, series, axis });
 //
-// series: [{ name, values, band?: { low, high }, curve?, dots?, remark?: (period) => text }], with a number for each period
+// series: [{ name, values, band?: { low, high }, curve?, dots?, weights?, remark?: (period) => text }], with a number for
+//         each period. `weights` size the dots, and a series that is `bridged` has a faint line over its gaps
 // axis:   { unit: "rate" | "count" | "share", title?, standardised?: "country", smoothed?: 5 }
 import { formatted, html, svg } from "./dom.js";
 import { axisTitle, plot } from "./plot.js";

@@ -150,7 +150,7 @@ function addSearched(event) {
   const told = [...found].map(([part, tokens]) => {
     if (!tokens.length) return absence(data, part);
     const charted = tokens.filter((token) => state.words.includes(token)).length;
-    const share = charted === tokens.length ? "all charted" : `of which ${charted} ${charted === 1 ? "is" : "are"} charted, the commonest first`;
+    const share = charted === tokens.length ? (charted > 1 ? "all charted" : "which is charted") : `of which ${charted} ${charted === 1 ? "is" : "are"} charted, the commonest first`;
     return part.includes("*") && tokens[0] !== part && `“${part}” matches ${plural(tokens.length, "analysed word")}, ${share}.`;
   });
   say(...told, refused.length && `${FULL} Not added: ${some(refused)}.`);

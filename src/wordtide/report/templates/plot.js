@@ -90,17 +90,24 @@ function endLabels(series, y, { right, top, bottom }) {
   return ends.map(({ name, index, level }) => label({ x: right + 8, y: level + 4, fill: stroke(index).stroke }, name));
 }
 
-function curves(periods, { values, band, curve, dots }, index, x, y) {
+function curves(periods, { values, band, curve, dots, weights, bridged }, index, x, y) {
   const colour = stroke(index).stroke;
   const whole = { ordinal: periods.time.map((_, at) => at), time: periods.time }; // a fit runs on over gaps
   const outline = (run) => `M${[...trace(periods, band.high, x, y, run), ...trace(periods, band.low, x, y, run).reverse()].join("L")}Z`;
   const dotted = unbrokenRuns(periods, values).filter(([first, end]) => dots || end - first === 1 || periods.time.length <= 40);
   const points = dotted.flatMap((run) => trace(periods, values, x, y, run)).map((point) => `M${point}h0`);
+  const heaviest = weights && largest(weights);
+  const sized = (at) => svg("circle", { cx: x(periods.time[at]), cy: y(values[at]), r: 1.5 + 4.5 * Math.sqrt(weights[at] / heaviest) });
+  const present = [...values.keys()].filter((at) => Number.isFinite(values[at]));
+  const bridge = `M${present.map((at) => trace(periods, values, x, y, [at, at + 1])).join("L")}`;
   return [
+    bridged && present.length > 1 && svg("path", { class: "bridge", d: bridge, ...stroke(index), opacity: 0.3 }),
     band && svg("path", { class: "band", d: unbrokenRuns(whole, band.high).map(outline).join(""), fill: colour, opacity: 0.13 }),
     curve && svg("path", { class: "fit", d: brokenPath(whole, curve, x, y), ...stroke(index), ...(dots ? { "stroke-width": 2 } : { opacity: 0.7 }) }),
     !dots && svg("path", { class: "series", d: brokenPath(periods, values, x, y), ...stroke(index), "stroke-width": 1.8, "stroke-linejoin": "round" }),
-    svg("path", { class: "dots", d: points.join(""), stroke: colour, "stroke-width": periods.time.length > 60 ? 4 : 6, "stroke-linecap": "round", opacity: dots ? 0.6 : 1 }),
+    weights
+      ? svg("g", { class: "dots", fill: colour, opacity: 0.55 }, ...present.map(sized))
+      : svg("path", { class: "dots", d: points.join(""), stroke: colour, "stroke-width": periods.time.length > 60 ? 4 : 6, "stroke-linecap": "round", opacity: dots ? 0.6 : 1 }),
   ].filter(Boolean);
 }
 
@@ -139,7 +146,7 @@ export function plot({ periods, series, axis = {}, keyed = false }, width) {
     drawing.append(label({ transform: `translate(${x(time) - 4},${top}) rotate(-90)`, "text-anchor": "end" }, name));
   }
   // The inner drawing cuts off any band that runs past the axis.
-  const frame = { y: top - 4, width, height: bottom - top + 8, viewBox: `0 ${top - 4} ${width} ${bottom - top + 8}` };
+  const frame = { y: top - 6, width, height: bottom - top + 12, viewBox: `0 ${top - 6} ${width} ${bottom - top + 12}` };
   const clipped = (value) => Math.max(y(value), -2 * height);
   drawing.append(svg("svg", frame, ...series.flatMap((one, index) => curves(periods, one, index, x, clipped))));
   if (atEnds) drawing.append(...endLabels(series, y, { right, top, bottom }));

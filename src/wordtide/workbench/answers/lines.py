@@ -11,6 +11,7 @@ from wordtide.corpus.queries.concordance import as_text
 from wordtide.corpus.queries.search import Hits
 from wordtide.workbench.answers.subjects import Found, for_coding, found_for, subject_of
 from wordtide.workbench.counted.desk import Desk
+from wordtide.workbench.edits.coded_file import is_writable
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
 
@@ -41,7 +42,8 @@ def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
     for line, row, group in zip(shown, found.frame.iloc[rows].to_dict("records"), hits.group, strict=True):
         line |= {"hit": row["hit"], "keep": row["keep"], "found": columns["form"][group]}
         line["codes"] = {name: row[name] for name in columns}
-    return answer | {"columns": columns, "struck": int((~found.frame["keep"]).sum()), "file": subject.coded}
+    file = {"file": subject.coded, "is_writable": is_writable(subject.coded or "")}
+    return answer | {"columns": columns, "struck": int((~found.frame["keep"]).sum()), **file}
 
 
 def all_lines(study: OpenStudy, question: Question) -> Iterator[bytes]:
@@ -56,7 +58,7 @@ def passage(study: OpenStudy, question: Question) -> dict[str, Any]:
     streams, start, reach = study.desk.corpus.streams, np.array([question.start]), question.reach
     before = streams.window(start - 1, reach + 1, -1)[:, ::-1]
     after = streams.window(start + question.length, reach + 1)
-    match = streams.window(start, max(1, min(question.length, 10 * reach)))
+    match = streams.window(start, min(question.length, 10 * reach))
     # Each piece is cut from the whole, so that it keeps its spaces.
     types = np.hstack([before[:, 1:][:, before[0, 1:] > 0], match, after[:, :-1]])
     opens = np.count_nonzero(before[:, 1:])

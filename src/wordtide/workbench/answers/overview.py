@@ -8,6 +8,7 @@ from wordtide.analyses.discoveries.declaration import FOLDER
 from wordtide.analyses.trends.sections.kinds import apart
 from wordtide.config.study import Config
 from wordtide.corpus.kinds.names import KINDS
+from wordtide.corpus.model import TAG
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.phrasing import date_range, plural
@@ -19,7 +20,7 @@ from wordtide.workbench.question import Question, as_typed
 from wordtide.workbench.study import OpenStudy
 
 MOST_VALUES = 2000  # of a column, to offer while one is typed
-LEADERS, MOST_PAIRS = 6, 200
+LEADERS, MOST_PAIRS, MOST_TAGS = 6, 200, 12
 
 
 def overview(study: OpenStudy, question: Question) -> dict[str, Any]:
@@ -76,6 +77,7 @@ def _corpus(desk: Desk) -> dict[str, Any]:
         "summary": f"{sizes}{plural(int(documents.tokens.sum()), 'token')}, {date_range(opens[0], closes[-1])}",
         "has_text": streams.is_running_text,
         "trees": streams.kind_of_trees,
+        "tags": streams.lexicon.labels.get(TAG, [])[1 : 1 + MOST_TAGS],
         "columns": columns,
         **_leaders(desk),
     }

@@ -43,14 +43,23 @@ def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) 
         course = desk.judge.of_token(token, counts)
         is_other = corpus.streams.lexicon.typed(name) != token
         notes = [f"{quoted(name)} is counted as {quoted(token)}."] * is_other
+        repeats = desk.judge.repeats_of(token) if question.by else None
     else:
         found = find(desk, concept)
         counts, repeats = (sparse.csc_array(each[:, None]) for each in by_document(corpus, name, found.kept))
         course, notes = desk.judge.of_query(name, counts, repeats), found.notes
-    remarks, row = desk.judge.spellings() if token else {}, course.row
-    finding = with_spelling(asdict(course_finding(course, has_headline=True)), remarks)
     return {
         "name": name,
+        **_verdict(course, desk.judge.spellings() if token else {}),
+        "notes": notes,
+        **_values(course, counts),
+        "groups": _in_groups(desk, question, name, counts, repeats) if question.by else [],
+    }
+
+
+def _verdict(course: WordCourse, remarks: dict[str, str]) -> dict[str, Any]:
+    finding, row = with_spelling(asdict(course_finding(course, has_headline=True)), remarks), course.row
+    return {
         "count": row.count,
         "documents": row.documents,
         "verdict": finding["verdict"] if finding["verdict"] == "too little data" else row.verdict,
@@ -60,9 +69,6 @@ def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) 
         "text": finding["text"],
         "q": row.q,
         "change_q": row.change_q,
-        "notes": notes,
-        **_values(course, counts),
-        "groups": _in_groups(desk, question, counts.toarray()[:, 0]) if question.by else [],
     }
 
 
@@ -81,15 +87,19 @@ def _values(course: WordCourse, counts: sparse.csc_array) -> dict[str, Any]:
     }
 
 
-def _in_groups(desk: Desk, question: Question, counts: np.ndarray) -> list[dict[str, Any]]:
-    """Raw rates, in each group's own text."""
-    documents, groups = desk.design.documents, []
-    for value in desk.groups(question):
-        rows = desk.concordancer.documents(where={question.by: [value]})[desk.is_counted]
+def _in_groups(
+    desk: Desk, question: Question, name: str, counts: sparse.csc_array, repeats: sparse.csc_array
+) -> list[dict[str, Any]]:
+    """Raw rates in each group's own text, with its verdict."""
+    documents, values, groups = desk.design.documents, desk.groups(question), []
+    for value in values:
+        rows = np.flatnonzero(desk.concordancer.documents(where={question.by: [value]})[desk.is_counted])
         hits, tokens = (
             np.bincount(documents.period[rows], each[rows], len(desk.design.years))
-            for each in (counts, documents.tokens)
+            for each in (counts.toarray()[:, 0], documents.tokens)
         )
         rate = np.where(tokens > 0, MILLION * ratio(hits, tokens), np.nan)
-        groups.append({"name": value or NO_VALUE, "counts": hits, "tokens": tokens, "rates": rate})
+        course = hits.any() and desk.judge.in_group(name, counts, repeats, rows, len(values))
+        verdict = _verdict(course, {}) if course else {"count": 0}
+        groups.append({"name": value or NO_VALUE, "counts": hits, "tokens": tokens, "rates": rate, **verdict})
     return groups

@@ -18,6 +18,7 @@ from wordtide.files.output import read_json
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import ResultColumns, Scanner
 from wordtide.stats.scan.table import TESTS, judged
+from wordtide.workbench.question import MOST_CURVES
 from wordtide.workbench.stamps import stamp
 
 
@@ -31,6 +32,7 @@ class Judge:
         self._row = {token: row for row, token in enumerate(self._columns["token"])}
         # Each is read again when a run has replaced its file.
         self._family, self._remarks = lru_cache(1)(self._words_and_terms), lru_cache(1)(self._spellings)
+        self._scanner_of = lru_cache(MOST_CURVES)(self._scanner_within)
 
     def warm(self) -> None:
         """Prepares what the first verdict would otherwise wait for."""
@@ -39,34 +41,55 @@ class Judge:
 
     def of_token(self, token: str, counts: sparse.csc_array) -> WordCourse:
         """From the token's counts by document."""
-        corpus = self._corpus
         if (own := self._row.get(token)) is None:  # too rare to have been scanned
-            repeats = corpus.repeats.by_document(corpus.counts, np.array([corpus.counts.number[token]]))
-            return self.of_query(token, counts, repeats)
+            return self.of_query(token, counts, self.repeats_of(token))
         columns = {name: cells[[own]] for name, cells in self._columns.items()}
-        return self._course(columns, own, counts)
+        return self._course(columns, own, counts, self._design)
 
     def spellings(self) -> dict[str, str]:
         """The remarks on words whose course is in part their spelling's, once a run has found them."""
         return self._remarks(stamp(self._output / layout.SPELLINGS))
 
+    def repeats_of(self, token: str) -> sparse.csc_array:
+        """The part of a token's counts that is in repeated text."""
+        counts = self._corpus.counts
+        return self._corpus.repeats.by_document(counts, np.array([counts.number[token]]))
+
     def of_query(self, name: str, counts: sparse.csc_array, repeats: sparse.csc_array) -> WordCourse:
         """From its counts by document, and the part of them that is in repeated text."""
         own = self._family(stamp(self._output / layout.TERMS))[1].get(name)
-        return self._course(self._scanner.columns(counts, repeats, map), own, counts, token=name)
+        return self._course(
+            self._scanner.columns(counts, repeats, map), own, counts, self._design, token=name
+        )
+
+    def in_group(
+        self, name: str, counts: sparse.csc_array, repeats: sparse.csc_array, rows: np.ndarray, groups: int
+    ) -> WordCourse:
+        """As `of_query`, within these documents, which are one of so many groups that are shown together.
+
+        A scan of each group's vocabulary would take too long. So a group's p values are multiplied by the number of
+        groups, and must then clear the bar that the whole corpus's vocabulary sets.
+        """
+        scanner, counts = self._scanner_of(rows.tobytes()), counts[rows]
+        columns = scanner.columns(counts, repeats[rows], map)
+        columns |= {test: np.minimum(groups * columns[test], 1) for test in TESTS}
+        return self._course(columns, None, counts, scanner.design, token=name)
 
     def _course(
-        self, columns: ResultColumns, own: int | None, counts: sparse.csc_array, **more: str
+        self, columns: ResultColumns, own: int | None, counts: sparse.csc_array, design: Design, **more: str
     ) -> WordCourse:
         """`own` is the row of the family that these columns replace, if the study has tested the same."""
         family = self._family(stamp(self._output / layout.TERMS))[0]
         others = {name: p if own is None else np.delete(p, own) for name, p in family.items()}
         cells = {name: values.tolist()[0] for name, values in (columns | judged(columns, others)).items()}
-        return courses_of([SimpleNamespace(**cells, **more)], counts, self._design)[0]
+        return courses_of([SimpleNamespace(**cells, **more)], counts, design)[0]
 
     @cached_property
     def _scanner(self) -> Scanner:
         return Scanner(replace(self._design, permutations=1))  # the textbook's test is not shown
+
+    def _scanner_within(self, rows: bytes) -> Scanner:
+        return Scanner(self._scanner.design.part(np.frombuffer(rows, np.intp)))
 
     def _words_and_terms(self, saved: tuple[int, ...]) -> tuple[ResultColumns, dict[str, int]]:
         """The p values of the words and then of the study's other terms; and the row of each such term."""

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wordtide.corpus.hits.coding import read_coding
@@ -15,9 +15,14 @@ from wordtide.workbench.edits.saving import encoded_like, line_end, replace
 EXPECTED = ["hit", "keep"]
 
 
-def create(path: str, cells: dict[str, str]) -> None:
-    """A new file with one row. Its byte-order mark lets Excel read its accents."""
-    text = "".join(_row([*map(as_spreadsheet_text, row)], ",") + "\n" for row in (cells, cells.values()))
+def is_writable(path: str) -> bool:
+    """Whether it is plain text. To save a workbook anew would lose whatever of it the library does not know."""
+    return not path.lower().endswith((*WORKBOOKS, ".parquet", ".gz"))
+
+
+def create(path: str, rows: Iterable[Iterable[str]]) -> None:
+    """A new file, with the header first. Its byte-order mark lets Excel read its accents."""
+    text = "".join(_row([*map(as_spreadsheet_text, row)], ",") + "\n" for row in rows)
     replace(path, None, text.encode("utf-8-sig"), lambda draft: read_coding(str(draft)))
 
 
@@ -25,10 +30,8 @@ class CodedFile:
     """A coded file as it was read."""
 
     def __init__(self, path: str) -> None:
-        if path.lower().endswith((*WORKBOOKS, ".parquet", ".gz")):
-            raise UserError(
-                f"The workbench can add decisions only to a CSV file. Save {path} as CSV, and name that under `coded`."
-            )
+        if not is_writable(path):
+            raise UserError(f"The workbench does not change {path}. Go on coding in a CSV copy of it.")
         self._path, self._bytes = path, Path(path).read_bytes()
         self.table = read_table(path, expect=EXPECTED)
 

@@ -1,6 +1,7 @@
 """Striking out and coding hits, into the `coded` file of their set or concept."""
 
 import os
+from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
@@ -14,6 +15,7 @@ from wordtide.corpus.hits.placing import place
 from wordtide.errors import UserError
 from wordtide.files.names import normal
 from wordtide.files.output import as_spreadsheet_text, safe_name
+from wordtide.files.tables import read_table
 from wordtide.phrasing import quoted
 from wordtide.workbench.answers.subjects import Found, Subject, find, for_coding, subject_of
 from wordtide.workbench.counted.desk import Desk
@@ -46,8 +48,17 @@ def code(study: OpenStudy, question: Question) -> dict[str, Any]:
             file = coded_file.CodedFile(path)
             file.write(_rows_of(desk, subject, found, file, at[0]), listed, changes)
         else:
-            path = _begin_file(study, question, listed | changes)
+            path = _begin_file(study, question, [listed | changes, (listed | changes).values()])
     return {"file": path}
+
+
+def copy_coded(study: OpenStudy, question: Question) -> dict[str, Any]:
+    """Makes a CSV copy of the subject's coded file, such as a workbook, and names that in its place."""
+    with study.lock:
+        if not (path := subject_of(study.config, question).coded):
+            raise UserError("There is no coded file to copy.")
+        table = read_table(path, expect=coded_file.EXPECTED)
+        return {"file": _begin_file(study, question, [table.names, *zip(*table.columns, strict=True)])}
 
 
 def _changes(question: Question, frame: pd.DataFrame, at: int) -> dict[str, str]:
@@ -80,15 +91,17 @@ def _rows_of(desk: Desk, subject: Subject, found: Found, file: coded_file.CodedF
     return anchors.index[places == at].tolist()
 
 
-def _begin_file(study: OpenStudy, question: Question, cells: dict[str, str]) -> str:
+def _begin_file(study: OpenStudy, question: Question, rows: list[Iterable[str]]) -> str:
     """The file is made before the config names it, so that the config is sound at every moment."""
     kind, name = ("set", question.set) if question.set else ("concept", question.concept)
     stem = os.path.join(os.path.dirname(study.file), FOLDER, safe_name(name))
     path = next(p for n in count(1) if not os.path.lexists(p := stem + f" {n}" * (n > 1) + ".csv"))
-    coded_file.create(path, cells)
+    coded_file.create(path, rows)
     try:
         with changing(study) as draft:
             draft.lengthen((*PLACES[kind], name), "queries")
+            if subject_of(draft.config, question).coded:
+                draft.remove((*PLACES[kind], name, "coded"))
             draft.add((*PLACES[kind], name, "coded"), path)
     except UserError:
         os.remove(path)

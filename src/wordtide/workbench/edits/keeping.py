@@ -9,6 +9,7 @@ from wordtide.analyses.trends.settings import ConceptSettings
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.config.declarations import analyses
 from wordtide.config.study import Config
+from wordtide.errors import UserError
 from wordtide.phrasing import listing
 from wordtide.stats.scan.spans import period_dates
 from wordtide.workbench.answers.overview import replacements
@@ -96,6 +97,13 @@ def _set(study: OpenStudy, draft: ConfigDraft, question: Question) -> tuple[str,
     name, settings = set_of(draft.config, question)
     entry = settings.model_dump(exclude_defaults=True) | splitting(study.desk, settings, question)
     entry = {key: value for key, value in entry.items() if value}
+    if any(question.labels):
+        forms = {
+            label or query: [query] for label, query in zip(question.labels, settings.forms, strict=False)
+        }
+        if len(forms) < len(settings.forms):
+            raise UserError("Give each form a name of its own.")
+        name, entry["forms"] = " or ".join(forms), forms
     return _add_set(draft, question.name or name + f" by {question.by}" * bool(question.by), entry)
 
 
@@ -146,7 +154,7 @@ def _subject(study: OpenStudy, draft: ConfigDraft, question: Question) -> None:
     if question.set or question.concept:
         return
     if question.has_forms:
-        _set(study, draft, question.model_copy(update={"name": ""}))
+        _set(study, draft, question.model_copy(update={"name": "", "labels": []}))
     for query in () if question.has_forms else question.queries:
         _term(study, draft, question, query)
 

@@ -2,7 +2,7 @@
 import { button, byId, keepingFocus, put, toast, word } from "./parts.js";
 import { ask } from "./server.js";
 import { html } from "./shared/dom.js";
-import { announce, state } from "./state.js";
+import { announce, events, state } from "./state.js";
 
 const SETTLED_MS = 700; // without a decision, after which the curves are drawn again
 const NEW = "";
@@ -12,9 +12,15 @@ let page, cursor, codes, timer;
 let column = "form";
 let unsaved = 0;
 
+// The page's own button for this is out of sight while lines are coded.
+function drawUpdating() {
+  if (byId("update-here")) byId("update-here").hidden = byId("update").hidden;
+}
+
 function sayState() {
   const file = page.file ? `Saved in ${page.file}` : "Each decision is saved at once.";
   put(byId("saved"), unsaved ? "Saving …" : `${file}${page.struck ? `: ${page.struck.toLocaleString("en")} struck out` : ""}`);
+  drawUpdating();
 }
 
 function decide(name, value, advances = true) {
@@ -33,7 +39,7 @@ function decide(name, value, advances = true) {
       onPage.struck += line.keep - before.keep;
       cursor.redraw(Object.assign(line, before));
     } else onPage.file = file;
-    if (!byId("coding").hidden) sayState();
+    if (byId("saved")) sayState();
     clearTimeout(timer);
     timer = setTimeout(() => ["coded", "edit"].forEach(announce), SETTLED_MS);
   });
@@ -45,6 +51,7 @@ const strike = () => cursor.line() && decide("keep", cursor.line().keep ? "no" :
 
 // Whether the key was one for coding.
 export function codeByKey({ key, repeat }) {
+  if (!page.is_writable) return false;
   const value = key === "0" ? "" : codes.get(column)?.[/^[1-9]$/.test(key) ? key - 1 : -1];
   const isStrike = ["x", "X", "Delete"].includes(key);
   if (!repeat && isStrike) strike();
@@ -84,8 +91,20 @@ function draw() {
     values.length > 0 && key("0", "Clear", () => decide(column, "", false)),
     entry,
   ];
-  keepingFocus(byId("coding"), () => put(byId("coding"), html("div", { class: "controls" }, ...actions.filter(Boolean)), html("p", { id: "saved", class: "aside", role: "status" })));
+  const update = button("Update results", () => byId("update").click(), { id: "update-here", class: "link" });
+  keepingFocus(byId("coding"), () => put(byId("coding"), html("div", { class: "controls" }, ...actions.filter(Boolean)), html("p", { class: "aside" }, html("span", { id: "saved", role: "status" }), " ", update)));
   sayState();
+}
+
+function offerCopy() {
+  const copy = async () => {
+    const { error, file } = await ask("copy_coded", { set: state.set, concept: state.concept });
+    toast(error ?? `Your decisions are now read from ${file}, and no longer from ${page.file}.`, Boolean(error));
+    if (file) drawCoding(Object.assign(page, { file, is_writable: true }), cursor);
+    announce("edit");
+  };
+  const text = `The decisions are in ${page.file}, which the workbench reads but does not change.`;
+  put(byId("coding"), html("div", { class: "controls" }, text, button("Go on coding in a CSV copy", copy)));
 }
 
 // `lines` gives the current `line()`, and is told when that is `done()`.
@@ -98,9 +117,10 @@ export function drawCoding(answer, lines) {
   }
   if (!codes.has(column)) column = [...codes.keys()].at(-1) ?? NEW;
   byId("coding").hidden = false;
-  draw();
+  page.is_writable ? draw() : offerCopy();
 }
 
 export const hideCoding = () => (byId("coding").hidden = true);
 
+events.addEventListener("status", drawUpdating);
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

@@ -18,7 +18,7 @@ function rateSeries(name, { counts, rates, tokens }, periods, fitted) {
   const isCount = state.unit === "count";
   const raw = isCount ? counts.map((count, at) => (rates[at] === null ? NaN : count)) : numbers(rates);
   const values = smoothed(raw, periods, Number(state.smooth), isCount ? null : (tokens ?? periods.tokens));
-  const remark = (at) => (isCount || rates[at] === null ? "" : ` (${formatted(counts[at])} hit${counts[at] === 1 ? "" : "s"})`);
+  const remark = (at) => (isCount || rates[at] === null ? "" : ` from ${formatted(counts[at])} hit${counts[at] === 1 ? "" : "s"}`);
   const fit = state.fit && !isCount && fitted?.fit && { curve: numbers(fitted.fit), band: { low: numbers(fitted.low), high: numbers(fitted.high) } };
   return { name, values, remark, ...fit };
 }
@@ -31,7 +31,7 @@ function ratePanels({ periods, curves, standardised }) {
   }
   return curves.map(({ name, groups }) => ({
     periods: { ...periods, tokens: null },
-    series: groups.map((group) => rateSeries(group.name, group, periods)),
+    series: groups.map((group) => ({ ...rateSeries(group.name, group, periods), bridged: true })),
     axis: { ...axis, title: `“${name}” ${state.unit === "rate" ? "per million tokens" : "counted"} in each ${state.by}` },
   }));
 }
@@ -43,6 +43,7 @@ function sharePanels({ periods, panels: given }) {
     series: series.map(({ name, values, dots, curve, band, counts, totals }) => ({
       name,
       dots,
+      weights: dots && totals && numbers(totals),
       values: numbers(values),
       curve: curve && numbers(curve),
       band: band && (dots || series.length <= MOST_BANDS) && { low: numbers(band.low), high: numbers(band.high) },
@@ -66,6 +67,7 @@ export function drawAnswer() {
   const isEmpty = answer.curves ? answer.curves.every(({ count }) => !count) : !answer.panels.length;
   panels = isEmpty ? [] : answer.curves ? ratePanels(answer) : sharePanels(answer);
   byId("figure").hidden = isEmpty;
+  byId("answer").style.setProperty("--charts", panels.length || 1);
   while (byId("charts").children.length < panels.length) charts.push(new TimeChart(byId("charts").appendChild(html("div")), { onSelect: pick }));
   [...byId("charts").children].forEach((node, at) => (node.hidden = at >= panels.length));
   const hint = answer.has_lines === false ? "Click or tap the chart to read a value." : "Click or drag on the chart to read the lines of those dates.";

@@ -44,6 +44,8 @@ export function drawForm() {
   byId("leave-out").hidden = isKept || !corpus.has_text;
   byId("text").placeholder = hasForms() && !isKept ? "Older form, newer form" : "A word, another word, a phrase";
   for (const entry of byId("help").querySelectorAll("[data-trees]")) entry.hidden = entry.dataset.trees !== corpus.trees;
+  for (const entry of byId("help").querySelectorAll("[data-tags]")) entry.hidden = !corpus.tags.length;
+  put(byId("tags"), `The tags here include ${corpus.tags.join(", ")}`);
   drawSplit(corpus.columns);
   if (isNew && !isKept && !state.text) byId("text").focus();
 }

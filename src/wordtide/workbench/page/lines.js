@@ -41,7 +41,7 @@ function fillRow(row, line) {
   put(
     row,
     html("span", { class: "date" }, date),
-    html("span", { class: "text", dir: "auto" }, html("span", { class: "left" }, html("span", {}, left)), " ", html("b", { class: "match" }, match), /^[.,;:!?)]/.test(right) ? "" : " ", html("span", { class: "right" }, right)),
+    html("span", { class: "text", dir: "auto" }, html("span", { class: "left" }, html("span", {}, left)), " ", html("b", { class: "match" }, match || html("abbr", { title: "A constituent with no words, such as a trace" }, "∅")), /^[.,;:!?)]/.test(right) ? "" : " ", html("span", { class: "right" }, right)),
     html(
       "span",
       { class: "source", title: id },

@@ -10,9 +10,9 @@ const dialog = byId("passage");
 export async function openPassage(line, handlers, reach = FIRST_REACH) {
   const text = await askInstead("passage", "passage", { start: line.start, length: line.length, reach });
   if (!text) return;
-  const match = html("mark", {}, text.match ?? "");
+  const match = html("mark", {}, text.match || " ∅");
   const pieces = text.error ? [text.error] : [text.more_before ? "… " : "", text.left, match, text.right, text.more_after ? " …" : ""];
-  const about = Object.entries({ document: line.id, date: line.date, ...line.about }).filter(([, value]) => value !== "");
+  const about = Object.entries({ document: line.id, date: line.date, ...line.about }).filter(([name, value]) => value !== "" && (name === "date" || value !== line.date));
   const hasMore = (text.more_before || text.more_after) && reach < MOST_REACH;
   const focused = dialog.open ? document.activeElement.dataset.key : "close";
   put(

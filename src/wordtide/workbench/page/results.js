@@ -19,6 +19,7 @@ function draw(status) {
   byId("report").hidden = running || !status.report;
   byId("counting").hidden = ready || !running;
   tell(byId("said"), said.slice(-12).join("\n"));
+  announce("status");
 }
 
 export async function watchStudy() {

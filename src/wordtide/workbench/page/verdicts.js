@@ -1,9 +1,9 @@
 // What was found, in words, beside the charts.
-import { keepButton } from "./keeping.js";
+import { keep, keepButton } from "./keeping.js";
 import { badge, byId, keepingFocus, plural, put, word } from "./parts.js";
 import { html, svg } from "./shared/dom.js";
 import { stroke } from "./shared/plot.js";
-import { isPartOfColumn, keptEntry, known, state } from "./state.js";
+import { isPartOfColumn, keptEntry, known, open, state } from "./state.js";
 
 const VERDICTS = { rise: "rose", fall: "fell", mix: "moved with the mix" };
 const opened = new Map(); // the numbers that the reader has opened or closed
@@ -20,33 +20,57 @@ function explained(key, headline, isAlone, ...more) {
   return [html("p", { class: "claim" }, `${headline}.`), details];
 }
 
-function curveCard({ name, count, documents, label, verdict, headline, caution, text, notes: said }, index, all) {
-  if (!count) return html("article", {}, html("h3", {}, word(name), badge("too little data", "no hits")), ...notes(said));
+const sample = (index) => svg("svg", { width: 22, height: 9, "aria-hidden": true }, svg("path", { d: "M0,4H22", ...stroke(index), "stroke-width": 2.5 }));
+const verdictBadge = ({ count, label, verdict }) => (count ? badge(label, VERDICTS[verdict] ?? verdict) : badge("too little data", "no hits"));
+
+function groupRows(curve) {
+  const row = (group, label) => html("details", { class: "group" }, html("summary", {}, ...label, verdictBadge(group)), html("p", {}, group.text ?? "This group's texts have no hits."));
+  return [...curve.groups.map((group, index) => row(group, [sample(index), word(group.name)])), row(curve, [html("i", {}, "The whole corpus")])];
+}
+
+function curveCard(curve, index, all) {
+  const { name, count, documents, headline, caution, text, notes: said } = curve;
+  if (!count) return html("article", {}, html("h3", {}, word(name), verdictBadge(curve)), ...notes(said));
   const as = ["term", "concept"].find((kind) => known.overview.kept[kind].some((each) => each.name === name));
-  const keep = as ? keptMark(`a ${as}`) : keepButton(`Keep as a ${state.exclude ? "concept" : "term"}`, () => ({ kind: "term", focus: index }), index);
-  const sample = svg("svg", { width: 22, height: 9, "aria-hidden": true }, svg("path", { d: "M0,4H22", ...stroke(index), "stroke-width": 2.5 }));
+  const keeping = as ? keptMark(`a ${as}`) : keepButton(`Keep as a ${state.exclude ? "concept" : "term"}`, () => ({ kind: "term", focus: index }), index);
   const isSizeTold = text.includes(plural(documents, "document"));
   const more = [!isSizeTold && `${plural(count, "hit")} in ${plural(documents, "document")}.`, !text.includes(caution) && !caution.includes(plural(documents, "document")) && caution].filter(Boolean);
   return html(
     "article",
     {},
-    html("h3", {}, state.by ? "" : sample, word(name), badge(label, VERDICTS[verdict] ?? verdict), state.concept ? "" : html("span", { class: "action" }, keep)),
-    ...explained(name, headline, all.length === 1, html("p", {}, text), ...notes(more)),
+    html("h3", {}, state.by ? "" : sample(index), word(name), state.by ? "" : verdictBadge(curve), state.concept ? "" : html("span", { class: "action" }, keeping)),
+    ...(state.by ? groupRows(curve) : explained(name, headline, all.length === 1, html("p", {}, text), ...notes(more))),
     ...notes(said),
   );
 }
 
 function splitCard({ groups }) {
-  const text = "The verdicts below are for the whole corpus. A comparison tests whether these groups differ, in your words and in all others.";
+  const text = "Each group is tested alone, so two verdicts may differ where the groups do not. A comparison tests whether they do, in your words and in all others.";
   const isKept = known.overview.kept.comparison.some((each) => each.by === state.by && (each.groups.length ? same(each.groups.toSorted(), groups.toSorted()) : !isPartOfColumn(groups)));
-  const keep = isKept ? keptMark("a comparison") : keepButton("Keep as a comparison", () => ({ kind: "comparison" }));
-  return html("article", {}, html("h3", {}, word(`By ${state.by}`), html("span", { class: "action" }, keep)), ...notes([text]));
+  const keeping = isKept ? keptMark("a comparison") : keepButton("Keep as a comparison", () => ({ kind: "comparison" }));
+  return html("article", {}, html("h3", {}, word(`By ${state.by}`), html("span", { class: "action" }, keeping)), ...notes([text]));
 }
 
-function setCards({ name, findings, notes: said, panels, groups, is_part: isPart, kept_as: keptAs }) {
+// A pattern makes a poor name in a report, so the set and its forms may be given others before they are kept.
+function naming({ name, forms }) {
+  const field = (label, usual) => html("label", {}, word(label), html("input", { type: "text", placeholder: usual, autocapitalize: "off" }));
+  const fields = [field("The set", name), ...forms.map((form) => field(form, form))];
+  const form = html("form", { class: "naming" }, ...fields, html("button", {}, "Keep with these names"));
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const [typed, ...labels] = fields.map((each) => each.lastChild.value.trim());
+    const kept = await keep({ kind: "set", name: typed, labels });
+    if (kept) open({ set: kept.name });
+  };
+  const details = html("details", {}, html("summary", {}, "Name the set and its forms"), form);
+  return Object.assign(details, { ontoggle: () => details.open && form.scrollIntoView({ block: "nearest" }) });
+}
+
+function setCards(answer) {
+  const { name, findings, notes: said, panels, groups, is_part: isPart, kept_as: keptAs } = answer;
   const isFirst = ({ headline, label }) => headline || label === "caution" || (state.by && label === "too little data");
   const [first, others] = [findings.filter(isFirst), findings.filter((finding) => !isFirst(finding))];
-  const keep = keptAs ? keptAs !== state.set && keptMark("a variant set") : panels.length && keepButton("Keep as a variant set", () => ({ kind: "set" }));
+  const keeping = keptAs ? keptAs !== state.set && keptMark("a variant set") : panels.length && keepButton("Keep as a variant set", () => ({ kind: "set" }));
   const card = ({ label, text, headline }, action) =>
     html(
       "article",
@@ -57,9 +81,10 @@ function setCards({ name, findings, notes: said, panels, groups, is_part: isPart
   const model = !state.by && panels.at(-1)?.model;
   return [
     ...notes(isPart ? [`All of this is for ${groups.join(", ")} alone.`] : []),
-    ...first.map((finding, at) => card(finding, !at && keep)),
-    ...notes([...said, ...(model ? [`Dots are each period's share. ${model === "smooth curve" ? "The line is a smooth curve, with its 95% band." : `The line is the fitted curve (${model}).`}`] : [])]),
+    ...first.map((finding, at) => card(finding, !at && keeping)),
+    ...notes([...said, ...(model ? [`Dots are each period's share, larger for more hits. ${model === "smooth curve" ? "The line is a smooth curve, with its 95% band." : `The line is the fitted curve (${model}).`}`] : [])]),
     others.length > 0 && html("details", {}, html("summary", {}, plural(others.length, "more finding")), ...others.map((finding) => card(finding))),
+    !state.set && !keptAs && panels.length > 0 && naming(answer),
   ];
 }
 
