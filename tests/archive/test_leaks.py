@@ -297,3 +297,28 @@ def test_an_archive_s_phrases_cannot_be_chained_into_a_sentence(workspace, drift
     assert "discoveries/phrases.csv" in unchecked
     assert "trends/terms/delta/collocates.csv" in unchecked
     assert differences("study.zip", ["texts"]) == []
+
+
+def test_the_matches_of_wildcards_cannot_be_chained(workspace, drifting_texts, differences, undrawn):
+    sentence = "quagga herds crossed the frozen delta before nine owls of brass sang loud hymns"
+    texts = dict(list(drifting_texts.items())[::3])
+    workspace.write({name: f"{text[:900]}. {sentence}. They had to go." for name, text in texts.items()})
+    forms = {"wide": ["frozen * * * *"], "typed": ["has|had to"]}
+    settings = {
+        "corpus": {"path": "texts"},
+        "discoveries": False,
+        "trends": {"terms": ["quagga * * * *", "owls * * * *", "hym*"], "permutations": 9},
+        "variants": {"choice": {"forms": forms}},
+    }
+    study = workspace.perform(settings)
+    tables = [name for name in study.tables if name.endswith("/types")]
+    matches = [*study.table("variants/choice/hits")["match"], *(study.table(t)["type"][0] for t in tables)]
+    assert longest_chain(sentence, matches) == 13
+
+    assert "withheld (3)" in pack("study.yaml", Path("study.zip"), include_corpus=False)
+    with zipfile.ZipFile("study.zip") as archive:
+        held = {name: readable(name, archive.read(name)) for name in archive.namelist()}
+    assert longest_chain(sentence, held.values()) <= 2  # a term and the word beside it
+    assert "had to" in held["results/variants/choice/hits.csv"]
+    assert "hymns" in held["results/counts/term_types.parquet"]
+    assert differences("study.zip") == differences("study.zip", ["texts"]) == []

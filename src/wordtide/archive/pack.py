@@ -52,6 +52,10 @@ def pack(study: str, target: Path, include_corpus: bool) -> str:
         said += ["Your tables and lists are cut down to what the study uses."]
     if screen.stand_ins:
         said += [f"Names or values of over five words have stand-ins ({len(screen.stand_ins):,})."]
+    if screen.withheld:
+        said += [
+            f"Matches of several words that no query spells out are withheld ({len(screen.withheld):,})."
+        ]
     return " ".join(said)
 
 

@@ -24,11 +24,11 @@ def work_of(plan: Plan) -> list[Task]:
     return [task for task in plan.tasks.values() if task.step not in ("report", "checksums", "provenance")]
 
 
-def screen_files(plan: Plan, task: Task, screen: Screen) -> None:
-    """Rewrites the tables that this task declares as `screened`."""
-    for name in Ledger.of(plan.output, task.id).files:
-        if rule := screening_of(task, name):
-            screen.rewrite(plan.output, name, rule)
+def screen_files(plan: Plan, task: Task, screen: Screen) -> bool:
+    """Rewrites the tables that this task declares as `screened`. Says whether any match was withheld."""
+    rules = {name: screening_of(task, name) for name in Ledger.of(plan.output, task.id).files}
+    withheld = [screen.rewrite(plan.output, name, rule) for name, rule in rules.items() if rule]
+    return any(withheld)
 
 
 def archived_results(plan: Plan, staged: Config, screen: Screen, moves: dict[str, str]) -> Plan:
@@ -44,12 +44,12 @@ def archived_results(plan: Plan, staged: Config, screen: Screen, moves: dict[str
         Plan.of(staged.model_copy(update={"report": report}), plan.files), keys=plan.keys, files=None
     )
     plan.save()
-    for task in work_of(plan):
-        screen_files(plan, task, screen)
+    with_withheld = [task for task in work_of(plan) if screen_files(plan, task, screen)]
+    stale = {later.id for task in with_withheld for later in plan.downstream(task.id)}
     with threadpool_limits(1):
         # A value may be in any table or figure. Computed again from what is left, none of them can hold it.
-        for task in work_of(plan) if screen.stand_ins and not screen.with_text else ():
-            if not task.reads_text:
+        for task in work_of(plan) if not screen.with_text else ():
+            if not task.reads_text and (screen.stand_ins or task.id in stale):
                 perform(plan, task, os.cpu_count() or 1)
         move = _mover(moves)
         for task in work_of(plan):

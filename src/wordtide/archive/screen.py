@@ -16,10 +16,10 @@ from wordtide import layout
 from wordtide.config.declarations import Screened, Task
 from wordtide.config.study import Config
 from wordtide.corpus.counts.documents import METADATA
-from wordtide.corpus.describing.prose import bare_reason, is_too_long, stand_in
+from wordtide.corpus.describing.prose import bare_reason, is_too_long, stand_in, words_in
 from wordtide.files import arrow
 from wordtide.files.names import fold
-from wordtide.files.output import atomic, write_csv
+from wordtide.files.output import atomic, fingerprint, write_csv
 from wordtide.files.values import shared
 
 ATTRS = b"PANDAS_ATTRS"
@@ -57,11 +57,13 @@ class Screen:
     def __init__(self, config: Config, with_text: bool, groups: Iterable[str]) -> None:
         self.with_text = with_text
         self.stand_ins: dict[str, str] = {}  # of the values that have been replaced so far
+        self.withheld: dict[str, str] = {}  # numbers for the matches that have been replaced so far
         self._grouping = set(groups)
         # What the config spells out must stay, or its settings would no longer select it.
         self._typed: dict[str, str] = {}
         keys_and_values = json.loads(json.dumps(config.model_dump(mode="json")), object_pairs_hook=list)
         each_text(keys_and_values, lambda text: self._typed.setdefault(shared(text), text))
+        self._typed_words = [set(words_in(text)) for text in self._typed]
         self._named = set(map(fold, config.columns()))
 
     def uses(self, column: str) -> bool:
@@ -92,16 +94,23 @@ class Screen:
             cells = " ".join({cell for row in csv.reader(file) for cell in row if is_too_long(cell)})
         return any(value in cells for value in self.stand_ins)
 
-    def rewrite(self, output: Path, name: str, rule: Screened) -> None:
-        """Replaces a result table, CSV or Parquet, with what an archive may hold of it."""
+    def rewrite(self, output: Path, name: str, rule: Screened) -> bool:
+        """Replaces a result table, CSV or Parquet, with what an archive may hold of it.
+
+        Says whether any match was withheld.
+        """
         is_csv = name.endswith(".csv")
         table = arrow.load_table(output / layout.exact(name)) if is_csv else pq.read_table(output / name)
         own = {*rule.columns, *(rule.text if self.with_text else ())}
         table = table.select([column for column in table.column_names if column in own or self.uses(column)])
+        has_withheld = False
         for at, column in enumerate(table.column_names):
             if "string" in str(table[column].type) and not (self.with_text and column in rule.text):
                 change: Callable[[str], str] = self.private_value if rule.left_out else self.value
                 change = bare_reason if rule.left_out and column == "reason" else change
+                if column in rule.matches and not self.with_text:
+                    has_withheld |= self._withhold(table[column], rule.spaced)
+                    change = self._match
                 table = table.set_column(at, column, _changed(table[column], change))
         if rule.sorted_by and not self.with_text:
             table = table.sort_by([(column, "ascending") for column in rule.sorted_by])
@@ -111,6 +120,26 @@ class Screen:
         if is_csv:
             with atomic(output / layout.exact(name)) as scratch:
                 arrow.save_table(scratch, table)
+        return has_withheld
+
+    def _withhold(self, matches: pa.ChunkedArray, spaced: bool) -> bool:
+        """Numbers those of several words that no setting spells out, and says whether there are any.
+
+        Unlike a stand-in, a number cannot be guessed a word at a time from an overlapping match.
+        """
+        distinct = pc.unique(matches).drop_null().to_pylist()
+        words = {match: words_in(match) for match in distinct if " " in match or not spaced}
+        withheld = [
+            match
+            for match, own in words.items()
+            if len(own) > 1 and not any(typed.issuperset(own) for typed in self._typed_words)
+        ]
+        for match in sorted(withheld, key=fingerprint):
+            self.withheld.setdefault(match, f"withheld-{len(self.withheld) + 1}")
+        return bool(withheld)
+
+    def _match(self, cell: str) -> str:
+        return self.withheld.get(cell) or self.value(cell)
 
     def _pandas_notes(self, table: pa.Table) -> dict[bytes, str]:
         """Beside a table, pandas describes every column that it had, and keeps `attrs`: the columns' levels."""

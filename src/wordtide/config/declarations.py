@@ -19,6 +19,10 @@ class Screened(NamedTuple):
     pattern: str  # for its file's name
     columns: Sequence[str]
     text: Sequence[str] = ()  # columns that are held, as they are, only beside the corpus
+    matches: Sequence[
+        str
+    ] = ()  # columns of what a query matched, whose overlaps could spell out a longer run
+    spaced: bool = False  # those have a space between any two tokens, in every script
     sorted_by: Sequence[str] = ()  # where rows in the order of the text could spell it out
     left_out: bool = False  # it lists what is not in the study, which the corpus's inclusion does not cover
     needs_corpus: bool = False  # the table is held only beside the corpus

@@ -32,7 +32,10 @@ def _tasks(config: Config) -> Iterator[Task]:
         reads_text=True,
         free_of_text=[TERMS],
         screened=[
-            *(Screened(MAKEUP.format(kind), columns) for kind, columns in MAKEUP_COLUMNS.items()),
+            *(
+                Screened(MAKEUP.format(kind), columns, matches=["type", "part"], spaced=True)
+                for kind, columns in MAKEUP_COLUMNS.items()
+            ),
             Screened("trends/terms/*/hits.csv", HIT_COLUMNS, ["left", "match", "right"], needs_corpus=True),
         ],
     )

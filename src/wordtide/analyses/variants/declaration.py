@@ -54,7 +54,11 @@ def _tasks(config: Config) -> Iterator[Task]:
                 screened=[
                     Screened("variants/*/observations.parquet", OBSERVED),
                     Screened(
-                        "variants/*/hits.csv", HIT_COLUMNS, text=["left", "right"], sorted_by=["id", "hit"]
+                        "variants/*/hits.csv",
+                        HIT_COLUMNS,
+                        text=["left", "right"],
+                        matches=["match"],
+                        sorted_by=["id", "hit"],
                     ),
                 ],
                 place=f"variants.{name}",

@@ -36,6 +36,11 @@ def without_prose(documents: Documents, keep: Collection[str | None]) -> Documen
     return replace(documents, metadata=metadata)
 
 
+def words_in(text: str) -> list[str]:
+    """Its words, in any script, with case folded."""
+    return _WORD.findall(shared(text))
+
+
 def is_too_long(text: str) -> bool:
     """Whether a text has over LONGEST_RUN words, be they parted by spaces or as in a file's name."""
     if not _MAY_BE_LONG(text):
