@@ -102,7 +102,7 @@ def test_leads_from_separate_rates_are_drawn_so_though_one_rate_is_not_rejected(
         floor + (1 - floor) * expit(np.where(LATE, 0.15 * (TIME - 1950), 0.08 * (TIME - 1900))), 40
     )
     assert row(section, "rates", form="new").verdict == "constant rate"
-    assert any("fitted with a rate for each context" in f.text for f in section.findings)
+    assert any("rate for each context" in f.text and "no one lag" in f.text for f in section.findings)
     drawn = {chart.name: chart.data for chart in section.charts}
     for lead in section.table("leads").itertuples():
         curve = drawn["contexts_rates"].query("series == @lead.context and curve != 'observed'")

@@ -15,6 +15,7 @@ from wordtide.stats.inference import Estimate
 # The stages at which contexts may be compared, in order of preference. A stage is a part of the range from a context's
 # own floor to its ceiling: at one share, the context with the higher floor would seem to lead.
 LEVELS = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.05, 0.95, 0.02, 0.98, 0.01, 0.99]
+UNLIKE = 0.2  # floors or ceilings so far apart leave two contexts too little in common for a lag
 
 
 class Leads(NamedTuple):
@@ -70,10 +71,12 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
     ranges = ceilings - floors
 
     def lag_at_one_share(at: int) -> float:
-        """At that stage of the range that both contexts cover; NaN if they have none."""
+        """At that stage of the range that both contexts cover; NaN if their ranges are unlike."""
         pair = [first, at]
         low, high = floors[pair].max(), ceilings[pair].min()
-        stages = (low + (high - low) * stage - floors[pair]) / ranges[pair] if low < high else np.nan
+        if low >= high or max(np.ptp(floors[pair]), np.ptp(ceilings[pair])) > UNLIKE:
+            return np.nan
+        stages = (low + (high - low) * stage - floors[pair]) / ranges[pair]
         return sample.span * np.diff((logit(stages) - intercepts[pair]) / steepness[pair])[0]
 
     is_one_lag = not rates.limits or all(
