@@ -27,6 +27,7 @@ class Job:
     threads: int = 1
     notes: list[str] = field(default_factory=list)
     is_quiet: bool = False
+    opened: Corpus | None = None
     _checksums: dict[str, Future[str]] = field(default_factory=dict)
 
     @property
@@ -42,7 +43,7 @@ class Job:
 
     def open_corpus(self) -> Corpus:
         """The corpus, as far as the tasks that this one needs have made it."""
-        return Corpus(self.output, self.config.tokens)
+        return self.opened or Corpus(self.output, self.config.tokens)
 
     def new(self, name: str) -> Path:
         """Where to write the result `name`. It moves under `output` when the whole task has succeeded."""

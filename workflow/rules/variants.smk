@@ -6,6 +6,7 @@ rule find_hits:
         study.makes("hits/{name}", "variants/{name}/hits.csv", "variants/{name}/observations.parquet"),
     log:
         study.log("hits/{name}"),
+    priority: 1  # one after another, the searches find the corpus open
     resources:
         mem_mb=2000,
     run:

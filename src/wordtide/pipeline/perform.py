@@ -8,6 +8,7 @@ from pathlib import Path
 from wordtide import layout
 from wordtide.config.declarations import Task
 from wordtide.config.study import Config
+from wordtide.corpus.corpus import Corpus
 from wordtide.errors import changed_meanwhile, placed
 from wordtide.files.output import sha256
 from wordtide.job import Job
@@ -30,10 +31,13 @@ def _loaded(output: Path, _content: bytes) -> Plan:
     return Plan.load(output)
 
 
-def perform(plan: Plan, task: Task, threads: int) -> list[str]:
-    """Runs a task on so many threads, and makes its files results. Returns its notes."""
+def perform(plan: Plan, task: Task, threads: int, corpus: Corpus | None = None) -> list[str]:
+    """Runs a task on so many threads, and makes its files results. Returns its notes.
+
+    `corpus` may have been opened by an earlier task of the same step.
+    """
     key = plan.keys[task.id]
-    job = Job(plan.config, task, plan.output / layout.STAGING / key, threads)
+    job = Job(plan.config, task, plan.output / layout.STAGING / key, threads, opened=corpus)
     try:
         with placed(task.place):
             sections = import_module(task.module).run(job)

@@ -1,17 +1,21 @@
-"""A process for each task, from the standard library's fork server.
+"""Processes for the tasks, from the standard library's fork server.
 
-Importing numba, pandas and matplotlib takes longer than most tasks do, so the server imports them once.
+Importing numba, pandas and matplotlib takes longer than most tasks do, so the server imports them once. A step may have
+hundreds of tasks, so those follow one another in a process, which keeps the corpus open and its libraries' caches full.
 """
 
+import atexit
 import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
+
+Post = tuple[Path, str, int]  # a study's folder, a step, and the threads of each of its tasks
 
 PRELOAD, OUTPUT = "WORDTIDE_PRELOAD", "WORDTIDE_OUTPUT"
 ENVIRONMENT = {
@@ -41,39 +45,90 @@ def start(modules: Iterable[str], output: Path) -> None:
 
 def run(output: Path, task: str, threads: int, log: str) -> bool:
     """Performs a task of the plan saved in `output`, and says whether it succeeded. If not, it has said why."""
+    step, _, name = task.partition("/")
+    worker = _worker_for((output, step, threads))
     # Not the exit code: that can be lost when several threads start and await processes.
-    answer, sender = multiprocessing.Pipe(duplex=False)
-    arguments = sender, output, task, threads, log
-    process = multiprocessing.get_context("forkserver").Process(target=_work, args=arguments)
-    with answer, suppress(EOFError, ConnectionError):
-        with sender:
-            process.start()
-        return bool(answer.recv())  # the next job need not wait while this one's memory is freed
-    if process.pid:
-        process.join()
+    with suppress(EOFError, ConnectionError):
+        has_succeeded = worker.perform(task, log)
+        # A task with several threads must be able to fork, which a process that has been used may not.
+        if has_succeeded and name and threads == 1:
+            _idle.append(worker)
+        else:
+            worker.dismiss()  # the next job need not wait while its memory is freed
+        return has_succeeded
+    worker.dismiss()
+    if worker.process.pid:
+        worker.process.join()
     advice = (
         "The same command goes on from there"
-        if process.exitcode == -signal.SIGINT
+        if worker.process.exitcode == -signal.SIGINT
         else "If memory ran out, try --cores 1"
     )
     print(f"wordtide: a step was stopped. {advice}.", file=sys.stderr)
     return False
 
 
-def _work(sender: Connection, output: Path, task: str, threads: int, log: str) -> None:
+class _Worker:
+    """A process that performs tasks of one step, until it is dismissed."""
+
+    def __init__(self, post: Post) -> None:
+        self.post, (self._own_end, self._its_end) = post, multiprocessing.Pipe()
+        output, _, threads = post
+        arguments = self._its_end, output, threads
+        self.process = multiprocessing.get_context("forkserver").Process(target=_work, args=arguments)
+
+    def perform(self, task: str, log: str) -> bool:
+        if not self.process.pid:
+            with self._its_end:
+                self.process.start()
+        self._own_end.send((task, log))
+        return bool(self._own_end.recv())
+
+    def dismiss(self) -> None:
+        self._own_end.close()
+
+
+_idle: list[_Worker] = []
+
+
+def _worker_for(post: Post) -> _Worker:
+    """An idle worker of another step makes way, so that there are never more workers than jobs at once."""
+    with suppress(IndexError):
+        if (worker := _idle.pop()).post == post:
+            return worker
+        worker.dismiss()
+    return _Worker(post)
+
+
+@atexit.register  # so it runs before multiprocessing, which was imported first, waits for them
+def _dismiss_all() -> None:
+    while _idle:
+        _idle.pop().dismiss()
+
+
+def _work(orders: Connection, output: Path, threads: int) -> None:
+    from wordtide.corpus.corpus import Corpus
     from wordtide.errors import reported
     from wordtide.parallel import end_with_parent
     from wordtide.pipeline.output_folder import join
     from wordtide.pipeline.perform import perform, saved_plan
 
     end_with_parent()
-    has_succeeded = False
     try:
         with reported():
             join(output)
             plan = saved_plan(output)
-            Path(log).write_text("\n".join(perform(plan, plan.tasks[task], threads)), errors="replace")
-            has_succeeded = True
+            corpus = Corpus(output, plan.config.tokens)
+            for task, log in _received(orders):
+                notes = perform(plan, plan.tasks[task], threads, corpus)
+                Path(log).write_text("\n".join(notes), errors="replace")
+                orders.send(True)
     finally:
         with suppress(ConnectionError):
-            sender.send(has_succeeded)
+            orders.send(False)
+
+
+def _received(orders: Connection) -> Iterator[tuple[str, str]]:
+    with suppress(EOFError):
+        while True:
+            yield orders.recv()
