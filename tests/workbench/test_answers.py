@@ -180,7 +180,7 @@ def test_a_corpus_too_large_to_hold_gives_the_same_answers(opened, letters, monk
     )
     study.desk.warm()
     expected = [lines(study, question) for question in asked]
-    monkeypatch.setattr(held, "TOKENS_HELD", 0)
+    monkeypatch.setattr(held.HeldStreams, "tokens_held", 0)
     monkeypatch.setattr(subjects, "MOST_LINES", 100)
     large = OpenStudy("study.yaml")
     assert [lines(large, question) for question in asked] == expected

@@ -210,8 +210,7 @@ def _lines(axes: Axes, rows: FigureColumns, series: int | None, names: list[str]
             look = _look(simple.index(name) + 1 if name in simple else 0, series)
             legend[name] = axes.plot(time, share, **look)[0]
         if name == SMOOTH:
-            band = np.r_[time, time[::-1]], np.r_[curve["low"], curve["high"][::-1]]
-            axes.fill(*band, color=look["color"], alpha=0.13, linewidth=0)
+            axes.fill_between(time, curve["low"], curve["high"], color=look["color"], alpha=0.13, linewidth=0)
     return legend
 
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import xxhash
 
 from wordtide.corpus.model import Documents
+from wordtide.corpus.queries.concordance import not_plain, spelt_out
 from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.files import arrow
 
@@ -31,12 +32,11 @@ def letters(text: str) -> str:
 
 def letters_in(streams: Streams, types: np.ndarray) -> pa.Array:
     """The `letters` of each row of types."""
-    used, places = _distinct(streams, types)
-    forms = (streams.lexicon.forms[type_].casefold() for type_ in used)
-    spellings = arrow.column([form if form.isalnum() else letters(form) for form in forms])
-    # The pieces lie end to end in one buffer, so a row is a slice of it.
-    _, offsets, data = spellings.take(arrow.column(places.ravel())).buffers()
-    return arrow.strings(np.frombuffer(offsets, np.int64, types.size + 1)[:: types.shape[1]].copy(), data)
+    forms, words = streams.lexicon.distinct(types)
+    (places, others), piece = not_plain(forms), np.arange(len(forms))
+    piece[places] = len(forms) + np.arange(len(places))
+    pieces = pa.concat_arrays([pc.ascii_lower(forms), arrow.column(list(map(letters, others)))])
+    return spelt_out(pieces, piece[words])
 
 
 def hit_ids(streams: Streams, documents: Documents, hits: Hits) -> np.ndarray:
@@ -72,11 +72,11 @@ def token_ids(
     before = streams.window(hits.start - 1, 2 * NEIGHBOURS, -1) * streams.is_running_text
     after = streams.window(hits.start, 1 + width)
     types = np.column_stack([before[:, :NEIGHBOURS], after[:, : 1 + NEIGHBOURS]])
-    used, places = _distinct(streams, types)
-    forms = streams.lexicon.forms
-    words = _hashes([forms[type_] for type_ in used])[places]
+    distinct, places = streams.lexicon.distinct(types)
+    used, forms = distinct.to_pylist(), streams.lexicon.forms
+    words = _hashes(used)[places]
     if resplit and streams.is_running_text:
-        is_mixed = np.array([len(forms[type_]) > 1 and not forms[type_].isalnum() for type_ in used], bool)
+        is_mixed = np.array([len(form) > 1 and not form.isalnum() for form in used], bool)
         for row in np.flatnonzero(is_mixed[places].any(axis=1)).tolist():
             left = _resplit([forms[type_] for type_ in before[row, ::-1]])[::-1] + [""] * NEIGHBOURS
             right = _resplit([forms[type_] for type_ in after[row]]) + [""] * NEIGHBOURS
@@ -111,13 +111,6 @@ def _document_hashes(documents: Documents, hits: Hits) -> np.ndarray:
     used, document = np.unique(hits.document, return_inverse=True)
     named = zip(arrow.take(documents.id, used), arrow.take(documents.date, used), strict=True)
     return _hashes([_UNSTABLE.sub("", id) + date[:4] for id, date in named])[document]
-
-
-def _distinct(streams: Streams, types: np.ndarray) -> tuple[list[int], np.ndarray]:
-    """As `np.unique` with its inverse, but with no sorting."""
-    used = np.zeros(len(streams.lexicon.forms), bool)
-    used[types] = True
-    return np.flatnonzero(used).tolist(), (np.cumsum(used, dtype=np.int32) - 1)[types]
 
 
 def _hashes(texts: list[str]) -> np.ndarray:

@@ -22,22 +22,29 @@ _JOINS_RIGHT = regex.compile(rf"[$£/\-\p{{Ps}}\p{{Pi}}]+$|.*{_UNSPACED}$")
 
 def as_text(streams: Streams, types: np.ndarray) -> pa.Array:
     """A string for each row of types."""
-    used = np.zeros(len(streams.lexicon.forms), bool)
-    used[types] = True
-    forms = [streams.lexicon.forms[type_] for type_ in np.flatnonzero(used).tolist()]
-    words = (np.cumsum(used, dtype=np.int32) - 1)[types]
-    signs = [at for at, form in enumerate(forms) if not (form.isascii() and form.isalnum())]
+    forms, words = streams.lexicon.distinct(types)
+    places, signs = not_plain(forms)
     joins_left, joins_right = np.zeros((2, len(forms)), bool)
     for joins, rule in ((joins_left, _JOINS_LEFT), (joins_right, _JOINS_RIGHT)):
-        joins[signs] = [not forms[at] or bool(rule.match(forms[at])) for at in signs]
+        joins[places] = [not sign or bool(rule.match(sign)) for sign in signs]
     spaced = ~joins_left[words]
     spaced[:, 0] = False
     spaced[:, 1:] &= ~joins_right[words[:, :-1]]
-    spellings = arrow.column([*forms, *(" " + form for form in forms)])
-    pieces = spellings.take(arrow.column((words + len(forms) * spaced).ravel()))
-    # The pieces lie end to end in one buffer, so a row is a slice of it.
-    _, offsets, data = pieces.buffers()
-    return arrow.strings(np.frombuffer(offsets, np.int64, len(pieces) + 1)[:: types.shape[1]].copy(), data)
+    spellings = pa.concat_arrays([forms, pc.binary_replace_slice(forms, 0, 0, " ")])
+    return spelt_out(spellings, words + len(forms) * spaced)
+
+
+def not_plain(forms: pa.Array) -> tuple[np.ndarray, list[str]]:
+    """The forms that are more than ASCII letters and digits, and so need a closer look, after their places."""
+    places = pc.indices_nonzero(pc.invert(pc.ascii_is_alnum(forms)))
+    return arrow.numbers(places), forms.take(places).to_pylist()
+
+
+def spelt_out(pieces: pa.Array, rows: np.ndarray) -> pa.Array:
+    """For each row of numbers, those pieces as one string."""
+    # They lie end to end in one buffer, so a row is a slice of it.
+    _, offsets, data = pieces.take(arrow.column(rows.ravel())).buffers()
+    return arrow.strings(np.frombuffer(offsets, np.int64, rows.size + 1)[:: rows.shape[1]].copy(), data)
 
 
 def tags_of(streams: Streams, hits: Hits) -> pa.Array:

@@ -62,6 +62,13 @@ class Lexicon:
         """Whether any token is annotated in this layer."""
         return len(self.labels.get(layer, ())) > 1
 
+    def distinct(self, types: np.ndarray) -> tuple[pa.Array, np.ndarray]:
+        """The forms that are among these types, and each one's place in them. It is `np.unique` with no sorting."""
+        used = np.zeros(len(self.forms), bool)
+        used[types] = True
+        forms = self._column("forms").take(arrow.column(np.flatnonzero(used)))
+        return forms, (np.cumsum(used, dtype=np.int32) - 1)[types]
+
     def fold(self, word: str) -> str:
         """The word in lower case, unless the study keeps case."""
         return self.lower(word) if self.settings.lowercase else word

@@ -61,14 +61,25 @@ class Streams:
     """A study's text, in which every token has a position."""
 
     most_hits = MOST_HITS
+    tokens_held = 8_000_000  # the shards past these are opened for each pass, to bound the memory
 
     def __init__(self, index: Index, folder: Path, settings: TokenSettings) -> None:
         self.index, self._folder = index, folder
         self.lexicon = Lexicon({name: arrow.unpack_lines(p) for name, p in index.labels.items()}, settings)
 
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
-        """The shards, or those with these numbers, one in memory at a time."""
-        return self.index.parts(self._folder, among)
+        """The shards, or those with these numbers, of which only the first stay in memory."""
+        for at in range(len(self.index.position_starts) - 1) if among is None else among.tolist():
+            yield from self._held[at] if at < len(self._held) else self._opened(at)
+
+    @cached_property
+    def _held(self) -> list[list[Part]]:
+        held = np.count_nonzero(self.index.position_starts[1:] <= self.tokens_held)
+        return list(map(self._opened, range(held)))
+
+    def _opened(self, at: int) -> list[Part]:
+        """The shard, unless the study has none of its documents."""
+        return list(self.index.parts(self._folder, np.array([at])))
 
     def across(self, work: Callable[[Any], T], shards: Iterable) -> Iterator[T]:
         """The work on each shard, in order. Here they are taken in turn, as a run has other uses for its cores."""

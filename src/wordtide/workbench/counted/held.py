@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,25 +14,25 @@ from wordtide.corpus.streams.index import Part
 from wordtide.corpus.streams.postings import Postings
 from wordtide.workbench.cancelling import stop_if_unwanted
 
-TOKENS_HELD = 100_000_000  # the shards past these are opened for each query, to bound the memory
 THREADS = min(os.cpu_count() or 1, 4)  # more would wait for the memory
 T = TypeVar("T")
 
 
 class HeldStreams(Streams):
-    """Streams whose first shards are opened once."""
+    """Streams that hold more shards open, and index them."""
 
     most_hits = 20_000_000  # which take about 2 GB while they are gathered
+    tokens_held = 100_000_000
 
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
         """As `Streams.parts`. Raises Cancelled between shards, if the answer is no longer wanted."""
-        for at in range(len(self.index.position_starts) - 1) if among is None else among.tolist():
+        for part in super().parts(among):
             stop_if_unwanted()
-            yield from self._held[at] if at < len(self._held) else self._opened(at)
+            yield part
 
     def across(self, work: Callable[[Any], T], shards: Iterable) -> Iterator[T]:
         """On every core, where the corpus is too large to hold."""
-        if self.index.position_starts[-1] <= TOKENS_HELD:
+        if self.index.position_starts[-1] <= self.tokens_held:
             yield from map(work, shards)
             return
         with ThreadPoolExecutor(THREADS) as pool:
@@ -50,14 +49,6 @@ class HeldStreams(Streams):
             parts[:] = [
                 part._replace(postings=Postings.of(part.shard.stream, len(part.types))) for part in parts
             ]
-
-    @cached_property
-    def _held(self) -> list[list[Part]]:
-        return list(map(self._opened, range(np.count_nonzero(self.index.position_starts[1:] <= TOKENS_HELD))))
-
-    def _opened(self, at: int) -> list[Part]:
-        """The shard, unless the study has none of its documents."""
-        return list(super().parts(np.array([at])))
 
 
 class HeldCorpus(Corpus):
