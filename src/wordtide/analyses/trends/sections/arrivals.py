@@ -1,5 +1,7 @@
 """New and vanished words, told apart from the spellings and scanning errors that come and go as well."""
 
+from difflib import SequenceMatcher
+
 import numpy as np
 import pandas as pd
 
@@ -46,7 +48,7 @@ def add_arrivals(section: Section, results: Results) -> None:
 
 
 def lookalikes(forms: list[str], vocabulary: pd.DataFrame) -> list[str]:
-    """For each form, the commonest that is spelt almost alike and reaches further in time, or its two halves; or ''.
+    """For each form, the closest that is spelt almost alike and reaches further in time, or its two halves; or ''.
 
     `vocabulary` has every `token`, with its `count` and its `reach`.
     """
@@ -76,7 +78,8 @@ def lookalikes(forms: list[str], vocabulary: pd.DataFrame) -> list[str]:
     having = vocabulary.groupby(consonants).indices
     for at in (place[form] for form in forms if len(consonants[place[form]]) >= FEWEST_CONSONANTS):
         pairs += [(at, each) for each in having[consonants[at]] if outlasts(each, at)]
-    alike = {names[a]: names[b] for a, b in sorted(pairs, key=lambda pair: count[pair[1]])}
+    ranked = sorted((SequenceMatcher(None, names[a], names[b]).ratio(), count[b], a, b) for a, b in pairs)
+    alike = {names[a]: names[b] for *_, a, b in ranked}
     return [alike.get(form) or in_halves(form) for form in forms]
 
 
