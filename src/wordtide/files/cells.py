@@ -57,6 +57,10 @@ class Coded(Texts):
         """The same as Arrow has it."""
         return pa.DictionaryArray.from_arrays(arrow.column(self.codes), arrow.column(self.values), safe=False)
 
+    def commonest_first(self) -> list[str]:
+        """The distinct values."""
+        return [self.values[at] for at in np.argsort(-np.bincount(self.codes), kind="stable").tolist()]
+
     def tally(self) -> Counter[str]:
         """How many cells have each value, other than none."""
         counts = np.bincount(self.codes).tolist()
@@ -145,7 +149,14 @@ def matches(cells: Sequence[str], pattern: str) -> np.ndarray:
 
 
 def are_distinct(cells: Sequence[str]) -> bool:
-    """Whether no two cells are alike. Sorting a hash of their ends mostly shows that, in a fifth of Arrow's time."""
+    """Whether no two cells are alike."""
+    return has_more_values(cells, len(cells) - 1)
+
+
+def has_more_values(cells: Sequence[str], than: int) -> bool:
+    """Sorting a hash of the cells' ends mostly shows that there are over so many, in a fifth of Arrow's time."""
+    if than >= len(cells) or isinstance(cells, Coded):
+        return than < len(cells) and than < len(coded(cells).values)
     ends, data = utf8(cells)
     padded = np.append(np.zeros(8, np.uint8), data)
     before = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))  # the eight bytes before each place
@@ -154,7 +165,10 @@ def are_distinct(cells: Sequence[str]) -> bool:
         octet = before[ends[:-1] + left] >> (8 * np.maximum(8 - left, 0)).view(np.uint64)
         hashes, left = (hashes ^ hashes >> np.uint64(29)) * SCATTER + octet, np.maximum(left - 8, 0)
     hashes.sort()
-    return bool((hashes[1:] != hashes[:-1]).all()) or len(pc.unique(arrow.column(cells))) == len(cells)
+    return (
+        bool(np.count_nonzero(hashes[1:] != hashes[:-1]) >= than)
+        or len(pc.unique(arrow.column(cells))) > than
+    )
 
 
 def first_bytes(cells: Sequence[str]) -> np.ndarray:

@@ -1,7 +1,6 @@
 """The many ways in which people type one value in a column: its case, its spaces, a last dot."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from wordtide.errors import UserError, suggest
@@ -18,22 +17,25 @@ def shared(value: str) -> str:
     return value if len(value) == 1 else value.casefold()
 
 
-def respellings(cells: Iterable[str], named: Collection[str] = ()) -> dict[str, str]:
+def respellings(cells: Sequence[str], named: Collection[str] = ()) -> dict[str, str]:
     """Maps each value that has a more usual spelling to that: the one in `named`, or else the commonest."""
-    keys = {value: shared(value) for value, _ in Counter(cells).most_common()}
+    from wordtide.files.cells import coded  # a config's settings need this module, and no Arrow
+
+    keys = {value: shared(value) for value in coded(cells).commonest_first()}
     usual = {key: value for value, key in reversed(keys.items())}
     usual |= {shared(value): value for value in reversed([*named])}
-    return {value: usual[key] for value, key in keys.items() if value not in (*named, usual[key])}
+    return {value: usual[key] for value, key in keys.items() if value != usual[key] and value not in named}
 
 
 def merged(column: str, cells: Sequence[str], named: Collection[str], notes: list[str]) -> Sequence[str]:
     """The cells with one spelling for each value. Adds to `notes` what was merged."""
-    changes = respellings(cells, named)
-    if not changes:
-        return cells
+    from wordtide.files.cells import Coded, coded
+
+    if not (changes := respellings(values := coded(cells), named)):
+        return values
     shown = listing(f"{quoted(old)} as {quoted(new)}" for old, new in changes.items())
     notes.append(f"In column '{column}', spellings were merged: {shown}.")
-    return [changes.get(cell, cell) for cell in cells]
+    return Coded.of([changes.get(value, value) for value in values.values], values.codes)
 
 
 def unified(column: str, cells: list[str], named: Collection[str], notes: list[str]) -> list[str]:

@@ -1,11 +1,10 @@
 """Telling values that name or group documents from running text, such as titles and abstracts."""
 
 import re
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Sequence
 
 from wordtide.corpus.finding.filenames import stem
-from wordtide.corpus.model import Documents
+from wordtide.files.cells import coded
 from wordtide.files.output import fingerprint
 from wordtide.files.values import shared
 
@@ -19,21 +18,11 @@ _WORD = re.compile(rf"{_UNSPACED}{{1,2}}|(?:(?!{_UNSPACED})[^\W_]|[\u0300-\u036f
 _MAY_BE_LONG = re.compile(rf"(?:[\W_][^\W_]*){{{LONGEST_RUN}}}|{_UNSPACED}").search
 
 
-def is_prose(cells: Collection[str]) -> bool:
+def is_prose(cells: Sequence[str]) -> bool:
     """Whether a column is running text, or paths. A few short values that repeat are labels, however wordy."""
-    values = set(filter(None, cells))
+    values = list(filter(None, coded(cells).values))
     are_labels = len(values) <= min(MOST_LABELS, len(cells) / 3) and all(map(_may_be_label, values))
     return any(map(ABSOLUTE_PATH.match, values)) or (not are_labels and any(map(FIVE_WORDS.search, values)))
-
-
-def without_prose(documents: Documents, keep: Collection[str | None]) -> Documents:
-    """Archives leave prose out, so no statistic may depend on it unless the config names its column."""
-    metadata = {
-        name: cells
-        for name, cells in documents.metadata.items()
-        if name in keep or not (is_prose(cells) or is_too_long(name))
-    }
-    return replace(documents, metadata=metadata)
 
 
 def words_in(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from wordtide.corpus.counts.documents import subset
 from wordtide.corpus.model import Documents
 from wordtide.errors import UserError, suggest
 from wordtide.files.anonymous import anonymous
+from wordtide.files.cells import mapped
 from wordtide.stats.scan.grid import Grids
 from wordtide.stats.scan.grouping import (
     Groups,
@@ -22,6 +23,7 @@ from wordtide.stats.scan.grouping import (
     crossed,
     group_means,
     members,
+    ranks,
     years_within_periods,
 )
 
@@ -88,7 +90,7 @@ class Design:
 
     def part(self, rows: np.ndarray) -> Design:
         """The design of some of the documents."""
-        copies = np.unique(self.originals[rows], return_inverse=True)[1]
+        copies = ranks(self.originals[rows])
         return replace(
             self,
             documents=subset(self.documents, rows),
@@ -103,7 +105,7 @@ class Design:
         """For each value of `by`, its documents' positions and their own design."""
         if self.by is None:
             return {}
-        number, values = codes([value or NO_VALUE for value in self.documents.metadata[self.by[0]]])
+        number, values = codes(mapped(lambda value: value or NO_VALUE, self.documents.metadata[self.by[0]]))
         chosen = {value: np.flatnonzero(number == values.index(value)) for value in self.by[1]}
         return {value: (rows, self.part(rows)) for value, rows in chosen.items()}
 
@@ -133,7 +135,7 @@ class Design:
             nobody = anonymous(values)
             unnamed = np.array([value in nobody for value in values])[number]
             source = crossed(number, np.where(unnamed, source, 0))
-        return np.unique(source[self.originals], return_inverse=True)[1]
+        return ranks(source[self.originals])
 
     @cached_property
     def _named_clusters(self) -> tuple[np.ndarray, list[str]]:
@@ -238,7 +240,7 @@ class Design:
 
 
 def _chosen_values(documents: Documents, column: str, picked: list[str]) -> list[str]:
-    known = sorted({value or NO_VALUE for value in documents.metadata[column]})
+    known = sorted({value or NO_VALUE for value in codes(documents.metadata[column])[1]})
     chosen: list[str] = []
     for value in picked:
         alike = [value] if value in known else [k for k in known if k.casefold() == value.strip().casefold()]

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from wordtide.compiled import compiled
 from wordtide.corpus.model import Documents
+from wordtide.files.cells import coded
 from wordtide.stats.scan.rows import Cells, cells
 
 
@@ -34,13 +35,22 @@ def _pool(rows: Cells, group: np.ndarray, size: int) -> np.ndarray:
 
 def codes(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """A number for each value, and the values that the numbers stand for, as first met."""
-    known = {value: number for number, value in enumerate(dict.fromkeys(values))}
-    return np.fromiter(map(known.__getitem__, values), np.int64, len(values)), list(known)
+    column = coded(values)
+    return column.codes.astype(np.int64), column.values
+
+
+def ranks(numbers: np.ndarray) -> np.ndarray:
+    """Each number's place among the distinct ones. None is negative. Where they lie close, that needs no sort."""
+    if (most := int(numbers.max(initial=0))) > 8 * len(numbers):
+        return np.unique(numbers, return_inverse=True)[1]
+    is_used = np.zeros(most + 1, bool)
+    is_used[numbers] = True
+    return (np.cumsum(is_used) - 1)[numbers]
 
 
 def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A number for each combination that occurs, in the order of `first`."""
-    return np.unique(first.astype(np.int64) * (second.max() + 1) + second, return_inverse=True)[1]
+    return ranks(first.astype(np.int64) * (second.max() + 1) + second)
 
 
 def members(group: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit
 
+from wordtide.files import arrow
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.ends import end_rates
 from wordtide.stats.scan.grouping import starts
@@ -67,7 +68,7 @@ class Scanner:
         self.intervals = Intervals(design, self.tests.correlation)
         self.spans = PeriodRuns(design)
         self.shapes = Shapes(self.spans)
-        self.ids = np.array([*design.documents.id, ""], dtype=object)
+        self.ids = arrow.Texts(arrow.column(design.documents.id))
         self.labels = np.array(design.documents.periods.label, dtype=object)
         self.dated = np.bincount(design.strata, np.abs(design.time_in_stratum)) > 0
 
@@ -133,7 +134,7 @@ class Scanner:
             **end_rates(tally.by_period, standard, self.design),
             "first_period": np.where(seen, self.labels[first], ""),
             "last_period": np.where(seen, self.labels[last], ""),
-            "top_document": self.ids[top],
+            "top_document": np.where(top >= 0, np.array(self.ids.cells_at(top.clip(0)), object), ""),
             "top_document_share": ratio(most, total),
         }
 

@@ -120,7 +120,8 @@ class StepTest:
 
         reference = Tally.of(design.reference, design)
         variances = self._variances(self._series(reference).damped)
-        self.scatters = [Scatter(self.sampling.of(reference), each, self.df) for each in variances.T]
+        sampling = self.sampling.of(reference)
+        self.scatters = [Scatter(sampling, each, self.df) for each in variances.T]
         self.chances = np.full(len(NOISES), 1 / len(NOISES))
         evidence = self._evidence(variances)
         for _ in range(30 if len(variances) else 0):  # expectation and maximisation
