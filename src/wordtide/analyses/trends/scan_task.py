@@ -14,7 +14,7 @@ from wordtide.files.output import as_arrow
 from wordtide.job import Job
 from wordtide.phrasing import plural
 from wordtide.stats.scan.design import Design, reference_words
-from wordtide.stats.scan.scanner import scan
+from wordtide.stats.scan.scanner import Scanner
 
 
 def column_named(name: str, counts: Counts) -> str:
@@ -54,11 +54,11 @@ def run(job: Job) -> None:
         job.note(note)
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
+    scanner = Scanner(design)
     scanned = [
-        scan(
+        scanner.frames(
             [counts.tokens[number] for number in numbers],
             counts.by_document(numbers),
-            design,
             job.threads,
             repeats.by_document(counts, numbers),
         )

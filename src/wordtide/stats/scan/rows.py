@@ -7,6 +7,7 @@ from scipy import sparse
 
 MILLION = 1e6
 DENSE = 0.12  # the share of filled cells from which a dense product is the faster
+LARGEST_DENSE = 20_000_000  # cells: to fill in more takes longer than the product saves
 
 
 class Cells(NamedTuple):
@@ -83,7 +84,8 @@ def as_sparse(values: np.ndarray) -> sparse.csr_array:
 
 def for_products(matrix: sparse.sparray) -> sparse.csr_array | np.ndarray:
     """Dense or sparse, whichever is multiplied faster."""
-    return matrix.toarray() if matrix.nnz > DENSE * np.prod(matrix.shape) else matrix.tocsr()
+    size = np.prod(matrix.shape)
+    return matrix.toarray() if DENSE * size < matrix.nnz and size <= LARGEST_DENSE else matrix.tocsr()
 
 
 def dense_product(rows: sparse.csr_array, matrix: sparse.sparray) -> np.ndarray:

@@ -46,18 +46,7 @@ def scan(
 
     `repeats` is the part of `counts` that lies in repeated text, which the tests leave out.
     """
-    counts = sparse.csc_array(counts)
-    repeats = sparse.csc_array(counts.shape if repeats is None else repeats)
-    with ThreadPoolExecutor(max(1, threads)) as pool:
-        frames = {"trends": Scanner(design).frame(words, counts, repeats, pool.map)}
-        if design.by:
-            by_document = sparse.csr_array(counts)
-            parts = {
-                value: Scanner(part).frame(words, by_document[rows].tocsc(), repeats[rows], pool.map)
-                for value, (rows, part) in design.groups.items()
-            }
-            frames["by_group"] = stacked(parts, "group")
-    return frames
+    return Scanner(design).frames(words, counts, threads, repeats)
 
 
 class Scanner:
@@ -71,6 +60,23 @@ class Scanner:
         self.ids = arrow.Texts(arrow.column(design.documents.id))
         self.labels = np.array(design.documents.periods.label, dtype=object)
         self.dated = np.bincount(design.strata, np.abs(design.time_in_stratum)) > 0
+
+    def frames(
+        self, words: list[str], counts: sparse.csc_array, threads: int, repeats: sparse.csc_array | None
+    ) -> dict[str, pd.DataFrame]:
+        """What `scan` gives."""
+        counts = sparse.csc_array(counts)
+        repeats = sparse.csc_array(counts.shape if repeats is None else repeats)
+        with ThreadPoolExecutor(max(1, threads)) as pool:
+            frames = {"trends": self.frame(words, counts, repeats, pool.map)}
+            if self.design.by:
+                by_document = sparse.csr_array(counts)
+                parts = {
+                    value: Scanner(part).frame(words, by_document[rows].tocsc(), repeats[rows], pool.map)
+                    for value, (rows, part) in self.design.groups.items()
+                }
+                frames["by_group"] = stacked(parts, "group")
+        return frames
 
     def frame(
         self, words: list[str], counts: sparse.csc_array, repeats: sparse.csc_array, spread: Callable

@@ -1,10 +1,9 @@
 """A variant set's hits with their contexts, and as observations for the models."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from wordtide.analyses.variants.declaration import OBSERVED
 from wordtide.analyses.variants.settings import VariantSettings
@@ -21,6 +20,8 @@ from wordtide.corpus.queries.search import Hits, Streams
 from wordtide.errors import placed
 from wordtide.files import arrow
 from wordtide.files.anonymous import anonymous
+from wordtide.files.cells import coded as as_coded
+from wordtide.files.cells import mapped
 from wordtide.files.dates import read_date
 from wordtide.files.names import find_name, fold
 from wordtide.files.values import merged, recoding
@@ -89,29 +90,28 @@ def observe(
     rows = keys["set_count"].sum().reset_index()
     document, origin = rows["id"].cat.codes.to_numpy(), rows[ORIGIN].to_numpy()
     # Each column has its cells, by document or by row, and which of them each row takes.
-    sources = {name: (_objects(arrow.column(cells)), document) for name, cells in documents.metadata.items()}
-    sources |= {name: (rows[name].to_numpy(object), np.arange(len(rows))) for name in coded}
+    sources = {name: (cells, document) for name, cells in documents.metadata.items()}
+    sources |= {name: (rows[name].tolist(), np.arange(len(rows))) for name in coded}
     for name, changes in settings.recode.items():
         name = find_name(name, sources, COLUMNS)
         cells, taken = sources[name]
-        new = recoding(name, changes, [*cells, *documents.metadata.get(name, ())])
-        sources[name] = np.array([new[value] for value in cells], object), taken
+        new = recoding(name, changes, [*_values(cells), *_values(documents.metadata.get(name, []))])
+        sources[name] = mapped(new.__getitem__, cells), taken
 
     def column(name: str) -> np.ndarray:
-        cells, taken = sources[find_name(name, sources, COLUMNS)]
-        return cells[taken]
+        return _objects(*sources[find_name(name, sources, COLUMNS)])
 
     wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
     cluster, adjust = settings.cluster or corpus.cluster, settings.adjust or corpus.adjust
     for name in filter(None, [*settings.context, cluster, *adjust]):
         name = find_name(name, sources, COLUMNS)
-        sources[name] = np.array(merged(name, sources[name][0].tolist(), (), notes), object), sources[name][1]
-    clusters = _objects(arrow.take(documents.id, origin).array)
+        sources[name] = merged(name, sources[name][0], (), notes), sources[name][1]
+    clusters = _objects(documents.id, origin)
     if cluster:
         cluster = find_name(cluster, sources, COLUMNS)
         cells, taken = sources[cluster]
-        named = pd.Series(cells[taken if cluster in coded else origin], dtype=object)
-        clusters = np.where(named.isin(anonymous(cells)), "document " + clusters, named)
+        named = pd.Series(_objects(cells, taken if cluster in coded else origin), dtype=object)
+        clusters = np.where(named.isin(anonymous(_values(cells))), "document " + clusters, named)
 
     period = documents.period[document]
     observations = pd.DataFrame(
@@ -126,7 +126,7 @@ def observe(
             "cluster": clusters,
             "stratum": combined(list(map(column, adjust)), len(rows)),
             "count": rows["set_count"],
-            OWN_DATE: _objects(arrow.take(documents.date, document).array),
+            OWN_DATE: _objects(documents.date, document),
             **{METADATA + name if name in OBSERVED else name: column(name) for name in sources},
         }
     )
@@ -135,7 +135,7 @@ def observe(
 
 def _times(documents: Documents, document: np.ndarray) -> np.ndarray:
     """Each document's own year, or its day where periods are shorter than a year; never the middle of its bin."""
-    code, dates = pd.factorize(_objects(arrow.take(documents.date, document).array))
+    code, dates = pd.factorize(_objects(documents.date, document))
     days, times = any("-" in label[1:] for label in documents.periods.label), np.full(len(dates), np.nan)
     for at, date in enumerate(dates):
         for span in read_date(date):
@@ -144,9 +144,13 @@ def _times(documents: Documents, document: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(times[code]), documents.periods.time[documents.period[document]], times[code])
 
 
-def _objects(cells: pa.Array) -> np.ndarray:
-    """With one string for each distinct value, of which metadata has few."""
-    encoded = cells.dictionary_encode()
+def _values(cells: Sequence[str]) -> list[str]:
+    return as_coded(cells).values
+
+
+def _objects(cells: Sequence[str], rows: np.ndarray) -> np.ndarray:
+    """The cells in these rows, with one string for each distinct value, of which metadata has few."""
+    encoded = arrow.column(cells).take(arrow.column(rows)).dictionary_encode()
     return encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices]
 
 

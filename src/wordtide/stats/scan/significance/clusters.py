@@ -17,7 +17,9 @@ class ClusterTest:
         self.clusters = None if alone else cross_table(np.ones(len(documents)), documents, design.clusters)
         dated_tokens = cross_table(self.time * design.documents.tokens, design.clusters, design.strata)
         self.dated_tokens = for_products(dated_tokens)
-        self.overlap = for_products(dated_tokens.T @ dated_tokens)
+        # Strata x strata would be vast where a few clusters each have many.
+        clusters, strata = dated_tokens.shape
+        self.overlap = for_products(dated_tokens.T @ dated_tokens) if clusters > strata else None
 
     def z(self, tally: Tally) -> np.ndarray:
         """Each word's trend as a z score, from its clusters' votes."""
@@ -29,5 +31,8 @@ class ClusterTest:
         total = observed.sum(axis=1)
         observed.data **= 2
         squares = observed.sum(axis=1)
-        spread = squares + (rates * (rates @ self.overlap)).sum(axis=1) - 2 * (rates * mixed).sum(axis=1)
+        expected = (
+            (rates @ self.dated_tokens.T) ** 2 if self.overlap is None else rates * (rates @ self.overlap)
+        )
+        spread = squares + expected.sum(axis=1) - 2 * (rates * mixed).sum(axis=1)
         return ratio(total, np.sqrt(np.where(spread > 1e-13 * squares, spread, 0)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from threading import Lock
 
 import numpy as np
 
@@ -79,7 +80,7 @@ class MixCheck:
             adjusted = replace(design, adjust=[*design.adjust, name])
             return adjusted, TrendTest(adjusted)
 
-        self._within = within
+        self._within, self._building = within, Lock()  # or each thread would build its own
 
     def columns(self, tally: Tally, direction: np.ndarray, p: np.ndarray) -> dict[str, np.ndarray]:
         """`mix_p`, the largest p value within groups, or else `p`; and `mix`, the column most to blame."""
@@ -91,7 +92,8 @@ class MixCheck:
         blamed = kept[:, 1:].argmin(axis=1) + 1 if len(self.names) > 1 else np.zeros(len(p), int)
         for number, name in list(enumerate(self.names))[1:]:
             if len(words := np.flatnonzero((p < LEVEL) & (np.abs(kept[:, number] - 1) > SLIGHT))):
-                design, test = self._within(name)
+                with self._building:
+                    design, test = self._within(name)
                 within = test.p(Tally.of(tally.by_document[words].T, design), direction[words])
                 within[within < LEVEL] /= 2  # one side is enough, as the direction is already given
                 within[kept[words, number] < LEAST_KEPT] = 1

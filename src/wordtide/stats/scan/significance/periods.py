@@ -7,8 +7,9 @@ towards that of words that vary as much between documents, as limma does for gen
 import numpy as np
 from scipy.special import digamma, polygamma, stdtr
 
+from wordtide.compiled import compiled
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.rows import ratio
+from wordtide.stats.scan.rows import Cells, cells, ratio
 from wordtide.stats.scan.significance.correlation import ROOT, Blocks, Correlation, Inflation
 from wordtide.stats.scan.tally import Tally
 
@@ -25,10 +26,20 @@ class Sampling:
     def of(self, tally: Tally) -> np.ndarray:
         """The variance that this gives the log of each word's overall rate."""
         total, sizes = np.maximum(tally.total, 1), self.sizes
-        variance = (
-            tally.squares.sum(axis=1) / total**2 - 2 * (tally.by_document @ sizes) / total + sizes @ sizes
-        )
-        return np.maximum(variance, 1e-12)
+        squares, products = _squares_and_products(cells(tally.by_document), sizes)
+        return np.maximum(squares / total**2 - 2 * products / total + sizes @ sizes, 1e-12)
+
+
+@compiled
+def _squares_and_products(rows: Cells, sizes: np.ndarray) -> np.ndarray:
+    sums = np.zeros((2, len(rows.starts) - 1))
+    for row in range(len(rows.starts) - 1):
+        squares = products = 0.0
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            squares += rows.values[at] ** 2
+            products += rows.values[at] * sizes[rows.columns[at]]
+        sums[0, row], sums[1, row] = squares, products
+    return sums
 
 
 class Scatter:
