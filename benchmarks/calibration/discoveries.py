@@ -22,7 +22,8 @@ from wordtide.analyses.discoveries.contexts.forms import Forms
 from wordtide.analyses.discoveries.contexts.text import comparable
 from wordtide.analyses.discoveries.contexts_task import scanned_verdicts
 from wordtide.analyses.discoveries.replacements.find import support_for
-from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pairs
+from wordtide.analyses.discoveries.replacements.links import link
+from wordtide.analyses.discoveries.replacements.pairing import ranked_pairs
 from wordtide.analyses.discoveries.usage.change import FOLDS, measure_changes
 from wordtide.analyses.trends.scan_task import design_of
 from wordtide.job import Job
@@ -82,7 +83,7 @@ def shuffled_replacements(study, runs=100):
             "verdict"
         ]
         alarms.append(False)
-        if verdicts.isin(["rise", "fall", "changed"]).any():  # without which there is no candidate
+        if verdicts.isin(["rise", "fall", "changed"]).any():  # without which no pair is tested
             forms = Forms(corpus, design, comparable(corpus, LEAST), LEAST)
             pairs = ranked_pairs(link(forms.sample, forms.era), support_for(forms, verdicts), forms.names)
             alarms[-1] = (pairs["q"] < 0.05).any()

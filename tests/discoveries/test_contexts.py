@@ -13,12 +13,18 @@ from scipy.special import expit
 
 from benchmarks.calibration import discoveries as calibration
 from tests.conftest import Workspace
+from wordtide.analyses.discoveries.contexts.kernels import SLACK
+from wordtide.analyses.discoveries.contexts.profiles import Profiles
+from wordtide.analyses.discoveries.contexts.sample import Sample
 from wordtide.analyses.discoveries.replacements.chance import Bands, reaching
 from wordtide.analyses.discoveries.replacements.curves import fit_s_curves, s_curve
 from wordtide.analyses.discoveries.replacements.handover import EraCounts
-from wordtide.analyses.discoveries.replacements.pairing import Links, ranked_pairs
+from wordtide.analyses.discoveries.replacements.likeness import likeness
+from wordtide.analyses.discoveries.replacements.links import Links
+from wordtide.analyses.discoveries.replacements.pairing import ranked_pairs
 from wordtide.analyses.discoveries.replacements.support import Support
 from wordtide.analyses.spellings import Edit, alike_pairs, kind_of, rules
+from wordtide.corpus.counts.cells import Cells
 
 YEARS = range(1900, 1948)
 # old form: (new form, the year by which it has half the uses)
@@ -186,26 +192,104 @@ def test_too_little_text_is_said_and_the_tables_keep_their_headers(workspace, dr
     assert "20,000 counted tokens" in (workspace.results / "counts/usage.json").read_text()
 
 
-def ranked(pairs, old, new, verdicts):
-    """The old forms as they are listed, when all these pairs have the same counts by era and are equally close."""
-    names, olds = [form for pair in pairs for form in pair], np.arange(0, 2 * len(pairs), 2)
-    counts = EraCounts(np.array([old, new] * len(pairs), float), np.full(len(old), 1e5))
+def table_of(pairs, counts, verdicts=("fall", "rise"), closeness=0.3):
+    """The pairs as they are listed, by old form. `counts` has both forms' by era, for each pair or for all."""
+    names = list(dict.fromkeys(form for pair in pairs for form in pair))
+    old, new = np.array([[names.index(form) for form in pair] for pair in pairs]).T
+    by_era, by_form = np.zeros((len(names), 4)), np.full(len(names), "", object)
+    by_era[old], by_era[new] = np.broadcast_to(counts, (len(pairs), 2, 4)).swapaxes(0, 1)
+    by_form[old], by_form[new] = verdicts
     are_words = np.ones(len(names), bool)
-    support = Support(names, counts, np.array(verdicts * len(pairs)), are_words, ~are_words)
-    links = Links(olds, olds + 1, *np.full((2, len(pairs)), 0.3))
-    return [names[form] for form in ranked_pairs(links, support, names)["old"]]
+    support = Support(names, EraCounts(by_era, np.full(4, 1e5)), by_form, are_words, ~are_words)
+    values = np.tile(np.broadcast_to(closeness, len(pairs)), 2)
+    links = Links(np.append(old, new), np.append(new, old), values, values, lambda rows: np.ones(len(rows)))
+    table = ranked_pairs(links, support, names)
+    return table.assign(new=[names[form] for form in table["new"]]).set_axis(
+        [names[form] for form in table["old"]]
+    )
+
+
+def ranked(*arguments, **options):
+    return table_of(*arguments, **options).index.tolist()
+
+
+WHOLLY, PARTLY = ([900, 800, 100, 0], [0, 100, 800, 900]), ([750, 650, 250, 150], [150, 250, 650, 750])
 
 
 def test_a_form_can_be_replaced_while_it_rises_with_its_topic():
     pairs, old = [("mirk", "gloam")], [200, 220, 240, 260]
-    assert ranked(pairs, old, [0, 100, 500, 900], ["rise", "rise"]) == ["mirk"]
-    assert ranked(pairs, old, [0, 20, 100, 150], ["rise", "rise"]) == []  # it only gained a neighbour
-    assert ranked(pairs, old, [0, 100, 500, 900], ["unclear", "unclear"]) == []
+    assert ranked(pairs, (old, [0, 100, 500, 900]), ["rise", "rise"]) == ["mirk"]
+    assert ranked(pairs, (old, [0, 20, 100, 150]), ["rise", "rise"]) == []  # it only gained a neighbour
 
 
-def test_one_reform_does_not_crowd_out_another():
+def test_with_no_verdict_only_a_plain_takeover_is_listed_and_it_is_not_tested():
+    pairs = [("mirk", "gloam")]
+    assert table_of(pairs, WHOLLY, ["unclear", "unclear"])["q"].tolist() == [1]
+    assert ranked(pairs, ([700, 600, 300, 200], [200, 300, 600, 700]), ["unclear", "unclear"]) == []
+    assert ranked(pairs, WHOLLY, ["mix", "mix"]) == []
+
+
+def test_a_whole_replacement_outranks_a_drift_between_closer_words():
+    pairs = [("glad", "pleased"), ("mirk", "gloam"), ("fen", "tarn")]
+    assert ranked(pairs, [PARTLY, WHOLLY, WHOLLY], closeness=[0.5, 0.15, -0.1]) == ["mirk", "glad"]
+
+
+def test_neither_a_reform_nor_a_pair_s_inflections_crowd_out_other_news():
     pairs = [("colour", "color"), ("favour", "favor"), ("shew", "show")]
-    assert ranked(pairs, [90, 80, 10, 0], [0, 10, 80, 90], ["fall", "rise"]) == ["colour", "shew", "favour"]
+    assert ranked(pairs, WHOLLY) == ["colour", "shew", "favour"]
+    pairs = [("frontiers", "borders"), ("frontier", "border"), ("glad", "pleased")]
+    assert ranked(pairs, [np.divide(WHOLLY, 2), WHOLLY, PARTLY]) == ["frontier", "glad", "frontiers"]
+
+
+def test_a_rare_hyphen_is_listed_on_fainter_contexts_than_a_rare_word():
+    counts = [6, 24, 19, 2], [1, 6, 34, 126]
+    assert ranked([("to-day", "today"), ("mirk", "gloam")], counts, closeness=-0.02) == ["to-day"]
+
+
+def sample_of(draw, companies, uses):
+    """Each form has so many uses, with neighbours drawn from its own list."""
+    windows = np.vstack([draw.choice(company, (uses, 6)) for company in companies]).astype(np.uint16)
+    rows = np.arange(len(windows))
+    return Sample(windows, rows % uses, rows, np.arange(len(companies) + 1) * uses)
+
+
+@pytest.mark.parametrize("uses", [100, 800])
+def test_likeness_is_the_share_of_company_in_common_however_many_the_uses(uses):
+    companies = [range(20), range(20), range(10, 30), *[range(20, 40)] * 37]
+    sample, era = sample_of(np.random.default_rng(0), companies, uses), np.arange(uses) * 4 // uses
+    alike, partly, apart = likeness(sample, era, np.zeros(3, int), np.arange(1, 4))
+    assert alike == pytest.approx(1, abs=0.1) and 0.25 < partly < 0.6 and apart == 0
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_nearest_profiles_are_those_of_the_largest_cosines(threads):
+    draw = np.random.default_rng(0)
+    sample = sample_of(draw, [draw.choice(60, 20) for _ in range(60)], 30)
+    counts = np.array(
+        [[np.bincount(row, minlength=60) for row in own.T[1:5]] for own in np.split(sample.windows, 60)]
+    )
+    vectors = np.log((counts + 1) / (counts.mean(axis=0) + 1)).clip(0).reshape(60, -1)
+    vectors /= np.sqrt((vectors**2).sum(axis=1, keepdims=True) + SLACK)
+    wanted = vectors @ vectors.T * (1 - np.eye(60))
+    profiles = Profiles(sample, np.zeros(30, int), threads)
+    neighbours, cosines = profiles.all_nearest(5)
+    assert cosines == pytest.approx(-np.sort(-wanted)[:, :5], abs=1e-5)
+    assert np.take_along_axis(wanted, neighbours, 1) == pytest.approx(cosines, abs=1e-5)
+    assert (profiles.nearest(np.array([7, 3]), 5) == neighbours[[7, 3]]).all()
+
+
+def test_counts_gathered_by_shard_are_those_of_the_whole():
+    draw, cells, wanted = np.random.default_rng(0), Cells((30, 6)), np.zeros((30, 6), int)
+    for documents in np.split(draw.permutation(30), [2, 2, 20]):
+        uses = (
+            draw.choice(documents, 900 if len(documents) else 0),
+            draw.geometric(0.7, 900 if len(documents) else 0) % 6,
+        )
+        cells.add(*uses)
+        np.add.at(wanted, uses, 1)
+    is_kept = np.arange(6) != 2
+    assert (cells.totals == wanted.sum(axis=0)).all() and wanted.max() > 255
+    assert (cells.matrix(is_kept).toarray() == wanted[:, is_kept]).all()
 
 
 def test_every_slight_edit_is_among_the_alike_pairs():

@@ -8,6 +8,7 @@ from wordtide.corpus.lookup import slot_of
 REACH = 3  # words kept on each side of an occurrence
 # Added to a profile's squared length. Without it, two rare words that share one collocate are all but identical.
 SLACK = 10.0
+ONE = np.float32(1)
 HYPHENED = 1 << 32
 
 
@@ -98,12 +99,13 @@ def profiles(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each range of rows, its `most` telling features and their weights, as two arrays of ranges x `most`.
 
-    `rates` is features x eras. A weight is the positive log ratio of the count to what the rows' own eras would
-    give, discounted where the count is small. The weights' length is a little under 1.
+    `rates` is features x an even number of eras. A weight is the positive log ratio of the count to what the rows'
+    own eras would give, discounted where the count is small. The weights' length is a little under 1.
     """
     found = np.zeros((len(starts), most), np.int32)
     weights = np.zeros((len(starts), most), np.float32)
-    counts, met = np.zeros(len(rates), np.int32), np.empty(len(rates), np.int32)
+    counts, met = np.zeros(len(rates), np.int32), np.empty(len(rates) + 1, np.uint32)
+    ratio = np.empty(len(rates), np.float32)
     for form in range(len(starts)):
         size, in_era = 0, np.zeros(rates.shape[1], np.float32)
         for row in range(starts[form], ends[form]):
@@ -114,56 +116,87 @@ def profiles(
                     met[size] = feature
                     size += counts[feature] == 0
                     counts[feature] += 1
-        weight, kept = np.empty(size, np.float32), 0
+        kept = 0
         for feature in met[:size]:
-            count, counts[feature] = counts[feature], 0
-            expected = np.float32(0)
-            for era in range(len(in_era)):
-                expected += in_era[era] * rates[feature, era]
-            if count > expected > 0:
-                met[kept] = feature
-                weight[kept] = np.log((count + 1) / (expected + 1))
-                kept += 1
+            count, counts[feature], own = np.float32(counts[feature]), 0, rates[feature]
+            even = odd = np.float32(0)  # two sums, so that neither waits for the other
+            for era in range(0, len(in_era), 2):
+                even += in_era[U(era)] * own[U(era)]
+                odd += in_era[U(era + 1)] * own[U(era + 1)]
+            met[kept], ratio[kept] = feature, (count + ONE) / (even + odd + ONE)
+            kept += count > even + odd
         # The last that has room is found with no sorting. Of any that tie with it, the first met are taken.
-        least = np.partition(weight[:kept], kept - most)[kept - most] if kept > most else np.float32(0)
-        ties, taken = most - np.count_nonzero(weight[:kept] > least), 0
+        bits = ratio[:kept].view(np.int32)  # which are in the same order
+        least = _nth_largest(bits, most) if kept > most else 0
+        ties, taken = most - _above(bits, least), 0
         for at in range(kept):
-            ties -= weight[at] == least
-            if weight[at] > least or (weight[at] == least and ties >= 0):
-                found[form, taken], weights[form, taken] = met[at], weight[at]
+            ties -= bits[at] == least
+            if bits[at] > least or (bits[at] == least and ties >= 0):
+                found[form, taken], weights[form, taken] = met[at], np.log(ratio[at])
                 taken += 1
         weights[form] /= np.sqrt(np.sum(weights[form] ** 2) + SLACK)
     return found, weights
 
 
 @compiled
-def nearest(
-    features: np.ndarray, weights: np.ndarray, asked: np.ndarray, holders: tuple, most: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """For the `asked` profiles, the `most` others with the largest cosines, and those. Nearest first; 0 is none.
+def _above(values: np.ndarray, least: int) -> int:
+    count, bound = np.int32(0), np.int32(least)
+    for at in range(len(values)):
+        count = np.int32(count + (values[at] > bound))
+    return count  # type: ignore[return-value]
 
-    `holders` is the profiles by feature: the starts, forms and weights of a compressed matrix.
+
+@compiled
+def _nth_largest(values: np.ndarray, n: int) -> int:
+    """Of positive numbers, by bisection, which is quicker than `np.partition` as it has no branch to mispredict."""
+    low, high = 0, np.int64(values.max())
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if _above(values, middle) >= n else (low, middle)
+    return low
+
+
+@compiled
+def nearest(
+    features: np.ndarray, weights: np.ndarray, asked: np.ndarray, holders: tuple, most: int, both_ways: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Profiles x `most`: for those `asked`, the others with the largest cosines, and those. Nearest first; 0 is none.
+
+    `holders` is the profiles by feature: the starts, forms and weights of a compressed matrix. With `both_ways`, a
+    profile is compared only with the later ones, and each cosine serves both: half the work, once all are asked.
     """
     starts, forms, values = holders
-    neighbours = np.zeros((len(asked), most), np.int32)
-    cosines = np.zeros((len(asked), most), np.float32)
-    sums = np.zeros(len(features), np.float32)
-    for row, form in enumerate(asked):
+    neighbours = np.zeros((len(features), most), np.int32)
+    cosines = np.zeros((len(features), most), np.float32)
+    sums, least = np.zeros(len(features), np.float32), np.zeros(len(features), np.float32)
+
+    def offer(form: int, other: int, cosine: float) -> None:
+        place = most - 1
+        while place and cosines[form, place - 1] < cosine:
+            cosines[form, place], neighbours[form, place] = (
+                cosines[form, place - 1],
+                neighbours[form, place - 1],
+            )
+            place -= 1
+        cosines[form, place], neighbours[form, place] = cosine, other
+        least[form] = cosines[form, most - 1]
+
+    starts, ends = starts[:-1].copy(), starts[1:]
+    for form in asked:
+        first = form + 1 if both_ways else 0
         for feature, weight in zip(features[form], weights[form]):  # noqa: B905 (numba has no `strict`)
             if weight > 0:
-                for at in range(U(starts[feature]), U(starts[feature + 1])):
+                while starts[feature] < ends[feature] and forms[starts[feature]] < first:
+                    starts[feature] += 1
+                for at in range(U(starts[feature]), U(ends[feature])):
                     sums[forms[at]] += weight * values[at]
-        sums[form], least = 0, np.float32(0)
-        for other in range(len(sums)):
-            if sums[other] > least:
-                place = most - 1
-                while place and cosines[row, place - 1] < sums[other]:
-                    cosines[row, place] = cosines[row, place - 1]
-                    neighbours[row, place] = neighbours[row, place - 1]
-                    place -= 1
-                cosines[row, place], neighbours[row, place] = sums[other], other
-                least = cosines[row, most - 1]
-        sums[:] = 0
+        sums[form] = 0
+        for other in range(U(first), U(len(sums))):
+            if sums[other] > least[U(form)]:
+                offer(form, other, sums[other])
+            if both_ways and sums[other] > least[other]:
+                offer(other, form, sums[other])
+        sums[first:] = 0
     return neighbours, cosines
 
 

@@ -9,10 +9,11 @@ import pandas as pd
 from wordtide.analyses.discoveries.contexts.forms import Forms
 from wordtide.analyses.discoveries.replacements.curves import ends, fit_s_curves, heyday
 from wordtide.analyses.discoveries.replacements.handover import EraCounts, Handover
-from wordtide.analyses.discoveries.replacements.pairing import link, ranked_pairs
+from wordtide.analyses.discoveries.replacements.links import link
+from wordtide.analyses.discoveries.replacements.pairing import ranked_pairs
 from wordtide.analyses.discoveries.replacements.remarks import spelling_remarks
 from wordtide.analyses.discoveries.replacements.support import Support
-from wordtide.analyses.spellings import kind_of, rules
+from wordtide.analyses.spellings import Edit, kind_of, rules
 from wordtide.corpus.kinds.names import NAME
 from wordtide.corpus.queries.concordance import spread
 from wordtide.stats.scan.significance.trend import LEVEL
@@ -32,12 +33,9 @@ class Replacements(NamedTuple):
 
 def support_for(forms: Forms, verdicts: pd.Series) -> Support:
     """`verdicts` are the scan's, by token. A split has none: its whole word's decides."""
-    totals, splits, words = forms.by_era.sum(axis=1), forms.splits, len(forms.text.names)
-    in_splits = np.bincount(np.append(splits.first, splits.second), np.tile(totals[words:], 2), len(totals))
-    # The "co" of "co-operation" is no word that could have a rival.
-    whole_words = (np.arange(len(totals)) < words) & (in_splits <= totals / 2)
+    whole_words = np.arange(len(forms.names)) < len(forms.text.names)
     by_form = verdicts.reindex(forms.names, fill_value="").to_numpy(str)
-    is_name = np.zeros(len(totals), bool)
+    is_name = np.zeros(len(forms.names), bool)
     is_name[forms.words] = forms.corpus.kinds[forms.text.tokens] == NAME
     return Support(forms.names, EraCounts(forms.by_era, forms.era_tokens), by_form, whole_words, is_name)
 
@@ -62,6 +60,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
     names = [
         (forms.names[one], forms.names[other]) for one, other in zip(pairs["old"], pairs["new"], strict=True)
     ]
+    is_slight = [Edit.of(*pair).is_slight for pair in names]
     table = pd.DataFrame(
         [
             ends(spans, *counts) | heyday(spans, *counts)
@@ -70,7 +69,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
     ).assign(
         **pairs[["score", "q", "similarity"]],
         **pd.DataFrame(names, columns=["old", "new"]),
-        kind=lambda t: list(map(kind_of, t.old, t.new, pairs["is_spelling"], t.early_share, t.late_share)),
+        kind=lambda t: list(map(kind_of, t.old, t.new, is_slight, t.early_share, t.late_share)),
         midpoint=curves["midpoint"].round(2),
         old_count=old.sum(axis=1),
         new_count=new.sum(axis=1),
@@ -89,7 +88,9 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
         "periods": [spans.dates(at, at) for at in range(len(spans.years))],
         "compared": len(support.forms),
     }
-    shown, respelt = table.groupby("kind").head(WITH_LINES), pairs[is_spelling & (table["q"] < LEVEL)]
+    # Neighbours that differ only by a hyphen are one word, even if they are too rare to pass the test.
+    is_sure = (table["q"] < LEVEL) | (table["old"].str.replace("-", "") == table["new"].str.replace("-", ""))
+    shown, respelt = table.groupby("kind").head(WITH_LINES), pairs[is_spelling & is_sure]
     lines = forms.lines(
         [_examples(forms, pair) for pair in pairs.loc[shown.index, ["old", "new"]].to_numpy()]
     )

@@ -34,10 +34,10 @@ NOTE = (
     "q tests whether the two share their contexts, given their trends: a pair with q over 0.05 is only a lead."
 )
 METHODS = (
-    "Replacements were sought among words that the scan found to change, and those words written as two. Each form's "
+    "Replacements were sought among the frequent words, and those words written as two. Each form's "
     "contexts (two tokens on each side, in up to 800 occurrences) were weighted by their log ratio to the texts of "
-    "its own dates, and compared by cosine. Pairs were scored by that, by the shift in their shares, and by their "
-    "spelling. q compares the score with those expected if each form had the contexts of a random form as frequent "
+    "its own dates, and compared by cosine. Pairs were scored by that, and by how fully the one took the other's "
+    "share. q compares a pair with those expected if each form had the contexts of a random form as frequent "
     "(Benjamini and Hochberg 1995), for spellings and for other pairs apart."
 )
 

@@ -56,9 +56,8 @@ def find_changes_of_use(
     table = table.sort_values("score", ascending=False, kind="stable")
     top = table.groupby("kind").head(WITH_NEIGHBOURS).index
     for name, is_in_half in (("early", ~forms.is_late), ("late", forms.is_late)):
-        nearest = Profiles(sample.where(is_in_half[sample.document]), forms.era, threads).nearest(
-            changes.form[top], 2 * NAMED
-        )[0]
+        profiles = Profiles(sample.where(is_in_half[sample.document]), forms.era, threads, room=0.5)
+        nearest = profiles.nearest(changes.form[top], 2 * NAMED)
         table[f"{name}_neighbours"] = pd.Series(words(row[is_word[row]][:NAMED] for row in nearest), top)
     shown = table.groupby("kind").head(WITH_LINES).index
     lines = forms.lines(

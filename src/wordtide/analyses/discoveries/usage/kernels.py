@@ -33,6 +33,7 @@ def compare_halves(
     slot_of, most = np.full(len(rates), -1, np.int32), windows.shape[1] * np.max(ends - starts)
     counts, met = np.zeros((most, 2 * folds), np.float32), np.empty(most, np.int32)
     words = len(rates) - offsets.max()
+    word_of, used = (np.arange(len(rates)) % words).astype(np.uint16), np.empty(2 * folds + 1, np.uint8)
     totals, near = np.zeros(most, np.int32), np.zeros((words, 2), np.int32)
     for form in range(len(starts)):
         size, rows, late_rows, product = 0, ends[form] - starts[form], 0, products[form]
@@ -50,11 +51,14 @@ def compare_halves(
         late_share, strongest = late_rows / rows, np.zeros((2, named))
         for slot in range(size):
             feature, total = met[slot], totals[slot]
+            cells_used = 0  # listed first, with no branch to mispredict
             for cell in range(2 * folds if total > 1 else 0):
-                if counts[slot, cell]:
-                    scaled = counts[slot, cell] / np.float32(total + SMOOTH)
-                    for other in range(2 * folds):
-                        product[cell, other] += scaled * counts[slot, other]
+                used[cells_used] = cell
+                cells_used += counts[slot, cell] > 0
+            for cell in used[:cells_used]:
+                scaled = counts[slot, cell] / np.float32(total + SMOOTH)
+                for other in range(2 * folds):
+                    product[cell, other] += scaled * counts[slot, other]
             if total >= FEWEST_FOLDS and total >= LEAST_LIFT * rows * rates[feature]:
                 # It is judged in all places together, since a word that only moved was neither gained nor lost.
                 early, late = near[feature % words]
@@ -66,7 +70,8 @@ def compare_halves(
                     _insert(strongest[side], changed[form, side], abs(z), feature % words)
                     near[feature % words] = 0
             slot_of[feature], totals[slot] = -1, 0
-        near[:] = 0
+        for feature in met[:size]:
+            near[word_of[feature], 0] = near[word_of[feature], 1] = 0
         counts[:size] = 0
     return products, changed
 
