@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from wordtide.analyses.trends.declaration import SCAN
 from wordtide.corpus.counts.portions import portions
@@ -15,6 +16,9 @@ from wordtide.job import Job
 from wordtide.phrasing import plural
 from wordtide.stats.scan.design import Design, reference_words
 from wordtide.stats.scan.scanner import Scanner
+
+REFERENCE_CELLS = 30_000_000  # counts by document: the words of about 300 million tokens of speeches
+FEWEST_IN_REFERENCE = 200  # words, which still show how noise falls with frequency
 
 
 def column_named(name: str, counts: Counts) -> str:
@@ -30,7 +34,6 @@ def design_of(job: Job, counts: Counts, repeats: Repeats, notes: list[str] | Non
     by = {column_named(name, counts): values for name, values in (trends.by or {}).items()}
     documents = for_statistics(counts.documents, [cluster, *adjust, *by], notes)
     by = {name: as_spelt_in(documents.metadata[name], values) for name, values in by.items()}
-    reference = reference_words(counts.totals)
     return Design.of(
         documents,
         cluster=cluster,
@@ -38,10 +41,19 @@ def design_of(job: Job, counts: Counts, repeats: Repeats, notes: list[str] | Non
         by=next(iter(by.items()), None),
         permutations=trends.permutations,
         seed=job.config.seed,
-        reference=counts.by_document(reference) - repeats.by_document(counts, reference),
+        reference=_reference(counts, repeats),
         originals=repeats.originals,
         repeated=repeats.repeated,
     )
+
+
+def _reference(counts: Counts, repeats: Repeats) -> sparse.csc_array:
+    """Documents x reference words, less repeated text. Every task with a design holds these, so they are bounded."""
+    words = reference_words(counts.totals)
+    one_in = 1 + counts.documents_attested[words].sum() // REFERENCE_CELLS
+    words = words[:: min(one_in, max(1, len(words) // FEWEST_IN_REFERENCE))]
+    every, repeated = counts.by_document(words), repeats.by_document(counts, words)
+    return every - repeated if repeated.nnz else every
 
 
 def run(job: Job) -> None:
