@@ -1,3 +1,6 @@
+has_terms = bool(study.plan.config.trends.terms or study.plan.config.trends.concepts)
+
+
 rule estimate_and_test:
     """Estimate the rates of every word above min_count, and test them for change."""
     input:
@@ -36,7 +39,8 @@ rule rank_trends:
         study.makes("trends", "trends/trends.csv"),
     log:
         study.log("trends"),
-    threads: study.threads("trends")
+    # Terms bring figures enough for every core. Without any, this is soon done beside the contexts.
+    threads: study.threads() if has_terms else study.threads("trends", "contexts")
     resources:
         mem_mb=2000,
     run:

@@ -1,4 +1,4 @@
-"""The compiled loops that count a shard's tokens. Each returns the three arrays of a sparse matrix."""
+"""The compiled loops that count a shard's tokens, and fetch the counts. They work on the arrays of sparse matrices."""
 
 import numpy as np
 
@@ -60,3 +60,23 @@ def pool_columns(
             sums[cell], tally[pooled[cell]] = tally[pooled[cell]], 0
         starts[row + 1] = cells
     return sums[:cells].copy(), pooled[:cells], starts
+
+
+@compiled
+def gather_columns(
+    columns: np.ndarray,
+    starts: np.ndarray,
+    documents: np.ndarray,
+    values: np.ndarray,
+    row_of: np.ndarray,
+    filled: np.ndarray,
+    rows: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    """Copies each stored token that has a column to where that column of `rows` and `counts` is `filled`."""
+    for token, column in enumerate(columns):
+        if column >= 0:
+            for cell in range(U(starts[token]), U(starts[token + 1])):
+                place = U(filled[column])
+                rows[place], counts[place] = row_of[U(documents[cell])], values[cell]
+                filled[column] += 1

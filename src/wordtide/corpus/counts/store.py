@@ -95,6 +95,8 @@ class Counts:
 
     def by_document(self, numbers: np.ndarray, file: Path | None = None) -> sparse.csc_array:
         """Documents x these tokens, which must be distinct. `file` has other counts from `save_by_document`."""
+        from wordtide.corpus.counts.kernels import gather_columns  # a search does without numba
+
         column_of = np.full(len(self.tokens), -1, np.int32)
         column_of[numbers] = np.arange(len(numbers))
         lengths = (self._attested(file) if file else self.documents_attested)[numbers]
@@ -104,14 +106,9 @@ class Counts:
         counts = np.empty(starts[-1], np.int32 if self.totals.max() < 2**31 else np.int64)
         filled = starts[:-1].astype(np.int64)
         for batch in self._batches(file):
+            stored = batch["counts"].offsets, batch["documents"].values, batch["counts"].values
             columns = column_of[arrow.numbers(batch["token"])]
-            wanted = batch.take(arrow.column(np.flatnonzero(columns >= 0)))
-            columns, offsets = columns[columns >= 0], arrow.numbers(wanted["counts"].offsets)
-            sizes = np.diff(offsets)
-            places = np.repeat(filled[columns] - offsets[:-1], sizes) + np.arange(offsets[-1])
-            rows[places] = row_of.take(arrow.numbers(wanted["documents"].values))
-            counts[places] = arrow.numbers(wanted["counts"].values)
-            filled[columns] += sizes
+            gather_columns(columns, *map(arrow.numbers, stored), row_of, filled, rows, counts)
         return sparse.csc_array((counts, rows, starts), shape=(len(self.documents.id), len(numbers)))
 
     @cached_property

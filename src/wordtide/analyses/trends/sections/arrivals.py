@@ -28,9 +28,10 @@ def add_arrivals(section: Section, results: Results) -> None:
     labels = pd.Index(design.documents.periods.label)
     dates = dict(zip(labels, map(date_range, *period_dates(design.documents)), strict=True))
     lists = arrivals(table, design, results.counts)
+    alike = alike_pairs(table["token"].tolist(), np.arange(len(table)))
     for (kind, end, way), rows in zip([("new", "first", -1), ("vanished", "last", 1)], lists, strict=True):
         reach = way * labels.get_indexer(table[f"{end}_period"])
-        resembles = lookalikes(rows["token"].tolist(), table.assign(reach=reach))
+        resembles = lookalikes(rows["token"].tolist(), table.assign(reach=reach), *alike)
         rows = apart(rows.merge(table[["token", "kind"]]).assign(resembles=pd.array(resembles, "str")))
         rows = rows.reset_index(drop=True)
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, NOTE))
@@ -47,10 +48,10 @@ def add_arrivals(section: Section, results: Results) -> None:
             section.findings.append(Finding("result", f"{text}{examples}.", words=list(plain["token"])))
 
 
-def lookalikes(forms: list[str], vocabulary: pd.DataFrame) -> list[str]:
+def lookalikes(forms: list[str], vocabulary: pd.DataFrame, own: np.ndarray, other: np.ndarray) -> list[str]:
     """For each form, the closest that is spelt almost alike and reaches further in time, or its two halves; or ''.
 
-    `vocabulary` has every `token`, with its `count` and its `reach`.
+    `vocabulary` has every `token`, with its `count` and its `reach`. `own` and `other` are its `alike_pairs`.
     """
     if not forms:
         return []
@@ -68,7 +69,6 @@ def lookalikes(forms: list[str], vocabulary: pd.DataFrame) -> list[str]:
                 return " ".join(halves)
         return ""
 
-    own, other = alike_pairs(names, np.arange(len(names)))
     kept = np.isin(own, [place[form] for form in forms]) & outlasts(other, own)
     pairs = [
         (a, b) for a, b in zip(own[kept], other[kept], strict=True) if Edit.of(names[a], names[b]).is_slight
