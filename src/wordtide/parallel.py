@@ -27,7 +27,7 @@ def forked_map(
     A process that has threads cannot be forked safely, and does the work itself. So does one with a single
     item, unless `even_one`.
     """
-    if workers < 2 or len(items) < 2 - even_one or _has_threads():
+    if workers < 2 or len(items) < 2 - even_one or not can_fork():
         yield from map(work, items)
         return
     _inherited[:] = work, items
@@ -67,10 +67,11 @@ def end_with_parent() -> None:
     signal.raise_signal(signal.SIGIO)  # it may have ended already
 
 
-def _has_threads() -> bool:
+def can_fork() -> bool:
+    """Whether this process has no other threads."""
     import psutil  # unlike `threading`, it sees those of Arrow and other libraries
 
-    return bool(psutil.Process().num_threads() > 1)
+    return bool(psutil.Process().num_threads() == 1)
 
 
 def _call(index: int) -> Any:

@@ -79,3 +79,25 @@ if __name__ == "__main__":
     workspace.write({"script.py": script})
     # The first task, which reads, does not wait for the other tasks' libraries.
     assert workspace.command(program="script") == "forked False\nforked True\n"
+
+
+def test_small_tasks_share_a_process_until_one_fails(workspace):
+    script = """
+import multiprocessing, pathlib
+from wordtide.pipeline import workers
+
+if __name__ == "__main__":
+    workers.start([], pathlib.Path("results"))
+    for task in ["hits/a", "hits/b", "hits/trees", "hits/a"]:
+        before = set(multiprocessing.active_children())
+        has_succeeded = workers.run(pathlib.Path("results"), task, 1, "log")
+        is_new = bool(set(multiprocessing.active_children()) - before)
+        print("failed" if not has_succeeded else "new" if is_new else "same")
+"""
+    workspace.write({"script.py": script, "t/2000.txt": "we shall go and you will stay"})
+    sets = {"a": ["shall", "will"], "b": ["go", "stay"], "trees": ["tgrep: NP", "go"]}
+    variants = {name: {"forms": forms} for name, forms in sets.items()}
+    study = workspace.perform({"corpus": {"path": "t"}, "variants": variants}, "repeats")
+    said = workspace.command(program="script")
+    assert said.startswith("new\nsame\nfailed\nnew\n") and "has no trees" in said
+    assert [study.table(f"variants/{name}/hits").match.tolist() for name in "ab"] == [sets["a"], sets["b"]]

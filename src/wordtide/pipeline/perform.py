@@ -17,7 +17,8 @@ from wordtide.pipeline.plan import PUBLISH, Plan
 
 
 def warm() -> None:
-    """Builds the config's schema, which each task would otherwise build to load the plan."""
+    """Builds the config's schema, and loads psutil, as each worker would otherwise do."""
+    import_module("psutil")
     Config.of({"corpus": {"path": "."}})
 
 

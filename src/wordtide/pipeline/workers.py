@@ -1,10 +1,11 @@
 """Processes for the tasks, from the standard library's fork server.
 
-Importing numba, pandas and matplotlib takes longer than most tasks do, so the server imports them once. A step may have
-hundreds of tasks, so those follow one another in a process, which keeps the corpus open and its libraries' caches full.
+Importing numba, pandas and matplotlib takes longer than most tasks do, so the server imports them once. Even a fork and
+cold caches cost a small task as much as its work, so a process goes on to the next task unless it has grown large.
 """
 
 import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -14,9 +15,9 @@ from contextlib import suppress
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import NamedTuple
 
-Post = tuple[Path, str, int]  # a study's folder, a step, and the threads of each of its tasks
-
+MOST_GROWTH = 150_000_000  # bytes
 PRELOAD, OUTPUT = "WORDTIDE_PRELOAD", "WORDTIDE_OUTPUT"
 ENVIRONMENT = {
     # Matrix products differ in their last bits with the number of threads.
@@ -45,17 +46,15 @@ def start(modules: Iterable[str], output: Path) -> None:
 
 def run(output: Path, task: str, threads: int, log: str) -> bool:
     """Performs a task of the plan saved in `output`, and says whether it succeeded. If not, it has said why."""
-    step, _, name = task.partition("/")
-    worker = _worker_for((output, step, threads))
+    worker = _worker_for(output, threads)
     # Not the exit code: that can be lost when several threads start and await processes.
     with suppress(EOFError, ConnectionError):
-        has_succeeded = worker.perform(task, log)
-        # A task with several threads must be able to fork, which a process that has been used may not.
-        if has_succeeded and name and threads == 1:
+        answer = worker.perform(task, threads, log)
+        if answer.can_go_on:
             _idle.append(worker)
         else:
             worker.dismiss()  # the next job need not wait while its memory is freed
-        return has_succeeded
+        return answer.has_succeeded
     worker.dismiss()
     if worker.process.pid:
         worker.process.join()
@@ -68,21 +67,30 @@ def run(output: Path, task: str, threads: int, log: str) -> bool:
     return False
 
 
+class _Answer(NamedTuple):
+    """How a task ended, and the state in which it left its process."""
+
+    has_succeeded: bool = False
+    can_go_on: bool = False
+    can_fork: bool = False
+
+
 class _Worker:
-    """A process that performs tasks of one step, until it is dismissed."""
+    """A process that performs a study's tasks, one at a time, until it is dismissed."""
 
-    def __init__(self, post: Post) -> None:
-        self.post, (self._own_end, self._its_end) = post, multiprocessing.Pipe()
-        output, _, threads = post
-        arguments = self._its_end, output, threads
-        self.process = multiprocessing.get_context("forkserver").Process(target=_work, args=arguments)
+    def __init__(self, output: Path) -> None:
+        self.output, self.last = output, _Answer()
+        self._own_end, self._its_end = multiprocessing.Pipe()
+        context = multiprocessing.get_context("forkserver")
+        self.process = context.Process(target=_work, args=(self._its_end, output))
 
-    def perform(self, task: str, log: str) -> bool:
+    def perform(self, task: str, threads: int, log: str) -> _Answer:
         if not self.process.pid:
             with self._its_end:
                 self.process.start()
-        self._own_end.send((task, log))
-        return bool(self._own_end.recv())
+        self._own_end.send((task, threads, log))
+        self.last = self._own_end.recv()
+        return self.last
 
     def dismiss(self) -> None:
         self._own_end.close()
@@ -91,13 +99,14 @@ class _Worker:
 _idle: list[_Worker] = []
 
 
-def _worker_for(post: Post) -> _Worker:
-    """An idle worker of another step makes way, so that there are never more workers than jobs at once."""
+def _worker_for(output: Path, threads: int) -> _Worker:
+    """An idle worker that is of no use makes way, so that there are never more workers than cores."""
     with suppress(IndexError):
-        if (worker := _idle.pop()).post == post:
+        worker = _idle.pop()
+        if worker.output == output and (threads == 1 or worker.last.can_fork):
             return worker
         worker.dismiss()
-    return _Worker(post)
+    return _Worker(output)
 
 
 @atexit.register  # so it runs before multiprocessing, which was imported first, waits for them
@@ -106,29 +115,35 @@ def _dismiss_all() -> None:
         _idle.pop().dismiss()
 
 
-def _work(orders: Connection, output: Path, threads: int) -> None:
+def _work(orders: Connection, output: Path) -> None:
+    import psutil
+
     from wordtide.corpus.corpus import Corpus
     from wordtide.errors import reported
-    from wordtide.parallel import end_with_parent
+    from wordtide.parallel import can_fork, end_with_parent
     from wordtide.pipeline.output_folder import join
     from wordtide.pipeline.perform import perform, saved_plan
 
     end_with_parent()
+    memory = psutil.Process().memory_info
+    most, step = memory().rss + MOST_GROWTH, ""
     try:
         with reported():
             join(output)
             plan = saved_plan(output)
-            corpus = Corpus(output, plan.config.tokens)
-            for task, log in _received(orders):
-                notes = perform(plan, plan.tasks[task], threads, corpus)
-                Path(log).write_text("\n".join(notes), errors="replace")
-                orders.send(True)
+            for id_, threads, log in _received(orders):
+                if (task := plan.tasks[id_]).step != step:  # what another step opened may be out of date
+                    step, corpus = task.step, Corpus(output, plan.config.tokens)
+                Path(log).write_text("\n".join(perform(plan, task, threads, corpus)), errors="replace")
+                # The reading starts before the server has the other tasks' libraries.
+                orders.send(_Answer(True, step != "read" and memory().rss < most, can_fork()))
+                gc.collect()
     finally:
         with suppress(ConnectionError):
-            orders.send(False)
+            orders.send(_Answer())
 
 
-def _received(orders: Connection) -> Iterator[tuple[str, str]]:
+def _received(orders: Connection) -> Iterator[tuple[str, int, str]]:
     with suppress(EOFError):
         while True:
             yield orders.recv()
