@@ -1,3 +1,6 @@
+import re
+from datetime import date, timedelta
+
 import pytest
 import yaml
 
@@ -114,3 +117,17 @@ def test_an_accounts_private_messages_are_not_taken_with_its_posts(init):
     proposal, config = init({"posts.js": f"window.posts = {posts}", "messages.js": f"window.dm = {messages}"})
     assert config["corpus"]["text"] == "full_text"
     assert "Found: 1 document, of 2020-01-01" in proposal.summary
+
+
+@pytest.mark.parametrize("files", [1, 3])
+def test_a_large_table_in_order_of_date_is_judged_by_all_its_length(init, monkeypatch, files):
+    monkeypatch.setattr("wordtide.starter.sample.MOST_DOCUMENTS", 600)
+    monkeypatch.setattr("wordtide.starter.sample.PART_BYTES", 1 << 17)
+    monkeypatch.setattr("wordtide.files.stretches.STRETCH_BYTES", 1 << 16)
+    days = [date(2000, 1, 1) + timedelta(row // 2) for row in range(15_000)]
+    rows = [f"{day},{'some words of a post ' * 6}\n" for day in days]
+    each = len(rows) // files
+    tables = {f"{n}.csv": "".join(["date,text\n", *rows[n * each :][:each]]) for n in range(files)}
+    proposal, config = init(tables)
+    assert config.get("time", {}).get("bin", "year") == "year"
+    assert re.search(r"from 2000-01-01 to 20(19|20)-", proposal.summary)

@@ -53,16 +53,14 @@ def jobs_of_batches(inventory: Inventory, will_tag: bool = False) -> list[list[l
     job_bytes, part_bytes = (TAGGED_JOB_BYTES, TAGGED_PART_BYTES) if will_tag else (JOB_BYTES, PART_BYTES)
 
     def is_large(source: Source) -> bool:
-        is_packed = source.id.lower().endswith((*COMPRESSED, *ARCHIVES, *WORKBOOKS))
-        is_large_table = inventory.format == "table" and source.size > part_bytes and not is_packed
-        return is_large_table or is_long_text(source, inventory.format)
+        return has_parts(source, inventory.format, part_bytes) or is_long_text(source, inventory.format)
 
     batches: list[list[Source]] = []
     for are_large, sources in groupby(inventory.sources, is_large):
         if not are_large:
             batches += cut(sources, lambda source: (source.id.encode(errors="replace"), source.size), target)
         elif inventory.format == "table":
-            batches += ([part] for source in sources for part in _parts(source, part_bytes))
+            batches += ([part] for source in sources for part in parts(source, part_bytes))
         else:
             batches += ([source] for source in sources)
     # A job's batches are neighbours, since it must pass over all of a table that comes before its last part.
@@ -81,7 +79,14 @@ def is_long_text(source: Source, format: str) -> bool:
     )
 
 
-def _parts(table: Source, size: int) -> Iterator[Source]:
+def has_parts(source: Source, format: str, size: int) -> bool:
+    """Whether a file is a table that can be read in several parts of this size."""
+    is_packed = source.id.lower().endswith((*COMPRESSED, *ARCHIVES, *WORKBOOKS))
+    return format == "table" and source.size > size and not is_packed
+
+
+def parts(table: Source, size: int) -> Iterator[Source]:
+    """A table's parts, in order."""
     return (table._replace(part=(at, min(at + size, table.size))) for at in range(0, table.size, size))
 
 
