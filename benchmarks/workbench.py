@@ -98,11 +98,12 @@ def reading(periods, columns, draw):
 
 
 def opening(study, query):
-    """Seconds until the address is printed, until the page has all that it opens with, and until a first curve."""
+    """Seconds until the address is printed, a query can be typed, words are suggested, and a first curve is drawn."""
     start, bench = time.perf_counter(), Workbench(study)
     times = [time.perf_counter() - start]
     for step in (
         lambda: (bench.ask("status"), bench.ask("overview")),
+        lambda: bench.ask("contents"),
         lambda: bench.ask("rates", text=query),
     ):
         step()
@@ -120,14 +121,20 @@ def main(study, count, lasting):
     draw = random.Random(0)
     asked = queries(vocabulary, draw)
     print(f"{vocabulary['count'].sum():,} tokens, {len(vocabulary):,} types")
-    heading("Seconds from the command until", "The address", "The page is usable", "A first curve")
+    heading(
+        "Seconds from the command until",
+        "The address",
+        "The page is usable",
+        "Its suggestions",
+        "A first curve",
+    )
     phrase = next(query for kind, query in asked if kind == "a phrase")
     row("Median of three", *map(float, np.median([opening(study, phrase) for _ in range(3)], axis=0)))
 
     bench = Workbench(study)
     try:
         columns, periods = (
-            bench.ask("overview")["corpus"]["columns"],
+            bench.ask("contents")["corpus"]["columns"],
             bench.ask("rates", text=phrase)["periods"],
         )
         time.sleep(3)  # as long as it takes to type a query

@@ -1,4 +1,5 @@
 import re
+from copy import copy
 from fnmatch import fnmatchcase
 from itertools import product
 
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 from wordtide import UserError
 from wordtide.config.text_loader import TextLoader
 from wordtide.config.tokens import TokenSettings
+from wordtide.corpus.queries import lemma_store
+from wordtide.corpus.queries.compiled_search import CompiledSearch
 from wordtide.corpus.queries.concordance import as_text, sides
 from wordtide.corpus.queries.search import Streams
 from wordtide.corpus.queries.syntax import parse
@@ -34,6 +37,14 @@ def streams_of(tmp_path_factory):
 def matches(streams, *queries):
     hits = streams.find([[query] for query in queries])
     return as_text(streams, streams.matched(hits)).to_pylist()
+
+
+def found_both_ways(streams, groups):
+    """The hits, which the compiled loops must find too."""
+    hits, compiled = streams.find(groups), copy(streams)
+    compiled.search_class = CompiledSearch
+    assert [each.tolist() for each in compiled.find(groups)] == [each.tolist() for each in hits]
+    return hits
 
 
 def slow_fits(token, choices, negated):
@@ -103,7 +114,7 @@ DOCUMENTS = st.lists(
 @given(DOCUMENTS, st.lists(QUERY, min_size=1, max_size=3), QUERY)
 def test_hits_are_those_of_a_plain_slow_matcher(streams_of, documents, forms, before):
     streams = streams_of(*map(" ".join, documents))
-    hits = streams.find([[written(form)] for form in forms])
+    hits = found_both_ways(streams, [[written(form)] for form in forms])
     in_context = streams.fits(hits, [written(before) + " _"])
     assert list(zip(hits.document, hits.group, hits.length, in_context, strict=True)) == slow_hits(
         documents, forms, before
@@ -126,9 +137,20 @@ def test_near_words_are_those_of_a_plain_slow_matcher(streams_of, documents, wor
             if taken.isdisjoint(span):
                 taken.update(span)
                 expected.append((document, span[0], len(span)))
-    hits = streams.find([[f"a ~{words} {other}"]])
+    found_both_ways(streams, [[f"a (b) ~{words} (c) {other}"], ["b c"]])
+    hits = found_both_ways(streams, [[f"a ~{words} {other}"]])
     assert list(zip(hits.document, hits.length, strict=True)) == [(d, n) for d, _, n in sorted(expected)]
     assert streams.fits(streams.find([["a"]]), [f"{other} ~{words} _"]).tolist() == in_context
+
+
+def test_lemmas_are_looked_up_once_for_a_vocabulary(streams_of, monkeypatch):
+    streams = streams_of("We were, and it is.", "Being wise")
+    again = Streams(streams.index, streams._folder, TokenSettings())
+    german = Streams(streams.index, streams._folder, TokenSettings(language="de"))
+    assert matches(streams, "{be}") == ["were", "is", "Being"]
+    monkeypatch.setattr(lemma_store, "lemmatizer", lambda settings: lambda word: "be")
+    assert matches(again, "{be}") == ["were", "is", "Being"]
+    assert len(matches(german, "{be}")) == 7
 
 
 @pytest.mark.parametrize(

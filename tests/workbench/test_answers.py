@@ -7,15 +7,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pydantic_core import to_json
 
 from wordtide.analyses.trends.declaration import SCAN
 from wordtide.api.search import search
+from wordtide.corpus.streams import writer
 from wordtide.errors import UserError
 from wordtide.files import arrow
 from wordtide.workbench.answers import subjects
 from wordtide.workbench.answers.company import collocates, types
+from wordtide.workbench.answers.contents import contents
 from wordtide.workbench.answers.lines import PAGE, all_lines, lines, passage
-from wordtide.workbench.answers.overview import overview
 from wordtide.workbench.answers.rates import rates
 from wordtide.workbench.answers.shares import shares
 from wordtide.workbench.counted import held
@@ -173,24 +175,40 @@ def test_a_passage_is_the_text_around_its_line(opened, letters, drifting_texts):
     assert (near["more_before"], whole["more_before"], whole["more_after"]) == (True, False, False)
 
 
-def test_a_corpus_too_large_to_hold_gives_the_same_answers(opened, letters, monkeypatch):
-    study, asked = (
-        opened(letters),
-        [Question(text=text, first="1910") for text in ("oil", "*ket ~3 oil|steam")],
+def test_hits_too_many_to_hold_give_the_same_answers(workspace, opened, letters, drifting_texts, monkeypatch):
+    monkeypatch.setattr(writer, "SHARD_BYTES", 20_000)
+    workspace.write({"texts/z_1939.txt": "By oil we go. " + drifting_texts["texts/f_1935.txt"][200:1500]})
+    study = opened(
+        letters + "  concepts:\n    fuel: {queries: [oil, steam, gas], exclude: ['_ ~3 garden']}\n"
     )
+    assert study.desk.corpus.repeats.repeated.any()
+    assert len(list(study.desk.corpus.streams.parts())) > 2
+    subjects_asked = [{"text": "oil"}, {"text": "*ket ~3 oil|steam"}, {"text": "by *", "exclude": "steam"}]
+    readings = [{"page": 2}, {"page": 9999}, {"first": "1910", "last": "1936", "sort": "left", "page": 1}]
+    readings += [{"sort": "right", "where": {"author": ["z"]}}, {"first": "1900", "where": {"author": ["z"]}}]
+
+    def answers(study):
+        curves = [
+            rates(study, Question(**asked, by="author")) for asked in [*subjects_asked, {"concept": "fuel"}]
+        ]
+        pages = [lines(study, Question(**a, **b)) for a, b in product(subjects_asked, readings)]
+        matched = types(study, Question(text="by *", first="1910"))
+        return to_json([curves, pages, matched], fallback=lambda from_numpy: from_numpy.tolist())
+
     study.desk.warm()
-    expected = [lines(study, question) for question in asked]
+    expected = answers(study)
     monkeypatch.setattr(held.HeldStreams, "tokens_held", 0)
-    monkeypatch.setattr(subjects, "MOST_LINES", 100)
+    monkeypatch.setattr(subjects, "HITS_HELD", 0)
     large = OpenStudy("study.yaml")
-    assert [lines(large, question) for question in asked] == expected
-    with pytest.raises(UserError, match="pick some dates"):
-        lines(large, Question(text="oil"))
+    assert answers(large) == expected
+    monkeypatch.setattr(held.HeldStreams, "most_hits", 400)
+    with pytest.raises(UserError, match="Pick some dates"):
+        types(large, Question(text="oil"))
 
 
 def test_a_study_of_tables_has_its_sets_but_no_text(workspace, opened, small_study):
     study = opened({"variants": {"table": small_study["variants"]["table"]}}, "counts")
-    assert overview(study, Question())["corpus"] is None
+    assert contents(study, Question())["corpus"] is None
     found = shares(study, Question(set="table"))
     assert found["periods"]["label"] == ["1900", "1910", "1920", "1930"]
     assert found["panels"][0]["series"][0]["values"].tolist() == [0.1, 0.4, 0.7, 0.95]

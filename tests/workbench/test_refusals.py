@@ -55,7 +55,7 @@ def test_a_slow_query_blocks_no_other_and_stops_when_it_is_dropped(opened, lette
     client, find = served(opened(letters)), HeldStreams.find
     has_begun, has_stopped = threading.Event(), threading.Event()
 
-    def endless(streams, groups):
+    def endless(streams, groups, *more):
         try:
             while groups == [["slow *"]]:
                 has_begun.set()
@@ -63,7 +63,7 @@ def test_a_slow_query_blocks_no_other_and_stops_when_it_is_dropped(opened, lette
         except Cancelled:
             has_stopped.set()
             raise
-        return find(streams, groups)
+        return find(streams, groups, *more)
 
     monkeypatch.setattr(HeldStreams, "find", endless)
     waiting = http.client.HTTPConnection(client.host)

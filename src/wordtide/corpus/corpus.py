@@ -14,7 +14,8 @@ from wordtide.corpus.counts.vocabulary import TokenNumbers
 from wordtide.corpus.kinds.spelling import by_spelling
 from wordtide.corpus.model import FORM, Documents
 from wordtide.corpus.queries.concordance import ConcordanceLines, as_lines, spread
-from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.overlaps import Matches
+from wordtide.corpus.queries.search import Hits, Sift, Streams, as_found, placed_hits
 from wordtide.corpus.repeats.spans import Spans
 from wordtide.corpus.repeats.store import Repeats
 from wordtide.corpus.streams.index import Index, Part
@@ -82,12 +83,12 @@ class Corpus:
     def token_for(self, word: str) -> str | None:
         """The token that this word is counted as: itself, or else the commonest that it is reduced to."""
         counts, lexicon = self.counts, self.streams.lexicon
-        own = counts.number.get(lexicon.fold(word))
+        own = counts.number_of(lexicon.fold(word))
         numbers = self.token_numbers.of_forms(self.streams, lexicon.written_as(word))
         numbers = numbers[numbers < len(counts.tokens)]
         if len(numbers) and own not in numbers.tolist():
             return counts.tokens[numbers[counts.totals[numbers].argmax()]]
-        return None if own is None else counts.tokens[own]
+        return None if own < 0 else counts.tokens[own]
 
     def lines(self, hits: Hits, most: int) -> ConcordanceLines:
         """Up to `most` lines of text for each group of hits, spread over the periods."""
@@ -96,23 +97,20 @@ class Corpus:
         chosen = spread(hits.group, self.documents.period[hits.document], most)
         return as_lines(self.streams, self.documents, hits.take(chosen))
 
-    def hits_of_token(self, token: int, among: np.ndarray | None = None) -> Hits:
-        """Every position that is counted as the token with this number. `among` says which documents to look in."""
-        is_wanted = np.append(np.ones(len(self.documents.id), bool) if among is None else among, False)
+    def hits_of_token(self, token: int, sift: Sift = as_found, among: np.ndarray | None = None) -> Hits:
+        """Every position that is counted as the token with this number. The rest is as in `Streams.find`."""
+        streams, is_wanted = self.streams, self.token_numbers.of_type == token
 
-        def within(part: Part) -> tuple[np.ndarray, ...]:
-            wanted = (self.token_numbers.of_type[part.types] == token) & is_wanted[part.documents].any()
-            places = part.positions(FORM, wanted)
-            document = part.documents_in_order(places).astype(np.int32)
-            if not is_wanted[part.documents].all():
-                places, document = places[is_wanted[document]], document[is_wanted[document]]
-            weights = part.shard.weights[places if len(part.shard.weights) else slice(0)]
-            return places + part.first_position, document, weights
+        def within(part: Part) -> Hits:
+            search = streams.search_class(part, streams.lexicon, streams.lexicon.demand)
+            return sift(
+                placed_hits(
+                    part, Matches.of(search.positions(FORM, search.take(is_wanted, part.types)), 1, 0, 0, 0)
+                )
+            )
 
-        found = self.streams.across(within, self.token_numbers.parts(self.streams))
-        start, documents, weights = map(np.concatenate, zip(*found, strict=True))
-        zeros, ones = (np.broadcast_to(np.int8(value), len(start)) for value in (0, 1))
-        return Hits(start, ones, zeros, documents, weights if len(weights) else ones)
+        parts = self.token_numbers.parts(streams, streams.index.shards_with(among))
+        return Hits.joined(streams.across(within, parts))
 
     def examples(self, tokens: list[int], most: int) -> ConcordanceLines:
         """Up to `most` lines for each of these counted tokens, by its number, spread over the periods."""

@@ -32,6 +32,7 @@ LONGEST_REQUEST = 1_000_000  # bytes
 # Each is a function of the study and a question, by its module. The page opens before those are imported.
 ANSWERS = {
     "overview": "answers.overview",
+    "contents": "answers.contents",
     "rates": "answers.rates",
     "shares": "answers.shares",
     "lines": "answers.lines",

@@ -92,7 +92,7 @@ class Comparison:
             cluster=cluster,
             adjust=adjust,
             by=None,
-            reference=design.reference[:, :0],
+            reference=lambda: design.reference()[:, :0],
         )
         contrasts = {}
         for group in groups:

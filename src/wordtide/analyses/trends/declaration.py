@@ -10,6 +10,7 @@ from wordtide.errors import placed
 from wordtide.layout import PRIVATE, TERMS
 
 SCAN = f"{PRIVATE}/scan"
+NOISE = f"{PRIVATE}/noise.arrow"
 MAKEUP = "counts/term_{}.parquet"
 MAKEUP_COLUMNS = {
     "types": ["term", "type", "count"],

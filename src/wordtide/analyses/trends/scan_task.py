@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wordtide.analyses.trends.declaration import SCAN
+from wordtide.analyses.trends.declaration import NOISE, SCAN
 from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.describing.groups import as_spelt_in, for_statistics
@@ -41,14 +41,14 @@ def design_of(job: Job, counts: Counts, repeats: Repeats, notes: list[str] | Non
         by=next(iter(by.items()), None),
         permutations=trends.permutations,
         seed=job.config.seed,
-        reference=_reference(counts, repeats),
+        reference=lambda: _reference(counts, repeats),
         originals=repeats.originals,
         repeated=repeats.repeated,
     )
 
 
 def _reference(counts: Counts, repeats: Repeats) -> sparse.csc_array:
-    """Documents x reference words, less repeated text. Every task with a design holds these, so they are bounded."""
+    """Documents x reference words, less repeated text. Every task that scans holds these, so they are bounded."""
     words = reference_words(counts.totals)
     one_in = 1 + counts.documents_attested[words].sum() // REFERENCE_CELLS
     words = words[:: min(one_in, max(1, len(words) // FEWEST_IN_REFERENCE))]
@@ -67,6 +67,7 @@ def run(job: Job) -> None:
     frequent = np.flatnonzero(counts.totals >= job.config.trends.min_count)
     job.say(f"Testing {plural(len(frequent), 'word')} for trends ...")
     scanner = Scanner(design)
+    arrow.save_arrays(job.new(NOISE), scanner.tests.noise)
     scanned = [
         scanner.frames(
             [counts.tokens[number] for number in numbers],

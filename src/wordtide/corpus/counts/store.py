@@ -1,5 +1,6 @@
 """The files under counts/. They hold no running text, and all trend statistics start from them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -78,6 +79,11 @@ class Counts:
     def number(self) -> dict[str, int]:
         """Each token's number."""
         return dict(zip(self.tokens, range(len(self.tokens)), strict=True))
+
+    def number_of(self, token: str) -> int:
+        """Or -1. Unlike `number`, it does not first list every token, which takes a second for a million."""
+        at = bisect_left(self.tokens, token)
+        return at if self.tokens[at : at + 1] == [token] else -1
 
     def by_period(self) -> sparse.csc_array:
         """Periods x all tokens."""

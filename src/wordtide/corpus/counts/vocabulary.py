@@ -36,9 +36,9 @@ class TokenNumbers(NamedTuple):
     of_type: np.ndarray  # the token's row in the vocabulary, or one past the last, if it is not counted
     passes: np.ndarray  # whether each form passes the filters: not 0
 
-    def parts(self, streams: Streams) -> Iterator[Part]:
-        """The shards as they are counted."""
-        return _as_counted(streams, self.passes > 0)
+    def parts(self, streams: Streams, among: np.ndarray | None = None) -> Iterator[Part]:
+        """The shards, or those with these numbers, as they are counted."""
+        return _as_counted(streams, self.passes > 0, among)
 
     def of_forms(self, streams: Streams, forms: np.ndarray) -> np.ndarray:
         """The numbers of the tokens that the types in this mask are counted as."""
@@ -50,9 +50,9 @@ def _counts_own_lemmas(lexicon: Lexicon) -> bool:
     return lexicon.settings.reduce == "lemma" and lexicon.has(LEMMA)
 
 
-def _as_counted(streams: Streams, passes: np.ndarray) -> Iterator[Part]:
+def _as_counted(streams: Streams, passes: np.ndarray, among: np.ndarray | None = None) -> Iterator[Part]:
     """Where a corpus's own lemmas are counted, they take their forms' places, as types after the last form."""
-    for part in streams.parts():
+    for part in streams.parts(among):
         if _counts_own_lemmas(streams.lexicon):
             forms, lemmas = part.shard.stream, part.shard.layer(LEMMA).astype(np.uint32)
             stream = np.where(lemmas, lemmas + len(part.types), forms) * passes[part.types][forms]

@@ -65,23 +65,40 @@ class Concordancer:
         self, hits: Hits, order: Order, page: slice = ALL, rows: np.ndarray | None = None
     ) -> np.ndarray:
         """A `page` of the rows of `hits`, or of these `rows` of them, when they are in this order. Ties go by date."""
-        rows = np.arange(len(hits.start)) if rows is None else rows
-        first, end, _ = page.indices(len(rows))
+        if rows is not None:
+            return rows[self.ordered(hits.take(rows) if len(rows) < len(hits.start) else hits, order, page)]
+        first, end, _ = page.indices(len(hits.start))
         if first >= end:
-            return rows[:0]
-        tied = np.zeros(1, np.int64)  # the rank of each row's keys so far
+            return np.zeros(0, np.int64)
+        tied = None  # the rank of each row's keys so far
         for depth in range(CONTEXT_TOKENS * (order != "date") + 1):
             is_last = order == "date" or depth == CONTEXT_TOKENS
-            key = self._place[hits.document[rows]] if is_last else self._neighbour(hits, rows, order, depth)
+            key = self._place.take(hits.document) if is_last else self._neighbour(hits, order, depth)
             # Only the rows that may yet fall within the page are looked at again.
-            key = tied * (int(key.max()) + 1) + key
-            low, high = np.partition(key, [first, end - 1])[[first, end - 1]]
-            before, kept = int(np.sum(key < low)), np.flatnonzero((low <= key) & (key <= high))
-            rows, first, end = rows[kept], first - before, end - before
+            key = key if tied is None else tied * (int(key.max()) + 1) + key
+            below = np.partition(key, end - 1)[:end]
+            low, high = np.partition(below, first)[first], below[-1]
+            before, kept = int(np.sum(below < low)), np.flatnonzero((low <= key) & (key <= high))
+            rows, hits, first, end = (
+                kept if rows is None else rows[kept],
+                hits.take(kept),
+                first - before,
+                end - before,
+            )
             keys, tied = np.unique(key[kept], return_inverse=True)
-            if len(keys) == len(rows):
+            if len(keys) == len(kept):
                 break
+        assert rows is not None and tied is not None
         return rows[np.argsort(tied, kind="stable")][first:end]
+
+    def documents_on(self, page: slice, sizes: np.ndarray) -> tuple[np.ndarray, slice]:
+        """Given each document's number of hits, whether it has any on this page by date; and the page among those."""
+        in_order = np.zeros(len(sizes) + 1, np.int64)
+        in_order[self._place + 1] = sizes
+        before = in_order.cumsum()[self._place]
+        is_on = (before < page.stop) & (before + sizes > page.start) & (sizes > 0)
+        skipped = int(before[is_on].min(initial=page.start))
+        return is_on, slice(page.start - skipped, page.stop - skipped)
 
     def lines(self, hits: Hits) -> pa.Table:
         """A row a hit: id, date, left, match, right, then the metadata; and for n-grams, their count."""
@@ -120,10 +137,12 @@ class Concordancer:
         """Each document's rank by date."""
         return np.argsort(np.argsort(self._days, kind="stable"))
 
-    def _neighbour(self, hits: Hits, rows: np.ndarray, side: Order, depth: int) -> np.ndarray:
-        start = hits.start[rows]
-        edge, step = (start - 1, -1) if side == "left" else (start + hits.length[rows], 1)
-        return self.alphabet[self._corpus.streams.window(edge, depth + 1, step)[:, -1]]
+    def _neighbour(self, hits: Hits, side: Order, depth: int) -> np.ndarray:
+        streams = self._corpus.streams
+        edge, step = (hits.start - 1, -1) if side == "left" else (hits.start + hits.length, 1)
+        if not depth:  # the one that all hits are sorted by, and that cannot lie past a document's edge
+            return streams.looked_up(self.alphabet, edge)
+        return self.alphabet[streams.window(edge, depth + 1, step)[:, -1]]
 
     def _read_column(self, name: str) -> Column:
         values, number = arrow.ranked(merged(name, self._documents.metadata[name], (), []))

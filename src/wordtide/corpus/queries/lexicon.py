@@ -1,9 +1,10 @@
 """The corpus's types, and which of them a slot of a query matches."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.model import FEATURES, FORM, LEMMA, TAG, TAG_JOINER
 from wordtide.corpus.queries.contractions import contracted_verb
 from wordtide.corpus.queries.expressions import matching
+from wordtide.corpus.queries.lemma_store import LemmaStore
 from wordtide.corpus.queries.tokens import (
     ANY_RUN,
     ANY_SIGN,
@@ -22,7 +24,7 @@ from wordtide.corpus.queries.tokens import (
     as_typed,
     has_wildcard,
 )
-from wordtide.corpus.tokens.languages import lemmatizer, lowercaser
+from wordtide.corpus.tokens.languages import lowercaser
 from wordtide.corpus.tokens.tokenizers import Tokenizer, has_word
 from wordtide.errors import UserError
 from wordtide.files import arrow
@@ -42,16 +44,21 @@ class Demand(NamedTuple):
     any_of: list[TokenCondition]
     none_of: list[TokenCondition]
 
-    def renumbered(self, numbers: dict[str, np.ndarray]) -> "Demand":
+    @property
+    def is_plain(self) -> bool:
+        """Whether a token's type alone decides."""
+        return not self.none_of and [len(condition) for condition in self.any_of] == [1]
+
+    def renumbered(self, numbers: dict[str, np.ndarray], take: Callable) -> "Demand":
         """For a shard whose labels have these numbers in the corpus."""
-        return Demand(*([{name: c[name][numbers[name]] for name in c} for c in side] for side in self))
+        return Demand(*([{name: take(c[name], numbers[name]) for name in c} for c in side] for side in self))
 
 
 class Lexicon:
     """The labels of each layer. The other lists are by type. Type 0, the edge of a document, matches nothing."""
 
-    def __init__(self, labels: dict[str, list[str]], settings: TokenSettings) -> None:
-        self.settings, self.tokenizer = settings, Tokenizer.of(settings)
+    def __init__(self, labels: dict[str, list[str]], settings: TokenSettings, cache_folder: Path) -> None:
+        self.settings, self.tokenizer, self._cache_folder = settings, Tokenizer.of(settings), cache_folder
         self.lower = lowercaser(settings)
         self.labels, self.forms = labels, labels[FORM]
         self._column = cache(lambda words: arrow.column(getattr(self, words)))  # one of its lists, by name
@@ -93,17 +100,20 @@ class Lexicon:
         return [spellings.get(form, form) for form in self.folded]
 
     @cached_property
-    def lemmas(self) -> list[str]:
+    def lemmas(self) -> Sequence[str]:
         """Each type's lemma where a token has none of its own: a dictionary's, if the whole corpus has none."""
-        if self.has(LEMMA):
-            return self.regular
-        lemma = lemmatizer(self.settings)
+        return self.regular if self.has(LEMMA) else self.lemma_store.lemmas()
+
+    @cached_property
+    def lemma_store(self) -> LemmaStore:
+        """The dictionary's lemmas of the types."""
         words = self._as_written() if self.settings.language_rules else self.regular
-        lemmas = {form: self.fold(lemma(form)) if has_word(form) else form for form in set(words)}
-        return [lemmas[form] for form in words]
+        return LemmaStore(words, self.settings, self.fold, self._cache_folder)
 
     def _as_written(self) -> list[str]:
         """The forms in their own case. A standard spelling takes the capital of the variant that it replaces."""
+        if not self.settings.spellings:
+            return self.forms
         return [
             form if regular == folded else regular.capitalize() if form.istitle() else regular
             for form, folded, regular in zip(self.forms, self.folded, self.regular, strict=True)
@@ -139,12 +149,11 @@ class Lexicon:
                 plain |= condition[FORM]
             else:
                 annotated.append(condition)
-        met = [each for each in [{FORM: plain}, *annotated] if all(mask.any() for mask in each.values())]
-        return (
-            Demand([{FORM: self.written_as(ANY_RUN) & self.is_word}], met)
-            if slot[0].negated
-            else Demand(met, [])
-        )
+        if slot[0].negated:
+            return Demand(
+                _possible([{FORM: self.written_as(ANY_RUN) & self.is_word & ~plain}]), _possible(annotated)
+            )
+        return Demand(_possible([{FORM: plain}, *annotated]), [])
 
     def written_as(self, form: str, exact_case: bool = False) -> np.ndarray:
         """Whether each type is this form, which may have wildcards. Every type is the empty form."""
@@ -154,9 +163,11 @@ class Lexicon:
         return mask
 
     def near(self, word: str) -> list[str]:
-        """Words of the corpus that are spelt nearly like this one."""
-        word = self.fold(word)
-        alike = {form for form in self.folded if abs(len(form) - len(word)) <= 2 and form != word}
+        """Words of the corpus that are spelt nearly like this one, and begin or end as it does."""
+        word, forms = self.fold(word), self._column("folded")
+        shares_an_end = pc.or_(pc.starts_with(forms, word[:1]), pc.ends_with(forms, word[-1:]))
+        alike = {form for form in forms.filter(shares_an_end).to_pylist() if abs(len(form) - len(word)) <= 2}
+        alike.discard(word)
         return get_close_matches(word, sorted(alike), n=3, cutoff=0.75)
 
     def on_absent_tag(self, tags: Iterable[str]) -> str:
@@ -188,9 +199,18 @@ class Lexicon:
             mask[rows] |= np.fromiter(matching(candidates, expression, True, ignore_case), bool)
         return mask & self.written_as(ANY_RUN)
 
+    def _contractions_of(self, lemma: str) -> np.ndarray:
+        rows, verbs = self._contractions
+        mask = np.zeros(len(self.forms), bool)
+        mask[rows] = _like(verbs, lemma)
+        return mask
+
     @cached_property
-    def _contracted_verbs(self) -> list[str]:
-        return list(map(contracted_verb, self.forms))
+    def _contractions(self) -> tuple[np.ndarray, pa.Array]:
+        """The types that are contractions of a verb, and its lemma."""
+        rows = np.flatnonzero(_true(pc.match_substring_regex(self._column("folded"), "['’]")))
+        verbs = {row: verb for row in rows.tolist() if (verb := contracted_verb(self.forms[row]))}
+        return np.array(list(verbs), int), arrow.column(list(verbs.values()))
 
     def _featured(self, wanted: tuple[str, ...]) -> np.ndarray:
         if not self.has(FEATURES):
@@ -229,19 +249,22 @@ class Lexicon:
         by_type = condition | {FORM: condition[FORM] & _like(self._column("lemmas"), lemma)}
         ways = []
         if self.settings.language == "en":
-            ways.append(condition | {FORM: condition[FORM] & _like(self._column("_contracted_verbs"), lemma)})
+            ways.append(condition | {FORM: condition[FORM] & self._contractions_of(lemma)})
         if not self.has(LEMMA):
             return [by_type, *ways]
         own = _like(self._column("own_lemmas"), lemma)
         return [condition | {LEMMA: own}, by_type | {LEMMA: np.arange(len(own)) == 0}, *ways]
 
 
+def _possible(conditions: list[TokenCondition]) -> list[TokenCondition]:
+    return [each for each in conditions if all(mask.any() for mask in each.values())]
+
+
 def _may_match(words: pa.Array, expression: str) -> np.ndarray:
     """Rules most words out at once, where Arrow's own expressions are sure to mean the same as the user's."""
     if not _PLAIN_EXPRESSION.fullmatch(expression):
         return np.ones(len(words), bool)
-    matches = pc.match_substring_regex(words, f"^(?:{expression})$|[^ -~]", ignore_case=True)
-    return arrow.numbers(matches.cast(pa.uint8())) > 0
+    return _true(pc.match_substring_regex(words, f"^(?:{expression})$|[^ -~]", ignore_case=True))
 
 
 def _like(words: pa.Array, pattern: str) -> np.ndarray:
@@ -252,4 +275,8 @@ def _like(words: pa.Array, pattern: str) -> np.ndarray:
         mask = pc.match_substring_regex(words, f"^{expression}$")
     else:
         mask = pc.equal(words, arrow.column([pattern])[0])
+    return _true(mask)
+
+
+def _true(mask: pa.Array) -> np.ndarray:
     return arrow.numbers(mask.cast(pa.uint8())) > 0

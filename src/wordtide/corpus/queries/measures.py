@@ -1,6 +1,7 @@
 """Columns that are read from each hit's tree, such as `length of _` or `label of tgrep: /^IP/ < _`."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def _read(trees: TreeSearch, nodes: np.ndarray, what: str) -> list[str]:
     # One word at most, so that no column holds running text.
     lexicon, places = trees.lexicon, trees.as_matches(nodes, 0)
 
-    def cells(layer: str, labels: list[str]) -> list[str]:
+    def cells(layer: str, labels: Sequence[str]) -> list[str]:
         numbers = trees.part.numbers[layer][trees.part.shard.layer(layer)[places.start]]
         return [labels[number] for number in (numbers * (places.length > 0)).tolist()]
 

@@ -22,27 +22,51 @@ class Matches(NamedTuple):
     @classmethod
     def of(cls, start: np.ndarray, *rest: np.ndarray | int) -> Matches:
         """Matches from their fields in order, of which any but the first may be one number for all."""
-        return cls(*np.broadcast_arrays(start, *rest))
+        return cls(
+            start, *(each if isinstance(each, np.ndarray) else for_all(each, len(start)) for each in rest)
+        )
 
     @classmethod
     def joined(cls, several: Iterable[Matches]) -> Matches:
         """End to end."""
-        if len(several := list(several)) == 1:
+        if len(several := [each for each in several if len(each.start)]) == 1:
             return several[0]
         return cls(*map(np.concatenate, zip(np.zeros((5, 0), np.int64), *several, strict=True)))
 
     def take(self, rows: np.ndarray) -> Matches:
         """Some of the matches."""
-        return Matches(*(values[rows] for values in self))
+        start = self.start[rows]
+        return Matches(start, *(taken(values, rows, len(start)) for values in self[1:]))
+
+
+def for_all(number: int, count: int) -> np.ndarray:
+    """A read-only array of so many of one number. `np.broadcast_to` takes ten times as long to make it."""
+    return np.ndarray(count, np.int64, np.int64(number).tobytes(), strides=0)
+
+
+def taken(values: np.ndarray, rows: np.ndarray | slice, count: int) -> np.ndarray:
+    """`values[rows]`, which are so many. One number for all is not spelt out."""
+    return for_all(values[0], count) if values.strides == (0,) and count else values[rows]
+
+
+def are_apart(matches: Matches) -> bool:
+    """Whether they are in order and none overlaps another, as is mostly so."""
+    start, length = matches.start, matches.length
+    is_one_way = length.strides == (0,) and length[:1].tolist() == [1]  # one token, as found by one pass
+    return is_one_way or bool((start[1:] >= (start + length)[:-1]).all())
+
+
+def precedence(matches: Matches) -> np.ndarray:
+    """Higher for more tokens besides the gaps, and then for smaller gaps."""
+    return (matches.length - matches.gap) * (matches.gap.max(initial=0) + 1) - matches.gap
 
 
 def apart(matches: Matches) -> Matches:
     """Matches that do not overlap, in order. Those with most tokens besides their gaps are taken first; of those
     the tightest, then the leftmost, then the first listed."""
-    start, length, gap = matches.start, matches.length, matches.gap
-    if (start[1:] >= (start + length)[:-1]).all():  # as most are
+    if are_apart(matches):
         return matches
-    rank = (length - gap) * (gap.max(initial=0) + 1) - gap
+    start, length, rank = matches.start, matches.length, precedence(matches)
     kept = np.zeros(0, np.int64)
     for best in np.unique(rank)[::-1]:
         rows = np.flatnonzero(rank == best)

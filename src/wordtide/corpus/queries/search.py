@@ -15,7 +15,7 @@ from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.model import FORM, RELATION, SENTENCE
 from wordtide.corpus.queries.foreign import translation
 from wordtide.corpus.queries.lexicon import Lexicon
-from wordtide.corpus.queries.overlaps import NO_NODE, Matches, apart, distinct
+from wordtide.corpus.queries.overlaps import NO_NODE, Matches, distinct, for_all, taken
 from wordtide.corpus.queries.patterns.grammar import TreePattern
 from wordtide.corpus.queries.sequences import TokenSearch
 from wordtide.corpus.queries.syntax import Near, Sequence, parse, parse_context, token_patterns
@@ -45,11 +45,19 @@ class Hits(NamedTuple):
         0, np.int64
     )  # the constituent in its shard, or NO_NODE; empty if none has one
 
+    @classmethod
+    def joined(cls, several: Iterable[Hits]) -> Hits:
+        """End to end."""
+        return cls(*map(_end_to_end, zip(NO_HITS, *several, strict=True)))
+
     def take(self, rows: np.ndarray | slice) -> Hits:
         """Some of the hits."""
         if isinstance(rows, np.ndarray) and rows.dtype == bool and rows.all():
             return self
-        return Hits(*(values[rows] if len(values) else values for values in self))
+        start = self.start[rows]
+        return Hits(
+            start, *(taken(values, rows, len(start)) if len(values) else values for values in self[1:])
+        )
 
     def among(self, others: Hits) -> np.ndarray:
         """Whether each hit is one of the others, which the same queries found. Nested hits may start together."""
@@ -57,15 +65,25 @@ class Hits(NamedTuple):
         return np.isin(own, other)
 
 
+NO_HITS = Hits(*np.zeros((6, 0), np.int64))
+Sift = Callable[[Hits], Hits]  # from a shard's hits to those that are to be gathered
+
+
+def as_found(hits: Hits) -> Hits:
+    """The `Sift` that keeps all."""
+    return hits
+
+
 class Streams:
     """A study's text, in which every token has a position."""
 
-    most_hits = MOST_HITS
+    most_hits, search_class = MOST_HITS, TokenSearch
     tokens_held = 8_000_000  # the shards past these are opened for each pass, to bound the memory
 
     def __init__(self, index: Index, folder: Path, settings: TokenSettings) -> None:
         self.index, self._folder = index, folder
-        self.lexicon = Lexicon({name: arrow.unpack_lines(p) for name, p in index.labels.items()}, settings)
+        labels = {name: arrow.unpack_lines(packed) for name, packed in index.labels.items()}
+        self.lexicon = Lexicon(labels, settings, folder)
 
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
         """The shards, or those with these numbers, of which only the first stay in memory."""
@@ -95,10 +113,12 @@ class Streams:
         """Whether the corpus came divided into tokens."""
         return len(self.lexicon.labels) > 1 or not self.is_running_text
 
-    def find(self, groups: list[list[str]]) -> Hits:
-        """The hits of each list of queries. Of hits that overlap one counts, but all that tree patterns find do."""
-        demand, found = cache(self.lexicon.demand), list[Hits]()
-        sought = []
+    def find(self, groups: list[list[str]], sift: Sift = as_found, among: np.ndarray | None = None) -> Hits:
+        """The hits of each list of queries. Of hits that overlap one counts, but all that tree patterns find do.
+
+        Only the shards that hold a document `among` these are searched.
+        """
+        demand, sought = cache(self.lexicon.demand), []
         for group, queries in enumerate(groups):
             for text in queries:
                 query = self._parsed(text)
@@ -110,14 +130,18 @@ class Streams:
                 except UserError as error:
                     raise UserError(f"{error}{translation(text)}") from None
                 sought += [(group, query)] if any(is_possible) or not slots else []
-        searches = (TokenSearch(part, self.lexicon, demand) for part in self.parts())
-        for in_shard in self.across(partial(_find_in, sought=sought), searches) if sought else ():
-            found.append(in_shard)
-            if sum(len(hits.start) for hits in found) > self.most_hits:
+
+        def within(part: Part) -> Hits:
+            return sift(_find_in(self.search_class(part, self.lexicon, demand), sought))
+
+        found, total = [sift(NO_HITS)], 0  # which also checks what it is to sift by
+        for hits in self.across(within, self.parts(self.index.shards_with(among))) if sought else ():
+            if (total := total + len(hits.start)) > self.most_hits:
                 raise UserError(
                     f"The query '{groups[0][0]}' and those beside it have over {self.most_hits:,} hits, the limit."
                 )
-        return Hits(*map(_end_to_end, zip(np.zeros((6, 0), np.int64), *found, strict=True)))
+            found.append(hits)
+        return Hits.joined(found)
 
     def fits(self, hits: Hits, patterns: list[str]) -> np.ndarray:
         """Whether each hit stands in one of these contexts."""
@@ -143,6 +167,7 @@ class Streams:
         demand = cache(self.lexicon.demand)
         for part, rows in self._by_part(hits.start):
             if trees := tree_search(kind, TokenSearch(part, self.lexicon, demand)):
+                rows = np.arange(len(hits.start))[rows]
                 own = hits.node[rows] if len(hits.node) else np.full(len(rows), NO_NODE)
                 yield trees, rows, trees.nodes_at(hits.start[rows] - part.first_position, own)
 
@@ -174,6 +199,14 @@ class Streams:
             inside = np.logical_and.accumulate(part.shard.stream.take(places, mode="clip") > 0, axis=1)
             numbers[rows] = part.numbers[layer][part.shard.layer(layer)[places * inside]]
         return numbers
+
+    def looked_up(self, by_type: np.ndarray, positions: np.ndarray) -> np.ndarray:
+        """`by_type` of the token at each position."""
+        found, take = np.zeros(len(positions), by_type.dtype), self.search_class.take
+        for part, rows in self._by_part(positions):
+            types = take(part.shard.stream, positions[rows] - part.first_position)
+            found[rows] = take(by_type, take(part.types, types))
+        return found
 
     def sentence_ids(self, positions: np.ndarray) -> list[str]:
         """The id of the sentence at each position. It is empty where the corpus has no sentences."""
@@ -232,19 +265,20 @@ class Streams:
         searches = (TokenSearch(part, self.lexicon, self.lexicon.demand) for part in self.parts())
         return any(len(_find_in(search, [(0, [(slot,)])]).start) for search in searches)
 
-    def _by_part(self, positions: np.ndarray) -> Iterator[tuple[Part, np.ndarray]]:
-        """The shards in which these positions lie, and which of them are in each."""
-        order = np.argsort(positions, kind="stable")
-        bounds = np.searchsorted(positions[order], self.index.position_starts)
+    def _by_part(self, positions: np.ndarray) -> Iterator[tuple[Part, Any]]:
+        """The shards in which these positions lie, and which of them are in each: an array, or a slice."""
+        order = None if (positions[:-1] <= positions[1:]).all() else np.argsort(positions, kind="stable")
+        bounds = np.searchsorted(positions, self.index.position_starts, sorter=order)
         for at in np.flatnonzero(np.diff(bounds)):
-            yield from ((part, order[bounds[at] : bounds[at + 1]]) for part in self.parts(np.array([at])))
+            rows = slice(bounds[at], bounds[at + 1])
+            yield from ((part, rows if order is None else order[rows]) for part in self.parts(np.array([at])))
 
 
 def _end_to_end(parts: tuple[np.ndarray, ...]) -> np.ndarray:
     """One number for all hits, as their length and weight mostly are, is not spelt out."""
     filled = [part for part in parts if len(part)]
     if filled and all(part.strides == (0,) and part[0] == filled[0][0] for part in filled):
-        return np.broadcast_to(np.int64(filled[0][0]), sum(map(len, filled)))
+        return for_all(filled[0][0], sum(map(len, filled)))
     return np.concatenate(parts)
 
 
@@ -273,12 +307,17 @@ def _find_in(tokens: TokenSearch, sought: list[tuple[int, Query]]) -> Hits:
     found += [
         each for group, query in sought if isinstance(query, Near) for each in tokens.near(query, group)
     ]
-    matches = apart(Matches.joined(sorted(found, key=lambda each: each.group[:1].tolist())))
+    matches = tokens.apart(Matches.joined(sorted(found, key=lambda each: each.group[:1].tolist())))
     patterns = [(query, group) for group, query in sought if isinstance(query, TreePattern)]
     if patterns and (trees := tree_search(patterns[0][0].kind, tokens)):
         matches = distinct(Matches.joined([matches, *(trees.find(*each) for each in patterns)]))
-    part, start = tokens.part, matches.start
-    weight = part.shard.weights[start] if len(part.shard.weights) else np.broadcast_to(1, len(start))
-    document, node = part.documents_in_order(start), matches.node[: None if patterns else 0]
+    return placed_hits(tokens.part, matches, with_nodes=bool(patterns))
+
+
+def placed_hits(part: Part, matches: Matches, with_nodes: bool = False) -> Hits:
+    """A shard's matches as hits in the corpus, but for those in documents that the study leaves out."""
+    start = matches.start
+    weight = part.shard.weights[start] if len(part.shard.weights) else for_all(1, len(start))
+    document, node = part.documents_in_order(start), matches.node[: None if with_nodes else 0]
     hits = Hits(start + part.first_position, matches.length, matches.group, document, weight, node)
     return hits.take(document >= 0) if (part.documents < 0).any() else hits

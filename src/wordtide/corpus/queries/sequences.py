@@ -9,10 +9,13 @@ import numpy as np
 
 from wordtide.corpus.model import SENTENCE
 from wordtide.corpus.queries.lexicon import Demand, Lexicon, TokenCondition
-from wordtide.corpus.queries.overlaps import NO_NODE, Matches
+from wordtide.corpus.queries.overlaps import NO_NODE, Matches, apart
 from wordtide.corpus.queries.syntax import Around, Near, Sequence
 from wordtide.corpus.queries.tokens import Slot
 from wordtide.corpus.streams.index import Part
+
+FEW_LABELS = 8  # up to here, comparing a layer with each label beats looking every token up
+_ZIPF = 1 / np.arange(1, 1025)
 
 
 class TokenSearch:
@@ -21,9 +24,23 @@ class TokenSearch:
     `demand` is the lexicon's, with a memory that lasts from one shard to the next.
     """
 
+    take: Callable = staticmethod(np.take)  # from one array, by indices that are all within it
+
     def __init__(self, part: Part, lexicon: Lexicon, demand: Callable[[Slot], Demand]) -> None:
         self.part, self.lexicon, self._shard = part, lexicon, part.shard
-        self._demand = cache(lambda slot: demand(slot).renumbered(part.numbers))
+        take = self.take  # so that the cache does not keep this search, and its shard, alive
+        self._demand = cache(lambda slot: demand(slot).renumbered(part.numbers, take))
+
+    def positions(self, layer: str, wanted: np.ndarray) -> np.ndarray:
+        """Where this layer has one of the wanted labels, in order."""
+        held, labels = self._shard.layer(layer), np.flatnonzero(wanted)
+        if len(labels) > FEW_LABELS:
+            return np.flatnonzero(wanted.take(held))
+        return np.sort(np.concatenate([labels[:0], *(np.flatnonzero(held == n) for n in labels.tolist())]))
+
+    def apart(self, matches: Matches) -> Matches:
+        """Those that count, where some overlap."""
+        return apart(matches)
 
     def fills(self, slot: Slot, where: Any, layer: Callable[[str], np.ndarray] | None = None) -> np.ndarray:
         """Whether the token at each of these positions fits the slot."""
@@ -45,15 +62,17 @@ class TokenSearch:
         for slot in set(anchors):
             for each, (_, layer) in zip(ways[slot], rarest[slot], strict=True):
                 wanted[layer] = wanted.get(layer, False) | each[layer]
-        positions = reduce(np.union1d, (self.part.positions(name, wanted[name]) for name in wanted))
+        positions = reduce(np.union1d, (self.positions(name, wanted[name]) for name in wanted))
         at_positions = cache(lambda layer: self._shard.layer(layer)[positions])
 
         found = []
         for (group, sequence), anchor in zip(sought, anchors, strict=True):
-            start = positions[self.fills(anchor, ..., at_positions)] - (first := sequence.index(anchor))
-            for at, slot in enumerate(sequence):
-                if at != first:
-                    start = start[self.fills(slot, self._clipped(start + at))]
+            is_only = len(set(anchors)) == 1 and self._demand(anchor).is_plain
+            start = positions if is_only else positions[self.fills(anchor, ..., at_positions)]
+            first, *others = sorted(range(len(sequence)), key=lambda at: frequency[sequence[at]])
+            for at in others:
+                start = self._beside(start, at - first, sequence[at])
+            start = start - first if first else start
             if len(sequence) > 1 and SENTENCE in self._shard.layers:
                 start = start[self._in_one_sentence(start, start + len(sequence) - 1)]
             found.append(Matches.of(start, len(sequence), group, sum(s[0].in_gap for s in sequence), NO_NODE))
@@ -64,9 +83,8 @@ class TokenSearch:
         one, other, found = self._in_order(query.one), self._in_order(query.other), []
         for first, second in ((one, other), (other, one)) if len(one.start) and len(other.start) else ():
             end = first.start + first.length
-            following = np.searchsorted(second.start, end).clip(max=len(second.start) - 1)
-            rows = np.flatnonzero(self._within(end, second.start[following], query.words))
-            start, then = first.start[rows], second.take(following[rows])
+            rows, following = self._followed(end, second.start, query.words)
+            start, then = first.start[rows], second.take(following)
             found.append(
                 Matches.of(start, then.start + then.length - start, group, then.start - end[rows], NO_NODE)
             )
@@ -84,6 +102,16 @@ class TokenSearch:
         following = other.start.take(np.searchsorted(other.start, end), mode="clip")
         preceding = ends.take(np.searchsorted(ends, start, "right") - 1, mode="clip")
         return self._within(end, following, context.words) | self._within(preceding, start, context.words)
+
+    def _beside(self, positions: np.ndarray, offset: int, slot: Slot) -> np.ndarray:
+        """Those of the positions from which the token at this offset fits the slot."""
+        return positions[self.fills(slot, self._clipped(positions + offset))]
+
+    def _followed(self, end: np.ndarray, start: np.ndarray, words: int) -> tuple[np.ndarray, np.ndarray]:
+        """Which ends have the next of these sorted starts `_within` reach, and which start that is."""
+        following = np.searchsorted(start, end).clip(max=len(start) - 1)
+        rows = np.flatnonzero(self._within(end, start[following], words))
+        return rows, following[rows]
 
     def _stands(self, sequence: Sequence, start: np.ndarray, beside: np.ndarray) -> np.ndarray:
         """Whether the sequence starts at each position, in the sentence of the position beside it."""
@@ -106,17 +134,20 @@ class TokenSearch:
     def _words_back(self, positions: np.ndarray, words: int) -> np.ndarray:
         """Where the so-manyth word before each position stands, or else the edge of its document."""
         at, left, rows = positions.copy(), np.full(len(positions), words), np.arange(len(positions))
-        is_word = self.lexicon.is_word[self.part.types]
         while len(rows):
             at[rows] -= 1
-            left[rows] -= is_word[types := self._shard.stream[at[rows]]]
+            left[rows] -= self._type_is_word[types := self._shard.stream[at[rows]]]
             rows = rows[(left[rows] > 0) & (types > 0)]
         return at
 
     @cached_property
     def is_word(self) -> np.ndarray:
         """Whether the token at each position has a letter or a digit."""
-        return self.lexicon.is_word[self.part.types][self._shard.stream]
+        return self._type_is_word[self._shard.stream]
+
+    @cached_property
+    def _type_is_word(self) -> np.ndarray:
+        return self.take(self.lexicon.is_word, self.part.types)
 
     def _in_one_sentence(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         if (sentence := self._shard.layers.get(SENTENCE)) is None:
@@ -135,4 +166,5 @@ def _meet(conditions: list[TokenCondition], layer: Callable[[str], np.ndarray], 
 
 def _guess(wanted: np.ndarray) -> float:
     """How frequent these labels are, by Zipf's law: they are numbered as they appear, so the frequent come first."""
-    return (1 / (1 + np.flatnonzero(wanted))).sum()
+    head, tail = wanted[: len(_ZIPF)], wanted[len(_ZIPF) :]
+    return _ZIPF[: len(head)][head].sum() + np.count_nonzero(tail) / len(wanted)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.corpus.model import FORM, SENTENCE
-from wordtide.corpus.streams.postings import Postings, positions
 from wordtide.corpus.streams.shard import Shard
 from wordtide.errors import UserError
 from wordtide.files import arrow
@@ -23,7 +22,6 @@ class Part(NamedTuple):
     first_position: int
     numbers: dict[str, np.ndarray]  # by layer: the corpus's number for each of the shard's labels
     documents: np.ndarray  # the study's number for each of the shard's documents, or -1 if it is left out
-    postings: Postings | None = None  # of its stream, where it is to be searched many times
 
     @property
     def types(self) -> np.ndarray:
@@ -33,11 +31,7 @@ class Part(NamedTuple):
     def documents_in_order(self, positions: np.ndarray) -> np.ndarray:
         """The study's number for the document at each of these positions of the shard, which must be sorted."""
         firsts = np.searchsorted(positions, self.shard.starts[1:-1])
-        return np.repeat(self.documents, np.diff(firsts, prepend=0, append=len(positions)))
-
-    def positions(self, layer: str, wanted: np.ndarray) -> np.ndarray:
-        """Where in the shard this layer has one of the wanted labels."""
-        return positions(self.shard.layer(layer), wanted, self.postings)
+        return np.repeat(self.documents.astype(np.int32), np.diff(firsts, prepend=0, append=len(positions)))
 
 
 def document_spans(parts: Iterable[Part], documents: int) -> np.ndarray:
@@ -86,6 +80,13 @@ class Index:
         numbers = np.full(len(self.document_numbers), -1)
         numbers[rows] = np.arange(len(rows))
         return replace(self, document_numbers=numbers)
+
+    def shards_with(self, is_wanted: np.ndarray | None) -> np.ndarray | None:
+        """The numbers of the shards that hold any of these documents of the study. None stands for all."""
+        if is_wanted is None:
+            return None
+        before = np.append(0, np.append(is_wanted, False)[self.document_numbers].cumsum())
+        return np.flatnonzero(np.diff(before[self.document_starts]))
 
     def parts(self, folder: Path, among: np.ndarray | None = None) -> Iterator[Part]:
         """The shards that hold documents of the study, one in memory at a time."""

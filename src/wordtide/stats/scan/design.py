@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import sparse
@@ -51,7 +52,7 @@ class Design:
     by: tuple[str, list[str]] | None  # the column, and every value to be analysed
     permutations: int
     seed: int
-    reference: sparse.csc_array
+    reference: Callable[[], sparse.csc_array]  # which are slow to load, and often not needed
     originals: np.ndarray
     repeated: np.ndarray
 
@@ -65,17 +66,18 @@ class Design:
         by: tuple[str, list[str]] | None = None,
         permutations: int = 9999,
         seed: int = 0,
-        reference: sparse.csc_array | None = None,
+        reference: sparse.csc_array | Callable[[], sparse.csc_array] | None = None,
         originals: np.ndarray | None = None,
         repeated: np.ndarray | None = None,
     ) -> Design:
         """`cluster`, `adjust` and `by` name metadata columns.
 
-        `reference` is documents x `reference_words`, less repeated text. Without it, each word's noise is judged
-        from that word alone. `originals` is each document's earliest copy, and `repeated` is how many of its
-        tokens repeat earlier text.
+        `reference` is documents x `reference_words`, less repeated text, or gives that. Without it, each word's
+        noise is judged from that word alone. `originals` is each document's earliest copy, and `repeated` is how
+        many of its tokens repeat earlier text.
         """
         count = len(documents.id)
+        given = sparse.csc_array((count, 0)) if reference is None else reference
         return cls(
             documents,
             cluster,
@@ -83,7 +85,7 @@ class Design:
             by and (by[0], _chosen_values(documents, *by)),
             permutations,
             seed,
-            sparse.csc_array((count, 0)) if reference is None else reference,
+            cache(given) if callable(given) else lambda: given,
             np.arange(count) if originals is None else originals,
             np.zeros(count, np.int64) if repeated is None else repeated,
         )
@@ -95,7 +97,7 @@ class Design:
             self,
             documents=subset(self.documents, rows),
             by=None,
-            reference=self.reference[rows],
+            reference=cache(lambda: self.reference()[rows]),
             originals=members(copies)[copies],
             repeated=self.repeated[rows],
         )

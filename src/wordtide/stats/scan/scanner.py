@@ -14,6 +14,7 @@ from wordtide.stats.scan.ends import end_rates
 from wordtide.stats.scan.grouping import starts
 from wordtide.stats.scan.rows import MILLION, as_sparse, first_and_last, largest, ratio
 from wordtide.stats.scan.shapes.naming import Shapes
+from wordtide.stats.scan.significance.periods import Noise
 from wordtide.stats.scan.significance.tests import ScanTests
 from wordtide.stats.scan.slopes.intervals import Intervals, in_step_with_test
 from wordtide.stats.scan.slopes.logistic import TrendLines, fit_lines
@@ -52,8 +53,8 @@ def scan(
 class Scanner:
     """Prepares once what the design decides, then works through the words a block at a time."""
 
-    def __init__(self, design: Design) -> None:
-        self.design, self.tests = design, ScanTests(design)
+    def __init__(self, design: Design, noise: Noise | None = None) -> None:
+        self.design, self.tests = design, ScanTests(design, noise)
         self.intervals = Intervals(design, self.tests.correlation)
         self.spans = PeriodRuns(design)
         self.shapes = Shapes(self.spans)

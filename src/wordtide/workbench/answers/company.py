@@ -34,7 +34,7 @@ def collocates(study: OpenStudy, question: Question) -> dict[str, Any]:
         raise UserError("N-gram counts have no running text, so collocates cannot be found in them.")
     # logDice sets a word's count beside the query against its count in the whole corpus.
     everywhere = question.model_copy(update={"first": "", "where": {}, "by": ""})
-    hits = chosen_hits(desk, found_for(desk, config, question), everywhere)
+    hits = chosen_hits(desk, found_for(desk, config, everywhere), everywhere)
     if question.has_forms:
         name, settings = set_of(config, question)
         name = dict(enumerate(settings.forms)).get(question.focus, name)

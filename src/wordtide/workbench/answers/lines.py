@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wordtide.analyses.trends.settings import ConceptSettings
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.queries.concordance import as_text
 from wordtide.corpus.queries.search import Hits
-from wordtide.workbench.answers.subjects import Found, for_coding, found_for, subject_of
+from wordtide.workbench.answers.paging import PAGE, chosen_rows, page_of_found, page_of_query
+from wordtide.workbench.answers.subjects import Found, for_coding, found_for, is_writable, subject_of
 from wordtide.workbench.counted.desk import Desk
-from wordtide.workbench.edits.coded_file import is_writable
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
 
-PAGE = 25
 SHOWN = ["id", "date", "left", "match", "right"]
 
 
@@ -23,23 +23,26 @@ def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
     """A page of lines. Those of one of the study's sets or concepts come with the user's decisions."""
     desk, config = study.desk, study.config
     is_codable, subject = bool(question.set or question.concept), subject_of(config, question)
-    found = for_coding(desk, subject) if is_codable else found_for(desk, config, question)
-    rows = chosen_rows(desk, found, question)
-    total, page = len(rows), min(question.page, max(len(rows) - 1, 0) // PAGE)
-    rows = desk.concordancer.ordered(found.hits, question.sort, slice(page * PAGE, (page + 1) * PAGE), rows)
-    hits = found.hits.take(rows)
+    if isinstance(subject, ConceptSettings) and not is_codable and desk.corpus.streams.is_running_text:
+        page = page_of_query(desk, subject, question)
+    else:
+        found = for_coding(desk, subject) if is_codable else found_for(desk, config, question)
+        page = page_of_found(desk, found, question)
+    hits = page.hits
     shown = [
         {name: line.pop(name) for name in SHOWN} | {"about": line, "start": start, "length": length}
         for line, start, length in zip(
             desk.concordancer.lines(hits).to_pylist(), hits.start, hits.length, strict=True
         )
     ]
-    answer = {"total": total, "page": page, "size": PAGE, "lines": shown}
+    answer = {"total": page.total, "page": page.number, "size": PAGE, "lines": shown}
     if not is_codable:
         return answer
     assert found.frame is not None
     columns = coded_columns(found.frame)
-    for line, row, group in zip(shown, found.frame.iloc[rows].to_dict("records"), hits.group, strict=True):
+    for line, row, group in zip(
+        shown, found.frame.iloc[page.rows].to_dict("records"), hits.group, strict=True
+    ):
         line |= {"hit": row["hit"], "keep": row["keep"], "found": columns["form"][group]}
         line["codes"] = {name: row[name] for name in columns}
     file = {"file": subject.coded, "is_writable": is_writable(subject.coded or "")}
@@ -69,14 +72,6 @@ def passage(study: OpenStudy, question: Question) -> dict[str, Any]:
     middle = upto[len(left) :].lstrip()
     pieces = {"left": upto[: len(upto) - len(middle)], "match": middle, "right": whole[len(upto) :]}
     return pieces | {"more_before": bool(before[0, 0]), "more_after": bool(after[0, -1])}
-
-
-def chosen_rows(desk: Desk, found: Found, question: Question) -> np.ndarray:
-    """Which hits are in the question's periods and documents, and of its form."""
-    is_chosen = desk.chosen_documents(question)[found.hits.document]
-    if question.has_forms and question.focus >= 0:
-        is_chosen &= found.coded.group == question.focus
-    return np.flatnonzero(is_chosen)
 
 
 def chosen_hits(desk: Desk, found: Found, question: Question) -> Hits:

@@ -1,6 +1,6 @@
 """Each query's rate over time with its verdict, and within the groups of a column."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from wordtide.stats.scan.design import NO_VALUE
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.standardise import standard_tokens
 from wordtide.stats.scan.tally import Tally
-from wordtide.workbench.answers.subjects import concept_of, find, token_for
+from wordtide.workbench.answers.subjects import concept_of, counted, token_for
 from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
@@ -37,16 +37,15 @@ def rates(study: OpenStudy, question: Question) -> dict[str, Any]:
 
 
 def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) -> dict[str, Any]:
-    corpus = desk.corpus
+    corpus, found = desk.corpus, counted(desk, question, concept)
+    counts, repeats = (sparse.csc_array(each[:, None]) for each in by_document(corpus, name, found.kept))
     if token := token_for(desk, question, concept):
-        counts = corpus.counts.by_document(np.array([corpus.counts.number[token]]))
-        course = desk.judge.of_token(token, counts)
-        is_other = corpus.streams.lexicon.typed(name) != token
+        course, is_other = (
+            desk.judge.of_token(token, counts, repeats),
+            corpus.streams.lexicon.typed(name) != token,
+        )
         notes = [f"{quoted(name)} is counted as {quoted(token)}."] * is_other
-        repeats = desk.judge.repeats_of(token) if question.by else None
     else:
-        found = find(desk, concept)
-        counts, repeats = (sparse.csc_array(each[:, None]) for each in by_document(corpus, name, found.kept))
         course, notes = desk.judge.of_query(name, counts, repeats), found.notes
     return {
         "name": name,
@@ -58,7 +57,9 @@ def _curve(desk: Desk, question: Question, name: str, concept: ConceptSettings) 
 
 
 def _verdict(course: WordCourse, remarks: dict[str, str]) -> dict[str, Any]:
-    finding, row = with_spelling(asdict(course_finding(course, has_headline=True)), remarks), course.row
+    told, row = course_finding(course, has_headline=True), course.row
+    assert told.headline
+    finding = with_spelling(asdict(replace(told, headline=replace(told.headline, sketch=None))), remarks)
     return {
         "count": row.count,
         "documents": row.documents,

@@ -1,5 +1,7 @@
 """What a question is about, as the settings that would keep it; and its hits, as a run would find them."""
 
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -7,14 +9,16 @@ import pandas as pd
 from pydantic import ValidationError
 
 from wordtide.analyses.trends.settings import ConceptSettings
-from wordtide.analyses.trends.terms.finding import find_concept, token_of
+from wordtide.analyses.trends.terms.finding import find_concept, sifted_hits, token_of
 from wordtide.analyses.variants.declaration import QUERY_SETTINGS
 from wordtide.analyses.variants.find_task import find_set
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.config.study import Config
+from wordtide.corpus.hits.condensing import condensed
 from wordtide.corpus.hits.listing import hit_frame
-from wordtide.corpus.queries.search import Hits
+from wordtide.corpus.queries.search import Hits, Sift
 from wordtide.errors import UserError
+from wordtide.files.names import WORKBOOKS
 from wordtide.phrasing import listing, quoted
 from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question, split
@@ -22,7 +26,7 @@ from wordtide.workbench.stamps import stamp
 
 Subject = ConceptSettings | VariantSettings
 AFTER_THE_SEARCH = {"context", "where", "recode", "cluster", "adjust"}  # a set's settings that change no hit
-MOST_LINES = 10_000_000  # of one word, which take a second to sort
+HITS_HELD = 500_000  # of one query. Where there would be more, they are counted and not gathered
 T = TypeVar("T")
 
 
@@ -32,6 +36,7 @@ class Found(NamedTuple):
     hits: Hits
     notes: list[str]
     frame: pd.DataFrame | None = None  # a row a hit, with any decisions
+    is_condensed: bool = False  # then they give the right counts, but are not all there
 
     @property
     def kept(self) -> Hits:
@@ -94,42 +99,71 @@ def with_settings(settings: VariantSettings, changes: dict[str, Any]) -> Variant
         raise UserError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
 
 
+def is_writable(coded: str) -> bool:
+    """Whether a coded file is plain text. To save a workbook anew would lose whatever the library does not know."""
+    return not coded.lower().endswith((*WORKBOOKS, ".parquet", ".gz"))
+
+
 def token_for(desk: Desk, question: Question, concept: ConceptSettings) -> str | None:
     """The token of the vocabulary that a typed query is counted as, if any."""
     return None if question.concept or concept.exclude else token_of(desk.corpus, concept.queries[0])
 
 
 def found_for(desk: Desk, config: Config, question: Question) -> Found:
-    """The hits of the question's subject."""
+    """The hits of the question's subject: at least those in the documents that it chooses."""
     subject = subject_of(config, question)
-    if isinstance(subject, ConceptSettings) and (token := token_for(desk, question, subject)):
-        return _of_token(desk, token, question)
-    return find(desk, subject)
-
-
-def _of_token(desk: Desk, token: str, question: Question) -> Found:
-    """A word that is too common to gather whole is sought only in the documents that are chosen."""
-    counts, number = desk.corpus.counts, desk.corpus.counts.number[token]
-    if counts.totals[number] <= MOST_LINES or not desk.corpus.streams.is_running_text:
-        return desk.remembered(number, lambda: Found(desk.corpus.hits_of_token(number), []))
-    chosen = desk.chosen_documents(question)
-    if (total := (chosen[desk.is_counted] @ counts.by_document(np.array([number])))[0]) > MOST_LINES:
+    if isinstance(subject, VariantSettings):
+        return find(desk, subject)
+    if not (found := counted(desk, question, subject)).is_condensed:
+        return found
+    chosen, most = desk.chosen_documents(question), desk.corpus.streams.most_hits
+    total = found.hits.weight[chosen[found.hits.document]].sum()
+    if total > most and desk.corpus.streams.is_running_text:
         raise UserError(
-            f"{quoted(token)} has {total:,} hits, and at most {MOST_LINES:,} can be gathered at once. "
-            "To read its lines, pick some dates on the chart."
+            f"That is {total:,} hits, and at most {most:,} can be gathered at once. Pick some dates on the chart."
         )
-    return desk.remembered(
-        (number, chosen.tobytes()), lambda: Found(desk.corpus.hits_of_token(number, chosen), [])
+    return Found(
+        search_for(desk, question, subject)(lambda hits: hits.take(chosen[hits.document]), chosen), []
     )
 
 
+def search_for(
+    desk: Desk, question: Question, concept: ConceptSettings
+) -> Callable[[Sift, np.ndarray], Hits]:
+    """Finds a concept's hits again, as `Streams.find` does. A coded file is not heeded."""
+    if token := token_for(desk, question, concept):
+        return partial(desk.corpus.hits_of_token, desk.corpus.counts.number_of(token))
+    return partial(sifted_hits, desk.corpus, concept)
+
+
+def counted(desk: Desk, question: Question, concept: ConceptSettings) -> Found:
+    """Its hits, which are condensed in each shard that has more than its share of HITS_HELD. So none are too many."""
+    if concept.coded:
+        return find(desk, concept)
+    corpus, token = desk.corpus, token_for(desk, question, concept)
+    starts, thinned = corpus.streams.index.position_starts, []
+
+    def thin(hits: Hits) -> Hits:
+        shard = np.searchsorted(starts, hits.start[:1], "right")
+        if len(hits.start) <= HITS_HELD / starts[-1] * (starts[shard] - starts[shard - 1]).sum():
+            return hits
+        thinned.append(shard)
+        return condensed(hits, corpus.repeated_spans)
+
+    def search() -> Found:
+        if token:
+            return Found(corpus.hits_of_token(corpus.counts.number_of(token), thin), [], None, bool(thinned))
+        found = find_concept(corpus, listing(concept.queries), concept, thin)
+        return Found(found.hits, found.notes, None, bool(thinned))
+
+    return desk.remembered(("counted", token or _key(concept)), search)
+
+
 def find(desk: Desk, subject: Subject) -> Found:
-    """The hits of a set or a concept, by its files as they now are."""
+    """All the hits of a set or a concept, by its files as they now are."""
     if isinstance(subject, VariantSettings) and subject.table:
         raise UserError("This set is read from a table, so it has no lines of text.")
-    searched = QUERY_SETTINGS - AFTER_THE_SEARCH | {"queries"}
-    key = subject.model_dump_json(include=searched), *map(stamp, subject.files())
-    return desk.remembered(key, lambda: _search(desk, subject))
+    return desk.remembered(_key(subject), lambda: _search(desk, subject))
 
 
 def for_coding(desk: Desk, subject: Subject) -> Found:
@@ -143,6 +177,11 @@ def for_coding(desk: Desk, subject: Subject) -> Found:
         return found._replace(frame=hit_frame(desk.corpus.streams, desk.corpus.documents, found.hits, forms))
 
     return desk.remembered(("ids", subject.model_dump_json(), *map(stamp, subject.files())), with_ids)
+
+
+def _key(subject: Subject) -> Hashable:
+    searched = QUERY_SETTINGS - AFTER_THE_SEARCH | {"queries"}
+    return subject.model_dump_json(include=searched), *map(stamp, subject.files())
 
 
 def _search(desk: Desk, subject: Subject) -> Found:

@@ -18,9 +18,11 @@ from wordtide.config.declarations import Task
 from wordtide.config.study import Config
 from wordtide.corpus.hits.browsing import Column, Concordancer
 from wordtide.errors import UserError
+from wordtide.files import arrow
 from wordtide.files.names import match_name
 from wordtide.job import Job
 from wordtide.stats.scan.design import NO_VALUE
+from wordtide.workbench.counted import lemmas
 from wordtide.workbench.counted.held import HeldCorpus
 from wordtide.workbench.counted.judge import Judge
 from wordtide.workbench.question import MOST_CURVES, Question
@@ -49,8 +51,8 @@ class Desk:
         """Prepares what the first questions would otherwise wait for."""
         with suppress(UserError, OSError):  # a question meets the same, and tells the user
             self.judge.warm()
-            self.corpus.token_for("")
-            self.corpus.streams.make_postings()
+            (streams := self.corpus.streams).warm()
+            lemmas.begin(streams.lexicon, self.output)
             self.concordancer.alphabet  # noqa: B018
 
     def remembered(self, key: Hashable, find: Callable[[], T]) -> T:
@@ -101,8 +103,13 @@ class Desk:
     @cached_property
     def columns(self) -> list[Column]:
         """The metadata that may group documents, the coarsest first."""
-        columns = map(self.concordancer.column, self.design.documents.metadata)
-        varying = [column for column in columns if len(column.values) > 1]
+        documents = self.design.documents
+
+        def is_date(name: str) -> bool:
+            return arrow.column(documents.metadata[name]).equals(arrow.column(documents.date))
+
+        columns = map(self.concordancer.column, documents.metadata)
+        varying = [column for column in columns if len(column.values) > 1 and not is_date(column.name)]
         return sorted(varying, key=lambda column: len(column.values))
 
 

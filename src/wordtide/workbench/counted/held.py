@@ -4,14 +4,21 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
+from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.queries.compiled_search import CompiledSearch
+from wordtide.corpus.queries.overlaps import Matches
 from wordtide.corpus.queries.search import Streams
-from wordtide.corpus.streams.index import Part
-from wordtide.corpus.streams.postings import Postings
+from wordtide.corpus.queries.syntax import Near, parse
+from wordtide.corpus.streams.index import Index, Part
 from wordtide.workbench.cancelling import stop_if_unwanted
 
 THREADS = min(os.cpu_count() or 1, 4)  # more would wait for the memory
@@ -19,10 +26,16 @@ T = TypeVar("T")
 
 
 class HeldStreams(Streams):
-    """Streams that hold more shards open, and index them."""
+    """Streams that hold more shards open, and search them with compiled loops."""
 
     most_hits = 20_000_000  # which take about 2 GB while they are gathered
-    tokens_held = 100_000_000
+    tokens_held, search_class = 100_000_000, CompiledSearch
+
+    def __init__(self, index: Index, folder: Path, settings: TokenSettings) -> None:
+        super().__init__(index, folder, settings)
+        # The work on a shard's hits looks at that shard again and again.
+        self._recent: LRUCache[int, list[Part]] = LRUCache(4 * THREADS)
+        self._lock = Lock()
 
     def parts(self, among: np.ndarray | None = None) -> Iterator[Part]:
         """As `Streams.parts`. Raises Cancelled between shards, if the answer is no longer wanted."""
@@ -30,11 +43,14 @@ class HeldStreams(Streams):
             stop_if_unwanted()
             yield part
 
+    def _opened(self, at: int) -> list[Part]:
+        with self._lock:
+            if at not in self._recent:
+                self._recent[at] = super()._opened(at)
+            return self._recent[at]
+
     def across(self, work: Callable[[Any], T], shards: Iterable) -> Iterator[T]:
-        """On every core, where the corpus is too large to hold."""
-        if self.index.position_starts[-1] <= self.tokens_held:
-            yield from map(work, shards)
-            return
+        """On several cores."""
         with ThreadPoolExecutor(THREADS) as pool:
             under_way: deque[Future[T]] = deque()
             for shard in shards:
@@ -43,12 +59,14 @@ class HeldStreams(Streams):
                     yield under_way.popleft().result()
             yield from (each.result() for each in under_way)
 
-    def make_postings(self) -> None:
-        """Makes the shards that are held quicker to search, one after another."""
-        for parts in self._held:
-            parts[:] = [
-                part._replace(postings=Postings.of(part.shard.stream, len(part.types))) for part in parts
-            ]
+    def warm(self) -> None:
+        """Runs every compiled loop on a few tokens, as each takes time to load, and more to compile."""
+        part, anything = next(self.parts()), parse("* (*) ~2 *", self.lexicon.tokenizer)
+        opening = replace(part.shard, stream=part.shard.stream[:100])
+        search = CompiledSearch(part._replace(shard=opening), self.lexicon, self.lexicon.demand)
+        assert isinstance(anything, Near)
+        search.apart(Matches.joined(search.near(anything, 0)))
+        self.looked_up(np.zeros(len(self.lexicon.forms), np.int32), np.array([part.first_position]))
 
 
 class HeldCorpus(Corpus):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from wordtide import layout
-from wordtide.analyses.trends.declaration import SCAN
+from wordtide.analyses.trends.declaration import NOISE, SCAN
 from wordtide.analyses.trends.sections.courses import WordCourse, courses_of
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.terms import Terms
@@ -39,21 +39,16 @@ class Judge:
         self._scanner  # noqa: B018
         self._family(stamp(self._output / layout.TERMS))
 
-    def of_token(self, token: str, counts: sparse.csc_array) -> WordCourse:
-        """From the token's counts by document."""
+    def of_token(self, token: str, counts: sparse.csc_array, repeats: sparse.csc_array) -> WordCourse:
+        """As `of_query`, for a token of the vocabulary."""
         if (own := self._row.get(token)) is None:  # too rare to have been scanned
-            return self.of_query(token, counts, self.repeats_of(token))
+            return self.of_query(token, counts, repeats)
         columns = {name: cells[[own]] for name, cells in self._columns.items()}
         return self._course(columns, own, counts, self._design)
 
     def spellings(self) -> dict[str, str]:
         """The remarks on words whose course is in part their spelling's, once a run has found them."""
         return self._remarks(stamp(self._output / layout.SPELLINGS))
-
-    def repeats_of(self, token: str) -> sparse.csc_array:
-        """The part of a token's counts that is in repeated text."""
-        counts = self._corpus.counts
-        return self._corpus.repeats.by_document(counts, np.array([counts.number[token]]))
 
     def of_query(self, name: str, counts: sparse.csc_array, repeats: sparse.csc_array) -> WordCourse:
         """From its counts by document, and the part of them that is in repeated text."""
@@ -86,7 +81,8 @@ class Judge:
 
     @cached_property
     def _scanner(self) -> Scanner:
-        return Scanner(replace(self._design, permutations=1))  # the textbook's test is not shown
+        design = replace(self._design, permutations=1)  # the textbook's test is not shown
+        return Scanner(design, arrow.load_arrays(self._output / NOISE))
 
     def _scanner_within(self, rows: bytes) -> Scanner:
         return Scanner(self._scanner.design.part(np.frombuffer(rows, np.intp)))

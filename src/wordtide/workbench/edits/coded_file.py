@@ -7,17 +7,13 @@ from pathlib import Path
 
 from wordtide.corpus.hits.coding import read_coding
 from wordtide.errors import UserError
-from wordtide.files.names import WORKBOOKS, fold
+from wordtide.files.names import fold
 from wordtide.files.output import as_spreadsheet_text
 from wordtide.files.tables import Table, read_table
+from wordtide.workbench.answers.subjects import is_writable
 from wordtide.workbench.edits.saving import encoded_like, line_end, replace
 
 EXPECTED = ["hit", "keep"]
-
-
-def is_writable(path: str) -> bool:
-    """Whether it is plain text. To save a workbook anew would lose whatever of it the library does not know."""
-    return not path.lower().endswith((*WORKBOOKS, ".parquet", ".gz"))
 
 
 def create(path: str, rows: Iterable[Iterable[str]]) -> None:

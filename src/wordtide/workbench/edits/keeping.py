@@ -12,9 +12,9 @@ from wordtide.config.study import Config
 from wordtide.errors import UserError
 from wordtide.phrasing import listing
 from wordtide.stats.scan.spans import period_dates
-from wordtide.workbench.answers.overview import replacements
+from wordtide.workbench.answers.contents import replacements
 from wordtide.workbench.answers.shares import splitting
-from wordtide.workbench.answers.subjects import concept_of, find, kept_as, named, set_of, token_for
+from wordtide.workbench.answers.subjects import concept_of, counted, find, kept_as, named, set_of
 from wordtide.workbench.edits.config_file import ConfigDraft
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
@@ -71,8 +71,7 @@ def _try_queries(study: OpenStudy, question: Question) -> None:
         find(desk, set_of(config, question)[1])
         return
     for query in [question.query] if question.kind in ("term", "concept") else question.queries:
-        if not token_for(desk, question, concept := concept_of(config, question, query)[1]):
-            find(desk, concept)
+        counted(desk, question, concept_of(config, question, query)[1])
 
 
 def _term(study: OpenStudy, draft: ConfigDraft, question: Question, query: str = "") -> tuple[str, str]:

@@ -50,11 +50,13 @@ function draw() {
 }
 
 function follow() {
-  const isOpen = known.status?.ready && known.overview;
-  byId("welcome").hidden = !isOpen || hasSubject();
+  const isShown = known.status?.ready && known.overview;
+  const isOpen = isShown && !known.overview.isOpening;
+  byId("welcome").hidden = !isShown || hasSubject() || !(isOpen || known.overview.corpus);
   drawStudy();
+  if (isShown && !isOpen) wait(hasSubject());
   const wanted = isOpen && hasSubject() ? JSON.stringify([subject(), known.status.corpus]) : null;
-  if (wanted === asked) return known.answer ? draw() : drawForm();
+  if (wanted === asked || (isShown && !isOpen)) return known.answer ? draw() : drawForm();
   asked = wanted;
   if (wanted) {
     askSubject();

@@ -5,6 +5,7 @@ import { announce, events, known } from "./state.js";
 
 const BUSY_MS = 400;
 const IDLE_MS = 2000;
+const OPENING = { summary: "Opening the corpus …", has_text: true, tags: [], columns: [], rose: [], fell: [], common: [] };
 let timer, version;
 let turn = 0;
 
@@ -22,6 +23,11 @@ function draw(status) {
   announce("status");
 }
 
+function show(status, overview) {
+  Object.assign(known, { status, overview });
+  announce("study");
+}
+
 export async function watchStudy() {
   clearTimeout(timer);
   const mine = ++turn;
@@ -31,11 +37,18 @@ export async function watchStudy() {
   if (!status.error) {
     draw(status);
     if (status.version !== version) {
-      const overview = await ask("overview");
+      // The question can be typed while the corpus is opened, which takes some seconds.
+      const parts = [await ask("overview")];
       if (mine !== turn) return;
-      if (overview.error) tell(byId("trouble"), overview.error);
-      else [version, known.overview, known.status] = [status.version, overview, status];
-      announce("study");
+      if (!known.overview && !parts[0].error) show(status, { ...parts[0], corpus: status.ready && parts[0].has_corpus ? OPENING : null, replacements: [], isOpening: true });
+      parts.push(await ask("contents"));
+      if (mine !== turn) return;
+      const { error, ...overview } = Object.assign({}, ...parts);
+      if (error) tell(byId("trouble"), error);
+      else {
+        version = status.version;
+        show(status, overview);
+      }
     }
   }
   timer = setTimeout(watchStudy, status.running ? BUSY_MS : IDLE_MS);

@@ -55,7 +55,7 @@ function discovered(pairs) {
 }
 
 export function drawStudy() {
-  const now = JSON.stringify([known.status?.version, state.text, state.set, state.concept, showsAllPairs]);
+  const now = JSON.stringify([known.status?.version, known.overview?.isOpening, state.text, state.set, state.concept, showsAllPairs]);
   if (!known.overview || drawn === now) return;
   drawn = now;
   const { kept, replacements } = known.overview;
@@ -94,7 +94,7 @@ export function drawWelcome() {
   put(
     byId("welcome"),
     html("ol", {}, ...steps.map(([step, text]) => html("li", {}, html("b", {}, step), text))),
-    html("h2", {}, "Or begin with one of these"),
+    corpus.common.length > 0 && html("h2", {}, "Or begin with one of these"),
     words("Rose most", corpus.rose),
     words("Fell most", corpus.fell),
     !corpus.rose.length && !corpus.fell.length && words("Commonest", corpus.common),

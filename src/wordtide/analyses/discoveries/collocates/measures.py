@@ -51,7 +51,7 @@ class Company:
             part,
             documents=replace(part.documents, tokens=self.uses[rows]),
             repeated=self.repeated_uses[rows],
-            reference=new[:, reference_words(new.sum(axis=0))],
+            reference=lambda: new[:, reference_words(new.sum(axis=0))],
             permutations=1,
         )
         return trend_table(scan(self.words, near, own, repeats=repeats)["trends"])

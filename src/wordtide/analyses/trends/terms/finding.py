@@ -13,7 +13,7 @@ from wordtide.corpus.counts.documents import period_tokens
 from wordtide.corpus.counts.terms import word_label
 from wordtide.corpus.hits.coding import coded_hits
 from wordtide.corpus.hits.listing import hit_frame
-from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.search import Hits, Sift, as_found
 from wordtide.corpus.queries.syntax import is_context, plain_word
 from wordtide.errors import UserError, placed
 from wordtide.phrasing import plural, quoted
@@ -62,18 +62,18 @@ def token_of(corpus: Corpus, term: str) -> str | None:
     return corpus.token_for(word) if word else None
 
 
-def find_concept(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHits:
-    """The hits of a concept, or of a term that is no token."""
+def find_concept(corpus: Corpus, name: str, concept: ConceptSettings, thin: Sift = as_found) -> TermHits:
+    """The hits of a concept, or of a term that is no token. `thin` may condense those of each shard."""
     streams, queries = corpus.streams, concept.queries
-    hits = streams.find([[query] for query in queries])
-    hits = hits.take(corpus.counts.all_documents.tokens[hits.document] > 0)
+    hits = _marked_hits(corpus, concept, thin)
+    is_excluded = hits.group >= len(queries)
+    hits = hits._replace(group=hits.group % len(queries)) if concept.exclude else hits
     idle = [queries[at] for at in np.flatnonzero(np.bincount(hits.group, minlength=len(queries)) == 0)]
     notes = [f"{quoted(query)} has no hits.{streams.why_no_hits([query])}" for query in idle]
-    is_excluded = _excluded(streams, hits, concept.exclude)
     if concept.exclude:
         out, total = int(hits.weight[is_excluded].sum()), int(hits.weight.sum())
         notes.append(f"{quoted(name)}: `exclude` left out {out:,} of {plural(total, 'hit')}.")
-    hits, excluded = hits.take(~is_excluded), hits.take(is_excluded)
+    hits, excluded = hits.take(~is_excluded), hits.take(np.flatnonzero(is_excluded))
     if not concept.coded:
         return TermHits(name, queries, hits, notes)
     frame = hit_frame(streams, corpus.documents, hits, queries)
@@ -81,6 +81,33 @@ def find_concept(corpus: Corpus, name: str, concept: ConceptSettings) -> TermHit
     kept = hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(frame["keep"].to_numpy())
     notes += [f"{quoted(name)}: {note}" for note in coding_notes]
     return TermHits(name, queries, kept, notes, coded=(hits, frame))
+
+
+def sifted_hits(corpus: Corpus, concept: ConceptSettings, sift: Sift, among: np.ndarray) -> Hits:
+    """As `Streams.find`, of the hits that the concept does not exclude."""
+
+    def unmarked(hits: Hits) -> Hits:
+        return sift(hits.take(hits.group < len(concept.queries)) if concept.exclude else hits)
+
+    return _marked_hits(corpus, concept, unmarked, among)
+
+
+def _marked_hits(
+    corpus: Corpus, concept: ConceptSettings, sift: Sift, among: np.ndarray | None = None
+) -> Hits:
+    """Those in counted documents. One that is excluded is in a group past the last: its query's, and so many more."""
+    is_counted = corpus.counts.all_documents.tokens > 0
+    are_all_counted = is_counted.all()
+
+    def marked(hits: Hits) -> Hits:
+        hits = hits if are_all_counted else hits.take(is_counted.take(hits.document))
+        if concept.exclude:
+            hits = hits._replace(
+                group=hits.group + len(concept.queries) * _excluded(corpus, hits, concept.exclude)
+            )
+        return sift(hits)
+
+    return corpus.streams.find([[query] for query in concept.queries], marked, among)
 
 
 def by_document(corpus: Corpus, label: str, hits: Hits) -> tuple[np.ndarray, np.ndarray]:
@@ -98,11 +125,12 @@ def by_document(corpus: Corpus, label: str, hits: Hits) -> tuple[np.ndarray, np.
     return every, repeated
 
 
-def _excluded(streams: Streams, hits: Hits, patterns: list[str]) -> np.ndarray:
+def _excluded(corpus: Corpus, hits: Hits, patterns: list[str]) -> np.ndarray:
     """Whether each hit stands in a context such as `_ council`, or overlaps a hit of a query such as `business`."""
-    is_excluded = streams.fits(hits, list(filter(is_context, patterns)))
+    streams, among = corpus.streams, np.zeros(len(corpus.documents.id), bool)
+    is_excluded, among[hits.document] = streams.fits(hits, list(filter(is_context, patterns))), True
     for query in filterfalse(is_context, patterns):
-        others = streams.find([[query]])
+        others = streams.find([[query]], among=among)
         ends = np.maximum.accumulate(np.append(0, others.start + others.length))  # tree hits may be nested
         is_excluded |= ends[np.searchsorted(others.start, hits.start + hits.length)] > hits.start
     return is_excluded

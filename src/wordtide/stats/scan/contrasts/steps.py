@@ -118,7 +118,7 @@ class StepTest:
         self.errors = np.array([fit.errors[self.first_after - 1] for fit in self.fits])
         self.sampling = Sampling(design)
 
-        reference = Tally.of(design.reference, design)
+        reference = Tally.of(design.reference(), design)
         variances = self._variances(self._series(reference).damped)
         sampling = self.sampling.of(reference)
         self.scatters = [Scatter(sampling, each, self.df) for each in variances.T]

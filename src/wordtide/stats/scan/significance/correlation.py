@@ -43,23 +43,26 @@ class Correlation:
     is not correlated.
     """
 
-    def __init__(self, design: Design, reference: Tally, sway: np.ndarray) -> None:
+    def __init__(self, design: Design) -> None:
         self.blocks = Blocks(design, FINE_BLOCKS)
         periods = len(self.blocks.years)
         self.trust = max(0, (periods - UNTRUSTED) / (periods + UNTRUSTED))
         self.limit = max(0, HIGHEST_PER_PERIOD * (periods - TOO_SHORT))
         self.pooled = 0.0  # of a word that is all sway
-        if len(steadiest := np.argsort(-reference.total, kind="stable")[:STEADIEST_WORDS]):
-            typical = np.median(self._estimates(reference)[steadiest])
+
+    def learn(self, totals: np.ndarray, estimates: np.ndarray, sway: np.ndarray) -> None:
+        """Pools the `estimates` of the reference words."""
+        if len(steadiest := np.argsort(-totals, kind="stable")[:STEADIEST_WORDS]):
+            typical = np.median(estimates[steadiest])
             scaled = typical / max(np.median(sway[steadiest]), LEAST_SWAY)
             self.pooled = float(np.clip(scaled, 0, min(self.limit, HIGHEST)))
 
     def of(self, tally: Tally, sway: np.ndarray) -> np.ndarray:
         """Each word's. Its own estimate is poor in a short series, so it leans on the pooled one."""
-        estimate = self.trust * self._estimates(tally) + (1 - self.trust) * self.pooled * sway
+        estimate = self.trust * self.estimates(tally) + (1 - self.trust) * self.pooled * sway
         return np.clip(estimate, 0, np.minimum(self.limit * np.maximum(sway, LEAST_SWAY), HIGHEST))
 
-    def _estimates(self, tally: Tally) -> np.ndarray:
+    def estimates(self, tally: Tally) -> np.ndarray:
         """For a first-order autoregression, squared steps over two blocks are 1 + correlation times those over one.
 
         Such short steps are little affected by slow change, which is the signal.

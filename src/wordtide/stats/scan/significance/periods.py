@@ -15,6 +15,7 @@ from wordtide.stats.scan.tally import Tally
 
 BLOCKS = 20  # longer series are pooled, which takes in most of the likeness of neighbouring periods
 WORDS_A_DEGREE = 10  # reference words needed for each degree of freedom that is borrowed
+Noise = dict[str, np.ndarray]  # all that the test learns from each reference word
 
 
 class Sampling:
@@ -76,9 +77,9 @@ class Scatter:
 
 
 class PeriodTest:
-    """For a design of three periods or more."""
+    """For a design of three periods or more. Given an earlier test's `noise`, it needs no reference words."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, noise: Noise | None = None) -> None:
         self.blocks, self.sampling = Blocks(design, BLOCKS), Sampling(design)
         # A block's noise is partly from sampling, which falls with its size, but mostly its own, which does not.
         tokens = self.blocks.tokens.sum(axis=0)
@@ -90,10 +91,11 @@ class PeriodTest:
         ends = first[::-1] * 1.0 - first
         self.ends = ends / (ends @ self.time)  # gives the slope from the first tenth to the last
         self.leverage = ROOT**2 * (self.weights * self.time) ** 2 @ (tokens.sum() / tokens)
-        reference = Tally.of(design.reference, design)
-        sampling = self.leverage * self.sampling.of(reference)
-        self.scatter = Scatter(sampling, self._line(self.blocks.roots(reference))[1], self.df)
-        self.correlation = Correlation(design, reference, self.scatter.sway(sampling))
+        self.correlation = Correlation(design)
+        self.noise = noise or self._noise_of(Tally.of(design.reference(), design))
+        sampling = self.noise["sampling"]
+        self.scatter = Scatter(sampling, self.noise["variance"], self.df)
+        self.correlation.learn(self.noise["total"], self.noise["correlation"], self.scatter.sway(sampling))
         self.inflation = Inflation(len(design.years), BLOCKS)
 
     def tail(self, tally: Tally, direction: np.ndarray) -> np.ndarray:
@@ -106,6 +108,14 @@ class PeriodTest:
         variance = (self.df * variance + self.scatter.df * self.scatter.expected(sampling)) / df
         variance *= self.inflation.at(self.correlation.of(tally, self.scatter.sway(sampling)))
         return stdtr(df, -ratio(slope, np.sqrt(variance + 1e-24)))
+
+    def _noise_of(self, reference: Tally) -> Noise:
+        return {
+            "total": reference.total,
+            "sampling": self.leverage * self.sampling.of(reference),
+            "variance": self._line(self.blocks.roots(reference))[1],
+            "correlation": self.correlation.estimates(reference),
+        }
 
     def _line(self, roots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each word's slope, and the variance that its scatter gives that slope."""

@@ -6,6 +6,7 @@ from scipy import sparse
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.significance.change import ChangeTest
 from wordtide.stats.scan.significance.mix import MixCheck
+from wordtide.stats.scan.significance.periods import Noise
 from wordtide.stats.scan.significance.steady import SteadyTest
 from wordtide.stats.scan.significance.trend import TrendTest
 from wordtide.stats.scan.tally import Tally
@@ -16,15 +17,20 @@ TREND_SHARE = 0.2  # a trend is a change too, so its test has this share of the 
 class ScanTests:
     """Prepares once what the design decides. `columns` then takes any number of words."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, noise: Noise | None = None) -> None:
         self.design, evidence = design, design.evidence
-        self.trend, self.mix = TrendTest(evidence), MixCheck(evidence)
+        self.trend, self.mix = TrendTest(evidence, noise), MixCheck(evidence)
         self.others = (ChangeTest(evidence), SteadyTest(evidence)) if evidence.span else None
 
     @property
     def correlation(self) -> float:
         """Between neighbouring periods, for a word with little sampling noise."""
         return self.trend.periods.correlation.pooled if self.trend.periods else 0.0
+
+    @property
+    def noise(self) -> Noise:
+        """What was learnt from the reference words, which spares a later scan of this design that work."""
+        return self.trend.periods.noise if self.trend.periods else {"total": np.zeros(0)}
 
     def columns(
         self, tally: Tally, direction: np.ndarray, repeats: sparse.csc_array

@@ -6,7 +6,7 @@ from scipy.special import ndtr, ndtri
 
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.significance.clusters import ClusterTest
-from wordtide.stats.scan.significance.periods import PeriodTest
+from wordtide.stats.scan.significance.periods import Noise, PeriodTest
 from wordtide.stats.scan.tally import Tally
 
 LEVEL = 0.05
@@ -16,9 +16,9 @@ TINY = np.finfo(float).tiny
 class TrendTest:
     """A trend must hold both across clusters and across periods."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, noise: Noise | None = None) -> None:
         self.clusters = ClusterTest(design)
-        self.periods = PeriodTest(design) if design.tests_periods else None
+        self.periods = PeriodTest(design, noise) if design.tests_periods else None
 
     def p(self, tally: Tally, direction: np.ndarray | None = None) -> np.ndarray:
         """Two-sided: the larger of the two tests' p values. NaN with fewer than three periods.
