@@ -68,6 +68,7 @@ def test_queries_follow(case, name, language, query, hits):
 @pytest.mark.parametrize(
     ("settings", "text", "left"),
     [
+        ({"stopwords": True}, "Thou hast the world's work and a home", "home work world's"),
         ({"language": "fr", "stopwords": True}, "qu'elle l'Europe", "europe"),
         ({"language": "ca", "stopwords": True}, "l'escola d'Europa", "escola europa"),
         ({"language": "tr", "stopwords": ["IŞIK"]}, "ışık İz", "iz"),

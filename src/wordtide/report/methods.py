@@ -6,6 +6,7 @@ from pathlib import Path
 from wordtide.config.study import Config
 from wordtide.config.tokens import KINDS, TokenSettings
 from wordtide.corpus.tagging.model import Model
+from wordtide.corpus.tokens.languages import own_list
 from wordtide.corpus.tokens.tokenizers import SEGMENTERS, Tokenizer
 from wordtide.files.where import described
 from wordtide.phrasing import in_full, listing, quoted
@@ -64,7 +65,10 @@ def opening(config: Config, versions: dict[str, str], corpus: str, own_tokens: b
 
 def filtered_out(settings: TokenSettings) -> str:
     """The tokens that are not counted, or ''."""
-    stop_list = "the stopwords-iso list" if settings.stopwords is True else "the study's own stop list"
+    usual = (
+        "wordtide's list of function words" if own_list(settings.language)[1] else "the stopwords-iso list"
+    )
+    stop_list = usual if settings.stopwords is True else "the study's own stop list"
     dropped = {
         "tokens with characters other than letters": settings.letters_only,
         f"tokens shorter than {settings.min_length} characters": settings.min_length > 1,

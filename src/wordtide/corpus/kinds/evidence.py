@@ -5,11 +5,12 @@ import numpy as np
 from wordtide.corpus.counts.store import Counts
 from wordtide.corpus.counts.vocabulary import TokenNumbers
 from wordtide.corpus.kinds.names import CONTENT, FRAGMENT, FUNCTION, NAME
-from wordtide.corpus.kinds.spelling import by_spelling, commonest, own_list
+from wordtide.corpus.kinds.spelling import by_spelling, commonest
 from wordtide.corpus.kinds.tags import ADVERB, kinds_in_dictionary, kinds_of_tags
 from wordtide.corpus.model import TAG
 from wordtide.corpus.queries.search import Streams
 from wordtide.corpus.streams.shard import looked_up
+from wordtide.corpus.tokens.languages import own_list
 
 CAPITALS_TO_ONE = 3  # a name is capitalised within a sentence this many times for each time in lower case
 # Shares of the tokens with a capital within a sentence. English has under 0.12, and German, for its nouns, 0.25.

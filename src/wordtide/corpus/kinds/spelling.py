@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import regex
@@ -20,15 +19,6 @@ LEAST_COVERED = 0.15
 # Function words are about this share of running text, and this few.
 COMMONEST_SHARE, MOST_COMMONEST = 0.45, 100
 LEAST_VOCABULARY = 1000  # with fewer words, a rank says nothing
-
-
-def own_list(language: str) -> tuple[set[str], set[str]]:
-    """A language's determiners, and all its function words. Both are empty if function_words.txt lacks it."""
-    for line in Path(__file__).with_name("function_words.txt").read_text("utf-8").splitlines():
-        if line.startswith(f"{language}\t"):
-            _, determiners, others = line.split("\t")
-            return set(determiners.split()), {*determiners.split(), *others.split()}
-    return set(), set()
 
 
 def number_words(language: str) -> set[str]:
@@ -57,7 +47,7 @@ def by_spelling(
     language, lower = settings.language, [token.lower() for token in tokens]
     numbers = number_words(language)
     # Stop lists are made for search engines and hold some content words, so they are only the second choice.
-    function = own_list(language)[1] or set(stopwordsiso.stopwords(language)) - numbers
+    function = languages.own_list(language)[1] or set(stopwordsiso.stopwords(language)) - numbers
     if settings.reduce == "stem":
         function, numbers = (set(map(languages.stemmer(language), words)) for words in (function, numbers))
     kinds = np.full(len(tokens), CONTENT, np.uint8)

@@ -1,6 +1,7 @@
 """Stop lists, stems and lemmas by language. Each library is slow to import, so is loaded when asked for."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from wordtide.config.tokens import TokenSettings
 from wordtide.errors import UserError
@@ -24,8 +25,19 @@ def lowercaser(settings: TokenSettings) -> Callable[[str], str]:
     return str.lower
 
 
+def own_list(language: str) -> tuple[set[str], set[str]]:
+    """A language's determiners, and all its function words. Both are empty if function_words.txt lacks it."""
+    for line in Path(__file__).with_name("function_words.txt").read_text("utf-8").splitlines():
+        if line.startswith(f"{language}\t"):
+            _, determiners, others = line.split("\t")
+            return set(determiners.split()), {*determiners.split(), *others.split()}
+    return set(), set()
+
+
 def stop_list(language: str) -> set[str]:
-    """The stopwords-iso list for a language code."""
+    """A language's function words; or else its stopwords-iso list, which may have content words too."""
+    if function_words := own_list(language)[1]:
+        return function_words
     import stopwordsiso
 
     language = STOP_LIST_CODES.get(language, language)
