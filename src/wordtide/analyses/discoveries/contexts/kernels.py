@@ -124,11 +124,11 @@ def profiles(
                 even += in_era[U(era)] * own[U(era)]
                 odd += in_era[U(era + 1)] * own[U(era + 1)]
             met[kept], ratio[kept] = feature, (count + ONE) / (even + odd + ONE)
-            kept += count > even + odd
+            kept += bool(count > even + odd)
         # The last that has room is found with no sorting. Of any that tie with it, the first met are taken.
         bits = ratio[:kept].view(np.int32)  # which are in the same order
         least = _nth_largest(bits, most) if kept > most else 0
-        ties, taken = most - _above(bits, least), 0
+        ties, taken = int(most - _above(bits, least)), 0
         for at in range(kept):
             ties -= bits[at] == least
             if bits[at] > least or (bits[at] == least and ties >= 0):
@@ -149,7 +149,7 @@ def _above(values: np.ndarray, least: int) -> int:
 @compiled
 def _nth_largest(values: np.ndarray, n: int) -> int:
     """Of positive numbers, by bisection, which is quicker than `np.partition` as it has no branch to mispredict."""
-    low, high = 0, np.int64(values.max())
+    low, high = 0, int(values.max())
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if _above(values, middle) >= n else (low, middle)

@@ -20,7 +20,7 @@ FOR_LASTING, FOR_UNLIKE, FOR_FEW_USES = 0.15, 0.4, 3.0  # what these take from t
 FOR_JOINING = 0.15  # "to-day" and "today" are one word, unless their contexts say otherwise
 FOR_EXTENT = 1.25
 MOST_OF_A_KIND = 300
-LEAST_FOR_WORDS, LEAST_FOR_SPELLINGS = 0.35, 0.2  # below the first, few pairs are even near synonyms
+LEAST_FOR_WORDS, LEAST_FOR_SPELLINGS = 0.25, 0.2  # below the first, few pairs are even near synonyms
 # One reform respells dozens of words, which would crowd out the rarer changes of word. So spellings count for less,
 # and the nth of one rule, which is hardly news, is divided by this power of n.
 FOR_SPELLINGS, FOR_SAME_RULE = 0.8, 0.3

@@ -65,7 +65,7 @@ class Support:
         # A word that few sources use gets no verdict. Its plain takeover is still a lead, unless the mix explains it.
         is_lead = ~(self._follows_mix[one] & self._follows_mix[other])
         kept = np.where(has_verdict, both_moved, is_lead & (handover.shift >= TAKEOVER))
-        grounds = Grounds(*np.full((2, len(old)), np.nan), np.zeros(len(old), bool))
+        grounds = Grounds(np.full(len(old), np.nan), np.full(len(old), np.nan), np.zeros(len(old), bool))
         for whole, part in zip(grounds, (extent, lasting, has_verdict), strict=True):
             whole[rows[kept]] = part[kept]
         return grounds
