@@ -39,7 +39,10 @@ def listed(
         FOR_JOINING * Edit.of(names[links.old[at]], names[links.new[at]]).joins for at in respelt
     ]
     extent = np.exp(FOR_EXTENT * grounds.extent)
-    rows = np.flatnonzero(extent * expit(sure / WIDTH) > least)  # likeness can only lower a score
+    is_close = is_spelling | (links.closeness > EVEN_ODDS)  # as opposites that stand side by side are not
+    rows = np.flatnonzero(
+        is_close & (extent * expit(sure / WIDTH) > least)
+    )  # likeness can only lower a score
     sure[rows] -= FOR_UNLIKE * np.maximum(1 - links.likeness(rows), 0)
     score = extent * expit(sure / WIDTH)
 
