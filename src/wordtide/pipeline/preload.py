@@ -3,7 +3,6 @@
 import gc
 import os
 import signal
-import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -30,6 +29,5 @@ def _load() -> None:
 # Ctrl-C ends the server and its tasks at once, with no traceback.
 signal.signal(signal.SIGINT, signal.SIG_DFL)
 gc.set_threshold(200_000, 50, 100)  # for the tasks, whose memory is in a few large arrays
-sys.modules["polars"] = None  # type: ignore[assignment]  # statsmodels would import it, and it starts threads
 _load()
 os.register_at_fork(after_in_parent=_load, after_in_child=_waiting.clear)

@@ -1,4 +1,4 @@
-"""Intervals and tests for tokens that are not independent. statsmodels is imported when first needed."""
+"""Intervals and tests for tokens that are not independent."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,8 @@ def scaled_tail(chi2: float, extra: int, factor: float, df: float) -> float:
 
 def wilson(share: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's (1927) 95% score interval. `total` may be an effective sample size."""
-    from statsmodels.stats.proportion import proportion_confint
-
-    low, high = proportion_confint(share * total, total, method="wilson")
+    shrink = 1 + Z**2 / total
+    centre = (share + Z**2 / (2 * total)) / shrink
+    half = Z * np.sqrt(share * (1 - share) / total + Z**2 / (4 * total**2)) / shrink
+    low, high = np.clip([centre - half, centre + half], 0, 1)
     return np.where(share == 0, 0, low), np.where(share == 1, 1, high)

@@ -12,8 +12,7 @@ from wordtide.section import Section
 
 
 def warm() -> None:
-    """Loads what pandas reads Parquet with, and the library of intervals."""
-    import_module("statsmodels.stats.proportion")
+    """Loads what pandas reads Parquet with."""
     import_module("pyarrow.dataset")
     import_module("pandas.core.arrays.arrow.extension_types")
 
