@@ -184,6 +184,7 @@ def test_hits_too_many_to_hold_give_the_same_answers(workspace, opened, letters,
     assert study.desk.corpus.repeats.repeated.any()
     assert len(list(study.desk.corpus.streams.parts())) > 2
     subjects_asked = [{"text": "oil"}, {"text": "*ket ~3 oil|steam"}, {"text": "by *", "exclude": "steam"}]
+    choice = {"text": "we shall, will", "view": "shares"}
     readings = [{"page": 2}, {"page": 9999}, {"first": "1910", "last": "1936", "sort": "left", "page": 1}]
     readings += [{"sort": "right", "where": {"author": ["z"]}}, {"first": "1900", "where": {"author": ["z"]}}]
 
@@ -191,7 +192,9 @@ def test_hits_too_many_to_hold_give_the_same_answers(workspace, opened, letters,
         curves = [
             rates(study, Question(**asked, by="author")) for asked in [*subjects_asked, {"concept": "fuel"}]
         ]
-        pages = [lines(study, Question(**a, **b)) for a, b in product(subjects_asked, readings)]
+        curves.append(shares(study, Question(**choice)))
+        asked = product([*subjects_asked, choice, choice | {"focus": 1}], readings)
+        pages = [lines(study, Question(**subject, **reading)) for subject, reading in asked]
         matched = types(study, Question(text="by *", first="1910"))
         return to_json([curves, pages, matched], fallback=lambda from_numpy: from_numpy.tolist())
 

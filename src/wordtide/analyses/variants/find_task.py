@@ -9,7 +9,7 @@ from wordtide.analyses.variants.sources.hits import observe, set_frame
 from wordtide.corpus.hits.coding import coded_hits
 from wordtide.corpus.hits.listing import for_export
 from wordtide.corpus.model import Documents
-from wordtide.corpus.queries.search import Streams
+from wordtide.corpus.queries.search import Sift, Streams, as_found
 from wordtide.job import Job
 from wordtide.phrasing import quoted
 
@@ -17,10 +17,14 @@ LINES_A_FORM = 10
 
 
 def find_set(
-    streams: Streams, documents: Documents, settings: VariantSettings, with_ids: bool = True
+    streams: Streams,
+    documents: Documents,
+    settings: VariantSettings,
+    with_ids: bool = True,
+    sift: Sift = as_found,
 ) -> tuple[FormHits, pd.DataFrame, list[str]]:
     """The set's hits; their `set_frame`, with the decisions of any coded file; and notes."""
-    found = find_forms(streams, settings)
+    found = find_forms(streams, settings, sift)
     frame, notes = set_frame(streams, documents, found, settings, with_ids), found.notes
     if settings.coded:
         wider = (

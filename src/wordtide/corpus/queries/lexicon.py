@@ -61,7 +61,7 @@ class Lexicon:
         self.settings, self.tokenizer, self._cache_folder = settings, Tokenizer.of(settings), cache_folder
         self.lower = lowercaser(settings)
         self.labels, self.forms = labels, labels[FORM]
-        self._column = cache(lambda words: arrow.column(getattr(self, words)))  # one of its lists, by name
+        self._column = cache(self._as_column)
         self._types_like = lru_cache(PATTERNS_HELD)(self._find_types)
         self._types_matching = lru_cache(PATTERNS_HELD)(self._match_types)
 
@@ -179,6 +179,12 @@ class Lexicon:
                 near = get_close_matches(tag.upper(), sorted({label.upper() for label in own}), n=5, cutoff=0)
                 return f" No token has the tag {as_typed(tag).upper()}. The nearest in the corpus: {', '.join(near)}."
         return ""
+
+    def _as_column(self, name: str) -> pa.Array:
+        """One of its lists. Forms have no line ends, and are converted far sooner as one text."""
+        if name not in ("forms", "folded"):
+            return arrow.column(getattr(self, name))
+        return pc.split_pattern(arrow.column(["\n".join(getattr(self, name))]), "\n").values
 
     def _find_types(self, form: str, exact_case: bool) -> np.ndarray:
         mask = (

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wordtide.analyses.trends.settings import ConceptSettings
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.queries.concordance import as_text
 from wordtide.corpus.queries.search import Hits
@@ -23,7 +22,7 @@ def lines(study: OpenStudy, question: Question) -> dict[str, Any]:
     """A page of lines. Those of one of the study's sets or concepts come with the user's decisions."""
     desk, config = study.desk, study.config
     is_codable, subject = bool(question.set or question.concept), subject_of(config, question)
-    if isinstance(subject, ConceptSettings) and not is_codable and desk.corpus.streams.is_running_text:
+    if not is_codable and desk.corpus.streams.is_running_text:
         page = page_of_query(desk, subject, question)
     else:
         found = for_coding(desk, subject) if is_codable else found_for(desk, config, question)

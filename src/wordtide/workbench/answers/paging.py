@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.analyses.trends.settings import ConceptSettings
 from wordtide.corpus.queries.search import NO_HITS, Hits, Sift
 from wordtide.errors import UserError
-from wordtide.workbench.answers.subjects import Found, counted, search_for
+from wordtide.workbench.answers.subjects import Found, Subject, counted, search_for
 from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 
@@ -33,12 +32,13 @@ def page_of_found(desk: Desk, found: Found, question: Question) -> Page:
     return Page(found.hits.take(shown), number, len(rows), shown)
 
 
-def page_of_query(desk: Desk, concept: ConceptSettings, question: Question) -> Page:
-    """Of a typed query in running text, with any number of hits. Their counts say where to look."""
-    if not (found := counted(desk, question, concept)).is_condensed:
+def page_of_query(desk: Desk, subject: Subject, question: Question) -> Page:
+    """Of typed queries in running text, with any number of hits. Their counts say where to look."""
+    if not (found := counted(desk, question, subject)).is_condensed:
         return page_of_found(desk, found, question)
-    sizes = np.bincount(found.hits.document, found.hits.weight, len(desk.is_counted)).astype(np.int64)
-    return _searched(desk, search_for(desk, question, concept), sizes, question)
+    chosen = found.hits.take(chosen_rows(desk, found, question))
+    sizes = np.bincount(chosen.document, chosen.weight, len(desk.is_counted)).astype(np.int64)
+    return _searched(desk, search_for(desk, question, subject), sizes, question)
 
 
 def chosen_rows(desk: Desk, found: Found, question: Question) -> np.ndarray:
@@ -52,8 +52,8 @@ def chosen_rows(desk: Desk, found: Found, question: Question) -> np.ndarray:
 def _searched(
     desk: Desk, search: Callable[[Sift, np.ndarray], Hits], sizes: np.ndarray, question: Question
 ) -> Page:
-    """`sizes` are the documents' numbers of hits."""
-    concordancer, sizes = desk.concordancer, sizes * desk.chosen_documents(question)
+    """`sizes` are the documents' numbers of the hits that the question chooses."""
+    concordancer = desk.concordancer
     number, page = _turned_to(question, total := int(sizes.sum()))
     if question.sort == "date":
         among, page = concordancer.documents_on(page, sizes)
@@ -67,6 +67,8 @@ def _searched(
 
     def first_few(hits: Hits) -> Hits:
         hits = hits.take(among.take(hits.document))
+        if question.has_forms and question.focus >= 0:
+            hits = hits.take(hits.group == question.focus)
         return hits.take(np.sort(concordancer.ordered(hits, question.sort, slice(page.stop))))
 
     hits = search(first_few, among) if total else NO_HITS

@@ -16,7 +16,7 @@ from wordtide.corpus.choices.observations import PREDICTOR, from_table
 from wordtide.phrasing import quoted
 from wordtide.section import Chart
 from wordtide.workbench.answers.lines import coded_columns
-from wordtide.workbench.answers.subjects import find, kept_as, set_of, with_settings
+from wordtide.workbench.answers.subjects import counted, kept_as, set_of, with_settings
 from wordtide.workbench.counted.desk import Desk
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
@@ -31,7 +31,7 @@ def shares(study: OpenStudy, question: Question) -> dict[str, Any]:
     else:
         desk = study.desk
         settings = with_settings(settings, splitting(desk, settings, question))
-        found, corpus = find(desk, settings), desk.corpus
+        found, corpus = counted(desk, question, settings), desk.corpus
         assert found.frame is not None and config.corpus
         notes, origins = list(found.notes), corpus.origins(found.hits)
         observations, _ = observe(found.frame, origins, corpus.documents, settings, config.corpus, notes)

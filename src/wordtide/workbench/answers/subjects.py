@@ -13,10 +13,11 @@ from wordtide.analyses.trends.terms.finding import find_concept, sifted_hits, to
 from wordtide.analyses.variants.declaration import QUERY_SETTINGS
 from wordtide.analyses.variants.find_task import find_set
 from wordtide.analyses.variants.settings import VariantSettings
+from wordtide.analyses.variants.sources.forms import find_forms
 from wordtide.config.study import Config
 from wordtide.corpus.hits.condensing import condensed
 from wordtide.corpus.hits.listing import hit_frame
-from wordtide.corpus.queries.search import Hits, Sift
+from wordtide.corpus.queries.search import Hits, Sift, as_found
 from wordtide.errors import UserError
 from wordtide.files.names import WORKBOOKS
 from wordtide.phrasing import listing, quoted
@@ -26,6 +27,7 @@ from wordtide.workbench.stamps import stamp
 
 Subject = ConceptSettings | VariantSettings
 AFTER_THE_SEARCH = {"context", "where", "recode", "cluster", "adjust"}  # a set's settings that change no hit
+NEED_EVERY_HIT = ("table", "exclude", "contexts", "columns", "items")  # of a set's settings
 HITS_HELD = 500_000  # of one query. Where there would be more, they are counted and not gathered
 T = TypeVar("T")
 
@@ -112,8 +114,6 @@ def token_for(desk: Desk, question: Question, concept: ConceptSettings) -> str |
 def found_for(desk: Desk, config: Config, question: Question) -> Found:
     """The hits of the question's subject: at least those in the documents that it chooses."""
     subject = subject_of(config, question)
-    if isinstance(subject, VariantSettings):
-        return find(desk, subject)
     if not (found := counted(desk, question, subject)).is_condensed:
         return found
     chosen, most = desk.chosen_documents(question), desk.corpus.streams.most_hits
@@ -122,25 +122,26 @@ def found_for(desk: Desk, config: Config, question: Question) -> Found:
         raise UserError(
             f"That is {total:,} hits, and at most {most:,} can be gathered at once. Pick some dates on the chart."
         )
-    return Found(
-        search_for(desk, question, subject)(lambda hits: hits.take(chosen[hits.document]), chosen), []
-    )
+    search = search_for(desk, question, subject)
+    return Found(search(lambda hits: hits.take(chosen[hits.document]), chosen), [])
 
 
-def search_for(
-    desk: Desk, question: Question, concept: ConceptSettings
-) -> Callable[[Sift, np.ndarray], Hits]:
-    """Finds a concept's hits again, as `Streams.find` does. A coded file is not heeded."""
-    if token := token_for(desk, question, concept):
-        return partial(desk.corpus.hits_of_token, desk.corpus.counts.number_of(token))
-    return partial(sifted_hits, desk.corpus, concept)
+def search_for(desk: Desk, question: Question, subject: Subject) -> Callable[[Sift, np.ndarray], Hits]:
+    """Finds hits that were condensed again, as `Streams.find` does."""
+    corpus = desk.corpus
+    if isinstance(subject, VariantSettings):
+        return lambda sift, among: find_forms(corpus.streams, subject, sift, among).hits
+    if token := token_for(desk, question, subject):
+        return partial(corpus.hits_of_token, corpus.counts.number_of(token))
+    return partial(sifted_hits, corpus, subject)
 
 
-def counted(desk: Desk, question: Question, concept: ConceptSettings) -> Found:
-    """Its hits, which are condensed in each shard that has more than its share of HITS_HELD. So none are too many."""
-    if concept.coded:
-        return find(desk, concept)
-    corpus, token = desk.corpus, token_for(desk, question, concept)
+def counted(desk: Desk, question: Question, subject: Subject) -> Found:
+    """As `find`, but condensed in each shard that has more than its share of HITS_HELD. So none are too many."""
+    is_set = isinstance(subject, VariantSettings)
+    if subject.coded or (is_set and any(getattr(subject, name) for name in NEED_EVERY_HIT)):
+        return find(desk, subject)
+    corpus, token = desk.corpus, isinstance(subject, ConceptSettings) and token_for(desk, question, subject)
     starts, thinned = corpus.streams.index.position_starts, []
 
     def thin(hits: Hits) -> Hits:
@@ -151,12 +152,14 @@ def counted(desk: Desk, question: Question, concept: ConceptSettings) -> Found:
         return condensed(hits, corpus.repeated_spans)
 
     def search() -> Found:
-        if token:
-            return Found(corpus.hits_of_token(corpus.counts.number_of(token), thin), [], None, bool(thinned))
-        found = find_concept(corpus, listing(concept.queries), concept, thin)
-        return Found(found.hits, found.notes, None, bool(thinned))
+        found = (
+            Found(corpus.hits_of_token(corpus.counts.number_of(token), thin), [])
+            if token
+            else _search(desk, subject, thin)
+        )
+        return found._replace(is_condensed=bool(thinned))
 
-    return desk.remembered(("counted", token or _key(concept)), search)
+    return desk.remembered(("counted", token or _key(subject)), search)
 
 
 def find(desk: Desk, subject: Subject) -> Found:
@@ -184,12 +187,12 @@ def _key(subject: Subject) -> Hashable:
     return subject.model_dump_json(include=searched), *map(stamp, subject.files())
 
 
-def _search(desk: Desk, subject: Subject) -> Found:
+def _search(desk: Desk, subject: Subject, thin: Sift = as_found) -> Found:
     corpus = desk.corpus
     if isinstance(subject, VariantSettings):
-        forms, frame, notes = find_set(corpus.streams, corpus.documents, subject, bool(subject.coded))
+        forms, frame, notes = find_set(corpus.streams, corpus.documents, subject, bool(subject.coded), thin)
         return Found(forms.hits, notes, frame)
-    found = find_concept(corpus, listing(subject.queries), subject)
+    found = find_concept(corpus, listing(subject.queries), subject, thin)
     return (
         Found(found.coded[0], found.notes, found.coded[1]) if found.coded else Found(found.hits, found.notes)
     )

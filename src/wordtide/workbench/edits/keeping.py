@@ -14,7 +14,7 @@ from wordtide.phrasing import listing
 from wordtide.stats.scan.spans import period_dates
 from wordtide.workbench.answers.contents import replacements
 from wordtide.workbench.answers.shares import splitting
-from wordtide.workbench.answers.subjects import concept_of, counted, find, kept_as, named, set_of
+from wordtide.workbench.answers.subjects import concept_of, counted, kept_as, named, set_of
 from wordtide.workbench.edits.config_file import ConfigDraft
 from wordtide.workbench.question import Question
 from wordtide.workbench.study import OpenStudy
@@ -68,7 +68,7 @@ def _try_queries(study: OpenStudy, question: Question) -> None:
         return
     desk, config = study.desk, study.config
     if question.has_forms:
-        find(desk, set_of(config, question)[1])
+        counted(desk, question, set_of(config, question)[1])
         return
     for query in [question.query] if question.kind in ("term", "concept") else question.queries:
         counted(desk, question, concept_of(config, question, query)[1])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.analyses.variants.settings import VariantSettings
-from wordtide.corpus.queries.search import Hits, Streams
+from wordtide.corpus.queries.search import Hits, Sift, Streams, as_found
 from wordtide.corpus.queries.syntax import token_patterns
 from wordtide.corpus.queries.tokens import ANY_RUN, as_regex
 from wordtide.errors import UserError
@@ -24,8 +24,10 @@ class FormHits(NamedTuple):
     notes: list[str]
 
 
-def find_forms(streams: Streams, settings: VariantSettings) -> FormHits:
-    """The hits of the set's forms that its exclusions leave, each with its item."""
+def find_forms(
+    streams: Streams, settings: VariantSettings, sift: Sift = as_found, among: np.ndarray | None = None
+) -> FormHits:
+    """The hits of the set's forms that its exclusions leave, each with its item. The rest is as in `Streams.find`."""
     forms = list(settings.forms)
     if settings.items in (None, "stems"):
         names = [""]
@@ -35,7 +37,7 @@ def find_forms(streams: Streams, settings: VariantSettings) -> FormHits:
     else:
         names, queries = _listed_items(str(settings.items), forms)
     ways = [query for group in queries for query in group]
-    hits = streams.find([[query] for query in ways])
+    hits = streams.find([[query] for query in ways], sift, among)
     unmatched = [ways[at] for at in np.flatnonzero(np.bincount(hits.group, minlength=len(ways)) == 0)]
     hits = hits._replace(group=np.repeat(np.arange(len(queries)), list(map(len, queries)))[hits.group])
     notes = _notes_on_absent(streams, hits, queries, forms, unmatched)
