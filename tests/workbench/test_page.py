@@ -7,11 +7,13 @@ import sys
 import threading
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from tests.discoveries.test_contexts import CORPUS, TEXTS
 from wordtide.config.load import load_config
+from wordtide.workbench.answers import contents
 from wordtide.workbench.counted.held import HeldStreams
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -172,6 +174,8 @@ def test_asking_reading_and_keeping_by_mouse(workspace, opened, letters, served,
     expect(tab.locator(".plot .series")).to_have_count(4)
     tab.get_by_label("Add another").select_option(MARKUP)
     expect(tab.locator(".plot .series")).to_have_count(5)
+    expect(tab.locator("#verdicts .group summary").nth(4)).to_have_text(MARKUP + "no hits")
+    expect(tab.locator("#verdicts .group .verdict").last).to_have_text("rose")
     button(tab, "Keep as a comparison").click()
     expect(tab.locator("#study")).to_contain_text("comparisons")
     button(tab, "Remove the term by steam").click()
@@ -219,6 +223,29 @@ def test_reading_and_coding_by_touch_on_a_phone(workspace, opened, letters, serv
     assert (config.events, config.trends.terms) == ({year: year}, [])
     [row] = csv.DictReader(Path(config.trends.concepts["oil"].coded).read_text("utf-8-sig").splitlines())
     assert (row["keep"], row["left"]) == ("no", tab.locator(".line .left").nth(2).text_content())
+
+
+def test_a_query_typed_while_the_corpus_opens_is_answered_and_named_and_follows_its_coded_file(
+    workspace, opened, letters, served, visit, monkeypatch
+):
+    study, is_open, answer = opened(letters), threading.Event(), contents.contents
+    monkeypatch.setattr(contents, "contents", lambda *given: is_open.wait(60) and answer(*given))
+    tab = visit(served(study).address)
+    ask(tab, "shall, will")
+    button(tab, "Shares of one choice").click()
+    expect(tab.locator("#summary")).to_contain_text("Opening")
+    is_open.set()
+    tab.get_by_text("Name the set and its forms").click()
+    tab.get_by_label("The set").fill("future")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#heading h2")).to_have_text("future")
+    tab.locator(".line").first.press("x")
+    expect(tab.locator("#saved")).to_have_text("Saved in coded/future.csv: 1 struck out")
+
+    pd.read_csv("coded/future.csv").to_excel("mine.xlsx", index=False, engine="xlsxwriter")
+    workspace.write({"study.yaml": Path("study.yaml").read_text().replace("coded/future.csv", "mine.xlsx")})
+    button(tab, "Go on coding in a CSV copy").click()
+    expect(tab.locator("#saved")).to_have_text("Saved in coded/future 2.csv: 1 struck out")
 
 
 def test_a_discovered_replacement_is_adopted_with_a_click(workspace, opened, served, visit, undrawn):

@@ -5,7 +5,7 @@ from typing import Any
 from wordtide.workbench.question import Question, as_typed
 from wordtide.workbench.study import OpenStudy
 
-SHOWN = {"queries", "forms", "exclude", "table", "by", "groups"}
+SHOWN = {"queries", "forms", "exclude", "table", "by", "groups", "coded"}
 
 
 def overview(study: OpenStudy, question: Question) -> dict[str, Any]:

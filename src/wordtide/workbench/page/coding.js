@@ -120,6 +120,7 @@ export function drawCoding(answer, lines) {
   page.is_writable ? draw() : offerCopy();
 }
 
+export const isSavingIn = (file) => unsaved > 0 || file === page?.file;
 export const hideCoding = () => (byId("coding").hidden = true);
 
 events.addEventListener("status", drawUpdating);

@@ -20,7 +20,7 @@ function rateSeries(name, { counts, rates, tokens }, periods, fitted) {
   const values = smoothed(raw, periods, Number(state.smooth), isCount ? null : (tokens ?? periods.tokens));
   const remark = (at) => (isCount || rates[at] === null ? "" : ` from ${formatted(counts[at])} hit${counts[at] === 1 ? "" : "s"}`);
   const fit = state.fit && !isCount && fitted?.fit && { curve: numbers(fitted.fit), band: { low: numbers(fitted.low), high: numbers(fitted.high) } };
-  return { name, values, remark, ...fit };
+  return { name, values, remark, bridged: true, ...fit };
 }
 
 function ratePanels({ periods, curves, standardised }) {
@@ -31,7 +31,7 @@ function ratePanels({ periods, curves, standardised }) {
   }
   return curves.map(({ name, groups }) => ({
     periods: { ...periods, tokens: null },
-    series: groups.map((group) => ({ ...rateSeries(group.name, group, periods), bridged: true })),
+    series: groups.map((group) => rateSeries(group.name, group, periods)),
     axis: { ...axis, title: `“${name}” ${state.unit === "rate" ? "per million tokens" : "counted"} in each ${state.by}` },
   }));
 }

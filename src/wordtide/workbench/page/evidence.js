@@ -1,7 +1,7 @@
 // The text behind the curves: which hits are chosen, and whether their lines, collocates or forms are shown.
 import { drawCollocates, drawTypes } from "./company.js";
 import { pickedRange } from "./curves.js";
-import { decisions, hideCoding } from "./coding.js";
+import { decisions, hideCoding, isSavingIn } from "./coding.js";
 import { keep } from "./keeping.js";
 import { drawLines } from "./lines.js";
 import { button, byId, chip, keepingFocus, press, put, valuePicker, word } from "./parts.js";
@@ -12,7 +12,7 @@ import { change, hasForms, keptEntry, known, question, state } from "./state.js"
 
 const DRAW = { lines: drawLines, collocates: drawCollocates, types: drawTypes };
 const SLOW_MS = 400;
-let asked, slowTimer;
+let asked, coded, slowTimer;
 
 function drawFocus({ curves, forms }) {
   const names = curves?.map(({ name }) => name) ?? forms;
@@ -79,8 +79,10 @@ export function showEvidence() {
   const { answer } = known;
   const hasHits = answer && (answer.curves ? answer.curves.some(({ count }) => count) : answer.has_lines && (answer.panels.length || state.set));
   byId("evidence").hidden = !hasHits;
-  const wanted = hasHits ? JSON.stringify([question(), state.tab, known.status.corpus, keptEntry()]) : null;
-  if (wanted === asked) return;
+  const wanted = hasHits ? JSON.stringify([question(), state.tab, known.status.corpus, { ...keptEntry(), coded: null }]) : null;
+  // A first decision names a new file too, but the lines must then stay as they are.
+  const [before, now] = [coded, (coded = wanted && keptEntry()?.coded)];
+  if (wanted === asked && (now === before || isSavingIn(now))) return;
   asked = wanted;
   if (!wanted) return drop("evidence");
   press(byId("tabs"), state.tab);
