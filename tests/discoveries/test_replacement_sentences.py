@@ -1,16 +1,64 @@
 """A replacement's finding, from figures that are given."""
 
-from types import SimpleNamespace
-
 import numpy as np
+import pandas as pd
+import pytest
 
-from wordtide.analyses.discoveries.replacements.task import _finding
+from wordtide.analyses.discoveries.replacements.task import _finding, _is_clear, _shared_rules, _summary
+
+PAIR = {
+    **{
+        "old": "favor",
+        "new": "favour",
+        "kind": "spelling",
+        "rule": "-or > -our",
+        "q": 0.01,
+        "midpoint": 1975,
+    },
+    **{"early_share": 0.1, "early_uses": 100, "early_dates": "1970", "before_share": np.nan},
+    **{"late_share": 0.9, "late_uses": 100, "late_dates": "1980"},
+}
+FOUND = {
+    "curves": {"start": [1], "old": [[97.0, 90.0, 10.0]], "new": [[1000.0, 10.0, 90.0]]},
+    "periods": ["1960", "1970", "1980"],
+    "years": [1960, 1970, 1980],
+}
 
 
-def test_the_uses_before_a_replacement_are_a_whole_number():
-    early = {"early_share": 0.1, "early_uses": 100, "early_dates": "1970"}
-    late = {"late_share": 0.9, "late_uses": 100, "late_dates": "1980"}
-    row = SimpleNamespace(Index=0, old="favor", new="favour", q=0.01, midpoint=np.nan, **early, **late)
-    curves = {"start": [1], "old": [[97.0, 90.0, 10.0]], "new": [[1000.0, 10.0, 90.0]]}
-    text = _finding(row, {"curves": curves, "periods": ["1960", "1970", "1980"]}, has_headline=False).text
+def pairs(*changes):
+    return pd.DataFrame([PAIR | change for change in changes])
+
+
+def told(**change):
+    return _finding(next(pairs(change).itertuples()), FOUND, has_headline=False).text
+
+
+def test_a_spelling_that_came_and_went_is_no_replacement():
+    text = told(before_share=1000 / 1097)
+    assert text.startswith("“favor” gained ground on “favour” for a time, then fell back")
     assert text.endswith("Before 1970 it had 91% of 1,097.")
+
+
+def test_a_rule_counts_no_pair_that_went_back_to_where_it_began():
+    returns = [{"before_share": 0.99}] * 3
+    assert not _shared_rules(pairs(*returns, {}))
+    [finding] = _shared_rules(pairs(*returns, {"old": "vigor", "new": "vigour"}, {}))
+    assert "(2 pairs, such as “vigor > vigour”)" in finding.text
+
+
+@pytest.mark.parametrize(("early", "late", "move"), [(0.1, 0.9, "gave way"), (0.46, 0.69, "lost ground")])
+def test_a_form_gives_way_only_if_it_loses_a_clear_lead(early, late, move):
+    assert told(early_share=early, late_share=late).startswith(f"“favor” {move} to “favour”")
+
+
+def test_a_shift_that_chance_could_give_is_not_told():
+    slight = {"early_share": 0.54, "late_share": 0.74}
+    assert _is_clear(pairs(slight | {"late_uses": 35}, slight | {"late_uses": 3500})).tolist() == [
+        False,
+        True,
+    ]
+
+
+def test_leads_alone_do_not_say_that_nothing_was_replaced():
+    summary = _summary(pairs({"q": 0.5}), 100)
+    assert summary.verdict == "unclear" and "no pair was shown to change" in summary.text

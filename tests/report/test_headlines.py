@@ -99,6 +99,12 @@ def test_shown_answers_to_the_studys_questions_lead_and_the_chapters_take_turns(
     assert [lead.headline["text"] for lead in ranked_leads(contents)[0]] == ["riser", "faller", "size"]
 
 
+def test_only_a_grave_caution_follows_its_headline_into_the_brief_list():
+    terms = [section(f"trends/terms/{n}", claim(str(n)), caution("accents", n)) for n in range(3)]
+    leads = ranked_leads(Contents("", corpus=None, trends=None, chapters={"terms": terms}))[0]
+    assert [lead.needs_its_caution for lead in leads] == [False, False, True]
+
+
 @pytest.mark.parametrize("dots", [[[1900, 0]], [[2020.1, 3], [2020.4, 1e6]], [[-400, 0.002], [1990, 0.0001]]])
 def test_any_sketch_stays_within_its_frame(dots):
     trace = {"name": "", "dots": dots, "curve": []}

@@ -27,10 +27,13 @@ COUNTS = {
     "cholera": 1 * ((YEARS > 1925) & (YEARS < 1975) & (YEARS % 4 == 0)),
     "peace": np.where(YEARS % 30 // 10 == 2, 300, 100) + 100 * (YEARS // 10 == 194),
     "percent": np.select([YEARS < 1940, YEARS < 1958, YEARS < 1961], [0, 12, 0], 100),
-    **dict.fromkeys(["peaee", "warcare", "tne", "ordination", "maneuvers"], 50 * (YEARS < 1950)),
+    "businesses": np.select([YEARS < 1960, YEARS == 1979, YEARS < 1980], [0, 9, 14], 100),
+    **dict.fromkeys(["neutron", "tne", "maneuvers"], 50 * (YEARS < 1950)),
+    "warcare": 5 * (YEARS < 1950),
     "telegram": 20 * (YEARS < 1950),
     "the": np.full(100, 500),
-    "manoeuvres": np.full(100, 20),
+    "neutral": np.full(100, 60),
+    "manoeuvres": 50 * (YEARS >= 1950),
 }
 
 
@@ -115,14 +118,18 @@ def test_a_jump_does_not_start_from_one_document_that_lacks_the_word(told):
     assert "jumped from" in told("percent") and "from 0 in" not in told("percent")
 
 
-def test_a_spelling_or_a_slip_is_not_named_as_a_word_that_vanished(results):
+def test_a_jump_starts_from_the_run_before_it_and_not_from_its_last_document(told):
+    assert "jumped from 1,375 in 1960–1979 to 10,000" in told("businesses")
+
+
+def test_a_lookalike_counts_only_if_it_stood_in_and_hides_no_word(results):
     section = trends_section(results)
     resembles = section.table("vanished_words").set_index("token")["resembles"].to_dict()
-    slips = {"peaee": "peace", "warcare": "war care", "maneuvers": "manoeuvres"}
-    assert resembles == slips | {"tne": "", "ordination": "", "telegram": ""}
+    spellings = {"warcare": "war care", "maneuvers": "manoeuvres"}
+    assert resembles == spellings | {"tne": "", "neutron": "", "telegram": ""}
     said = (
-        "6 written forms stop earlier than chance would explain, such as “ordination” (last seen in 1949) and "
-        "“telegram” (last seen in 1949)."
+        "5 written forms stop earlier than chance would explain, such as “neutron” (last seen in 1949) and "
+        "“telegram” (last seen in 1949). For “maneuvers” and “warcare”, that may be only a change of spelling."
     )
     assert said in [finding.text for finding in section.findings]
 

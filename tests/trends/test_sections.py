@@ -243,6 +243,13 @@ def test_a_term_is_told_of_its_twin_without_accents():
     assert "accents" not in said(sections["detente"])
 
 
+@pytest.mark.parametrize(("twin", "gravity"), [(9, 2), (2, 1)])
+def test_a_twin_that_is_nearly_as_common_is_a_grave_caution(twin, gravity):
+    words = {"eg": np.full(12, 10), "ég": np.full(12, twin)}
+    sections = analyse(words, Design.of(dated(1900 + np.arange(12), 10_000), permutations=9), ["eg"])[1]
+    assert [each.gravity for each in sections["eg"].findings if "accents" in each.text] == [gravity]
+
+
 def test_a_term_in_unspaced_text_is_told_of_the_compounds_that_hide_it():
     words = {"阶级": 2, "资产阶级": 30, "阶级斗争": 20, "art": 2, "party": 50}
     words = {word: np.full(12, count) for word, count in words.items()}

@@ -39,6 +39,13 @@ def test_a_jump_that_decays_is_dated_and_its_curve_does_not_anticipate_it():
     assert "jumped to" in course_finding(course).text
 
 
+def test_a_jump_is_told_though_the_top_comes_a_little_later():
+    rates = np.select([YEAR < 1990, YEAR < 1992, YEAR == 1992], [1000, 9000, 10_000], 5000)
+    rates = np.where(YEAR == 1991, 7000, rates)
+    course = told(Corpus.of(DOCUMENTS, (rates * 3 // 1000)[:, None]))[0]
+    assert "jumped to 8,667 in 1990–1992" in course_finding(course).text
+
+
 def test_a_step_in_a_gap_may_have_come_at_any_time_in_it():
     year = YEAR[(YEAR < 1975) | (YEAR >= 1985)]
     row = course_of(np.where(year > 1980, 3000, 300), dated(year, 3000)).row

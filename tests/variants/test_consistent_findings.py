@@ -61,6 +61,8 @@ def test_no_ceiling_is_named_that_the_quoted_share_lies_above(analyse_table, rea
         real_table("dative.csv"), time="LengthOfRecipient", outcome="RealizationOfRecipient"
     )
     assert "to 87% at" in section.findings[0].text and "ceiling" not in section.findings[0].text
+    # The S stops at 79%, so its halfway and its speed are not those of the way from 12% to 87%.
+    assert "of the way" not in section.findings[0].text and "half of its rise" in section.findings[0].text
 
 
 def test_halfway_to_a_level_that_no_data_reach_is_not_dated(analyse):

@@ -12,6 +12,7 @@ UNASKED = ("corpus", "trends", "discoveries")  # the chapters that every corpus 
 SHOWN = ("change", "no change", "result")
 # The chapters take turns. Those that the study asked for start, and come round twice as often.
 ASKED_STRIDE, UNASKED_START, UNSHOWN_DELAY = 0.5, 0.75, 1.5
+GRAVE = 2  # a caution without which a headline would mislead
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,13 @@ class Lead:
     def headline(self) -> dict[str, Any]:
         """The finding's own."""
         return self.finding["headline"]
+
+    @property
+    def needs_its_caution(self) -> bool:
+        """Whether the caution must stand beside the headline even in a brief list."""
+        return any(
+            each["text"] == self.caution and each["gravity"] >= GRAVE for each in _cautions(self.section)
+        )
 
 
 def ranked_leads(contents: Contents) -> tuple[list[Lead], list[Lead]]:

@@ -16,10 +16,12 @@ from wordtide.analyses.discoveries.replacements.support import Support
 from wordtide.analyses.spellings import Edit, kind_of, rules
 from wordtide.corpus.kinds.names import NAME
 from wordtide.corpus.queries.concordance import spread
+from wordtide.stats.scan.rows import ratio
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.spans import PeriodRuns
 
 WITH_LINES, LINES_A_FORM = 40, 3  # the first pairs of each kind
+FEWEST_BEFORE = 10  # uses, for a share of those that came before the old form
 
 
 class Replacements(NamedTuple):
@@ -60,6 +62,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
     names = [
         (forms.names[one], forms.names[other]) for one, other in zip(pairs["old"], pairs["new"], strict=True)
     ]
+    before = ((old + new) * ~compared).sum(axis=1)
     is_slight = [Edit.of(*pair).is_slight for pair in names]
     table = pd.DataFrame(
         [
@@ -71,6 +74,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
         **pd.DataFrame(names, columns=["old", "new"]),
         kind=lambda t: list(map(kind_of, t.old, t.new, is_slight, t.early_share, t.late_share)),
         midpoint=curves["midpoint"].round(2),
+        before_share=ratio((new * ~compared).sum(axis=1), before * (before >= FEWEST_BEFORE), np.nan),
         old_count=old.sum(axis=1),
         new_count=new.sum(axis=1),
         config=[_variant_set(forms, *pair) for pair in zip(pairs["old"], pairs["new"], strict=True)],

@@ -19,12 +19,23 @@ from wordtide.stats.scan.significance.trend import LEVEL
 
 COLUMNS = [
     *("old", "new", "kind", "score", "midpoint", "q", "rule", "early_share", "early_dates", "late_share"),
-    *("late_dates", "early_uses", "late_uses", "old_count", "new_count", "similarity", "config"),
+    *(
+        "late_dates",
+        "early_uses",
+        "late_uses",
+        "before_share",
+        "old_count",
+        "new_count",
+        "similarity",
+        "config",
+    ),
 ]
-RULE_COLUMNS = ["rule", "pairs", "midpoint", "examples"]
+RULE_COLUMNS = ["rule", "pairs", "midpoint", "examples", "returns"]
 DESCRIBED = {"word": 5, "spelling": 3}
 DRAWN, RULES_NAMED, SETS_WRITTEN = 4, 4, 20  # of each kind
 HALF_WAY = 0.5
+MINOR = 1 / 3  # of the uses: a form gave way if it went from the rest to less than this
+LEAST_ERRORS = 3  # between the two quoted shares: more than the usual 2, since uses cluster in documents
 CAUTIONS = {
     "word": "The two stand in like contexts, but need not mean the same. Read some examples.",
     "spelling": "A spelling may be the editor's or the printer's, and not the author's.",
@@ -54,7 +65,8 @@ def run(job: Job) -> dict[str, Section]:
             "spelling_rules",
             "Spellings by their rule",
             rules,
-            "Only pairs with q < 0.05. The midpoint is the median of their fitted ones.",
+            "Only pairs with q < 0.05. The midpoint is the median of their fitted ones. Returns are pairs "
+            "in which the new form had led before the old one came in.",
             len(rules) > 0,
         ),
         ResultTable("spelling_trends", "Words whose change is in part their spelling's", _remarks(job)),
@@ -66,15 +78,10 @@ def run(job: Job) -> dict[str, Section]:
     section.methods.append(METHODS)
     section.findings.append(_summary(table, found["compared"]))
     for kind, most in DESCRIBED.items():
-        shown = table[(table["kind"] == kind) & (table["q"] < LEVEL)]
+        shown = table[(table["kind"] == kind) & (table["q"] < LEVEL) & _is_clear(table)]
         for place, row in enumerate(shown.head(most).itertuples()):
             section.findings.append(_finding(row, found, has_headline=place == 0))
-    if len(shared := rules[rules["pairs"] > 1].head(RULES_NAMED)):
-        named = (
-            f"{row.rule} ({row.pairs} pairs, such as {quoted(row.examples.partition(';')[0])})"
-            for row in shared.itertuples()
-        )
-        section.findings.append(Finding("result", f"Spellings that changed by one rule: {listing(named)}."))
+    section.findings += _shared_rules(table)
     if len(table):
         section.charts.append(_chart(table, found))
     return {FOLDER: section}
@@ -96,30 +103,41 @@ def _summary(table: pd.DataFrame, compared: int) -> Finding:
         plural(count, f"pair of {kind}s", f"pairs of {kind}s")
         for kind, count in shown["kind"].value_counts().items()
     )
-    text = f"{among}, {kinds or 'no pair'} changed shares in contexts more alike than chance would give (q < 0.05)."
+    text = (
+        f"{among}, {kinds or 'no pair'} {'were' if len(shown) > 1 else 'was'} shown to change shares in contexts "
+        "more alike than chance would give (q < 0.05)."
+    )
     if leads := len(table) - len(shown):
         text += f" The table has {plural(leads, 'lead')} that chance could explain: read the examples."
-    return Finding("result", f"{text} To study a pair, paste its `config` under `variants:`.")
+    text += " To study a pair, paste its `config` under `variants:`."
+    return Finding("result" if len(shown) else "unclear", text)
+
+
+def _is_clear(table: pd.DataFrame) -> pd.Series:
+    """Whether the shares that a finding would quote differ beyond chance, which q does not test."""
+    early, late = table["early_share"], table["late_share"]
+    variance = early * (1 - early) / table["early_uses"] + late * (1 - late) / table["late_uses"]
+    return (late - early) ** 2 >= LEAST_ERRORS**2 * variance
 
 
 def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
-    """Says that a form gave way only if it lost the lead."""
+    """Says that a form gave way only if it lost a clear lead, and the other had not led before."""
     old, new = quoted(row.old), quoted(row.new)
-    lost_lead = row.early_share < HALF_WAY < row.late_share
+    lost_lead = row.early_share < MINOR and row.late_share > 1 - MINOR
     move = f"{old} {'gave way' if lost_lead else 'lost ground'} to {new}"
+    if is_return := row.before_share > HALF_WAY:
+        move = f"{old} gained ground on {new} for a time, then fell back"
     text = (
         f"{move} ({evidence(row.q, 'q')}). Of the uses of both, {new} had {percent(row.early_share)} of "
         f"{row.early_uses:,} in {row.early_dates}, and {percent(row.late_share)} of {row.late_uses:,} in "
         f"{row.late_dates}."
     )
     curves, at = found["curves"], row.Index
-    if start := curves["start"][at]:
-        news, uses = (
-            sum(curves["new"][at][:start]),
-            sum(curves["new"][at][:start] + curves["old"][at][:start]),
-        )
-        text += f" Before {found['periods'][start]} it had {percent(news / uses)} of {uses:,.0f}."
-    if not pd.isna(row.midpoint):
+    if not pd.isna(row.before_share):
+        start = curves["start"][at]
+        uses = sum(curves["new"][at][:start] + curves["old"][at][:start])
+        text += f" Before {found['periods'][start]} it had {percent(row.before_share)} of {uses:,.0f}."
+    if not (is_return or pd.isna(row.midpoint)):
         used = [
             span
             for span, counts in enumerate(zip(curves["old"][at], curves["new"][at], strict=True))
@@ -148,12 +166,23 @@ def _rules(table: pd.DataFrame) -> pd.DataFrame:
             len(pairs),
             pairs["midpoint"].median(),
             "; ".join((pairs["old"] + " > " + pairs["new"]).head(2)),
+            int((pairs["before_share"] > HALF_WAY).sum()),
         )
         for rule, pairs in shown.groupby("rule", sort=False)
     ]
     return pd.DataFrame(rows, columns=RULE_COLUMNS).sort_values(
         "pairs", ascending=False, kind="stable", ignore_index=True
     )
+
+
+def _shared_rules(table: pd.DataFrame) -> list[Finding]:
+    """A pair that went back to where it began is no change of the corpus's spelling."""
+    rules = _rules(table[~(table["before_share"] > HALF_WAY)])
+    named = listing(
+        f"{row.rule} ({row.pairs} pairs, such as {quoted(row.examples.partition(';')[0])})"
+        for row in rules[rules["pairs"] > 1].head(RULES_NAMED).itertuples()
+    )
+    return [Finding("result", f"Spellings that changed by one rule: {named}.")] if named else []
 
 
 def _chart(table: pd.DataFrame, found: dict[str, Any]) -> Chart:

@@ -14,29 +14,34 @@ from wordtide.stats.scan.spans import period_dates
 from wordtide.stats.scan.table import arrivals
 
 NAMED = 4
-LEAST_USES = 0.25  # of a form's: a rarer lookalike cannot have stood in for it
+# Where a form is in use, a lookalike that stands in for it loses this much of its own rate, and of the form's.
+LEAST_LOST = 0.5
+MOST_LOST = 3  # times the form's rate: a greater loss has another cause
+LEAST_ERRORS = 3  # standard errors, in that loss
+NEXT = 0.1  # of the corpus's tokens
 FEWEST_CONSONANTS = 4  # for forms that differ only in their vowels to be alike
 NOTE = (
-    "Absent for longer than chance would explain. This describes the corpus, not the language. A form that "
-    f"`resembles` one in use at other dates may be a spelling of it, or a scanning error. {ORDER}"
+    "Absent for longer than chance would explain. This describes the corpus, not the language. `resembles` is a "
+    "guess at another spelling: a form with like letters that is commoner where this one is absent, or its "
+    f"halves. {ORDER}"
 )
 
 
 def add_arrivals(section: Section, results: Results) -> None:
-    """Adds both tables. Their findings name only forms that resemble no other."""
+    """Adds both tables. Their findings name apart the forms that a lookalike stood in for."""
     table, design = results.table, results.design
     labels = pd.Index(design.documents.periods.label)
     dates = dict(zip(labels, map(date_range, *period_dates(design.documents)), strict=True))
     lists = arrivals(table, design, results.counts)
-    alike = alike_pairs(table["token"].tolist(), np.arange(len(table)))
+    close = alike_pairs(table["token"].tolist(), np.arange(len(table)))
     for (kind, end, way), rows in zip([("new", "first", -1), ("vanished", "last", 1)], lists, strict=True):
-        reach = way * labels.get_indexer(table[f"{end}_period"])
-        resembles = lookalikes(rows["token"].tolist(), table.assign(reach=reach), *alike)
+        resembles = stand_ins(rows["token"].tolist(), results, way, close)
         rows = apart(rows.merge(table[["token", "kind"]]).assign(resembles=pd.array(resembles, "str")))
         rows = rows.reset_index(drop=True)
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, NOTE))
         if len(rows):
-            plain = rows[(rows["resembles"] == "") & ~rows["token"].map(_is_too_short)].head(NAMED)
+            named = rows[~rows["token"].map(_is_too_short)]
+            plain = named[named["resembles"] == ""].head(NAMED)
             examples = listing(
                 f"{quoted(word)} ({end} seen in {dates[period]})"
                 for word, period in zip(plain["token"], plain[f"{end}_period"], strict=True)
@@ -44,43 +49,75 @@ def add_arrivals(section: Section, results: Results) -> None:
             examples = examples and (", such as " if len(plain) < len(rows) else ": ") + examples
             verb, when = ("begin", "later") if way < 0 else ("stop", "earlier")
             subject = plural(len(rows), f"written form {verb}s", f"written forms {verb}")
-            text = f"{subject} {when} than chance would explain"
-            section.findings.append(Finding("result", f"{text}{examples}.", words=list(plain["token"])))
+            text = f"{subject} {when} than chance would explain{examples}."
+            # The guess may be wrong, so it must not hide a form that outranks those named.
+            ahead = named.loc[: plain.index[-1]] if len(plain) == NAMED else named
+            if doubtful := ahead.loc[ahead["resembles"] != "", "token"].tolist():
+                text += (
+                    f" For {listing(map(quoted, doubtful), NAMED)}, that may be only a change of spelling."
+                )
+            section.findings.append(Finding("result", text, words=list(plain["token"])))
 
 
-def lookalikes(forms: list[str], vocabulary: pd.DataFrame, own: np.ndarray, other: np.ndarray) -> list[str]:
-    """For each form, the closest that is spelt almost alike and reaches further in time, or its two halves; or ''.
+def stand_ins(
+    forms: list[str], results: Results, way: int, close: tuple[np.ndarray, np.ndarray]
+) -> list[str]:
+    """For each form, the closest lookalike that took its place, after it (`way` is 1) or before it (-1); or ''.
 
-    `vocabulary` has every `token`, with its `count` and its `reach`. `own` and `other` are its `alike_pairs`.
+    `close` are the table's `alike_pairs`. Like letters alone are no evidence: "neutral" is as common where
+    "neutron" is used as where it is not.
     """
-    if not forms:
-        return []
-    names = vocabulary["token"].tolist()
-    count, reach = (vocabulary[column].to_numpy() for column in ("count", "reach"))
-    place = {name: at for at, name in enumerate(names)}
+    spelt = [form for form in forms if any(map(str.isalpha, form))]
+    pairs = _lookalikes(spelt, results.table, *close) if spelt else []
+    if not pairs:
+        return [""] * len(forms)
+    words, places = np.unique([(form, word) for form, word, _ in pairs], return_inverse=True)
+    by_period = results.design.by_period.pool(results.counts(words.tolist()).T)[:, ::-way]
+    is_split = np.array([word != shown for _, word, shown in pairs])
+    stood_in = _stood_in(*by_period[places.reshape(-1, 2).T], results.design.tokens[::-way], is_split)
+    found = {form: shown for (form, _, shown), kept in zip(pairs, stood_in, strict=True) if kept}
+    return [found.get(form, "") for form in forms]
 
-    def outlasts(other: np.ndarray | int, own: np.ndarray | int) -> np.ndarray:
-        return (reach[other] > reach[own]) & (count[other] >= LEAST_USES * count[own])
 
-    def in_halves(form: str) -> str:
-        for cut in range(2, len(form) - 1):
-            halves = form[:cut], form[cut:]
-            if all(half in place and outlasts(place[half], place[form]) for half in halves):
-                return " ".join(halves)
-        return ""
+def _stood_in(own: np.ndarray, other: np.ndarray, tokens: np.ndarray, is_split: np.ndarray) -> np.ndarray:
+    """From pairs x periods, with the form's absence first: whether the other is rarer where the form is used.
 
-    kept = np.isin(own, [place[form] for form in forms]) & outlasts(other, own)
-    pairs = [
-        (a, b) for a, b in zip(own[kept], other[kept], strict=True) if Edit.of(names[a], names[b]).is_slight
-    ]
+    Half of a split has many other uses, so it need only be as common as the form.
+    """
+    is_absent, weight = own.cumsum(axis=1) == 0, own / own.sum(axis=1, keepdims=True)
+    # Only dates among the form's own or next to them, since over a long time any word may rise or fall.
+    is_near = (own == 0) & (tokens.cumsum() >= (is_absent @ tokens)[:, None] - NEXT * tokens.sum())
+    without = (other * is_near).sum(axis=1) / (is_near @ tokens)
+    rate = own.sum(axis=1) / (~is_absent @ tokens)
+    lost, height = without - (weight * other) @ (1 / tokens), (weight * own) @ (1 / tokens)
+    error = np.sqrt(without * (weight**2 @ (1 / tokens) + 1 / (is_near @ tokens)))
+    least = np.maximum(LEAST_LOST * np.maximum(without, rate), LEAST_ERRORS * error)
+    return ((least <= lost) & (lost <= MOST_LOST * height)) | (is_split & (without >= rate))
+
+
+def _lookalikes(
+    forms: list[str], table: pd.DataFrame, own: np.ndarray, other: np.ndarray
+) -> list[tuple[str, str, str]]:
+    """A form, a word whose counts tell of its lookalike, and that lookalike; the closest last.
+
+    A form that may be written as two words is judged by the rarer of them.
+    """
+    names, count = table["token"].tolist(), dict(zip(table["token"], table["count"], strict=True))
+    is_asked = table["token"].isin(forms).to_numpy()[own]
+    alike = [(names[a], names[b]) for a, b in zip(own[is_asked], other[is_asked], strict=True)]
+    alike = [pair for pair in alike if Edit.of(*pair).is_slight]
     # "maneuvers" is far from "manoeuvres" by edits, but has the same consonants.
-    consonants = vocabulary["token"].str.replace("[aeiou]", "", regex=True).to_numpy()
-    having = vocabulary.groupby(consonants).indices
-    for at in (place[form] for form in forms if len(consonants[place[form]]) >= FEWEST_CONSONANTS):
-        pairs += [(at, each) for each in having[consonants[at]] if outlasts(each, at)]
-    ranked = sorted((SequenceMatcher(None, names[a], names[b]).ratio(), count[b], a, b) for a, b in pairs)
-    alike = {names[a]: names[b] for *_, a, b in ranked}
-    return [alike.get(form) or in_halves(form) for form in forms]
+    consonants = dict(zip(names, table["token"].str.replace("[aeiou]", "", regex=True), strict=True))
+    having = table.groupby(list(consonants.values())).indices
+    for form in (form for form in forms if len(consonants[form]) >= FEWEST_CONSONANTS):
+        alike += [(form, names[at]) for at in having[consonants[form]] if names[at] != form]
+    alike.sort(key=lambda pair: (SequenceMatcher(None, *pair).ratio(), count[pair[1]]))
+    cuts = ((form, (form[:cut], form[cut:])) for form in forms for cut in range(2, len(form) - 1))
+    return [
+        (form, min(halves, key=count.__getitem__), " ".join(halves))
+        for form, halves in cuts
+        if all(half in count for half in halves)
+    ] + [(form, word, word) for form, word in alike]
 
 
 def _is_too_short(form: str) -> bool:

@@ -12,7 +12,7 @@ from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.shapes.legs import Level
+from wordtide.stats.scan.shapes.legs import Level, run_up
 from wordtide.stats.scan.status import NOT_SEEN
 from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT
 
@@ -189,13 +189,17 @@ def _waves(course: WordCourse) -> str:
 def _brink(course: WordCourse, before: Level, level: Level) -> Level:
     """What a sudden level was reached from: the level before it, or the last period of the way between them.
 
-    A period of a few documents may lack the word by chance. Then the whole way stands in, if it had come further.
+    A period of a few documents may be high or low by chance. Then its run of like periods stands in; or the whole
+    way, if that had come further.
     """
     if before.last == level.first - 1:
         return before
     last, way = Level(level.first - 1, level.first - 1), Level(before.last + 1, level.first - 1)
+    if not math.isnan(course.series.scatter[last.first]):
+        return last
+    last = run_up(course.curve, before, level)
     low, high = sorted(map(course.rate, (last, level)))
-    return way if math.isnan(course.series.scatter[last.first]) and low < course.rate(way) < high else last
+    return way if low < course.rate(way) < high else last
 
 
 def standardised(design: Design) -> str:

@@ -106,7 +106,7 @@ def _other_accents(row: Any, alike: pd.DataFrame) -> list[Finding]:
             "caution",
             f"{quoted(token)} occurs {plural(count, 'time')}, and differs from {quoted(row.token)} only in accents. "
             "It is not counted here. If it is the same word, list both under trends.concepts.",
-            gravity=2 * (count > row.count),
+            gravity=2 if count >= row.count / 2 else 1,
         )
         for token, count in zip(others["token"], others["count"].tolist(), strict=True)
     ]

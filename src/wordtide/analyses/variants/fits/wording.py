@@ -20,6 +20,7 @@ FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits prom
 LARGE = 0.1  # of all tokens: a period with so many is among the largest points of the figure
 FAR = 0.2  # a share this far beyond the quoted ones would make a reader doubt them
 PAST_LIMIT = 0.03  # of a share: a floor or ceiling may be missed by less
+SHORT_OF_THE_WAY = 0.1  # of the quoted change: a curve that stops further short never makes 90% of it
 # The lead in QAIC that denies an S-curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
 DECISIVE = 6.0
 CURVE_NAMES = {
@@ -248,6 +249,12 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     # A limit that the data do not approach is a guess, and one that a quoted share lies beyond is no limit.
     shares = [stretch.shares[1] for stretch in series.stretches]
     beyond = {"floor": lambda limit: limit - min(shares), "ceiling": lambda limit: max(shares) - limit}
+    if any(
+        past(parameters[name].estimate.value) > SHORT_OF_THE_WAY * np.ptp(shares)
+        for name, past in beyond.items()
+        if name in parameters
+    ):
+        return f"{text}. {_halfway(series, shape)}"
     reached = zip(("floor", "ceiling")[:: int(np.sign(shape.course.legs[0]))], (start, 1 - end), strict=True)
     limits = [
         f"a {name} of {percent(round(parameters[name].estimate.value, 3))}"

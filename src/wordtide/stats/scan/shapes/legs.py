@@ -59,6 +59,13 @@ def hidden_high(series: Series, curve: RateCurve, early: Level, late: Level) -> 
     return [level] if min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends else []
 
 
+def run_up(curve: RateCurve, before: Level, level: Level) -> Level:
+    """The periods between two levels in which the curve is about as high as just before the second."""
+    height = np.sqrt(curve.rate[before.last + 1 : level.first + 1])
+    is_far = np.abs(height[:-1] - height[-2]) > LEVEL_WITHIN * abs(height[-1] - height[-2])
+    return Level(before.last + 2 + int(np.flatnonzero(is_far).max(initial=-1)), level.first - 1)
+
+
 def _turns(height: np.ndarray) -> list[int]:
     """The periods of the highs and lows, which alternate, but for wiggles too small to be legs."""
     moving = np.flatnonzero(np.diff(height))
@@ -151,15 +158,21 @@ def _with_bounds(series: Series, curve: RateCurve, levels: list[Level]) -> list[
         start, end = series.rate(one.first, one.last), series.rate(other.first, other.last)
         moves = np.sign(end - start) * np.diff(curve.rate[one.last : other.first + 1])
         at = one.last + 1 + int(moves.argmax())
-        reached = other if at == other.first else Level(at, at)
+        # A bound may reach the next level's height a few periods before its top.
+        from_there = (series.rate(at, at), LEAST_TIMES), (series.rate(at, other.last), LEAST_TIMES**2)
+        if all(end / times < rate < end * times for rate, times in from_there):
+            reached = Level(at, other.last)
+        else:
+            reached = other if at == other.first else Level(at, at)
+        is_whole = reached.last == other.last
         on_the_way = LEAST_TIMES * min(start, end) < series.rate(at, at) < max(start, end) / LEAST_TIMES
         if (
             len(curve.rate) >= FEWEST_FOR_A_BOUND
             and moves.max() > SUDDEN * abs(end - start)
-            and (reached == other or (on_the_way and other.first - at >= LEAST_WAY))
+            and (is_whole or (on_the_way and other.first - at >= LEAST_WAY))
             and _differ(series, curve, one if at == one.last + 1 else Level(at - 1, at - 1), reached)
         ):
-            told += [reached._replace(sudden=True)] + [other] * (reached != other)
+            told += [reached._replace(sudden=True)] + [other] * (not is_whole)
         else:
             told.append(other)
     return told
