@@ -129,7 +129,8 @@ def test_a_lookalike_counts_only_if_it_stood_in_and_hides_no_word(results):
     assert resembles == spellings | {"tne": "", "neutron": "", "telegram": ""}
     said = (
         "5 written forms stop earlier than chance would explain, such as “neutron” (last seen in 1949) and "
-        "“telegram” (last seen in 1949). For “maneuvers” and “warcare”, that may be only a change of spelling."
+        "“telegram” (last seen in 1949). With a lookalike, which may or may not be the same word: "
+        "“maneuvers” (“manoeuvres”) and “warcare” (“war care”)."
     )
     assert said in [finding.text for finding in section.findings]
 

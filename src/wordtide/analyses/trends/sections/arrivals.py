@@ -52,10 +52,11 @@ def add_arrivals(section: Section, results: Results) -> None:
             text = f"{subject} {when} than chance would explain{examples}."
             # The guess may be wrong, so it must not hide a form that outranks those named.
             ahead = named.loc[: plain.index[-1]] if len(plain) == NAMED else named
-            if doubtful := ahead.loc[ahead["resembles"] != "", "token"].tolist():
-                text += (
-                    f" For {listing(map(quoted, doubtful), NAMED)}, that may be only a change of spelling."
+            if len(doubtful := ahead[ahead["resembles"] != ""].head(NAMED)):
+                pairs = map(
+                    "{} ({})".format, doubtful["token"].map(quoted), doubtful["resembles"].map(quoted)
                 )
+                text += f" With a lookalike, which may or may not be the same word: {listing(pairs)}."
             section.findings.append(Finding("result", text, words=list(plain["token"])))
 
 
@@ -74,7 +75,8 @@ def stand_ins(
     words, places = np.unique([(form, word) for form, word, _ in pairs], return_inverse=True)
     by_period = results.design.by_period.pool(results.counts(words.tolist()).T)[:, ::-way]
     is_split = np.array([word != shown for _, word, shown in pairs])
-    stood_in = _stood_in(*by_period[places.reshape(-1, 2).T], results.design.tokens[::-way], is_split)
+    own, other = by_period[places.reshape(-1, 2).T]
+    stood_in = _stood_in(own, other, results.design.tokens[::-way], is_split)
     found = {form: shown for (form, _, shown), kept in zip(pairs, stood_in, strict=True) if kept}
     return [found.get(form, "") for form in forms]
 
