@@ -58,14 +58,17 @@ class Study:
 
 
 def swapped(study, runs=100):
-    """The share of runs with any pair at q < 0.05, when each form has the contexts of a random one as frequent."""
+    """The share of runs with any pair at q < 0.05, when each form has the contexts of another as frequent."""
     forms, random = study.forms, np.random.default_rng(0)
     links, support = link(forms.sample, forms.era), support_for(forms, scanned_verdicts(study.job))
     ranked = support.forms[np.argsort(-support.counts.totals[support.forms], kind="stable")]
     alarms = []
     for _ in range(runs):
         heir = np.arange(len(forms.names))
-        heir[ranked] = ranked[np.argsort(np.arange(len(ranked)) // AS_FREQUENT + random.random(len(ranked)))]
+        for peers in np.array_split(ranked, -(-len(ranked) // AS_FREQUENT)):
+            # In a ring: a plain shuffle would now and then leave a true pair its own contexts.
+            ring = random.permutation(peers)
+            heir[ring] = np.roll(ring, 1)
         pairs = ranked_pairs(links._replace(old=heir[links.old], new=heir[links.new]), support, forms.names)
         alarms.append((pairs["q"] < 0.05).any())
     return {"runs with any q < 0.05": np.mean(alarms)}

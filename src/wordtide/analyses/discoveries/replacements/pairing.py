@@ -13,9 +13,9 @@ from wordtide.analyses.discoveries.replacements.support import Support
 
 CLOSE = 0.0  # nearer than the next neighbours
 SPELLING_TRENDS, WORD_TRENDS = 0.1, 1.0  # the weight of support beside closeness
-# Of the error rate. Spellings are left a quarter, and held to a sixth of that: two spellings tend to be more nearly
-# equal in frequency than their bands allow for, which multiplies their false alarms.
-WORDS_SHARE, SPELLINGS_SHARE = 0.75, 0.04
+# Of the error rate. Spellings are left a quarter, and held to a third of that: two spellings tend to be more nearly
+# equal in frequency than their bands allow for, which tripled their false alarms in a small vocabulary.
+WORDS_SHARE, SPELLINGS_SHARE = 0.75, 0.08
 
 
 def ranked_pairs(links: Links, support: Support, names: list[str]) -> pd.DataFrame:
