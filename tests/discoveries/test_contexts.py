@@ -307,6 +307,8 @@ def test_rules_are_named_by_their_letters():
 
 def test_forms_a_letter_apart_that_both_stay_common_are_two_words():
     assert kind_of("these", "those", True, 0.38, 0.68) == "word"
+    assert kind_of("extend", "expand", False, 0.1, 0.9) == "word"
+    assert kind_of("moslem", "muslim", False, 0.1, 0.9) == "spelling"
     assert (
         kind_of("shew", "show", True, 0.1, 0.9) == kind_of("sea-bed", "seabed", True, 0.3, 0.6) == "spelling"
     )

@@ -56,13 +56,20 @@ class Edit(NamedTuple):
 
 
 def is_respelling(old: str, new: str) -> bool:
-    """Whether two rivals are spellings of one word: with the same letters but for marks, or a few changed inside."""
+    """Whether two rivals are spellings of one word: with the same letters but for marks, or lone ones inside.
+
+    Two changed letters side by side are mostly another root, as in "extend" and "expand".
+    """
     plain = [_MARKS.sub("", unicodedata.normalize("NFD", form)).casefold() for form in (old, new)]
     changed = sum(map(str.__ne__, *plain))
     is_as_long = len(plain[0]) == len(plain[1]) >= FEWEST_SHARED + MOST_CHANGED + 1
     is_as_long &= not _WHOLE_SYLLABLES.search(old + new)
+    is_one_stretch = len(Edit.of(*plain).old) == changed > 1
     return plain[0] == plain[1] or (
-        is_as_long and changed <= MOST_CHANGED and len({word[0] + word[-1] for word in plain}) == 1
+        is_as_long
+        and not is_one_stretch
+        and changed <= MOST_CHANGED
+        and len({word[0] + word[-1] for word in plain}) == 1
     )
 
 
