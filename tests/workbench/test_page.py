@@ -239,6 +239,8 @@ def test_a_query_typed_while_the_corpus_opens_is_answered_and_named_and_follows_
     tab.get_by_label("The set").fill("future")
     tab.keyboard.press("Enter")
     expect(tab.locator("#heading h2")).to_have_text("future")
+    expect(tab.locator("#coding")).to_be_visible()
+    expect(tab.locator("#rows")).not_to_have_attribute("aria-busy", "true")
     tab.locator(".line").first.press("x")
     expect(tab.locator("#saved")).to_have_text("Saved in coded/future.csv: 1 struck out")
 
