@@ -132,3 +132,12 @@ def test_the_distance_is_unbiased_in_small_samples_and_follows_a_closing_gap():
     assert ((curve["low"] <= truth) & (truth <= curve["high"])).mean() >= 0.85
     assert curve["distance"][8:].mean() == pytest.approx(0, abs=0.01)
     assert curve["low"][0] > 0.1
+
+
+def test_a_gap_s_line_is_not_read_at_dates_that_lack_the_word():
+    corpus = assembly(years=30, members=20)
+    years, ours = contrasts.years_of(corpus) - 1900, np.arange(600) % 20 < 10
+    rates = 20_000 * (years >= 20) * np.where(ours, 2 ** (1 + (years - 20) / 4), 1)
+    corpus = Corpus.of(corpus.documents, sparse.csc_array(rates[:, None] // 200), cluster="member")
+    row = contrasts.in_order(group_contrast, corpus, np.where(ours, 1, -1)).iloc[0]
+    assert [row.gap_start, row.gap_end] == pytest.approx([1.25, 3.25], abs=0.3)

@@ -115,7 +115,7 @@ def _add_gaps(
     change = 1 - 2 ** (-least * (rows["gap_end"] - rows["gap_start"]).abs() / 3)
     rows = rows.iloc[np.argsort(-np.cbrt(rows[RATES].max(axis=1)) * change, kind="stable")]
     nouns, columns = f"{subjects.noun}s", ["group", "token", "kind", *GAPS[:3], "gap_slope", "gap_q"]
-    note = "`gap_start` and `gap_end` are the fitted log ratio, in doublings, at the first and last dates compared."
+    note = "`gap_start` and `gap_end` are the fitted log ratio, in doublings, 5% and 95% of the way through its uses."
     section.tables.append(ResultTable(f"gaps_in_{nouns}", "Gaps that open or close", rows[columns], note))
     if not len(rows):
         if table["gap_p"].notna().any():
@@ -123,11 +123,9 @@ def _add_gaps(
                 Finding("unclear", f"No {subjects.noun}'s gap is shown to open or close steadily.")
             )
         return
-    tally = listing(f"{gap} for {count:,}" for gap, count in rows["gap"].value_counts().items())
-    each = " Each counts once for each group." * (len(comparison.distinct) > 1)
-    section.findings.append(
-        Finding("change", f"Among the {nouns}, the fitted gap {tally} (gap_q < 0.05).{each}")
-    )
+    # Not how many open or close: a line's ends say that less surely than its slope says that it moves.
+    moved = plural(rows["token"].nunique(), subjects.noun)
+    section.findings.append(Finding("change", f"The gap between groups changes for {moved} (gap_q < 0.05)."))
     content = rows[rows["kind"] == CONTENT]
     leaders = (
         content[content["gap"] != "reverses"].groupby("gap").head(ACROSS).sort_values("gap", kind="stable")

@@ -31,6 +31,7 @@ COLUMNS = [
     "gap_end",
 ]
 FEWEST = 3  # sources on each side: with fewer, their spread says nothing
+OUTER = 0.05  # of a word's uses, at each end: beyond them its gap's line rests on next to nothing
 BITS = np.log(2)
 WIDEST = 50.0  # of a margin in log odds: as good as unbounded, and still a number
 
@@ -80,8 +81,9 @@ def group_contrast(
     """A row for each word of `counts`, which is documents x words, without q: see `ranked_contrasts`.
 
     `side` is as for `matched`. `log_ratio` is the binary logarithm of the group's rate over the other's, within
-    strata, and `gap_slope` is its change in a year, on a line from `gap_start` to `gap_end`. The rates per million
-    are observed, over the `shared_span`. There are no tests or intervals with under `FEWEST` sources a side, or turns.
+    strata, and `gap_slope` is its change in a year, on a line from `gap_start` to `gap_end`, which span the
+    word's own uses. The rates per million are observed, over the `shared_span`. There are no tests or intervals with
+    under `FEWEST` sources a side, or turns.
     """
     new, tokens = design.says_something_new, design.documents.tokens
     table, compared = pd.DataFrame({"token": pd.array(words, dtype="str")}), shared_span(design, side)
@@ -136,6 +138,14 @@ def ranked_contrasts(table: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[np.lexsort((leaning, -table["supported_difference"]))].reset_index(drop=True)
 
 
+def _dates_in_use(totals: np.ndarray, time: np.ndarray) -> np.ndarray:
+    """From words x strata, the two dates between which each word has all but its `OUTER` uses."""
+    order = np.argsort(time, kind="stable")
+    so_far = totals[:, order].cumsum(axis=1)
+    ends = [(so_far >= share * so_far[:, -1:]).argmax(axis=1) for share in (OUTER, 1 - OUTER)]
+    return time[order][np.column_stack(ends)]
+
+
 class GroupTest:
     """Given a stratum's count of a word, the group's part of it is binomial: a conditional logistic regression.
 
@@ -181,7 +191,7 @@ class GroupTest:
         slope = self._judged(
             line[:, 1], *(self._votes(rows, totals, each, time, hidden) for each in (flat, sloped))
         )
-        slope = np.vstack([slope, (line[:, :1] + line[:, 1:] * [time.min(), time.max()]).T / BITS])
+        slope = np.vstack([slope, (line[:, :1] + line[:, 1:] * _dates_in_use(totals, time)).T / BITS])
         gap[:3] /= BITS
         slope[:3] /= BITS * self.span
         dates = (totals > 0) @ np.ones(self.strata)
