@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,19 @@ def test_frequency_is_not_taken_for_variety_and_variety_is_found():
         axis=1
     ).sum() <= 1
     assert (verdicts("Rare types gain; 10 authors who write throughout", 3)[:, 0] == "rise").all()
+
+
+def test_a_shift_to_a_richer_genre_is_a_mix_and_a_gain_within_genres_is_a_rise():
+    random = np.random.default_rng(0)
+    gaining, design = corpus(random, authors="each", flattens=0.5)
+    time = design.documents.period / 15
+    is_rich = random.random(len(time)) < 0.1 + 0.8 * time
+    shares = np.arange(1, 301) ** np.where(is_rich, -0.5, -1.5)[:, None]
+    mixed = sparse.csr_array(random.poisson(40 * shares / shares.sum(axis=1, keepdims=True)))
+    metadata = design.documents.metadata | {"genre": np.where(is_rich, "verse", "law").tolist()}
+    design = replace(design, documents=replace(design.documents, metadata=metadata))
+    told = [productivity(uses, design).tests.loc[0, ["verdict", "mix"]].tolist() for uses in (mixed, gaining)]
+    assert told == [["mix", "genre"], ["rise", ""]]
 
 
 def test_too_few_hits_give_no_result():

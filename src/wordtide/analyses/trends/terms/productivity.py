@@ -79,7 +79,8 @@ def _finding(term: str, tests: pd.DataFrame, rows: pd.DataFrame, design: Design)
         f"Productivity of {term}, in samples of {size} from {plural(sources, design.units[:-1])}. "
         f"{' '.join(told)} {MEANINGS[basis]}{raw * bool(design.adjust)}"
     )
-    return Finding("change" if (tests["verdict"] != "unclear").any() else "unclear", text)
+    shown = set(tests["verdict"]) - {"unclear"}
+    return Finding("change" if shown - {"mix"} else "caution" if shown else "unclear", text)
 
 
 def _told(test: Any, rows: pd.DataFrame) -> str:
@@ -91,6 +92,9 @@ def _told(test: Any, rows: pd.DataFrame) -> str:
     if test.verdict in ("rise", "fall"):
         verb = "rose" if test.verdict == "rise" else "fell"
         return f"{subject} {verb} on the whole ({evidence(test.q, 'q')}): {counts}."
+    if test.verdict == "mix":
+        figure = evidence(test.q, "q")
+        return f"{subject} have a trend ({figure}) that cannot be told from the shifting mix of {test.mix}: {counts}."
     if test.verdict == "changed":
         figure = evidence(test.change_q, "q")
         return f"{subject} differed over time ({figure}), with no lasting direction shown: {counts}."

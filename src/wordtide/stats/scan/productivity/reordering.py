@@ -1,5 +1,6 @@
 """Tests for a change in productivity, by giving whole clusters one another's dates."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from wordtide.stats.fdr import benjamini_hochberg
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.grouping import crossed, group_means, members, starts
 from wordtide.stats.scan.productivity.samples import BASES, MEASURES, Sources, stretches_for
+from wordtide.stats.scan.significance.mix import mixes, overlap
 from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.spans import period_dates
 
@@ -20,6 +22,7 @@ MOST_CELLS = (
     20_000  # of sources by types. Past this the test follows a random part of the types, to stay quick
 )
 FEWEST_FOR_A_TREND = 4  # stretches: a line through three has one degree of freedom
+SHIFTING = 0.9  # of the variance of dates: groups that keep less of it within them differ in their dates
 LASTING = 0.5  # of the time span: a cluster that writes for longer has no one date to give away
 
 
@@ -31,7 +34,24 @@ class Productivity(NamedTuple):
 
 
 def productivity(uses: sparse.csr_array, design: Design) -> Productivity | None:
-    """From documents x types, without repeated text. None if two stretches with enough text cannot be had."""
+    """From documents x types, without repeated text. None if two stretches with enough text cannot be had.
+
+    A trend is `mix` if it does not stand out within the groups of a column whose mix shifts. `mix` names the column.
+    """
+    if (found := _compared(uses, design)) is None:
+        return None
+    tests = found.tests.assign(mix="")
+    for name, group in mixes(design).items():
+        trends = tests["verdict"].isin(["rise", "fall"])
+        if trends.any() and overlap(design, group) < SHIFTING:
+            within = _compared(uses, replace(design, adjust=[*design.adjust, name]))
+            assert within
+            # One side is enough, as the direction is already given.
+            tests.loc[trends & (within.tests["p"] / 2 >= LEVEL), ["verdict", "mix"]] = "mix", name
+    return Productivity(found.stretches, tests)
+
+
+def _compared(uses: sparse.csr_array, design: Design) -> Productivity | None:
     uses, design = uses[np.flatnonzero(design.says_something_new)], design.evidence
     period, tokens, hits = design.documents.period, design.documents.tokens, uses.sum(axis=1)
     if (of_period := stretches_for(design, hits)) is None:
