@@ -171,3 +171,12 @@ def test_small_awkward_tables_are_fitted_and_described_truly(seed, said):
 def test_what_cannot_be_fitted_is_refused(tokens, formula, entry, fault):
     with pytest.raises(UserError, match=fault):
         fit_model(tokens, formula, **entry)
+
+
+def test_one_writer_s_habit_is_no_peak(model, said, tmp_path):
+    years = np.repeat(np.arange(1600, 1700, 10), 8)
+    table = pd.DataFrame({"year": years, "writer": range(80), "old": 20, "new": (years - 1590) // 10})
+    table.loc[40, "new"] = 900
+    table.to_csv(path := tmp_path / "counts.csv", index=False)
+    text = said(model(path, "time + (1 | writer)", counts=["old", "new"], time="year"))
+    assert "(8 of 168) in 1600 and 33% (80 of 240) in 1690." in text

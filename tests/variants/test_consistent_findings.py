@@ -96,7 +96,8 @@ def test_a_large_period_far_from_the_quoted_shares_is_quoted(analyse):
     counts["new"][years.tolist().index(1960)] = 600
     text = analyse(years, counts, cluster=np.arange(160)).findings[0].text
     new, old = (counts[form][years == 1960].sum() for form in ("new", "old"))
-    assert f"As counted, the share reaches {new / (new + old):.0%} in 1960." in text
+    most = (600 + counts["old"][years.tolist().index(1960)]) / (new + old)
+    assert f"reaches {new / (new + old):.0%} in 1960, where one cluster has {most:.0%} of the hits." in text
     assert "As counted" not in said(plain)
 
 

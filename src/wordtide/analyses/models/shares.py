@@ -7,6 +7,7 @@ from scipy.special import expit, logit
 from wordtide.analyses.models.data import ModelData
 from wordtide.analyses.models.model import Model
 from wordtide.phrasing import date_range
+from wordtide.stats.inference import effective_number
 
 MOST_BINS, LEAST_TOKENS = 25, 20  # with 20 tokens, a share has a standard error of up to 11 points
 GRID, MOST_MIXES = (
@@ -16,7 +17,10 @@ GRID, MOST_MIXES = (
 
 
 def observed_shares(data: ModelData, name: str, rows: np.ndarray | slice = slice(None)) -> pd.DataFrame:
-    """x, label, count, total and share, for each level of a predictor or each bin of its values."""
+    """x, label, count, total and share, for each level of a predictor or each bin of its values.
+
+    A bin also has `sources`: as many independent tokens as it holds if each of its groups or clusters is of one mind.
+    """
     predictor = data.predictors[name]
     frame = pd.DataFrame({"x": predictor.values, "count": data.second, "total": data.total})
     if predictor.levels:
@@ -29,12 +33,19 @@ def observed_shares(data: ModelData, name: str, rows: np.ndarray | slice = slice
     frame = frame[rows].sort_values("x", kind="stable")
     bins = frame.assign(x=frame.x * frame.total).groupby(_bins(frame.x.to_numpy(), frame.total.to_numpy()))
     found = bins[["x", "count", "total"]].sum()
+    found["sources"] = [_sources(data, own.index.to_numpy()) for _, own in bins]
     ends = zip(bins["first"].first(), bins["last"].last(), strict=True)
     if dates is None:
         labels = [" to ".join(dict.fromkeys(own)) for own in ends]
     else:
         labels = [date_range(first.split("–")[0], last.split("–")[-1]) for first, last in ends]
     return found.assign(x=found.x / found.total, label=labels, share=found["count"] / found.total)
+
+
+def _sources(data: ModelData, rows: np.ndarray) -> float:
+    codes = [group.values for group in data.groups] + ([] if data.clusters is None else [data.clusters])
+    sizes = (np.bincount(code[rows], data.total[rows]) for code in codes)
+    return min(map(effective_number, sizes), default=data.total[rows].sum())
 
 
 def _bins(values: np.ndarray, tokens: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ MOST_DESCRIBED, MOST_TURNS = 6, 4
 # A peak or trough is named if it stands out by four standard errors, by a quarter of the whole range, and by this
 # much on the arcsine scale: 8 points near 50%, or from 1% to 3%.
 LEAST_TURN = 0.08
+FEWEST_SOURCES = 3  # of equal size: a turn that rests on fewer is their own habit
 
 
 def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFrame) -> list[Finding]:
@@ -110,6 +111,7 @@ def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:
                 else " Rare values are left out here."
             )
     else:
+        seen = seen[(seen.sources >= FEWEST_SOURCES) | seen.index.isin(seen.index[[0, -1]])]
         seen = seen.iloc[_turns(seen)]
     where = "in " if in_years else f"where {predictor.name} is "
     parts = [

@@ -157,16 +157,17 @@ def _overshoot(series: ChoiceSeries) -> str:
     quoted = [stretch.observed[1] for stretch in series.stretches]
     sizes = np.bincount(tokens.period, tokens.counts.sum(axis=1))
     large = np.flatnonzero(sizes >= max(LARGE * sizes.sum(), FEW_TOKENS))
-    beyond = {
-        f"{percent(share)} {series.data.clock.at(stretch.when)}": max(
-            share - max(quoted), min(quoted) - share
-        )
-        for stretch in stretches(series.data, tokens, [(period, period) for period in large.tolist()])
-        for share in [stretch.observed[1]]
-    }
-    if max(beyond.values(), default=0) < FAR:
+    found = stretches(series.data, tokens, [(period, period) for period in large.tolist()])
+    beyond = [max(each.observed[1] - max(quoted), min(quoted) - each.observed[1]) for each in found]
+    if max(beyond, default=0) < FAR:
         return ""
-    return f" As counted, the share reaches {max(beyond, key=beyond.__getitem__)}."
+    at = int(np.argmax(beyond))
+    text = f" As counted, the share reaches {percent(found[at].observed[1])} {series.data.clock.at(found[at].when)}"
+    held = tokens.counts.sum(axis=1) * (tokens.period == large[at])
+    most = max((np.bincount(codes, held).max() / held.sum() for codes in tokens.clusterings), default=0)
+    return (
+        text + f", where one cluster has {percent(most)} of the {series.data.token}s" * bool(most > 0.5) + "."
+    )
 
 
 def _no_change(series: ChoiceSeries, shape: Shape, support: str) -> str:
