@@ -1,5 +1,6 @@
 """Sentences whose every number could be true, and still mislead. The corpus has one speech a year."""
 
+import re
 from dataclasses import asdict
 
 import numpy as np
@@ -28,6 +29,7 @@ COUNTS = {
     "peace": np.where(YEARS % 30 // 10 == 2, 300, 100) + 100 * (YEARS // 10 == 194),
     "percent": np.select([YEARS < 1940, YEARS < 1958, YEARS < 1961], [0, 12, 0], 100),
     "businesses": np.select([YEARS < 1960, YEARS == 1979, YEARS < 1980], [0, 9, 14], 100),
+    "pension": np.select([YEARS < 1930, YEARS == 1984, YEARS == 1985], [0, 14, 50], YEARS % 3 * 2),
     **dict.fromkeys(["neutron", "tne", "maneuvers"], 50 * (YEARS < 1950)),
     "warcare": 5 * (YEARS < 1950),
     "telegram": 20 * (YEARS < 1950),
@@ -104,6 +106,26 @@ def test_a_jump_is_not_dated_by_an_interval_that_holds_later_legs(results):
         return course_finding(course).text
 
     assert "date of the jump is 1930–1941" in told(1941) and "95% interval" not in told(1960)
+
+
+def test_a_peak_is_not_dated_by_an_interval_that_holds_another(results):
+    def told(first):
+        rows = results.table[results.table["token"] == "peace"].assign(
+            verdict="changed",
+            shape="peak",
+            shape_detail="1940–1949",
+            shape_year_low=first,
+            shape_year_high=1950,
+        )
+        (course,) = courses(rows, results.counts(["peace"]), results.design)
+        vars(course)["levels"] = [Level(0, 9), Level(10, 19), Level(20, 39), Level(40, 49), Level(80, 99)]
+        return course_finding(course).text
+
+    assert "middle of the peak is 1938–1950" in told(1938) and "95% interval" not in told(1912)
+
+
+def test_a_spike_is_not_told_as_a_climb(told):
+    assert re.search(r"jumped from [\d,]+ in 19..–1984 to 5,000 in 1985", told("pension"))
 
 
 def test_a_turn_that_is_one_document_says_so(told):

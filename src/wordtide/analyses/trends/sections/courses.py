@@ -87,6 +87,15 @@ class WordCourse:
         rates = list(map(self.rate, self.levels))
         return self.has_legs or max(rates) > HIDDEN * min(rates)
 
+    def turns(self, highs: bool) -> dict[Level, Level]:
+        """The inner levels that are above both their neighbours, or else below both, each with the one before it."""
+        way, levels = 1 if highs else -1, self.levels
+        return {
+            level: before
+            for before, level, after in zip(levels, levels[1:], levels[2:], strict=False)
+            if all(way * (self.rate(level) - self.rate(other)) > 0 for other in (before, after))
+        }
+
     def dates(self, level: Level) -> str:
         """As they read in a sentence."""
         return self.spans.dates(self.kept[level.first], self.kept[level.last])

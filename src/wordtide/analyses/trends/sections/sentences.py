@@ -12,7 +12,7 @@ from wordtide.analyses.trends.sections.headline import course_headline
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.shapes.legs import Level, run_up
+from wordtide.stats.scan.shapes.legs import Level, brink
 from wordtide.stats.scan.status import NOT_SEEN
 from wordtide.stats.scan.table import LEVEL, ONE_DOCUMENT
 
@@ -161,45 +161,27 @@ def _legs(course: WordCourse) -> str:
     for before, level in pairwise(levels):
         up = course.rate(level) > course.rate(before)
         verb = ("jumped" if up else "dropped") if level.sudden else "rose" if up else "fell"
-        brink = _brink(course, before, level)
+        start = brink(course.series, course.curve, before, level)
         # "It had 0 until 2018 and jumped from 0 in 2019" would tell of a move where there was none.
-        is_repeat = brink.first == before.last + 1 and course.rate(brink) == course.rate(before)
-        if level.sudden and brink != before and not is_repeat:
-            verb += f" from {quote(brink)}"
+        is_repeat = start.first == before.last + 1 and course.rate(start) == course.rate(before)
+        if level.sudden and start != before and not is_repeat:
+            verb += f" from {quote(start)}"
         told.append(f"{verb} to " * course.has_legs + quote(level))
     return listing(told) + ending
 
 
 def _waves(course: WordCourse) -> str:
     """The middle of a course of many legs: its highs, and the lowest of the lows between them."""
-    levels, rate, quote = course.levels, course.rate, partial(_quote, course)
-    inner = list(zip(levels, levels[1:], levels[2:], strict=False))
-    highs = {level: before for before, level, after in inner if rate(level) > max(rate(before), rate(after))}
-    lows = [level for before, level, after in inner if rate(level) < min(rate(before), rate(after))]
+    rate, quote = course.rate, partial(_quote, course)
+    highs, lows = course.turns(highs=True), course.turns(highs=False)
     named, parts = sorted(sorted(highs, key=rate)[-MOST_HIGHS:]), []
     for level in named:
         parts.append(quote(level))
         if level.sudden and level == max(named, key=rate):
-            parts[-1] += f" (a jump from {quote(_brink(course, highs[level], level))})"
+            parts[-1] += f" (a jump from {quote(brink(course.series, course.curve, highs[level], level))})"
     kind = "main highs" if len(named) < len(highs) else "highs" if len(named) > 1 else "a high"
     low = f", and a low of {quote(min(lows, key=rate))}" if lows else ""
     return f"went up and down, with {kind} of {listing(parts)}{low}"
-
-
-def _brink(course: WordCourse, before: Level, level: Level) -> Level:
-    """What a sudden level was reached from: the level before it, or the last period of the way between them.
-
-    A period of a few documents may be high or low by chance. Then its run of like periods stands in; or the whole
-    way, if that had come further.
-    """
-    if before.last == level.first - 1:
-        return before
-    last, way = Level(level.first - 1, level.first - 1), Level(before.last + 1, level.first - 1)
-    if not math.isnan(course.series.scatter[last.first]):
-        return last
-    last = run_up(course.curve, before, level)
-    low, high = sorted(map(course.rate, (last, level)))
-    return way if low < course.rate(way) < high else last
 
 
 def standardised(design: Design) -> str:
@@ -245,7 +227,10 @@ def _date(course: WordCourse) -> str:
         part = "date" if first == last else "middle"
         # The middle of the stretch that was quoted: an interval that only touches its edge would gainsay it.
         middle, is_between = divmod(level.first + level.last, 2)
-        what = f"{part} of the {row.shape}" * (is_told and is_there(middle, middle + is_between))
+        # An interval that holds another turn as well is of one broad hump, which is not the course that was told.
+        turns = course.turns(highs=row.shape == "peak")
+        is_alone = not any(is_there(*other[:2]) for other in turns if other != level)
+        what = f"{part} of the {row.shape}" * (is_told and is_alone and is_there(middle, middle + is_between))
     elif row.shape in ("step", "jump"):
         up = row.shape_detail.startswith("up")
         bounds = {

@@ -59,7 +59,23 @@ def hidden_high(series: Series, curve: RateCurve, early: Level, late: Level) -> 
     return [level] if min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends else []
 
 
-def run_up(curve: RateCurve, before: Level, level: Level) -> Level:
+def brink(series: Series, curve: RateCurve, before: Level, level: Level) -> Level:
+    """What a sudden level was reached from: the level before it, or the last period of the way between them.
+
+    A period of a few documents may be high or low by chance. Then its run of like periods stands in; or the whole
+    way, if that had come further.
+    """
+    if before.last == level.first - 1:
+        return before
+    last, way = Level(level.first - 1, level.first - 1), Level(before.last + 1, level.first - 1)
+    if not np.isnan(series.scatter[last.first]):
+        return last
+    last = _run_up(curve, before, level)
+    low, high = sorted(series.rate(each.first, each.last) for each in (last, level))
+    return way if low < series.rate(way.first, way.last) < high else last
+
+
+def _run_up(curve: RateCurve, before: Level, level: Level) -> Level:
     """The periods between two levels in which the curve is about as high as just before the second."""
     height = np.sqrt(curve.rate[before.last + 1 : level.first + 1])
     is_far = np.abs(height[:-1] - height[-2]) > LEVEL_WITHIN * abs(height[-1] - height[-2])
@@ -165,12 +181,17 @@ def _with_bounds(series: Series, curve: RateCurve, levels: list[Level]) -> list[
         else:
             reached = other if at == other.first else Level(at, at)
         is_whole = reached.last == other.last
+        # A period of few documents has no scatter of its own to be judged by, but the curve's band may break at it.
+        pair = slice(at - 1, at + 1)
+        is_break = (
+            is_whole and np.isnan(series.scatter[at]) and curve.low[pair].max() > curve.high[pair].min()
+        )
         on_the_way = LEAST_TIMES * min(start, end) < series.rate(at, at) < max(start, end) / LEAST_TIMES
         if (
             len(curve.rate) >= FEWEST_FOR_A_BOUND
             and moves.max() > SUDDEN * abs(end - start)
             and (is_whole or (on_the_way and other.first - at >= LEAST_WAY))
-            and _differ(series, curve, one if at == one.last + 1 else Level(at - 1, at - 1), reached)
+            and (is_break or _differ(series, curve, brink(series, curve, one, reached), reached))
         ):
             told += [reached._replace(sudden=True)] + [other] * (not is_whole)
         else:
