@@ -1,4 +1,4 @@
-"""`TokenSearch` with its inner loops compiled, for a process that answers many queries.
+"""`TokenSearch` with compiled loops in place of numpy's lookups and filters, for a process that answers many queries.
 
 They are several times as fast where words are common. But numba takes longer to start than one search takes to run.
 """
@@ -6,14 +6,13 @@ They are several times as fast where words are common. But numba takes longer to
 import numpy as np
 
 from wordtide.compiled import U, compiled, trailing_zeros
-from wordtide.corpus.model import FORM, SENTENCE
-from wordtide.corpus.queries.overlaps import Matches, are_apart, precedence
+from wordtide.corpus.model import FORM
 from wordtide.corpus.queries.sequences import TokenSearch
 from wordtide.corpus.queries.tokens import Slot
 
 
 class CompiledSearch(TokenSearch):
-    """It finds just what `TokenSearch` does."""
+    """It has no rule of its own about what matches."""
 
     @staticmethod
     def take(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
@@ -31,35 +30,11 @@ class CompiledSearch(TokenSearch):
         _list_marked(marks, found)
         return found
 
-    def apart(self, matches: Matches) -> Matches:
-        """As `overlaps.apart`."""
-        if are_apart(matches):
-            return matches
-        order = by_start = np.argsort(matches.start, kind="stable")
-        if matches.length.strides != (0,) or matches.gap.strides != (0,):
-            rank = precedence(matches)
-            behind = (rank.max() - rank).astype(
-                np.min_scalar_type(np.ptp(rank))
-            )  # small numbers sort in one pass
-            order = by_start[np.argsort(behind[by_start], kind="stable")]
-        is_kept, is_taken = np.zeros(len(order), bool), np.zeros(len(self.part.shard.stream), bool)
-        _claim(order, matches.start, np.array(matches.length), is_taken, is_kept)
-        return matches.take(by_start[is_kept[by_start]])
-
     def _beside(self, positions: np.ndarray, offset: int, slot: Slot) -> np.ndarray:
         if not (demand := self._demand(slot)).is_plain:
             return super()._beside(positions, offset, slot)
         kept = np.empty_like(positions)
         return kept[: _keep_beside(positions, offset, self.part.shard.stream, demand.any_of[0][FORM], kept)]
-
-    def _followed(self, end: np.ndarray, start: np.ndarray, words: int) -> tuple[np.ndarray, np.ndarray]:
-        found = np.empty((2, len(end)), np.int64)
-        count = _pair(end, start, words, self.part.shard.stream, self._type_is_word, *found)
-        rows, following = found[:, :count]
-        if SENTENCE not in self.part.shard.layers:
-            return rows, following
-        is_kept = self._in_one_sentence(end[rows] - 1, start[following])
-        return rows[is_kept], following[is_kept]
 
 
 @compiled
@@ -100,45 +75,3 @@ def _keep_beside(
         kept[done] = position
         done += U(wanted[stream[U(min(max(position + offset, 0), last))]])
     return done  # type: ignore[return-value]
-
-
-@compiled
-def _pair(
-    ends: np.ndarray,
-    starts: np.ndarray,
-    words: int,
-    stream: np.ndarray,
-    is_word: np.ndarray,
-    rows: np.ndarray,
-    following: np.ndarray,
-) -> int:
-    """Lists the ends whose next start is within so many words, and gives their number. `starts` are in order."""
-    done, at, measured, reach = 0, 0, -1, 0
-    for row, end in enumerate(ends):
-        while at and starts[at - 1] >= end:
-            at -= 1
-        while at < len(starts) and starts[at] < end:
-            at += 1
-        if at == len(starts):
-            continue
-        if at != measured:  # many ends share the next start of a rare word
-            measured, reach, left = at, starts[at] - 1, words
-            while stream[U(reach)] and (left := left - is_word[stream[U(reach)]]):
-                reach -= 1
-        rows[done], following[done] = row, at
-        done += end > reach
-    return done
-
-
-@compiled
-def _claim(
-    order: np.ndarray, start: np.ndarray, length: np.ndarray, is_taken: np.ndarray, is_kept: np.ndarray
-) -> None:
-    """In this order, keeps each match whose positions are not yet taken, and takes them."""
-    for row in order:
-        is_free = True
-        for at in range(start[row], start[row] + length[row]):
-            is_free &= not is_taken[U(at)]
-        for at in range(start[row], start[row] + length[row]):
-            is_taken[U(at)] |= is_free
-        is_kept[row] = is_free

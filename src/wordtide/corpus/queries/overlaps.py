@@ -49,40 +49,29 @@ def taken(values: np.ndarray, rows: np.ndarray | slice, count: int) -> np.ndarra
     return for_all(values[0], count) if values.strides == (0,) and count else values[rows]
 
 
-def are_apart(matches: Matches) -> bool:
+def _are_apart(matches: Matches) -> bool:
     """Whether they are in order and none overlaps another, as is mostly so."""
     start, length = matches.start, matches.length
     is_one_way = length.strides == (0,) and length[:1].tolist() == [1]  # one token, as found by one pass
     return is_one_way or bool((start[1:] >= (start + length)[:-1]).all())
 
 
-def precedence(matches: Matches) -> np.ndarray:
-    """Higher for more tokens besides the gaps, and then for smaller gaps."""
-    return (matches.length - matches.gap) * (matches.gap.max(initial=0) + 1) - matches.gap
-
-
 def apart(matches: Matches) -> Matches:
     """Matches that do not overlap, in order. Those with most tokens besides their gaps are taken first; of those
     the tightest, then the leftmost, then the first listed."""
-    if are_apart(matches):
+    if _are_apart(matches):
         return matches
-    start, length, rank = matches.start, matches.length, precedence(matches)
-    kept = np.zeros(0, np.int64)
-    for best in np.unique(rank)[::-1]:
-        rows = np.flatnonzero(rank == best)
-        rows, size = rows[np.unique(start[rows], return_index=True)[1]], length[rows[0]]
-        if len(kept):
-            before = kept[np.maximum(np.searchsorted(start[kept], start[rows] + size) - 1, 0)]
-            overlaps = (start[before] < start[rows] + size) & (start[before] + length[before] > start[rows])
-            rows = rows[~overlaps]
-        places, free = start[rows], np.ones(len(rows), bool)
-        taken_to = 0
-        for at in np.flatnonzero(np.diff(places) < size).tolist():
-            taken_to = places[at] + size if free[at] else taken_to
-            free[at + 1] = places[at + 1] >= taken_to
-        kept = np.concatenate([kept, rows[free]])
-        kept = kept[np.argsort(start[kept], kind="stable")]
-    return matches.take(kept)
+    from wordtide.corpus.queries.kernels import claim
+
+    start, length, gap = np.array(matches.start), np.array(matches.length), matches.gap
+    order = by_start = np.argsort(start, kind="stable")
+    if np.ptp(rank := (length - gap) * (gap.max() + 1) - gap):
+        behind = (rank.max() - rank).astype(
+            np.min_scalar_type(np.ptp(rank))
+        )  # small numbers sort in one pass
+        order = by_start[np.argsort(behind[by_start], kind="stable")]
+    is_kept = claim(order, start, length, np.zeros(start.max() + length.max(), bool))
+    return matches.take(by_start[is_kept[by_start]])
 
 
 def distinct(matches: Matches) -> Matches:

@@ -15,7 +15,7 @@ from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.model import FORM, RELATION, SENTENCE
 from wordtide.corpus.queries.foreign import translation
 from wordtide.corpus.queries.lexicon import Lexicon
-from wordtide.corpus.queries.overlaps import NO_NODE, Matches, distinct, for_all, taken
+from wordtide.corpus.queries.overlaps import NO_NODE, Matches, apart, distinct, for_all, taken
 from wordtide.corpus.queries.patterns.grammar import TreePattern
 from wordtide.corpus.queries.sequences import TokenSearch
 from wordtide.corpus.queries.syntax import Near, Sequence, parse, parse_context, token_patterns
@@ -307,7 +307,7 @@ def _find_in(tokens: TokenSearch, sought: list[tuple[int, Query]]) -> Hits:
     found += [
         each for group, query in sought if isinstance(query, Near) for each in tokens.near(query, group)
     ]
-    matches = tokens.apart(Matches.joined(sorted(found, key=lambda each: each.group[:1].tolist())))
+    matches = apart(Matches.joined(sorted(found, key=lambda each: each.group[:1].tolist())))
     patterns = [(query, group) for group, query in sought if isinstance(query, TreePattern)]
     if patterns and (trees := tree_search(patterns[0][0].kind, tokens)):
         matches = distinct(Matches.joined([matches, *(trees.find(*each) for each in patterns)]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from wordtide.corpus.model import SENTENCE
 from wordtide.corpus.queries.lexicon import Demand, Lexicon, TokenCondition
-from wordtide.corpus.queries.overlaps import NO_NODE, Matches, apart
+from wordtide.corpus.queries.overlaps import NO_NODE, Matches
 from wordtide.corpus.queries.syntax import Around, Near, Sequence
 from wordtide.corpus.queries.tokens import Slot
 from wordtide.corpus.streams.index import Part
@@ -37,10 +37,6 @@ class TokenSearch:
         if len(labels) > FEW_LABELS:
             return np.flatnonzero(wanted.take(held))
         return np.sort(np.concatenate([labels[:0], *(np.flatnonzero(held == n) for n in labels.tolist())]))
-
-    def apart(self, matches: Matches) -> Matches:
-        """Those that count, where some overlap."""
-        return apart(matches)
 
     def fills(self, slot: Slot, where: Any, layer: Callable[[str], np.ndarray] | None = None) -> np.ndarray:
         """Whether the token at each of these positions fits the slot."""
@@ -83,8 +79,9 @@ class TokenSearch:
         one, other, found = self._in_order(query.one), self._in_order(query.other), []
         for first, second in ((one, other), (other, one)) if len(one.start) and len(other.start) else ():
             end = first.start + first.length
-            rows, following = self._followed(end, second.start, query.words)
-            start, then = first.start[rows], second.take(following)
+            following = np.searchsorted(second.start, end).clip(max=len(second.start) - 1)
+            rows = np.flatnonzero(self._within(end, second.start[following], query.words))
+            start, then = first.start[rows], second.take(following[rows])
             found.append(
                 Matches.of(start, then.start + then.length - start, group, then.start - end[rows], NO_NODE)
             )
@@ -107,12 +104,6 @@ class TokenSearch:
         """Those of the positions from which the token at this offset fits the slot."""
         return positions[self.fills(slot, self._clipped(positions + offset))]
 
-    def _followed(self, end: np.ndarray, start: np.ndarray, words: int) -> tuple[np.ndarray, np.ndarray]:
-        """Which ends have the next of these sorted starts `_within` reach, and which start that is."""
-        following = np.searchsorted(start, end).clip(max=len(start) - 1)
-        rows = np.flatnonzero(self._within(end, start[following], words))
-        return rows, following[rows]
-
     def _stands(self, sequence: Sequence, start: np.ndarray, beside: np.ndarray) -> np.ndarray:
         """Whether the sequence starts at each position, in the sentence of the position beside it."""
         rows = np.arange(len(start))
@@ -127,18 +118,10 @@ class TokenSearch:
 
     def _within(self, end: np.ndarray, start: np.ndarray, words: int) -> np.ndarray:
         """Whether each `start` is at most the so-manyth word from the `end` before it. Punctuation is not counted."""
-        is_new = np.diff(start, prepend=-1) != 0  # many ends share the next start of a rare word
-        is_close = (start >= end) & (end > self._words_back(start[is_new], words)[is_new.cumsum() - 1])
-        return is_close & self._in_one_sentence(end - 1, start)
+        from wordtide.corpus.queries.kernels import are_within
 
-    def _words_back(self, positions: np.ndarray, words: int) -> np.ndarray:
-        """Where the so-manyth word before each position stands, or else the edge of its document."""
-        at, left, rows = positions.copy(), np.full(len(positions), words), np.arange(len(positions))
-        while len(rows):
-            at[rows] -= 1
-            left[rows] -= self._type_is_word[types := self._shard.stream[at[rows]]]
-            rows = rows[(left[rows] > 0) & (types > 0)]
-        return at
+        is_close = are_within(end, start, words, self._shard.stream, self._type_is_word)
+        return is_close & self._in_one_sentence(end - 1, start)
 
     @cached_property
     def is_word(self) -> np.ndarray:

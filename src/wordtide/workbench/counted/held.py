@@ -1,9 +1,7 @@
 """A corpus for many queries: its shards stay open, and a search can be cancelled."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -15,10 +13,11 @@ from cachetools import LRUCache
 from wordtide.config.tokens import TokenSettings
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.queries.compiled_search import CompiledSearch
-from wordtide.corpus.queries.overlaps import Matches
+from wordtide.corpus.queries.overlaps import Matches, apart
 from wordtide.corpus.queries.search import Streams
 from wordtide.corpus.queries.syntax import Near, parse
 from wordtide.corpus.streams.index import Index, Part
+from wordtide.parallel import threaded_map
 from wordtide.workbench.cancelling import stop_if_unwanted
 
 THREADS = min(os.cpu_count() or 1, 4)  # more would wait for the memory
@@ -51,13 +50,7 @@ class HeldStreams(Streams):
 
     def across(self, work: Callable[[Any], T], shards: Iterable) -> Iterator[T]:
         """On several cores."""
-        with ThreadPoolExecutor(THREADS) as pool:
-            under_way: deque[Future[T]] = deque()
-            for shard in shards:
-                under_way.append(pool.submit(work, shard))
-                if len(under_way) > 2 * THREADS:
-                    yield under_way.popleft().result()
-            yield from (each.result() for each in under_way)
+        return threaded_map(work, shards, THREADS)
 
     def warm(self) -> None:
         """Runs every compiled loop on a few tokens, as each takes time to load, and more to compile."""
@@ -65,7 +58,7 @@ class HeldStreams(Streams):
         opening = replace(part.shard, stream=part.shard.stream[:100])
         search = CompiledSearch(part._replace(shard=opening), self.lexicon, self.lexicon.demand)
         assert isinstance(anything, Near)
-        search.apart(Matches.joined(search.near(anything, 0)))
+        apart(Matches.joined(search.near(anything, 0)))
         self.looked_up(np.zeros(len(self.lexicon.forms), np.int32), np.array([part.first_position]))
 
 
