@@ -8,7 +8,8 @@ import pytest
 from scipy import sparse
 
 from benchmarks.calibration.scenarios import Corpus, dated
-from wordtide.analyses.comparisons.groups import Contrast, gap_course
+from wordtide.analyses.comparisons.gaps import borne_out, gap_course
+from wordtide.analyses.comparisons.groups import Contrast
 from wordtide.analyses.comparisons.sentences import gap_findings
 from wordtide.analyses.events.sentences import is_size_vague
 from wordtide.analyses.subjects import fitted_ratio
@@ -204,9 +205,11 @@ def test_a_gap_is_not_said_to_do_what_its_quoted_eras_do_not():
     years, side = np.repeat([1950, 1960], 2), np.tile([1, -1], 2)
     contrast = Contrast("red", "“blue”", side, Corpus.of(dated(years, 1000), np.ones((4, 1))).design())
     counts, era = sparse.csc_array([[90], [10], [50], [50]]), years // 1960
+    gaps = borne_out(np.array(["closes", "opens"]), contrast, counts[:, [0, 0]], era)
+    assert gaps.tolist() == ["closes", "changes"]
     closes, opens = (
         gap_findings(SimpleNamespace(token="thaw", gap=gap, gap_q=0.01), contrast, counts, era)
-        for gap in ("closes", "opens")
+        for gap in gaps
     )
     assert "1950 (90,000 against 10,000 per million)" in closes[0].text and not opens
 

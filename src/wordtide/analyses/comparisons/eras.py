@@ -57,6 +57,11 @@ def observed(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -
     return MILLION * (sides @ counts) / (sides @ contrast.design.documents.tokens)[:, None]
 
 
+def shared_eras(contrast: Contrast, era: np.ndarray) -> np.ndarray:
+    """Those in which both sides wrote."""
+    return np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
+
+
 def _evidence(contrast: Contrast) -> int:
     if contrast.turns:
         return min(contrast.sources)

@@ -20,7 +20,6 @@ from wordtide.stats.scan.contrasts.groups import (
     sources_of,
 )
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.significance.trend import LEVEL
 from wordtide.stats.scan.spans import period_dates
 
 REST = "the rest"
@@ -126,23 +125,9 @@ class Comparison:
             tables.append(mirrored(tables[0]))
         table = pd.concat(each.assign(place=place) for place, each in enumerate(tables))
         table = ranked_contrasts(table).sort_values("place", kind="stable", ignore_index=True)
-        return table.assign(group=np.array(list(self.contrasts))[table.pop("place")], gap=_gap(table))
+        return table.assign(group=np.array(list(self.contrasts))[table.pop("place")])
 
 
 def matched_dates(*contrasts: Contrast) -> str:
     """The dates at which sides are compared, in words. Those that take turns have none in common."""
     return "the nearest dates" if any(contrast.turns for contrast in contrasts) else "the same dates"
-
-
-def _gap(table: pd.DataFrame) -> np.ndarray:
-    """What each shown change of a gap does."""
-    return np.where(
-        table["gap_q"] < LEVEL, gap_course(*table[["gap_start", "gap_end"]].to_numpy(float).T), ""
-    )
-
-
-def gap_course(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """A gap reverses if it changes sides, and neither end is under a third as wide as the other."""
-    narrower, wider = np.sort(np.abs([start, end]), axis=0)
-    reverses = (start * end < 0) & (narrower > wider / 3)
-    return np.select([reverses, np.abs(end) > np.abs(start)], ["reverses", "opens"], "closes")

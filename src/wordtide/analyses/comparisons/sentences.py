@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wordtide.analyses.comparisons.eras import observed
-from wordtide.analyses.comparisons.groups import Comparison, Contrast, gap_course, matched_dates
+from wordtide.analyses.comparisons.eras import observed, shared_eras
+from wordtide.analyses.comparisons.gaps import UNNAMED, end_eras
+from wordtide.analyses.comparisons.groups import Comparison, Contrast, matched_dates
 from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.groups import FEWEST
-from wordtide.stats.scan.rows import ratio
 from wordtide.stats.scan.significance.trend import LEVEL
 
 METHOD = (
@@ -24,7 +24,6 @@ METHOD = (
     "(Benjamini and Hochberg 1995). The distance between vocabularies is the mean squared relative difference in "
     "rates, from products of different sources' counts only, with a jackknife interval."
 )
-FEWEST_USES = 10  # in an era, for its rates to show a gap: "0 against 0" shows none
 FADED = 1 / 3  # of a mark's rate over the whole span: an era with less is not what that rate describes
 LEAST_FADED = 1 / 4  # of the eras, for a mark to belong to a part of the span
 IN_ERAS = {
@@ -86,7 +85,7 @@ def heyday_and_rest(
     row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray
 ) -> list[np.ndarray]:
     """The documents of a mark's own time, then those before it and after it; none if it lasts."""
-    eras = _shared_eras(contrast, era)
+    eras = shared_eras(contrast, era)
     rates = [observed(contrast, counts, era == at)[int(row.log_ratio < 0), 0] for at in eras]
     whole = row.per_million if row.log_ratio > 0 else row.other_per_million
     used = eras[np.array(rates) >= FADED * whole]
@@ -96,28 +95,19 @@ def heyday_and_rest(
     return [contrast.shared & (era >= run[0]) & (era <= run[-1]) for run in runs if len(run)]
 
 
-def _shared_eras(contrast: Contrast, era: np.ndarray) -> np.ndarray:
-    """Those in which both sides wrote."""
-    return np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))
-
-
 def gap_findings(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> list[Finding]:
-    """One for a row whose `gap` changes, unless its first and last eras gainsay that. `era` is each document's."""
-    both = _shared_eras(contrast, era)
-    uses = np.bincount(era[contrast.shared], (counts.toarray()[:, 0] * (contrast.side != 0))[contrast.shared])
-    both = both[uses[both] >= FEWEST_USES]
+    """One for a row whose gap opens, closes or reverses. `era` is each document's."""
+    if row.gap in ("", UNNAMED):
+        return []
     text = (
         f"On a fitted line, the gap in {quoted(row.token)} between {quoted(contrast.group)} and {contrast.other} "
         f"{row.gap} ({evidence(row.gap_q, 'gap_q')})."
     )
-    if len(both) > 1:
-        ends = [era == at for at in both[[0, -1]]]
+    first, last = end_eras(contrast, counts, era)[0][:, 0]
+    if first != last:
         text += " The first era with enough uses to compare is {}, and the last is {}.".format(
-            *(_rates(contrast, counts, end) for end in ends)
+            *(_rates(contrast, counts, era == end) for end in (first, last))
         )
-        rates = np.array([observed(contrast, counts, end)[:, 0] for end in ends])
-        if gap_course(*ratio(rates[:, 0] - rates[:, 1], rates.sum(axis=1))) != row.gap:
-            return []
     return [Finding("change", text)]
 
 
@@ -132,7 +122,7 @@ def term_findings(
         if len(rows) <= 2 or row.term_q < LEVEL or row.gap or differs:
             finding = rate_finding(row, contrast)
             findings.append(replace(finding, text=f"Your term {finding.text}"))
-            findings += gap_findings(row, contrast, counts, era) if row.gap else []
+            findings += gap_findings(row, contrast, counts, era)
             if len(own) > 1 and (own["verdict"] != "unclear").any():
                 findings.append(_era_finding(own, contrast, counts, era))
     text = f"Your term {quoted(rows['token'].iloc[0])} is not shown to mark any group, which does not rule it out."

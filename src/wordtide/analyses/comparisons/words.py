@@ -7,6 +7,7 @@ import pandas as pd
 
 from wordtide.analyses.comparisons.eras import by_era, eras_of
 from wordtide.analyses.comparisons.figures import ACROSS, GROUPS_DRAWN, rates_chart
+from wordtide.analyses.comparisons.gaps import gap_courses
 from wordtide.analyses.comparisons.groups import Comparison, matched_dates
 from wordtide.analyses.comparisons.headline import marks_headline
 from wordtide.analyses.comparisons.sentences import gap_findings, mark_finding, term_findings
@@ -30,6 +31,7 @@ NOTE = (
 def add_marks(section: Section, subjects: Subjects, comparison: Comparison) -> None:
     """Adds their ranked table, the findings, lists and figures of its leaders, and the same for any terms."""
     everything, era = comparison.tested(subjects), eras_of(comparison)
+    everything["gap"] = gap_courses(everything, comparison, subjects, era)
     table, nouns = everything[everything["kind"] != TERM], f"{subjects.noun}s"
     found = table[table["q"] < LEVEL]
     # With one group, what marks the rest is what the group avoids.
@@ -126,10 +128,8 @@ def _add_gaps(
     # Not how many open or close: a line's ends say that less surely than its slope says that it moves.
     moved = plural(rows["token"].nunique(), subjects.noun)
     section.findings.append(Finding("change", f"The gap between groups changes for {moved} (gap_q < 0.05)."))
-    content = rows[rows["kind"] == CONTENT]
-    leaders = (
-        content[content["gap"] != "reverses"].groupby("gap").head(ACROSS).sort_values("gap", kind="stable")
-    )
+    content = rows[(rows["kind"] == CONTENT) & rows["gap"].isin(["opens", "closes"])]
+    leaders = content.groupby("gap").head(ACROSS).sort_values("gap", kind="stable")
     for row in leaders.groupby("gap").head(2).itertuples():
         section.findings += gap_findings(
             row, comparison.contrasts[row.group], subjects.counts([row.token]), era
