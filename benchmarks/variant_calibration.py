@@ -12,6 +12,7 @@ from scipy.special import expit, logit
 
 from wordtide.stats.curves.counts import FormCounts
 from wordtide.stats.curves.fitting import fit_curve
+from wordtide.stats.curves.mix import mix_to_blame
 from wordtide.stats.curves.models import LOGISTIC
 from wordtide.stats.curves.rates import compare_rates
 from wordtide.stats.curves.shapes import find_shape, logistic_slope
@@ -156,6 +157,16 @@ def band_covers(rng):
     return np.mean((low <= share) & (share <= high))
 
 
+def drifting_genres(slope, rng):
+    """Whether a change is told, where a genre with 1.5 more log odds grows from a tenth of the documents to 90%."""
+    period = np.arange(20).repeat(5)
+    genre = rng.binomial(1, 0.1 + 0.8 * U[period])
+    share = expit(slope * (U[period] - 0.5) + 1.5 * genre - 1 + rng.normal(0, 0.5, len(period)))
+    sample = sample_of(period, share, 60, rng, cluster=np.arange(len(period)))
+    shape = find_shape(sample)
+    return shape.changes and not mix_to_blame(shape, sample, {"genre": replace(sample, stratum=genre)})
+
+
 def said(sample, name):
     return find_shape(sample).name == name
 
@@ -180,6 +191,8 @@ CASES = {
     ),
     "Absent change reported, with uneven writers": lambda rng: find_shape(uneven_sources(0, rng)).changes,
     "Large change found, with uneven writers": lambda rng: find_shape(uneven_sources(8, rng)).changes,
+    "Absent change reported, with drifting genres on record": lambda rng: drifting_genres(0, rng),
+    "A change of 1.5 log odds within those genres is kept": lambda rng: drifting_genres(1.5, rng),
     "A turn reported in an S, with noisy periods": lambda rng: find_shape(noisy_periods(S, rng)).turns,
     "A turn reported in an S, with unlike documents": lambda rng: find_shape(documents(S, rng)).turns,
     "Date of a peak covered": lambda rng: peak_is_dated(PEAK, 7, rng),

@@ -16,7 +16,9 @@ from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 import wordtide
+from wordtide import layout
 from wordtide.config.load import load_config
+from wordtide.files.output import read_json
 from wordtide.pipeline.output_folder import sweep
 from wordtide.pipeline.perform import perform
 from wordtide.pipeline.planning import make_plan
@@ -120,6 +122,16 @@ class Workspace:
 def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Workspace(tmp_path)
+
+
+@pytest.fixture
+def said(workspace):
+    """said(task) is the findings that a task saved, each with its verdict and text."""
+    return lambda task: [
+        finding
+        for section in read_json(workspace.results / layout.sections(task))
+        for finding in section["findings"]
+    ]
 
 
 @pytest.fixture

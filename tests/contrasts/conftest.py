@@ -27,16 +27,3 @@ def debate(workspace, undrawn):
         return config, pd.concat([frame, counts], axis=1).assign(tokens=[len(text.split()) for text in texts])
 
     return write
-
-
-@pytest.fixture
-def said(workspace):
-    """said(task) is the findings that a task saved, each with its verdict and text."""
-    from wordtide import layout
-    from wordtide.files.output import read_json
-
-    return lambda task: [
-        finding
-        for section in read_json(workspace.results / layout.sections(task))
-        for finding in section["findings"]
-    ]

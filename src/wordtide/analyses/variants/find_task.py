@@ -6,6 +6,7 @@ from wordtide import layout
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.forms import FormHits, find_forms
 from wordtide.analyses.variants.sources.hits import observe, set_frame
+from wordtide.corpus.choices.observations import CATEGORICAL
 from wordtide.corpus.hits.coding import coded_hits
 from wordtide.corpus.hits.listing import for_export
 from wordtide.corpus.model import Documents
@@ -43,14 +44,12 @@ def run(job: Job) -> None:
     corpus = job.open_corpus()
     streams, documents = corpus.streams, corpus.documents
     found, frame, notes = find_set(streams, documents, settings)
-    observations, observed = observe(
-        frame, corpus.origins(found.hits), documents, settings, job.corpus, notes
-    )
+    observations, observed = observe(frame, found.hits, corpus, settings, job.corpus, notes)
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
 
     job.save_table(layout.hits(name), for_export(streams, documents, found.hits, frame))
-    observations.attrs = {column: list(observations[column].cat.categories) for column in ("form", "context")}
+    observations.attrs |= {name: list(observations[name].cat.categories) for name in CATEGORICAL}
     observations.to_parquet(job.new(layout.observations(name)))
     counted = found.hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(observed)
     forms = list(settings.forms)

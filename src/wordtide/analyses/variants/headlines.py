@@ -6,7 +6,7 @@ import pandas as pd
 from wordtide.analyses.variants.figures import OBSERVED, described
 from wordtide.analyses.variants.fits.contexts import RateComparison
 from wordtide.analyses.variants.fits.series import ChoiceSeries
-from wordtide.analyses.variants.fits.wording import FEW_TOKENS, verdict_of
+from wordtide.analyses.variants.fits.wording import FEW_TOKENS, mixes_of, verdict_of
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.phrasing import listing, plural, quoted
@@ -46,6 +46,8 @@ def forms_headline(data: VariantSet, each: list[ChoiceSeries], charts: list[Char
     verdicts, forms = set(map(verdict_of, each)), listing(map(quoted, data.forms), 4)
     if moves:
         claim = "; ".join(f"{listing(names, 3)} {move}" for move, names in moves.items())
+    elif "caution" in verdicts:
+        claim = f"a change in the shares of {forms} cannot be told from the shifting mix of {mixes_of(each)}"
     elif "unclear" in verdicts:
         claim = f"it is unclear whether the shares of {forms} changed"
     elif "no change" in verdicts:
@@ -88,6 +90,7 @@ def _claim(series: ChoiceSeries) -> str:
     if (verdict := verdict_of(series)) != "change":
         return {
             "too little data": f"there is too little to follow the choice between {older} and {newer}",
+            "caution": f"a change between {older} and {newer} cannot be told from the shifting mix of {series.mix}",
             "no change": f"the choice between {older} and {newer} held steady",
             "unclear": f"it is unclear whether the choice between {older} and {newer} changed",
         }[verdict]

@@ -61,6 +61,8 @@ def methods(data: VariantSet, results: SectionDraft) -> list[str]:
         ),
         "Change was measured within groups, each with its own intercept and with a correction for small ones, and "
         "shares were standardised to a group with the overall share.": fitted and sample.stratified,
+        f"A change was tested again within each group of {listing(data.within)} where that bore on it, and was "
+        "ascribed to their mix unless it held there.": fitted and bool(data.within),
         "Where forms did not overlap in time, the likelihood was penalised (Firth 1993).": "separated"
         in statuses,
         "Three or more forms were also fitted by a multinomial logit, and as nested binary choices.": (

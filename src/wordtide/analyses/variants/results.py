@@ -22,7 +22,7 @@ class Layout(NamedTuple):
 TABLES = {
     "verdicts": Layout(
         "Verdicts",
-        "context form against count shape model p logistic_fits dispersion status",
+        "context form against count shape model p logistic_fits dispersion status mix",
         "The shape that the share of `form` takes beside `against`, and the model that it rests on. "
         "Dispersion is how many times more the data vary than independent tokens would.",
     ),

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from wordtide.analyses.variants.clock import Clock
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
-from wordtide.corpus.choices.observations import BINNED, PREDICTOR
+from wordtide.corpus.choices.observations import BINNED, MIXES, PREDICTOR
+from wordtide.corpus.counts.documents import METADATA
+from wordtide.files.cells import coded
+from wordtide.files.values import merged
 from wordtide.phrasing import date_range, plural, quoted
 from wordtide.stats.curves.counts import FormCounts, combine, sum_by
 from wordtide.stats.curves.weights import weighed
@@ -41,6 +45,8 @@ class VariantSet:
     clock: Clock
     token: str  # what is counted: a hit or a token
     labelled: bool  # the periods' labels are dates that the data have
+    # For each column whose mix could shift: the same set, adjusted for that too.
+    within: dict[str, Callable[[], VariantSet]]
     _adjusted: dict[str, FormCounts | None] = field(default_factory=dict)
 
     @cached_property
@@ -104,10 +110,8 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
     (period, periods), (cluster, clusters) = (_in_order_of_time(rows[c], time) for c in ("period", "cluster"))
     stratum = pd.factorize(rows["stratum"], sort=True)[0]
 
-    merged, row = combine(np.unique(time, return_inverse=True)[1], context, stratum, cluster, items[0][seen])
-    counts = np.bincount(
-        merged * len(forms) + rows["form"].cat.codes.to_numpy(), count, len(row) * len(forms)
-    )
+    cell, row = combine(np.unique(time, return_inverse=True)[1], context, stratum, cluster, items[0][seen])
+    counts = np.bincount(cell * len(forms) + rows["form"].cat.codes.to_numpy(), count, len(row) * len(forms))
     sample = FormCounts(
         time[row],
         period[row],
@@ -131,7 +135,17 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
         labelled=len(periods) == len(sample.times) and not observations.attrs.get(BINNED)
         if settings.table
         else clock.days,
+        within={
+            column.removeprefix(METADATA): cache(partial(_within, column, name, observations, settings))
+            for column in observations.attrs.get(MIXES, ())
+        },
     )
+
+
+def _within(column: str, name: str, observations: pd.DataFrame, settings: VariantSettings) -> VariantSet:
+    group = coded(merged(column, observations[column].tolist(), (), [])).codes
+    stratum = combine(pd.factorize(observations["stratum"], sort=True)[0], group)[0]
+    return variant_set(name, observations.assign(stratum=stratum), settings)
 
 
 def _in_order_of_time(labels: pd.Series, time: np.ndarray) -> tuple[np.ndarray, list[str]]:

@@ -15,6 +15,8 @@ ALWAYS_PERIODS = 30  # up to this many values of the predictor are each a period
 MOST_PERIODS = 500  # more could not be told apart in a figure, so they are binned
 # Keys of the observations' `attrs`: the column of `time` if it holds no years, and whether periods are bins.
 PREDICTOR, BINNED = "predictor", "binned"
+MIXES = "mixes"  # a further key: the columns of metadata whose shifting mix could pass for a change
+CATEGORICAL = ("form", "context")  # saved observations have these columns' levels in `attrs`
 OWN_DATE = "own_date"  # the column in which hits from a corpus have their document's date, as it was given
 
 
@@ -26,7 +28,7 @@ def read_observations(
         return from_table(settings, time)
     frame = pd.read_parquet(saved)
     # Parquet forgets the categories that no row has.
-    return frame.astype({column: pd.CategoricalDtype(levels) for column, levels in frame.attrs.items()}), []
+    return frame.astype({name: pd.CategoricalDtype(frame.attrs[name]) for name in CATEGORICAL}), []
 
 
 def from_table(

@@ -31,10 +31,10 @@ def shares(study: OpenStudy, question: Question) -> dict[str, Any]:
     else:
         desk = study.desk
         settings = with_settings(settings, splitting(desk, settings, question))
-        found, corpus = counted(desk, question, settings), desk.corpus
+        found = counted(desk, question, settings)
         assert found.frame is not None and config.corpus
-        notes, origins = list(found.notes), corpus.origins(found.hits)
-        observations, _ = observe(found.frame, origins, corpus.documents, settings, config.corpus, notes)
+        notes = list(found.notes)
+        observations, _ = observe(found.frame, found.hits, desk.corpus, settings, config.corpus, notes)
     section = variant_section(name, observations, settings)
     table = section.table("shares")
     if settings.table:

@@ -1,6 +1,7 @@
 """Selection against drift, and how far the answer depends on the binning."""
 
 from wordtide.analyses.variants.fits.series import ChoiceSeries
+from wordtide.analyses.variants.fits.wording import verdict_of
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import VariantSet
 from wordtide.phrasing import evidence
@@ -16,7 +17,7 @@ def add_drift(results: SectionDraft, data: VariantSet, series: ChoiceSeries) -> 
     for test in tests:
         results.add("increments", {"form": key["form"], "against": key["against"], **test._asdict()})
     tests = [test for test in tests if test.p >= 0]
-    if not tests or not series.shape.changes or series.shape.turns or series.shape.name == "irregular":
+    if not tests or verdict_of(series) != "change" or series.shape.turns or series.shape.name == "irregular":
         return
     usual, rejections = tests[0], sum(test.p < 0.05 for test in tests)
     found = f"{evidence(usual.p)} with {usual.bins} bins"

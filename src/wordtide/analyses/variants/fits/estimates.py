@@ -139,6 +139,7 @@ def add_series(results: SectionDraft, series: ChoiceSeries) -> None:
         add_unfitted(results, {**key, "model": prefix + "logistic"}, series.status)
         return
     verdict |= {"shape": shape.name, "model": prefix + shape.model, "p": shape.p}
+    verdict |= {"mix": series.mix} if series.mix and shape.changes else {}
     verdict |= {"logistic_fits": "no" if shape.misfit else "yes", "dispersion": shape.dispersion.factor}
     results.add("verdicts", verdict | ({"status": "separated"} if shape.logistic.fit.separated else {}))
     for model, fit in shape.fits.items():

@@ -55,18 +55,23 @@ def add_items(
 
 def pooled_series(data: VariantSet, choice: BinaryChoice) -> ChoiceSeries | None:
     """Change within items, where no item weighs more than the median one. None if no item can be pooled."""
-    sample = data.sample.pooled()
-    totals = sum_by(data.item, sample.counts)
+    totals = sum_by(data.item, data.sample.counts)
     sizes = totals.sum(axis=1)
     both = totals[:, list(choice.older)].any(axis=1) & totals[:, list(choice.newer)].any(axis=1)
-    usable = both & ((sizes >= POOLED_FROM) | (not sample.counted))
+    usable = both & ((sizes >= POOLED_FROM) | (not data.sample.counted))
     if not usable.any():
         return None
-    weight = np.minimum(1, np.quantile(sizes[usable], 0.5, method="lower") / sizes[data.item])
-    clusterings = sample.clusterings + ((data.item,) if usable.sum() >= ITEMS_AS_CLUSTERS_FROM else ())
-    stratum = combine(data.item, sample.stratum)[0]
-    weighted = replace(sample, weight=weight, stratum=stratum, clusterings=clusterings)
-    return follow(data, replace(choice, prefix="pooled_"), sample=weighted.rows(usable[data.item]))
+
+    def pooled(data: VariantSet) -> FormCounts:
+        sample = data.sample.pooled()
+        weight = np.minimum(1, np.quantile(sizes[usable], 0.5, method="lower") / sizes[data.item])
+        clusterings = sample.clusterings + ((data.item,) if usable.sum() >= ITEMS_AS_CLUSTERS_FROM else ())
+        stratum = combine(data.item, sample.stratum)[0]
+        return replace(sample, weight=weight, stratum=stratum, clusterings=clusterings).rows(
+            usable[data.item]
+        )
+
+    return follow(data, replace(choice, prefix="pooled_"), tokens=pooled)
 
 
 def _summary(data: VariantSet, choice: BinaryChoice, table: pd.DataFrame) -> Finding:

@@ -9,7 +9,7 @@ from wordtide.analyses.variants.fits.series import (
     stretch_shares,
     stretches,
 )
-from wordtide.analyses.variants.fits.wording import verdict_of, verdict_on
+from wordtide.analyses.variants.fits.wording import mixes_of, verdict_of, verdict_on
 from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Finding, Headline
@@ -39,10 +39,12 @@ def overview(data: VariantSet, each: list[ChoiceSeries], headline: Headline) -> 
         return [data.said(series.choice.newer) for series in fitted if verdict_of(series) == verdict]
 
     absent = [data.said(series.choice.newer) for series in each if not series.sample.counts[:, 1].any()]
+    but = f", but that cannot be told from the shifting mix of {mixes_of(fitted)}"
     clauses = [
         f"{opening}{listing(names, most=20)}{one if len(names) == 1 else several}"
         for names, opening, one, several in (
             (having("change"), "", " changes in share", " change in share"),
+            (having("caution"), "", f" moves{but}", f" move{but}"),
             (having("no change"), "", " holds steady", " hold steady"),
             (having("unclear"), "it is unclear whether ", " changes", " change"),
             (absent, "", " never occurs", " never occur"),
@@ -52,7 +54,7 @@ def overview(data: VariantSet, each: list[ChoiceSeries], headline: Headline) -> 
     shares = "; ".join(_side_by_side(data, stretch) for stretch in _telling_stretches(data, fitted))
     kind = "standardised shares" if data.sample.stratified else "shares"
     text = f"{'; '.join(clauses)} ({data.amount(data.sample)}). The {kind} of all {len(each)} forms are, {shares}."
-    verdict = min(map(verdict_of, fitted), key=("change", "unclear", "no change").index)
+    verdict = min(map(verdict_of, fitted), key=("change", "caution", "unclear", "no change").index)
     findings = [
         Finding(verdict, text, headline),
         *(verdict_on(s) for s in fitted if verdict_of(s) == "change"),
@@ -61,7 +63,7 @@ def overview(data: VariantSet, each: list[ChoiceSeries], headline: Headline) -> 
     misfits = [
         data.said(series.choice.newer)
         for series in fitted
-        if series.shape and series.shape.misfit and series.shape.model not in SIGMOIDS
+        if series.shape and series.shape.misfit and series.shape.model not in SIGMOIDS and not series.mix
     ]
     if misfits and len(fitted) > 2:
         text = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 
 from wordtide.analyses.variants.variant_set import WHOLE, BinaryChoice, VariantSet
 from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.mix import mix_to_blame
 from wordtide.stats.curves.shapes import Shape, find_shape
 from wordtide.stats.curves.shares import Shares, observed_shares
 
@@ -44,6 +46,7 @@ class ChoiceSeries:
     sample: FormCounts  # of the two sides of the choice
     status: str  # "ok", or why nothing was fitted
     shape: Shape | None
+    mix: str = ""  # the column of metadata from whose shifting mix a change cannot be told
 
     @property
     def key(self) -> dict[str, str]:
@@ -86,14 +89,22 @@ class ChoiceSeries:
 
 
 def follow(
-    data: VariantSet, choice: BinaryChoice, context: str = WHOLE, sample: FormCounts | None = None
+    data: VariantSet,
+    choice: BinaryChoice,
+    context: str = WHOLE,
+    tokens: Callable[[VariantSet], FormCounts] | None = None,
 ) -> ChoiceSeries:
-    """Fits a choice in a context, or in a `sample` of its tokens."""
-    binary = (sample or data.samples[context]).choice(choice.older, choice.newer)
-    obstacle = binary.obstacle()
-    return ChoiceSeries(
-        data, choice, context, binary, obstacle or "ok", None if obstacle else find_shape(binary)
-    )
+    """Fits a choice in a context, or in the `tokens` that are taken from the set."""
+
+    def binary(data: VariantSet) -> FormCounts:
+        return (tokens(data) if tokens else data.samples[context]).choice(choice.older, choice.newer)
+
+    sample = binary(data)
+    if obstacle := sample.obstacle():
+        return ChoiceSeries(data, choice, context, sample, obstacle, None)
+    shape = find_shape(sample)
+    within = {name: binary(adjusted()) for name, adjusted in data.within.items() if shape.changes}
+    return ChoiceSeries(data, choice, context, sample, "ok", shape, mix_to_blame(shape, sample, within))
 
 
 def stretch_shares(sample: FormCounts, periods: list[tuple[int, int]]) -> Shares:

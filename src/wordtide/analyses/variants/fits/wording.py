@@ -60,7 +60,14 @@ def verdict_of(series: ChoiceSeries) -> Verdict:
     """The label that a series' finding carries."""
     if series.shape is None:
         return "too little data"
-    return "change" if series.shape.changes else "no change" if series.shape.model == "flat" else "unclear"
+    if series.shape.changes:
+        return "caution" if series.mix else "change"
+    return "no change" if series.shape.model == "flat" else "unclear"
+
+
+def mixes_of(each: Sequence[ChoiceSeries]) -> str:
+    """The columns from whose mix any of these changes cannot be told."""
+    return listing(dict.fromkeys(series.mix for series in each if verdict_of(series) == "caution"))
 
 
 def verdict_on(series: ChoiceSeries, opening: str = "", headline: Headline | None = None) -> Finding:
@@ -71,7 +78,12 @@ def verdict_on(series: ChoiceSeries, opening: str = "", headline: Headline | Non
     support = "; ".join(
         ([] if np.isnan(shape.p) else [evidence(shape.p)]) + [series.data.amount(series.sample)]
     )
-    if shape.changes:
+    if shape.changes and series.mix:
+        text = (
+            f"{_subject(series)} {_course(series, shape)} ({support}), but that cannot be told from the shifting "
+            f"mix of {series.mix}. To compare like with like, name that column under `adjust`."
+        )
+    elif shape.changes:
         text = f"{_subject(series)} {_course(series, shape)} ({support}). {_shape(series, shape)}"
         text += _overshoot(series)
     else:

@@ -1,6 +1,7 @@
 """A variant set's hits with their contexts, and as observations for the models."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,11 @@ from wordtide.analyses.variants.declaration import OBSERVED
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.forms import FormHits
 from wordtide.config.corpus import CorpusSettings
-from wordtide.corpus.choices.observations import OWN_DATE, combined
+from wordtide.corpus.choices.observations import MIXES, OWN_DATE, combined
 from wordtide.corpus.choices.times import middle_of
-from wordtide.corpus.counts.documents import METADATA
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.counts.documents import METADATA, subset
+from wordtide.corpus.describing.groups import for_statistics
 from wordtide.corpus.hits.coding import FOUND, OWN_COLUMNS
 from wordtide.corpus.hits.listing import hit_frame
 from wordtide.corpus.model import Documents
@@ -23,9 +26,11 @@ from wordtide.files.anonymous import anonymous
 from wordtide.files.cells import coded as as_coded
 from wordtide.files.cells import mapped
 from wordtide.files.dates import read_date
-from wordtide.files.names import find_name, fold
+from wordtide.files.names import find_name, fold, match_name
 from wordtide.files.values import merged, recoding
 from wordtide.files.where import matching
+from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.significance.mix import mixes
 
 COLUMNS = "Among the metadata (corpus.fields, corpus.metadata) and the coded columns"
 ORIGIN = " origin"  # no column of a user's starts with a space
@@ -71,17 +76,17 @@ def _with_corrections(frame: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame
 
 def observe(
     frame: pd.DataFrame,
-    origins: np.ndarray,
-    documents: Documents,
+    hits: Hits,
+    corpus: Corpus,
     settings: VariantSettings,
-    corpus: CorpusSettings,
+    defaults: CorpusSettings,
     notes: list[str],
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """Counts by document, form, context and whatever the user coded; and whether each hit is among them.
 
-    `origins` are the documents in which the hits' text first stood, whose clusters they join. Adds to `notes` the
-    spellings that were merged.
+    A hit joins the cluster of the document in which its text first stood. Merged spellings are added to `notes`.
     """
+    documents, origins = corpus.documents, corpus.origins(hits)
     frame = _with_corrections(frame, settings.columns)
     coded = [name for name in frame.columns if name not in OWN_COLUMNS]
     keys = frame.assign(**{ORIGIN: origins}).groupby(
@@ -102,7 +107,7 @@ def observe(
         return _objects(*sources[find_name(name, sources, COLUMNS)])
 
     wanted = matching(settings.where, lambda name: column(name).tolist(), len(rows)) & rows["keep"].to_numpy()
-    cluster, adjust = settings.cluster or corpus.cluster, settings.adjust or corpus.adjust
+    cluster, adjust = settings.cluster or defaults.cluster, settings.adjust or defaults.adjust
     for name in filter(None, [*settings.context, cluster, *adjust]):
         name = find_name(name, sources, COLUMNS)
         sources[name] = merged(name, sources[name][0], (), notes), sources[name][1]
@@ -127,10 +132,23 @@ def observe(
             "stratum": combined(list(map(column, adjust)), len(rows)),
             "count": rows["set_count"],
             OWN_DATE: _objects(documents.date, document),
-            **{METADATA + name if name in OBSERVED else name: column(name) for name in sources},
+            **{_heading(name): column(name) for name in sources},
         }
     )
+    observations.attrs[MIXES] = list(map(_heading, _mixes(corpus, defaults.cluster)))
     return observations[wanted].reset_index(drop=True), wanted[keys.ngroup().to_numpy()]
+
+
+def _heading(name: str) -> str:
+    return METADATA + name if name in OBSERVED else name
+
+
+@lru_cache(1)  # all of a study's sets have the same
+def _mixes(corpus: Corpus, cluster: str | None) -> list[str]:
+    """The columns within which a word's trend is tested again."""
+    documents = for_statistics(corpus.documents, ())
+    documents = subset(documents, np.flatnonzero(documents.tokens))
+    return list(mixes(Design.of(documents, cluster=cluster and match_name(cluster, documents.metadata))))
 
 
 def _times(documents: Documents, document: np.ndarray) -> np.ndarray:
