@@ -71,6 +71,14 @@ def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told, findin
     assert "more frequent in the texts of 1940–1943 than in those of 1" in finding("war").headline.text
 
 
+@pytest.mark.parametrize(
+    ("p", "reason"), [(0.2, "too few, or agree too little"), (0.01, "among so many words")]
+)
+def test_swings_are_doubted_for_the_reason_that_holds(results, p, reason):
+    rows = results.table[results.table["token"] == "war"].assign(change_p=p)
+    assert reason in course_finding(*courses(rows, results.counts(["war"]), results.design)).text
+
+
 def test_rounding_keeps_the_side_of_the_level():
     assert [evidence(q, "q") for q in (0.0494, 0.0498, 0.0503)] == ["q = 0.049", "q < 0.05", "q > 0.05"]
 
