@@ -155,12 +155,12 @@ def test_a_jump_starts_from_the_run_before_it_and_not_from_its_last_document(tol
 def test_a_lookalike_counts_only_if_it_stood_in_and_hides_no_word(results):
     section = trends_section(results)
     resembles = section.table("vanished_words").set_index("token")["resembles"].to_dict()
-    spellings = {"warcare": "war care", "maneuvers": "manoeuvres"}
-    assert resembles == spellings | {"tne": "", "neutron": "", "telegram": ""}
+    # "war" and "care" are both common, but nothing shows that "war care" occurs.
+    assert resembles == {"maneuvers": "manoeuvres", "warcare": "", "tne": "", "neutron": "", "telegram": ""}
     said = (
-        "5 written forms stop earlier than chance would explain, such as “neutron” (last seen in 1949) and "
-        "“telegram” (last seen in 1949). With a lookalike, which may or may not be the same word: "
-        "“maneuvers” (“manoeuvres”) and “warcare” (“war care”)."
+        "5 written forms stop earlier than chance would explain, such as “neutron” (last seen in 1949), "
+        "“telegram” (last seen in 1949) and “warcare” (last seen in 1949). With a lookalike, which may or may "
+        "not be the same word: “maneuvers” (“manoeuvres”)."
     )
     assert said in [finding.text for finding in section.findings]
 

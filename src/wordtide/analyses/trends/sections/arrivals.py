@@ -1,6 +1,7 @@
 """New and vanished words, told apart from the spellings and scanning errors that come and go as well."""
 
 from difflib import SequenceMatcher
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -22,8 +23,8 @@ NEXT = 0.1  # of the corpus's tokens
 FEWEST_CONSONANTS = 4  # for forms that differ only in their vowels to be alike
 NOTE = (
     "Absent for longer than chance would explain. This describes the corpus, not the language. `resembles` is a "
-    "guess at another spelling: a form with like letters that is commoner where this one is absent, or its "
-    f"halves. {ORDER}"
+    "guess at another spelling: a form with like letters that is commoner where this one is absent. "
+    f"{ORDER}"
 )
 
 
@@ -72,20 +73,15 @@ def stand_ins(
     pairs = _lookalikes(spelt, results.table, *close) if spelt else []
     if not pairs:
         return [""] * len(forms)
-    words, places = np.unique([(form, word) for form, word, _ in pairs], return_inverse=True)
+    words, places = np.unique(pairs, return_inverse=True)
     by_period = results.design.by_period.pool(results.counts(words.tolist()).T)[:, ::-way]
-    is_split = np.array([word != shown for _, word, shown in pairs])
     own, other = by_period[places.reshape(-1, 2).T]
-    stood_in = _stood_in(own, other, results.design.tokens[::-way], is_split)
-    found = {form: shown for (form, _, shown), kept in zip(pairs, stood_in, strict=True) if kept}
+    found = dict(compress(pairs, _stood_in(own, other, results.design.tokens[::-way])))
     return [found.get(form, "") for form in forms]
 
 
-def _stood_in(own: np.ndarray, other: np.ndarray, tokens: np.ndarray, is_split: np.ndarray) -> np.ndarray:
-    """From pairs x periods, with the form's absence first: whether the other is rarer where the form is used.
-
-    Half of a split has many other uses, so it need only be as common as the form.
-    """
+def _stood_in(own: np.ndarray, other: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """From pairs x periods, with the form's absence first: whether the other is rarer where the form is used."""
     is_absent, weight = own.cumsum(axis=1) == 0, own / own.sum(axis=1, keepdims=True)
     # Only dates among the form's own or next to them, since over a long time any word may rise or fall.
     is_near = (own == 0) & (tokens.cumsum() >= (is_absent @ tokens)[:, None] - NEXT * tokens.sum())
@@ -94,15 +90,15 @@ def _stood_in(own: np.ndarray, other: np.ndarray, tokens: np.ndarray, is_split: 
     lost, height = without - (weight * other) @ (1 / tokens), (weight * own) @ (1 / tokens)
     error = np.sqrt(without * (weight**2 @ (1 / tokens) + 1 / (is_near @ tokens)))
     least = np.maximum(LEAST_LOST * np.maximum(without, rate), LEAST_ERRORS * error)
-    return ((least <= lost) & (lost <= MOST_LOST * height)) | (is_split & (without >= rate))
+    return (least <= lost) & (lost <= MOST_LOST * height)
 
 
 def _lookalikes(
     forms: list[str], table: pd.DataFrame, own: np.ndarray, other: np.ndarray
-) -> list[tuple[str, str, str]]:
-    """A form, a word whose counts tell of its lookalike, and that lookalike; the closest last.
+) -> list[tuple[str, str]]:
+    """A form and its lookalike; the closest last.
 
-    A form that may be written as two words is judged by the rarer of them.
+    None is of two words, since the counts of "deploy" and "able" do not show that "deploy able" occurs.
     """
     names, count = table["token"].tolist(), dict(zip(table["token"], table["count"], strict=True))
     is_asked = table["token"].isin(forms).to_numpy()[own]
@@ -113,13 +109,7 @@ def _lookalikes(
     having = table.groupby(list(consonants.values())).indices
     for form in (form for form in forms if len(consonants[form]) >= FEWEST_CONSONANTS):
         alike += [(form, names[at]) for at in having[consonants[form]] if names[at] != form]
-    alike.sort(key=lambda pair: (SequenceMatcher(None, *pair).ratio(), count[pair[1]]))
-    cuts = ((form, (form[:cut], form[cut:])) for form in forms for cut in range(2, len(form) - 1))
-    return [
-        (form, min(halves, key=count.__getitem__), " ".join(halves))
-        for form, halves in cuts
-        if all(half in count for half in halves)
-    ] + [(form, word, word) for form, word in alike]
+    return sorted(alike, key=lambda pair: (SequenceMatcher(None, *pair).ratio(), count[pair[1]]))
 
 
 def _is_too_short(form: str) -> bool:
