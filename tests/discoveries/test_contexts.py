@@ -123,6 +123,23 @@ def test_every_share_in_a_finding_is_the_observed_one(study):
             )
 
 
+def test_a_pair_of_which_a_third_spelling_is_usual_is_not_told(workspace, undrawn):
+    draw = random.Random(0)
+    workspace.write(
+        {
+            name: " ".join([text, *(f"{word} moon-beam." for word in draw.choices(text.split(), k=12))])
+            for name, text in TEXTS.items()
+        }
+    )
+    study = workspace.perform({"corpus": CORPUS, "trends": {"permutations": 9}}, "report")
+    pair = study.replacements.set_index(["old", "new"]).loc["moon beam", "moonbeam"]
+    assert pair["usual"] == "moon-beam" and pair["q"] < 0.05
+    assert not any("moon beam" in text for text in findings(study, "Replacements"))
+    assert "two words > one word" not in set(study.table("discoveries/spelling_rules")["rule"])
+    remarks = study.table("discoveries/spelling_trends").set_index("token")["remark"]
+    assert remarks["moonbeam"] == "This is in part its spelling: it is mostly written “moon-beam”."
+
+
 def test_a_trend_that_is_only_spelling_says_so(study):
     text = findings(study, "color")[0]
     assert "rose" in text and re.search("only its spelling: of the uses of “colour”", text)

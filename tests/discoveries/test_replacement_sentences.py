@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from wordtide.analyses.discoveries.replacements.find import _usual_spellings
 from wordtide.analyses.discoveries.replacements.task import _finding, _is_clear, _shared_rules, _summary
 
 PAIR = {
@@ -19,7 +20,10 @@ PAIR = {
     **{"late_share": 0.9, "late_uses": 100, "late_dates": "1980"},
 }
 FOUND = {
-    "curves": {"start": [1], "old": [[97.0, 90.0, 10.0]], "new": [[1000.0, 10.0, 90.0]]},
+    "curves": {
+        **{"start": [1], "old": [[97.0, 90.0, 10.0]], "new": [[1000.0, 10.0, 90.0]]},
+        **{"low": [0], "high": [1], "midpoint": [1975], "width": [2]},
+    },
     "periods": ["1960", "1970", "1980"],
     "years": [1960, 1970, 1980],
 }
@@ -37,6 +41,23 @@ def test_a_spelling_that_came_and_went_is_no_replacement():
     text = told(before_share=1000 / 1097)
     assert text.startswith("“favor” gained ground on “favour” for a time, then fell back")
     assert text.endswith("Before 1970 it had 91% of 1,097.")
+
+
+@pytest.mark.parametrize(
+    ("midpoint", "width", "when"),
+    [(1974, 0.5, "between 1970 and 1980"), (1974, 8, "near 1970"), (1970.1, 1, "near 1970")],
+)
+def test_a_leap_is_dated_between_its_two_periods(midpoint, width, when):
+    found = FOUND | {"curves": FOUND["curves"] | {"midpoint": [midpoint], "width": [width]}}
+    row = next(pairs({"midpoint": midpoint}).itertuples())
+    assert _finding(row, found, has_headline=False).text.endswith(f"halfway through its rise {when}.")
+
+
+@pytest.mark.parametrize(("hyphened", "usual"), [(900, "non-use"), (90, "")])
+def test_a_third_spelling_is_usual_only_with_most_of_the_uses(hyphened, usual):
+    names, uses = ["nonuse", "non use", "non-use", "disuse"], np.array([60, 40, hyphened, 5])
+    asked = [("nonuse", "non use"), ("nonuse", "non-use"), ("nonuse", "disuse")]
+    assert _usual_spellings(asked, names, uses) == [usual, "", ""]
 
 
 def test_a_rule_counts_no_pair_that_went_back_to_where_it_began():

@@ -1,6 +1,7 @@
 """From the sampled contexts to the table of replacements, with its examples."""
 
 import json
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,6 +76,7 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
         kind=lambda t: list(map(kind_of, t.old, t.new, is_slight, t.early_share, t.late_share)),
         midpoint=curves["midpoint"].round(2),
         before_share=ratio((new * ~compared).sum(axis=1), before * (before >= FEWEST_BEFORE), np.nan),
+        usual=_usual_spellings(names, forms.names, forms.by_era.sum(axis=1)),
         old_count=old.sum(axis=1),
         new_count=new.sum(axis=1),
         config=[_variant_set(forms, *pair) for pair in zip(pairs["old"], pairs["new"], strict=True)],
@@ -104,6 +106,23 @@ def find_replacements(forms: Forms, verdicts: pd.Series, threads: int = 1) -> Re
         spelling_remarks(forms, respelt, table.loc[respelt.index], verdicts, used, by_document),
         dict(zip(respelt["old"][::-1], respelt["new"][::-1], strict=True)),
     )
+
+
+def _usual_spellings(pairs: list[tuple[str, str]], names: list[str], uses: np.ndarray) -> list[str]:
+    """For each pair that differs only by a hyphen or a space, any third such form with most of the uses; or ''."""
+
+    def joined(form: str) -> str:
+        return form.replace("-", "").replace(" ", "")
+
+    spellings = defaultdict[str, Counter[str]](Counter)
+    for name, count in zip(names, uses.tolist(), strict=True):
+        spellings[joined(name)][name] += count
+
+    def usual(old: str, new: str) -> str:
+        [(form, count)] = (alike := spellings[joined(old)]).most_common(1)
+        return form if new in alike and form not in (old, new) and count > alike.total() / 2 else ""
+
+    return [usual(*pair) for pair in pairs]
 
 
 def _from_its_height(old: np.ndarray, new: np.ndarray, later: np.ndarray) -> np.ndarray:

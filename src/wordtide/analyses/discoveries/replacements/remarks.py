@@ -44,7 +44,12 @@ def spelling_remarks(
     )
     together = {int(row.token): row for row in trend_table(scanned["trends"]).itertuples()}
     remarks: dict[str, str] = {}
+    slips: dict[str, str] = {}  # a pair's own shares say little where a third spelling is the usual one
     for pair, row, group in zip(pairs.itertuples(), table.itertuples(), word[old], strict=True):
+        if row.usual:
+            text = f"This is in part its spelling: it is mostly written {quoted(row.usual)}."
+            slips |= {token: text for token in (row.old, row.new) if verdicts.get(token) in CHANGES}
+            continue
         shares = (
             f"of the uses of {quoted(row.old)} and {quoted(row.new)}, the first had {percent(row.heyday_share)} in "
             f"{row.heyday_dates}, and {percent(1 - row.late_share)} in {row.late_dates}"
@@ -56,7 +61,7 @@ def spelling_remarks(
                 opening, closing = _what_is_left(verdicts[token], together[group])
                 remarks.setdefault(token, f"{opening}: {shares}. Counted as one word, {named} {closing}.")
         remarks = _on_parts(forms, pair, row, verdicts) | remarks
-    return remarks
+    return slips | remarks
 
 
 def _what_is_left(own: str, together: Any) -> tuple[str, str]:

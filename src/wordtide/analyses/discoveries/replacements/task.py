@@ -3,9 +3,11 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wordtide.analyses.discoveries.declaration import FOLDER, PAIRS
+from wordtide.analyses.discoveries.replacements.curves import s_curve
 from wordtide.analyses.discoveries.replacements.figures import curve_frame, draw_curves
 from wordtide.analyses.discoveries.stored import found_in_text, not_sought
 from wordtide.figures.axes import grid_size
@@ -27,6 +29,7 @@ COLUMNS = [
         "old_count",
         "new_count",
         "similarity",
+        "usual",
         "config",
     ),
 ]
@@ -57,7 +60,9 @@ def run(job: Job) -> dict[str, Section]:
     """The section on what replaced what, from the pairs that were saved."""
     found = found_in_text(job, PAIRS)
     table = pd.DataFrame(found.get("table") or {}, columns=COLUMNS)
-    rules = _rules(table)
+    # Where a third spelling is the usual one, a pair is two kinds of slip, and no change of custom.
+    told = table[table["usual"].fillna("") == ""]
+    rules = _rules(told)
     section = Section("Replacements")
     section.tables = [
         ResultTable("replacements", "What replaced what", table, NOTE, len(table) > 0),
@@ -65,8 +70,8 @@ def run(job: Job) -> dict[str, Section]:
             "spelling_rules",
             "Spellings by their rule",
             rules,
-            "Only pairs with q < 0.05. The midpoint is the median of their fitted ones. Returns are pairs "
-            "in which the new form had led before the old one came in.",
+            "Only pairs with q < 0.05 and no `usual` third spelling. The midpoint is the median of their fitted ones. "
+            "Returns are pairs in which the new form had led before the old one came in.",
             len(rules) > 0,
         ),
         ResultTable("spelling_trends", "Words whose change is in part their spelling's", _remarks(job)),
@@ -78,12 +83,12 @@ def run(job: Job) -> dict[str, Section]:
     section.methods.append(METHODS)
     section.findings.append(_summary(table, found["compared"]))
     for kind, most in DESCRIBED.items():
-        shown = table[(table["kind"] == kind) & (table["q"] < LEVEL) & _is_clear(table)]
+        shown = told[(told["kind"] == kind) & (told["q"] < LEVEL) & _is_clear(told)]
         for place, row in enumerate(shown.head(most).itertuples()):
             section.findings.append(_finding(row, found, has_headline=place == 0))
-    section.findings += _shared_rules(table)
-    if len(table):
-        section.charts.append(_chart(table, found))
+    section.findings += _shared_rules(told)
+    if len(told):
+        section.charts.append(_chart(told, found))
     return {FOLDER: section}
 
 
@@ -138,15 +143,19 @@ def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
         uses = sum(curves["new"][at][:start] + curves["old"][at][:start])
         text += f" Before {found['periods'][start]} it had {percent(row.before_share)} of {uses:,.0f}."
     if not (is_return or pd.isna(row.midpoint)):
-        used = [
-            span
-            for span, counts in enumerate(zip(curves["old"][at], curves["new"][at], strict=True))
-            if any(counts)
-        ]
-        nearest = min(used, key=lambda span: abs(found["years"][span] - row.midpoint))
-        text += f" The fitted curve is halfway through its rise near {found['periods'][nearest]}."
+        text += f" The fitted curve is halfway through its rise {_when_halfway(row, found)}."
     headline = _headline(move, row, found) if has_headline else None
     return Finding("change", text, headline)
+
+
+def _when_halfway(row: Any, found: dict[str, Any]) -> str:
+    """The nearest period in which the pair is used; or the two around a leap, as neither is near halfway."""
+    frame = curve_frame(row, found)
+    periods, years = frame["period"].tolist(), frame["year"].to_numpy()
+    risen = s_curve(years, 0, 1, row.midpoint, found["curves"]["width"][row.Index])
+    if len(leaps := np.flatnonzero((risen[:-1] < MINOR) & (risen[1:] > 1 - MINOR))):
+        return f"between {periods[leaps[0]]} and {periods[leaps[0] + 1]}"
+    return f"near {periods[np.abs(years - row.midpoint).argmin()]}"
 
 
 def _headline(move: str, row: Any, found: dict[str, Any]) -> Headline:
