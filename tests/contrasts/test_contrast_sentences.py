@@ -10,14 +10,14 @@ from scipy import sparse
 from benchmarks.calibration.scenarios import Corpus, dated
 from wordtide.analyses.comparisons.gaps import borne_out, gap_course
 from wordtide.analyses.comparisons.groups import Contrast
-from wordtide.analyses.comparisons.sentences import gap_findings
+from wordtide.analyses.comparisons.sentences import gap_findings, rate_finding
 from wordtide.analyses.events.sentences import is_size_vague
 from wordtide.analyses.subjects import fitted_ratio
 
 NUMBER, WORD = r"([\d,]+(?:\.\d+)?)", r"“([^”]+)”"
 DATE = r"\d{4}(?:-\d\d){0,2}"
 DATES = rf"({DATE}(?:(?:–| to ){DATE})?)"
-BRIEF = rf"(?:brief|later): {NUMBER} per million in {DATES} and {NUMBER} per million in {DATES}"
+BRIEF = rf"(?:brief|later|earlier): {NUMBER} per million in {DATES} and {NUMBER} per million in {DATES}"
 OTHER = r"(“[^”]+”|the other groups|the rest)"
 
 
@@ -185,6 +185,68 @@ def test_a_dip_of_one_year_is_called_brief_and_a_lasting_step_is_not(debate, wor
     assert "Most of the move came later" in late and check_event(late, truth, "1977") == 4, late
 
 
+def test_a_fall_that_came_before_the_date_says_so_and_leads_no_list(debate, workspace, said):
+    years, writer = np.repeat(np.arange(1950, 1980), 20), np.tile(np.arange(20), 30)
+    rates = {"eve": 24 - 14 * (years >= 1969) - 9 * (years >= 1970), "drop": 9 - 5 * (years >= 1970)}
+    config, truth = debate(years, writer, "red", rates | {f"other{end}": 40 for end in "abcdefgh"})
+    workspace.perform(config | {"events": {"e": 1970}}, "events")
+    summary, *rest = said("events/e")
+    eve, drop = (
+        next(each["text"] for each in rest if each["text"].startswith(f"“{word}”")) for word in rates
+    )
+    assert re.search(r"Much of the move came earlier: .* in 1967–1968 and .* in 1969\.", eve), eve
+    assert check_event(eve, truth, "1970") == 4 and "earlier" not in drop
+    for text in (summary["text"], summary["headline"]["text"]):
+        assert "“eve”" not in text
+    assert "down in “drop”" in summary["text"]
+
+
+def test_a_mark_is_dated_by_its_gap_though_its_own_rate_holds(debate, workspace, said):
+    years, writer = np.repeat(np.arange(1950, 1966), 20), np.tile(np.arange(20), 16)
+    red = writer < 10
+    config, truth = debate(
+        years, writer, np.where(red, "red", "blue"), {"hope": 9 - 8 * ~red * (years < 1960)}
+    )
+    workspace.perform(config | {"comparisons": {"c": {"by": "team"}}}, "comparisons")
+    hope = next(each["text"] for each in said("comparisons/c") if each["text"].startswith("“hope” was"))
+    assert re.search(r"gap belongs mainly to 1950–1959 .* much less to 1960–1965", hope), hope
+    assert check_comparison(hope, truth) == 3
+
+
+def test_a_term_s_twin_without_accents_is_named_by_its_findings(debate, workspace, said):
+    years, writer = np.repeat(np.arange(1950, 1960), 10), np.tile(np.arange(10), 10)
+    config, truth = debate(years, writer, np.where(writer < 5, "red", "blue"), {"détente": 1, "detente": 4})
+    config["trends"]["terms"] = ["détente", "garden"]
+    config |= {"events": {"e": 1955}, "comparisons": {"c": {"by": "team"}}}
+    workspace.perform(config, "events", "comparisons")
+    for findings in (said("events/e"), said("comparisons/c")):
+        [at] = (at for at, each in enumerate(findings) if "only in accents" in each["text"])
+        assert findings[at]["text"].startswith(f"“detente” occurs {truth['detente'].sum()} times")
+        assert "“détente”" in findings[at - 1]["text"] and not findings[at]["gravity"]
+
+
+def red_and_blue(*years):
+    """A contrast with a document of 1,000 tokens for each side in each year."""
+    design = Corpus.of(dated(np.repeat(years, 2), 1000), np.ones((2 * len(years), 1))).design()
+    return Contrast("red", "“blue”", np.tile([1, -1], len(years)), design)
+
+
+@pytest.mark.parametrize(("middle", "is_told"), [((120, 10), True), ((90, 30), False), ((12, 0), False)])
+def test_a_gap_that_widens_before_it_closes_says_so(middle, is_told):
+    counts = sparse.csc_array(np.array([[72, 30, *middle, 50, 50]]).T)
+    row = SimpleNamespace(token="thaw", gap="closes", gap_q=0.01)
+    [finding] = gap_findings(row, red_and_blue(1950, 1960, 1970), counts, np.repeat([0, 1, 2], 2))
+    assert finding.text.endswith("far wider, in 1960 (120,000 against 10,000 per million).") == is_told
+    assert ("wider" in finding.text) == is_told
+
+
+@pytest.mark.parametrize(("fold", "is_told"), [(1.4, True), (1.01, False), (0.8, False)])
+def test_an_unshown_ratio_that_points_against_the_rates_says_why(fold, is_told):
+    fit = dict(zip(["log_ratio", "low", "high"], np.log2([fold, 0.6, 2.6]), strict=True))
+    row = SimpleNamespace(token="covid", per_million=34, other_per_million=37.8, p=0.3, q=0.6, **fit)
+    assert ("point the other way" in rate_finding(row, red_and_blue(2020)).text) == is_told
+
+
 def test_a_mark_that_went_early_says_so_and_a_lasting_one_does_not(debate, workspace, said):
     years, writer = np.repeat(np.arange(1950, 1966), 20), np.tile(np.arange(20), 16)
     red = writer < 10
@@ -202,9 +264,8 @@ def test_a_mark_that_went_early_says_so_and_a_lasting_one_does_not(debate, works
 
 
 def test_a_gap_is_not_said_to_do_what_its_quoted_eras_do_not():
-    years, side = np.repeat([1950, 1960], 2), np.tile([1, -1], 2)
-    contrast = Contrast("red", "“blue”", side, Corpus.of(dated(years, 1000), np.ones((4, 1))).design())
-    counts, era = sparse.csc_array([[90], [10], [50], [50]]), years // 1960
+    contrast = red_and_blue(1950, 1960)
+    counts, era = sparse.csc_array([[90], [10], [50], [50]]), np.repeat([0, 1], 2)
     gaps = borne_out(np.array(["closes", "opens"]), contrast, counts[:, [0, 0]], era)
     assert gaps.tolist() == ["closes", "changes"]
     closes, opens = (

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide import layout
+from wordtide.analyses.accents import other_accents
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.counts.portions import portions
 from wordtide.corpus.counts.terms import Terms
@@ -44,6 +45,11 @@ class Subjects:
         parts = [test(names, self.counts(names), repeats=self.repeats(names)) for names in slices]
         table = pd.concat(parts, ignore_index=True)
         return table.assign(kind=table["token"].map(self.kinds).astype("str"))
+
+    def cautions(self) -> dict[str, list[Finding]]:
+        """For each term. They have no gravity here, or they would stand by a headline that is about other words."""
+        found = other_accents(self.terms, self.kinds, self.counts)
+        return {term: [replace(each, gravity=0) for each in own] for term, own in found.items()}
 
     def of_kind(self, kind: str) -> str:
         """Those of a kind, in words. A phrase has the kind of any one of its words."""
@@ -86,6 +92,11 @@ def fitted_ratio(fold: float, low: float, high: float, q: str, scale: str = "") 
     marks = {number(mark, 2) for mark in (1 / MATTERS, 1, MATTERS)}
     limits = " to ".join(number(limit, 2 + (number(limit, 2) in marks)) for limit in (low, high))
     return f"×{number(fold, 2)}{scale} (95% CI {limits}; {q})"
+
+
+def points_against(fold: float, move: float) -> bool:
+    """Whether a fitted ratio, as it is written, goes one way, and a difference of observed rates the other."""
+    return bool(move * (fold - 1) < 0 and number(fold, 2) != number(1, 2))
 
 
 def why_unshown(low: float, high: float) -> str:

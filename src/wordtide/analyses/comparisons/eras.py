@@ -57,6 +57,11 @@ def observed(contrast: Contrast, counts: sparse.csc_array, chosen: np.ndarray) -
     return MILLION * (sides @ counts) / (sides @ contrast.design.documents.tokens)[:, None]
 
 
+def era_rates(contrast: Contrast, counts: sparse.csc_array, era: np.ndarray) -> np.ndarray:
+    """Sides x `shared_eras` x words: the `observed` rates."""
+    return np.stack([observed(contrast, counts, era == each) for each in shared_eras(contrast, era)], axis=1)
+
+
 def shared_eras(contrast: Contrast, era: np.ndarray) -> np.ndarray:
     """Those in which both sides wrote."""
     return np.intersect1d(*(era[contrast.shared & (contrast.side == each)] for each in (1, -1)))

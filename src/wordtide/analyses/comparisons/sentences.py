@@ -8,10 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wordtide.analyses.comparisons.eras import observed, shared_eras
-from wordtide.analyses.comparisons.gaps import UNNAMED, end_eras
+from wordtide.analyses.comparisons.eras import era_rates, observed, shared_eras
+from wordtide.analyses.comparisons.gaps import UNNAMED, end_eras, widest_era
 from wordtide.analyses.comparisons.groups import Comparison, Contrast, matched_dates
-from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, why_unshown
+from wordtide.analyses.subjects import (
+    FEW_SOURCES,
+    MATTERS,
+    chosen_beforehand,
+    fitted_ratio,
+    points_against,
+    why_unshown,
+)
 from wordtide.phrasing import evidence, listing, number, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.groups import FEWEST
@@ -24,7 +31,7 @@ METHOD = (
     "(Benjamini and Hochberg 1995). The distance between vocabularies is the mean squared relative difference in "
     "rates, from products of different sources' counts only, with a jackknife interval."
 )
-FADED = 1 / 3  # of a mark's rate over the whole span: an era with less is not what that rate describes
+FADED = 1 / 2  # of a mark's mean gap in the wider half of the eras: an era with less is not its time
 LEAST_FADED = 1 / 4  # of the eras, for a mark to belong to a part of the span
 IN_ERAS = {
     "more": "it is higher in",
@@ -62,7 +69,7 @@ def rate_finding(row: Any, contrast: Contrast) -> Finding:
         verdict, text = "result", f"{fitted} {size}, which rules out {MATTERS}-fold over the span as a whole."
     else:
         text = f"{fitted} {size}: a difference is neither shown nor ruled out.{why_unshown(low, high)}"
-    if row.q < LEVEL and (row.per_million - row.other_per_million) * row.log_ratio < 0:
+    if (row.q < LEVEL or is_sized) and points_against(fold, row.per_million - row.other_per_million):
         text += " The raw rates, which pool all dates and sources, point the other way."
     elif is_sized and not low <= row.per_million / row.other_per_million <= high:
         text += " The raw rates, which pool all dates and sources, give another ratio."
@@ -77,18 +84,19 @@ def mark_finding(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np
     if not parts:
         return finding
     heyday, *rest = (_rates(contrast, counts, part) for part in parts)
-    text = f"It belongs mainly to {heyday}, and much less to {listing(rest)}."
+    text = f"The gap belongs mainly to {heyday}, and much less to {listing(rest)}."
     return replace(finding, text=f"{finding.text} {text}")
 
 
 def heyday_and_rest(
     row: Any, contrast: Contrast, counts: sparse.csc_array, era: np.ndarray
 ) -> list[np.ndarray]:
-    """The documents of a mark's own time, then those before it and after it; none if it lasts."""
-    eras = shared_eras(contrast, era)
-    rates = [observed(contrast, counts, era == at)[int(row.log_ratio < 0), 0] for at in eras]
-    whole = row.per_million if row.log_ratio > 0 else row.other_per_million
-    used = eras[np.array(rates) >= FADED * whole]
+    """The documents of the time of a mark's gap, then those before it and after it; none if it lasts."""
+    if len(eras := shared_eras(contrast, era)) < 2:
+        return []
+    ours, theirs = era_rates(contrast, counts, era)[:, :, 0]
+    gaps = np.sign(row.log_ratio) * (ours - theirs)
+    used = eras[gaps > FADED * np.sort(gaps)[len(gaps) // 2 :].mean()]
     if not len(used) or np.mean((eras < used[0]) | (eras > used[-1])) < LEAST_FADED:
         return []
     runs = used, eras[eras < used[0]], eras[eras > used[-1]]
@@ -108,6 +116,8 @@ def gap_findings(row: Any, contrast: Contrast, counts: sparse.csc_array, era: np
         text += " The first era with enough uses to compare is {}, and the last is {}.".format(
             *(_rates(contrast, counts, era == end) for end in (first, last))
         )
+        if (widest := widest_era(contrast, counts, era)) is not None:
+            text += f" Between them it is far wider, in {_rates(contrast, counts, era == widest)}."
     return [Finding("change", text)]
 
 

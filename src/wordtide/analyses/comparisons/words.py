@@ -147,12 +147,13 @@ def _add_terms(
     columns = [*(name for name in COLUMNS if name != "kind"), "term_q"]
     section.tables.append(ResultTable("terms", "Your terms", rows[columns], NOTE))
     section.tables.append(ResultTable("eras", "Your terms, era by era", eras, "q is among these rows alone."))
-    seen = []
+    seen, cautions = [], subjects.cautions()
     for term in subjects.terms:
         if (counts := subjects.counts([term])).nnz:
             seen.append(term)
             own, own_eras = (table[table["token"] == term] for table in (rows, eras))
             section.findings += term_findings(own, own_eras, comparison, counts, era)
+        section.findings += cautions[term]
     _draw(section, "terms", "Your terms", pd.DataFrame({"token": seen}), subjects, comparison, era)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordtide.analyses.events.dates import date_said
-from wordtide.analyses.events.sentences import is_brief
+from wordtide.analyses.events.sentences import is_brief, is_early
 from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import position
 from wordtide.figures.sketch import Timeline, Trace, points
@@ -20,9 +20,9 @@ CAUTION = "A step at a date does not show what caused it, nor that it lasted."
 
 
 def leading_steps(found: pd.DataFrame) -> pd.DataFrame:
-    """The first of these ranked rows that step one way, of those whose rates nearest the date show it."""
+    """The first of these ranked rows that step one way, of those whose rates nearest the date show it there."""
     move = found["just_after_per_million"] - found["just_before_per_million"]
-    plain = found[move * (found["fold"] - 1) > 0]
+    plain = found[(move * (found["fold"] - 1) > 0) & ~is_early(found)]
     is_up = plain["fold"] > 1
     return plain[is_up == is_up.iloc[0]].head(NAMED) if len(plain) else plain
 
@@ -40,9 +40,10 @@ def share_headline(
 ) -> Headline:
     """For a form of the set of this name. `series` is that of all its forms."""
     share, date = f"the share of {quoted(row.token)} in the set {quoted(name)}", date_said(split.event)
+    how = "though much of the move came earlier" if is_early(row) else "against its running trend"
     text = {
         "change": f"{share} stepped {'up' if row.fold > 1 else 'down'} at {date}, "
-        + ("but only briefly" if is_brief(row) else "against its running trend"),
+        + ("but only briefly" if is_brief(row) else how),
         "no change": f"{share} took no step that matters at {date}",
     }.get(verdict, f"it is unclear whether {share} stepped at {date}")
     sketch = _sketch(f"Share of {quoted(row.token)}", series[series["token"] == row.token], split, True)

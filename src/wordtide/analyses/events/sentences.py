@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 
 from wordtide.analyses.events.dates import date_said
 from wordtide.analyses.events.split import EventSplit
-from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio
+from wordtide.analyses.subjects import FEW_SOURCES, MATTERS, chosen_beforehand, fitted_ratio, points_against
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Verdict
 from wordtide.stats.scan.contrasts.steps import BLOCKS, FEWEST, FEWEST_BEFORE
@@ -45,6 +45,14 @@ def is_brief(row: Any) -> bool:
     """Whether the first block after the date moved the way of the step, and the next were mostly back."""
     first, then = _moves(row)
     return bool(first * (row.fold - 1) > 0 and then / first < LASTING)
+
+
+def is_early(rows: Any) -> Any:
+    """For a row or a table: whether the last block before the date moved further the step's way than any did after."""
+    way, last = np.sign(rows.fold - 1), rows.at_last_per_million
+    since = np.fmax(way * (rows.at_first_per_million - last), way * (rows.next_per_million - last))
+    is_move = way * (rows.just_after_per_million - rows.just_before_per_million) > 0
+    return is_move & (way * (last - rows.earlier_per_million) > np.maximum(since, 0))
 
 
 def is_size_vague(fold: float, low: float, high: float, q: float) -> bool:
@@ -133,12 +141,18 @@ def _judged(row: Any, split: EventSplit, subject: str, said: Callable[[float], s
     else:
         text = f"A step at {date} is neither shown nor ruled out ({q})."
         text += "" if is_sized else f" {_one_sided(row, date)}"
-    if verdict == "change" and (is_brief(row) or _is_late(row)):
-        timing = "It was brief" if is_brief(row) else "Most of the move came later"
-        text += f" {timing}: {observed([row.at_first_per_million, row.next_per_million], split.aftermath)}."
-    elif (
-        verdict == "change"
-        and (row.just_after_per_million - row.just_before_per_million) * (row.fold - 1) <= 0
+    timings = []
+    if is_early(row):
+        rates = observed([row.earlier_per_million, row.at_last_per_million], split.run_up)
+        timings.append(f" Much of the move came earlier: {rates}.")
+    if is_brief(row) or _is_late(row):
+        rates = observed([row.at_first_per_million, row.next_per_million], split.aftermath)
+        timings.append(f" {'It was brief' if is_brief(row) else 'Most of the move came later'}: {rates}.")
+    move = row.just_after_per_million - row.just_before_per_million
+    if verdict == "change" and timings:
+        text += "".join(timings)
+    elif (verdict == "change" and move * (row.fold - 1) <= 0) or (
+        size in text and points_against(row.fold, move)
     ):
         text += " That is against the longer trend alone: the figures nearest the date do not move that way."
     elif size in text and _strays(row):

@@ -52,6 +52,12 @@ class EventSplit:
         return [(self.side == side) & (away < NEAR) for side in (-1, 1)]
 
     @cached_property
+    def run_up(self) -> list[np.ndarray]:
+        """Whether each document is `near` the event but before the last block that precedes it; and in that block."""
+        last = self.block == self.block[self.side < 0].max()
+        return [self.near[0] & ~last, last]
+
+    @cached_property
     def aftermath(self) -> list[np.ndarray]:
         """Whether each document is in the first block after the event; and in the rest of those `near` it."""
         first = self.block == self.block[self.side > 0].min()
@@ -68,8 +74,8 @@ class EventSplit:
     ) -> pd.DataFrame:
         """`steps_of` these columns of counts, with their observed rates in the documents `near` the event."""
         table = steps_of(names, counts, self.design, self.years, self.side, repeats)
-        names = ["just_before", "just_after", "at_first", "next"]
-        for name, chosen in zip(names, (*self.near, *self.aftermath), strict=True):
+        names = ["just_before", "just_after", "earlier", "at_last", "at_first", "next"]
+        for name, chosen in zip(names, (*self.near, *self.run_up, *self.aftermath), strict=True):
             tokens = self.design.documents.tokens @ chosen
             table[f"{name}_per_million"] = MILLION * ratio((chosen * 1.0) @ counts, tokens, np.nan)
         return table

@@ -7,7 +7,7 @@ import pandas as pd
 from wordtide.analyses.events.dates import Dates, date_said
 from wordtide.analyses.events.figures import ACROSS, MOST_PANELS, step_chart
 from wordtide.analyses.events.headlines import leading_steps, steps_headline
-from wordtide.analyses.events.sentences import TOO_FEW_DATES, rate_finding
+from wordtide.analyses.events.sentences import TOO_FEW_DATES, is_early, rate_finding
 from wordtide.analyses.events.split import EventSplit
 from wordtide.analyses.marks import event_date, position
 from wordtide.analyses.subjects import CONTENT, OTHER_KINDS, TERM, Subjects, some_of
@@ -90,8 +90,10 @@ def _add_terms(
     rows = rows.assign(term_q=benjamini_hochberg(rows["p"]))
     columns = [*(name for name in COLUMNS if name != "kind"), "term_q"]
     section.tables.append(ResultTable("terms", "Your terms", rows[columns], note))
-    for finding in (rate_finding(row, split) for row in rows.itertuples()):
-        section.findings.append(replace(finding, text=f"Your term {finding.text}"))
+    cautions = subjects.cautions()
+    for row in rows.itertuples():
+        finding = rate_finding(row, split)
+        section.findings += [replace(finding, text=f"Your term {finding.text}"), *cautions[row.token]]
     if len(seen := rows[rows["count"] > 0]):
         section.charts.append(_chart("terms", "Your terms", seen.head(MOST_PANELS), subjects, split))
 
@@ -130,6 +132,8 @@ def _headline(summary: Finding, found: pd.DataFrame, subjects: Subjects, split: 
 
 
 def _lists(ways: dict[str, pd.DataFrame]) -> str:
+    """A bare list cannot say that a move came before the date, so it leaves such words out."""
+    ways = {way: rows[~is_early(rows)] for way, rows in ways.items()}
     return "; and ".join(f"{way} in {some_of(rows, 6)}" for way, rows in ways.items() if len(rows))
 
 

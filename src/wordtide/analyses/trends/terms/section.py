@@ -1,7 +1,5 @@
 """A section for each term that the study names: its verdict, its course, and the textbook analysis."""
 
-import re
-import unicodedata
 from functools import partial
 from typing import Any
 
@@ -10,6 +8,7 @@ import pandas as pd
 import regex
 from scipy import sparse
 
+from wordtide.analyses.accents import other_accents
 from wordtide.analyses.trends.figures import draw_groups, draw_term, draw_textbook
 from wordtide.analyses.trends.sections.courses import courses
 from wordtide.analyses.trends.sections.results import Results
@@ -51,12 +50,12 @@ def term_sections(results: Results, makeups: dict[str, Makeup]) -> dict[str, Sec
     rows = results.table.set_index("token", drop=False).loc[names]
     by_period = Tally.of(counts, design).by_period
     slopes = permuted_slopes(by_period / design.tokens, design.middles, design.permutations, design.seed)
-    sections, bare = {}, results.table["token"].map(_bare)
+    sections, accents = {}, other_accents(names, results.table["token"], results.counts)
     for place, course in enumerate(courses(rows, counts, design)):
         row = course.row
         section = sections[row.token] = Section(row.token, [course_finding(course, has_headline=True)])
         section.findings += _among_the_terms(row, results)
-        section.findings += _other_accents(row, results.table[bare == _bare(row.token)])
+        section.findings += accents[row.token]
         section.findings += _longer_words(row, results)
         members = len(results.concepts.get(row.token, [row.token]))
         if row.count and row.token in results.concepts:
@@ -92,24 +91,6 @@ def _among_the_terms(row: Any, results: Results) -> list[Finding]:
     if scanned["mix"] and not scanned["mix_p"] < LEVEL:
         text += f". Even then, it cannot be told from the shifting mix of {scanned['mix']}"
     return [Finding("result", text + ".")]
-
-
-def _bare(token: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", token))
-
-
-def _other_accents(row: Any, alike: pd.DataFrame) -> list[Finding]:
-    """A caution where typists who dropped or added an accent may hide a tenth or more of a term."""
-    others = alike[(alike["token"] != row.token) & (alike["count"] >= max(row.count / 10, 1))]
-    return [
-        Finding(
-            "caution",
-            f"{quoted(token)} occurs {plural(count, 'time')}, and differs from {quoted(row.token)} only in accents. "
-            "It is not counted here. If it is the same word, list both under trends.concepts.",
-            gravity=2 if count >= row.count / 2 else 1,
-        )
-        for token, count in zip(others["token"], others["count"].tolist(), strict=True)
-    ]
 
 
 def _longer_words(row: Any, results: Results) -> list[Finding]:
