@@ -204,7 +204,8 @@ class Audit:
             assert min(rates[dates] for dates in re.findall(rf"in ({DATES})", top)) > max(lows, default=0)
         if not adjusted:  # a group that never uses the word leaves its periods without a standardised rate
             assert study.within(quotes[0][1]).iloc[0], self.text
-            assert study.within(quotes[-1][1]).iloc[-1], self.text
+            *_, end = re.findall(rf"\d(?: per million)? in ({DATES})", self.text.split("It also reached")[0])
+            assert study.within(end).iloc[-1], self.text
         assert self.text.count("[raw ") == adjusted * len(quotes), self.text
         self.strike(
             r"#(?: per million)? in @ \[raw #\]",
@@ -214,6 +215,10 @@ class Audit:
         self.strike(
             r"only one document for (.*?)\.",
             lambda told: all(study.within(dates).sum() == 1 for dates in re.findall(DATES, told)),
+        )
+        self.strike(
+            r"One document has #% of its uses in @",
+            lambda n, dates: agrees(n, 100 * (uses := count[study.within(dates)]).max() / uses.sum()),
         )
         self.strike(r"The 95% interval for the [a-z ]+ is @", self.holds_the_date)
         self.strike(r"fitted: × (.*?) a (\w+), 95% interval (.*?) to (.*?);", self.is_the_slope)

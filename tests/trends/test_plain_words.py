@@ -35,6 +35,7 @@ COUNTS = {
     "telegram": 20 * (YEARS < 1950),
     "the": np.full(100, 500),
     "neutral": np.full(100, 60),
+    "smog": np.select([YEARS < 1950, YEARS == 1973], [0, 24], np.array([0, 7, 1, 0, 8, 0, 2])[YEARS % 7]),
     "manoeuvres": 50 * (YEARS >= 1950),
 }
 
@@ -77,6 +78,30 @@ def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told, findin
 def test_swings_are_doubted_for_the_reason_that_holds(results, p, reason):
     rows = results.table[results.table["token"] == "war"].assign(change_p=p)
     assert reason in course_finding(*courses(rows, results.counts(["war"]), results.design)).text
+
+
+def test_a_burst_that_no_leg_tells_is_named_with_what_follows_it(told):
+    rest = 100 * COUNTS["smog"][YEARS > 1973].mean()
+    assert f"It also reached 2,400 per million in 1973, and then had {rest:.0f} in 1974–1999." in told("smog")
+    assert not any("also reached" in told(word) for word in ("war", "care", "peace", "the", "neutron"))
+
+
+def test_a_high_that_is_one_document_among_several_is_called_so():
+    dates, uses = (
+        list(map(str, YEARS.repeat(2))),
+        sparse.csc_array(np.full((200, 1), 2) + 498 * (np.arange(200) == 80)[:, None]),
+    )
+    periods = Periods(dates[::2], YEARS * 1.0, YEARS)
+    documents = Documents(
+        list(map(str, range(200))), dates, YEARS.repeat(2) - 1900, np.full(200, 10_000), {}, periods
+    )
+    design = Design.of(documents, permutations=9)
+    rows = Results(scan(["king"], uses, design), lambda _: uses, design, {}, {}).table.assign(
+        top_document_share=0.4
+    )
+    finding = course_finding(*courses(rows, uses, design), has_headline=True)
+    assert finding.headline.caution == "One document has 99.6% of its uses in 1940."
+    assert finding.text.endswith(finding.headline.caution)
 
 
 def test_rounding_keeps_the_side_of_the_level():

@@ -3,7 +3,13 @@
 import re
 
 import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import stats
 from scipy.special import expit
+
+from wordtide.analyses.variants.fits.departures import parted_at_a_break
+from wordtide.stats.curves.counts import FormCounts
 
 YEARS = np.arange(1800, 2000, 10)
 
@@ -99,6 +105,46 @@ def test_a_large_period_far_from_the_quoted_shares_is_quoted(analyse):
     most = (600 + counts["old"][years.tolist().index(1960)]) / (new + old)
     assert f"reaches {new / (new + old):.0%} in 1960, where one cluster has {most:.0%} of the hits." in text
     assert "As counted" not in said(plain)
+
+
+def test_a_spike_that_has_ended_is_not_left_to_pass_for_the_last_share(analyse):
+    years = np.arange(1900, 2000)
+    share = np.where((years >= 1988) & (years < 1994), 0.6, 0.025 + 0.15 * (years > 1960))
+    counts = {"old": (40 - 40 * share).round(), "new": (40 * share).round()}
+    text = analyse(years, counts, cluster=(years - 2) // 6).findings[0].text
+    spike, rest = (counts["new"][at].mean() / 40 for at in (share == 0.6, years >= 1994))
+    assert (
+        f"reaches {spike:.0%} in 1988–1993, where one cluster has 100% of the hits, and is then {rest:.0%}"
+        in text
+    )
+
+
+def test_shares_side_by_side_are_not_pooled_across_a_break():
+    counts = draw(np.where(YEARS < 1900, 0.1, np.where(YEARS < 1950, 0.7, 0.95)), 200)
+    none = np.zeros(20, int)
+    sample = FormCounts(YEARS * 1.0, np.arange(20), none, none, (), np.column_stack(list(counts.values())))
+    assert parted_at_a_break(sample, (6, 12)) == [(6, 9), (10, 12)]
+    assert parted_at_a_break(sample, (12, 18)) == [(12, 18)]  # a lesser break
+    assert parted_at_a_break(sample, (0, 10)) == [(0, 10)]  # too little lies beyond it
+    assert parted_at_a_break(sample, (3, 3)) == [(3, 3)]
+
+
+def test_a_whole_change_in_three_periods_is_shown_as_by_the_f_test_of_statsmodels(analyse):
+    counts, years = np.array([[196, 4], [130, 70], [2, 198]]), np.array([1500, 1600, 1700])
+    fit = sm.GLM(counts[:, ::-1], sm.add_constant(years), sm.families.Binomial()).fit()
+    scale = fit.pearson_chi2 / fit.df_resid
+    assert 2 * stats.t.sf(fit.tvalues[1] / scale**0.5, 1) > 0.1  # Wald's test
+    (verdict,) = analyse(years, {"old": counts[:, 0], "new": counts[:, 1]}).table("verdicts").itertuples()
+    assert verdict.p == pytest.approx(stats.f.sf((fit.null_deviance - fit.deviance) / scale, 1, 1), rel=0.05)
+
+
+def test_a_headline_does_not_doubt_forms_that_are_shown_to_hold_steady(analyse):
+    counts = np.random.default_rng(0).multinomial(2000, [0.6, 0.398, 0.002], len(YEARS))
+    headline = analyse(YEARS, dict(zip("abc", counts.T, strict=True))).findings[0].headline
+    assert (
+        headline.text
+        == "set: the shares of “a” and “b” held steady; it is unclear whether the share of “c” changed"
+    )
 
 
 def test_a_standardised_share_cut_off_at_zero_has_its_interval(analyse):

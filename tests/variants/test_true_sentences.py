@@ -123,6 +123,11 @@ class Referee:
         counts = self.counts(first, last)
         return agrees(written, counts[self.newer].sum() / counts.sum())
 
+    def held(self, first, last, written):
+        rows = self.frame[self.frame.year.between(int(first), int(last or first))]
+        sizes = rows.groupby("cluster")[self.envelope].sum().sum(axis=1)
+        return agrees(written, sizes.max() / sizes.sum())
+
     def side_by_side(self, first, last, named, observed):
         counts, written = self.counts(first, last), re.findall(SHARE, observed or named)
         assert re.findall("“(.*?)”", named) == self.forms and bool(observed) == ("standardised" in self.text)
@@ -168,7 +173,9 @@ class Referee:
         self.text = re.sub(rf"95% CI {SHARE} to {SHARE}; (?=observed)", "", self.text)
         ways = re.findall(r"\b(rises|falls) (?:from|to)", self.text)
         self.strike(rf"{WHEN}, ((?:“\w+” [\d.]+%(?:, | and )?)+)(?: \(observed (.*?)\))?", self.side_by_side)
-        self.strike(rf"the share reaches {SHARE} {WHEN}", self.reached)
+        self.strike(rf"(?<=reaches )(?=[\d.]+% {WHEN}, where one cluster has {SHARE})", self.held)
+        self.text = re.sub(rf"(?<=reaches )_|, where one cluster has {SHARE}", "", self.text)
+        self.strike(rf"(?:the share reaches|and is then) {SHARE} {WHEN}", self.reached)
         self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?(?: \((\d+) of (\d+)\))?", self.share)
         assert len(ways) in (0, len(self.course) - 1)
         for way, (before, after) in zip(ways, pairwise(self.course), strict=False):

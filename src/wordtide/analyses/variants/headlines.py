@@ -5,8 +5,9 @@ import pandas as pd
 
 from wordtide.analyses.variants.figures import OBSERVED, described
 from wordtide.analyses.variants.fits.contexts import RateComparison
+from wordtide.analyses.variants.fits.departures import FEW_TOKENS
 from wordtide.analyses.variants.fits.series import ChoiceSeries
-from wordtide.analyses.variants.fits.wording import FEW_TOKENS, mixes_of, verdict_of
+from wordtide.analyses.variants.fits.wording import mixes_of, verdict_of
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.phrasing import listing, plural, quoted
@@ -43,17 +44,21 @@ def forms_headline(data: VariantSet, each: list[ChoiceSeries], charts: list[Char
     for series in each:
         if verdict_of(series) == "change":
             moves.setdefault(_move(series), []).append(data.said(series.choice.newer))
-    verdicts, forms = set(map(verdict_of, each)), listing(map(quoted, data.forms), 4)
-    if moves:
-        claim = "; ".join(f"{listing(names, 3)} {move}" for move, names in moves.items())
-    elif "caution" in verdicts:
-        claim = f"a change in the shares of {forms} cannot be told from the shifting mix of {mixes_of(each)}"
-    elif "unclear" in verdicts:
-        claim = f"it is unclear whether the shares of {forms} changed"
-    elif "no change" in verdicts:
-        claim = f"the shares of {forms} held steady"
-    else:
-        claim = f"there is too little to follow the shares of {forms}"
+
+    def shares_of(verdict: str) -> str:
+        forms = [data.said(series.choice.newer) for series in each if verdict_of(series) == verdict]
+        return f"the share{'s' * (len(forms) > 1)} of {listing(forms, 4)}" * bool(forms)
+
+    claims = [f"{listing(names, 3)} {move}" for move, names in moves.items()] or [
+        f"{before}{shares}{after}"
+        for before, verdict, after in (
+            ("a change in ", "caution", f" cannot be told from the shifting mix of {mixes_of(each)}"),
+            ("", "no change", " held steady"),
+            ("it is unclear whether ", "unclear", " changed"),
+        )
+        if (shares := shares_of(verdict))
+    ]
+    claim = "; ".join(claims) or f"there is too little to follow {shares_of('too little data')}"
     sketch = _sketch(data, "share of each form", charts[0].data, data.sample.stratified) if charts else None
     return Headline(_named(data, f"{claim}{_along(data)}"), sketch, _caution(data, each), _size(each))
 
@@ -129,8 +134,9 @@ def _caution(data: VariantSet, each: list[ChoiceSeries]) -> str:
     if data.contexts and each[0].context == WHOLE:
         return "This pools all contexts, which need not move alike."
     if data.token == "hit":
-        newest = data.said(each[-1].choice.newer)
-        return f"Every hit of {newest} counts as a choice, even where no other form could stand."
+        return (
+            "Every hit of each form counts as a choice, whatever its sense, even where no other could stand."
+        )
     return "A shift in who or what was sampled can pass for a change."
 
 

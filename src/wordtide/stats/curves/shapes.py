@@ -128,6 +128,9 @@ def find_shape(sample: FormCounts) -> Shape:
     """Fits and judges every curve, for two forms with no obstacle."""
     logistic, slope = logistic_slope(sample)
     fits = fit_rivals(logistic.fit)
+    if not (sample.clusters or logistic.fit.separated):
+        # Wald's test weakens as a change nears 0% and 100%, and among few periods would miss a whole S.
+        slope = slope._replace(p=logistic.dispersion(np.eye(2)[1:]).p(fits["flat"], logistic.fit))
     dispersion = _dispersion(logistic, fits.get("spline"))
     # Turning points are picked by looking at the data, so legs are tested strictly unless a curve that turns fits best.
     qaic = {model: dispersion.qaic(fit) + CLEAR * (model in TURNING) for model, fit in fits.items()}

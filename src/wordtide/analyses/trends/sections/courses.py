@@ -16,7 +16,15 @@ from wordtide.stats.scan.ends import end_periods, end_rates
 from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.shapes.curve import RateCurve, Series, fit_curve
-from wordtide.stats.scan.shapes.legs import HIDDEN, LEAST_TIMES, Level, find_levels, hidden_high
+from wordtide.stats.scan.shapes.legs import (
+    FEWEST_IN_BURST,
+    HIDDEN,
+    LEAST_TIMES,
+    Level,
+    find_levels,
+    hidden_high,
+    untold_high,
+)
 from wordtide.stats.scan.shapes.naming import TOO_SHORT, Columns
 from wordtide.stats.scan.spans import PeriodRuns
 from wordtide.stats.scan.standardise import standard_tokens
@@ -29,6 +37,7 @@ FEWEST_DOCUMENTS = 5  # of equal size, in a period, for their scatter to say how
 PARTS, MOST_MISSED = 10, 0.07
 LINE_COLUMNS = ["centre_year", "centre_log_odds", "slope", "slope_low", "shape", "trend"]
 LEAST_SHOWN = 2 / 3  # of the range of the quoted rates, by the curve that is drawn
+LOPSIDED = 0.75  # of a stretch's uses: with more in one document, the others are a poor match for its rate
 MOST_SLACK = 2**16  # by then a curve passes through every dot
 
 
@@ -41,6 +50,7 @@ class WordCourse:
     spans: PeriodRuns
     kept: np.ndarray  # those spans
     series: Series  # standardised, with `adjust`
+    by_document: sparse.csr_array  # one row
 
     @cached_property
     def curve(self) -> RateCurve:
@@ -80,6 +90,22 @@ class WordCourse:
             # The ends alone would suggest a direction, and hide where most of the uses are.
             between = [middle] * (self.rate(middle) > LEAST_TIMES * max(self.rate(early), self.rate(late)))
         return list(dict.fromkeys([early, *between, late]))
+
+    @cached_property
+    def burst(self) -> Level | None:
+        """A high that the levels leave untold."""
+        return untold_high(self.series, self.curve, self.levels) if len(self.kept) > 2 else None
+
+    def documents(self, level: Level) -> int:
+        """How many the corpus has for these dates."""
+        return int(np.bincount(self.spans.of_document)[self.kept[level.first : level.last + 1]].sum())
+
+    def lopsided(self, level: Level) -> float:
+        """The share of a stretch's uses that one of its several documents has, if that makes its rate; or else 0."""
+        span = self.spans.of_document[self.by_document.indices]
+        uses = self.by_document.data[(self.kept[level.first] <= span) & (span <= self.kept[level.last])]
+        share = uses.max() / uses.sum() if uses.sum() >= FEWEST_IN_BURST and self.documents(level) > 1 else 0
+        return float(share) * (share > LOPSIDED)
 
     @property
     def swings(self) -> bool:
@@ -170,13 +196,12 @@ def courses_of(rows: list[Any], counts: sparse.csc_array, design: Design) -> lis
     seen, scatter = spans.pool(tally.by_period), _scatter(tally.by_document, spans, design)
     tokens = spans.pool(standard_tokens(tally, np.array([row.slope for row in rows]) * design.span, design))
     found = []
-    for row, *values in zip(rows, seen, np.broadcast_to(tokens, seen.shape), scatter, strict=True):
+    for at, (row, *values) in enumerate(
+        zip(rows, seen, np.broadcast_to(tokens, seen.shape), scatter, strict=True)
+    ):
         kept = np.flatnonzero(values[1])
-        found.append(
-            WordCourse(
-                row, design, spans, kept, Series(spans.years[kept], *(value[kept] for value in values))
-            )
-        )
+        series = Series(spans.years[kept], *(value[kept] for value in values))
+        found.append(WordCourse(row, design, spans, kept, series, tally.by_document[at : at + 1]))
     return found
 
 

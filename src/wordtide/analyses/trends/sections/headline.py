@@ -68,10 +68,22 @@ def _claim(course: WordCourse) -> str:
     return f"{trend} from {course.dates(levels[0])} to {course.dates(levels[-1])}"
 
 
+def lopsided_highs(course: WordCourse) -> str:
+    """A sentence on the highest level and any burst, if a rate that seems that of several texts is one text's."""
+    highs = sorted(filter(None, [max(course.levels, key=course.rate), course.burst]))
+    return " ".join(
+        f"One document has {percent(share)} of its uses in {course.dates(high)}."
+        for high in highs
+        if (share := course.lopsided(high))
+    )
+
+
 def _caution(course: WordCourse) -> str:
     row = course.row
     if row.top_document_share > ONE_DOCUMENT:
         return f"One document has {percent(row.top_document_share)} of its uses."
+    if lopsided := lopsided_highs(course):
+        return lopsided
     if row.count < FEW_USES:
         return f"It occurs only {plural(row.count, 'time')}, in {plural(row.documents, 'document')}."
     if row.verdict == "changed":

@@ -1,14 +1,12 @@
-"""A row's finding: its verdict, then its course. Every rate is that of a stretch which its figure marks."""
+"""A row's finding: its verdict, then its course. Every rate is that of a stretch of its figure."""
 
 import math
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from wordtide.analyses.trends.sections.courses import CHANGES, WordCourse
-from wordtide.analyses.trends.sections.headline import course_headline
+from wordtide.analyses.trends.sections.headline import course_headline, lopsided_highs
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.scan.design import Design
@@ -44,7 +42,8 @@ def course_finding(course: WordCourse, has_headline: bool = False) -> Finding:
         sentences = _unclear(course)
     else:
         sentences = _trend(course) if row.verdict in VERBS else [_verdict(course), _legs(course)]
-    sentences += [_single_documents(course), _date(course), _caution(row)]
+        sentences += [_date(course), _burst(course)]
+    sentences += [_single_documents(course), _caution(course)]
     label = "too little data" if row.verdict == "unclear" and _scarcity(course) else LABELS[row.verdict]
     headline = course_headline(course) if has_headline else None
     return Finding(label, " ".join(filter(None, sentences)), headline, words=[row.token])
@@ -98,14 +97,14 @@ def _verdict(course: WordCourse) -> str:
 
 def _unclear(course: WordCourse) -> list[str]:
     """Swings are told before they are doubted."""
-    row = course.row
+    row, rates = course.row, [_legs(course), _burst(course)]
     is_shown_as_term = (
         getattr(row, "term_q", 1) < LEVEL
     )  # its own section then says so, and on what condition
     if not is_shown_as_term and (scarcity := _scarcity(course)):
-        return [f"{_occurrences(row)}{scarcity} to tell a change from chance.", _legs(course)]
+        return [f"{_occurrences(row)}{scarcity} to tell a change from chance.", *rates]
     doubt = f"neither shown ({evidence(row.change_q, 'q')}) nor ruled out"
-    told = [f"{_occurrences(row)}, and a change is {doubt}.", _legs(course)]
+    told = [f"{_occurrences(row)}, and a change is {doubt}.", *rates]
     if course.swings:
         why = (
             "chance gives some as clear among so many words tested"
@@ -115,7 +114,7 @@ def _unclear(course: WordCourse) -> list[str]:
         )
         told = [
             f"{_occurrences(row)}.",
-            _legs(course),
+            *rates,
             f"Those differences are in the counts. But {why}, so a change beyond these texts is {doubt}.",
         ]
     if row.p < LEVEL and not is_shown_as_term:
@@ -126,17 +125,23 @@ def _unclear(course: WordCourse) -> list[str]:
     return told
 
 
+def _burst(course: WordCourse) -> str:
+    """Within the last level, a burst lifts the rate with which the course seems to end, so the rest is told too."""
+    if not (burst := course.burst):
+        return ""
+    end, text = course.levels[-1], f"It also reached {_quote(course, burst, ' per million')}"
+    if end.first <= burst.last < end.last:
+        text += f", and then had {_quote(course, Level(burst.last + 1, end.last))}"
+    return f"{text}{standardised(course.design)}."
+
+
 def _single_documents(course: WordCourse) -> str:
     """Names the turns that are one document each, which a reader would take for the language of their dates."""
-    if not course.has_legs:
-        return ""
-    documents = np.bincount(course.spans.of_document)[course.kept]
+    turns = course.levels * (course.has_legs and len(course.levels) <= MOST_LEVELS)
     lone = [
-        course.dates(level) for level in course.levels if documents[level.first : level.last + 1].sum() == 1
+        course.dates(at) for at in sorted(filter(None, [*turns, course.burst])) if course.documents(at) == 1
     ]
-    if not lone or len(course.levels) > MOST_LEVELS:
-        return ""
-    return f"The corpus has only one document for {'each of ' * (len(lone) > 1)}{listing(lone)}."
+    return f"The corpus has only one document for {'each of ' * (len(lone) > 1)}{listing(lone)}." * bool(lone)
 
 
 def _is_one_way(course: WordCourse) -> bool:
@@ -280,7 +285,8 @@ def _pace(row: Any, design: Design) -> str:
     return f"× {factor(row.slope)} a {name}, 95% interval {factor(row.slope_low)} to {factor(row.slope_high)}"
 
 
-def _caution(row: Any) -> str:
+def _caution(course: WordCourse) -> str:
+    row = course.row
     if row.top_document_share > ONE_DOCUMENT:
         return f"One document, {row.top_document}, has {percent(row.top_document_share)} of its uses."
-    return ""
+    return lopsided_highs(course)

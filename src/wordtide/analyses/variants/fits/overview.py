@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordtide.analyses.variants.fits.departures import parted_at_a_break
 from wordtide.analyses.variants.fits.series import (
     ChoiceSeries,
     QuotedStretch,
@@ -82,7 +83,9 @@ def _telling_stretches(data: VariantSet, fitted: list[ChoiceSeries]) -> list[Quo
         legs = series.shape.course.legs
         return series.shape.changes, len(legs) * (len(legs) < MOST_STRETCHES), np.abs(legs).sum()
 
-    periods = max(fitted, key=telling).periods
+    periods = [
+        part for each in max(fitted, key=telling).periods for part in parted_at_a_break(data.sample, each)
+    ]
     standardised = stretch_shares(weighed, periods) if (weighed := data.adjusted(WHOLE)) else None
     return stretches(data, data.samples[WHOLE], periods, standardised)
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from wordtide.analyses.variants.fits.departures import FEW_TOKENS, run_beyond
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
 from wordtide.phrasing import date_range, evidence, listing, plural, signed
@@ -16,9 +17,6 @@ from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
 from wordtide.stats.inference import Estimate
 
-FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits promise too much
-LARGE = 0.1  # of all tokens: a period with so many is among the largest points of the figure
-FAR = 0.2  # a share this far beyond the quoted ones would make a reader doubt them
 PAST_LIMIT = 0.03  # of a share: a floor or ceiling may be missed by less
 SHORT_OF_THE_WAY = 0.1  # of the quoted change: a curve that stops further short never makes 90% of it
 # The lead in QAIC that denies an S-curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
@@ -162,24 +160,22 @@ def _course(series: ChoiceSeries, shape: Shape) -> str:
 
 
 def _overshoot(series: ChoiceSeries) -> str:
-    """A sentence on a large period whose share lies far beyond all those quoted, as the eye goes to it first."""
-    tokens = series.tokens
-    if series.sample.stratified or not series.sample.counted:
+    """A sentence on any run far beyond the quoted shares; and on what follows it, within the last of them."""
+    data, tokens, quoted = series.data, series.tokens, [stretch.observed[1] for stretch in series.stretches]
+    if not (run := series.sample.counted and not series.sample.stratified and run_beyond(tokens, quoted)):
         return ""
-    quoted = [stretch.observed[1] for stretch in series.stretches]
-    sizes = np.bincount(tokens.period, tokens.counts.sum(axis=1))
-    large = np.flatnonzero(sizes >= max(LARGE * sizes.sum(), FEW_TOKENS))
-    found = stretches(series.data, tokens, [(period, period) for period in large.tolist()])
-    beyond = [max(each.observed[1] - max(quoted), min(quoted) - each.observed[1]) for each in found]
-    if max(beyond, default=0) < FAR:
-        return ""
-    at = int(np.argmax(beyond))
-    text = f" As counted, the share reaches {percent(found[at].observed[1])} {series.data.clock.at(found[at].when)}"
-    held = tokens.counts.sum(axis=1) * (tokens.period == large[at])
+
+    def told(first: int, last: int) -> str:
+        (stretch,) = stretches(data, tokens, [(first, last)])
+        return f"{percent(stretch.observed[1])} {data.clock.at(stretch.when)}"
+
+    held = tokens.tokens * ((run[0] <= tokens.period) & (tokens.period <= run[1]))
     most = max((np.bincount(codes, held).max() / held.sum() for codes in tokens.clusterings), default=0)
-    return (
-        text + f", where one cluster has {percent(most)} of the {series.data.token}s" * bool(most > 0.5) + "."
-    )
+    text = f" As counted, the share reaches {told(*run)}"
+    text += f", where one cluster has {percent(most)} of the {data.token}s" * bool(most > 0.5)
+    if series.periods[-1][0] <= run[1] and tokens.tokens[tokens.period > run[1]].sum() >= FEW_TOKENS:
+        text += f", and is then {told(run[1] + 1, len(data.periods))}"
+    return text + "."
 
 
 def _no_change(series: ChoiceSeries, shape: Shape, support: str) -> str:

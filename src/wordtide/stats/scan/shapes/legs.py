@@ -4,7 +4,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import kl_div
 
+from wordtide.stats.runs import starkest_run
 from wordtide.stats.scan.shapes.curve import RateCurve, Series
 
 # Heights are roots of rates, on which a doubling counts for less when the word is rare.
@@ -16,6 +19,12 @@ LEVEL_WITHIN = 0.15  # of a leg's height: the periods this near its top or botto
 # curve strays no further than MOST_STRAY of it. More would hide a leg that the figure shows.
 MOST_SHIFT, MOST_STRAY = 0.35, 0.5
 HIDDEN = 2.0  # times the rates at both ends: a high that a reader would not expect from those
+AS_HIGH = 2 / 3  # of the highest level: a burst that reaches this draws the eye as much
+FEWEST_IN_BURST, LEAST_BURST = (
+    10,
+    0.05,
+)  # its uses; and those beyond the expected, as a share of all the word's
+AROUND = 4  # periods on each side, from which a burst must stand out
 SUDDEN = 0.5  # of a leg, made between two neighbouring periods
 LEAST_WAY = 3  # periods from a bound to the end of its leg, for the two to be told apart
 FEWEST_FOR_A_BOUND = 8  # periods: among fewer, even a steady change may be half made between two
@@ -57,6 +66,26 @@ def hidden_high(series: Series, curve: RateCurve, early: Level, late: Level) -> 
     level = _levels(height, [early.last, top, late.first])[1]
     ends = max(series.rate(early.first, early.last), series.rate(late.first, late.last))
     return [level] if min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends else []
+
+
+def untold_high(series: Series, curve: RateCurve, levels: list[Level]) -> Level | None:
+    """A burst that was taken for noise, though it is about as high as any level and has many of the uses."""
+    around = sliding_window_view(np.pad(series.counts / series.tokens, AROUND, "edge"), 2 * AROUND + 1)
+    told = np.minimum(curve.rate, np.median(around, axis=1))  # the curve may have a spike that no leg tells
+    highest = max(series.rate(level.first, level.last) for level in levels)
+    for first, last, _ in levels:
+        told[first : last + 1] = series.rate(first, last)
+    for first, last, _ in levels:  # the way up to a level, or down from it, is no burst
+        shoulders = [max(first - 1, 0), min(last + 1, len(told) - 1)]
+        told[shoulders] = told[shoulders].clip(series.rate(first, last))
+
+    def deviance(seen: np.ndarray, expected: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+        is_high = (seen >= HIDDEN * expected) & (seen >= AS_HIGH * highest * tokens)
+        is_large = (seen >= FEWEST_IN_BURST) & (seen - expected >= LEAST_BURST * series.counts.sum())
+        return 2 * kl_div(seen, expected.clip(1)) * (is_high & is_large)
+
+    run = starkest_run(deviance, series.counts, told * series.tokens, series.tokens)
+    return run and Level(*run)
 
 
 def brink(series: Series, curve: RateCurve, before: Level, level: Level) -> Level:
