@@ -183,8 +183,8 @@ def test_a_lookalike_counts_only_if_it_stood_in_and_hides_no_word(results):
     # "war" and "care" are both common, but nothing shows that "war care" occurs.
     assert resembles == {"maneuvers": "manoeuvres", "warcare": "", "tne": "", "neutron": "", "telegram": ""}
     said = (
-        "5 written forms stop earlier than chance would explain, such as “neutron” (last seen in 1949), "
-        "“telegram” (last seen in 1949) and “warcare” (last seen in 1949). With a lookalike, which may or may "
+        "5 written forms stop earlier than chance would explain, such as “neutron” (last seen in 1949) and "
+        "“telegram” (last seen in 1949). With a lookalike, which may or may "
         "not be the same word: “maneuvers” (“manoeuvres”)."
     )
     assert said in [finding.text for finding in section.findings]

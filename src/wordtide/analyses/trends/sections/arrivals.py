@@ -23,7 +23,8 @@ NEXT = 0.1  # of the corpus's tokens
 FEWEST_CONSONANTS = 4  # for forms that differ only in their vowels to be alike
 NOTE = (
     "Absent for longer than chance would explain. This describes the corpus, not the language. `resembles` is a "
-    "guess at another spelling: a form with like letters that is commoner where this one is absent. "
+    "guess at another spelling: a form with like letters that is commoner where this one is absent. A compound may also "
+    "live on with a hyphen or a space. "
     f"{ORDER}"
 )
 
@@ -35,13 +36,14 @@ def add_arrivals(section: Section, results: Results) -> None:
     dates = dict(zip(labels, map(date_range, *period_dates(design.documents)), strict=True))
     lists = arrivals(table, design, results.counts)
     close = alike_pairs(table["token"].tolist(), np.arange(len(table)))
+    count = dict(zip(table["token"].tolist(), table["count"].tolist(), strict=True))
     for (kind, end, way), rows in zip([("new", "first", -1), ("vanished", "last", 1)], lists, strict=True):
         resembles = stand_ins(rows["token"].tolist(), results, way, close)
         rows = apart(rows.merge(table[["token", "kind"]]).assign(resembles=pd.array(resembles, "str")))
         rows = rows.reset_index(drop=True)
         section.tables.append(ResultTable(f"{kind}_words", f"{kind.capitalize()} words", rows, NOTE))
         if len(rows):
-            named = rows[~rows["token"].map(_is_too_short)]
+            named = rows[[not (_is_too_short(form) or _may_be_two(form, count)) for form in rows["token"]]]
             plain = named[named["resembles"] == ""].head(NAMED)
             examples = listing(
                 f"{quoted(word)} ({end} seen in {dates[period]})"
@@ -110,6 +112,12 @@ def _lookalikes(
     for form in (form for form in forms if len(consonants[form]) >= FEWEST_CONSONANTS):
         alike += [(form, names[at]) for at in having[consonants[form]] if names[at] != form]
     return sorted(alike, key=lambda pair: (SequenceMatcher(None, *pair).ratio(), count[pair[1]]))
+
+
+def _may_be_two(form: str, count: dict[str, int]) -> bool:
+    """Whether it is two words that are each as common, so that it may live on with a hyphen or a space."""
+    halves = ((form[:cut], form[cut:]) for cut in range(2, len(form) - 1))
+    return any(min(count.get(half, 0) for half in pair) >= count[form] for pair in halves)
 
 
 def _is_too_short(form: str) -> bool:
