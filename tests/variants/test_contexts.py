@@ -26,7 +26,7 @@ def test_a_constant_rate_and_its_lag(contexts, row):
     assert row(section, "rates", form="new").verdict == "constant rate"
     pair = row(section, "context_pairs", context="late", compared_with="early")
     assert 55 < pair.lag_low < 60 < pair.lag_high < 65 and pair.low < 0 < pair.high
-    assert any("Production bias alone" in f.text for f in section.findings)
+    assert any("production bias alone" in f.text for f in section.findings)
     assert any("“early” leads" in f.text and "reaches “late” " in f.text for f in section.findings)
 
 

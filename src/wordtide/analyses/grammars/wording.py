@@ -141,8 +141,11 @@ def _slopes(analysis: GrammarResults) -> str:
         return (
             "Whether the sigmoids share a slope cannot be tested: too few points differ in baseline harmony."
         )
-    figures = f"χ² = {number(test.chi2)} on {test.df} df, {evidence(test.p)}"
-    figures += f" after allowing for {_allowance(analysis)}" if analysis.dependence or test.effect > 1 else ""
+    figures = (
+        f"{evidence(test.p)} after allowing for {_allowance(analysis)}"  # the plain χ² would seem to gainsay it
+        if analysis.dependence or test.effect > 1
+        else f"χ² = {number(test.chi2)} on {test.df} df, {evidence(test.p)}"
+    )
     if test.p < CLEAR:
         return (
             f"The sigmoids do not share a slope ({figures}). The baseline matters more for some values of "

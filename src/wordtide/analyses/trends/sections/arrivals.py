@@ -23,9 +23,8 @@ NEXT = 0.1  # of the corpus's tokens
 FEWEST_CONSONANTS = 4  # for forms that differ only in their vowels to be alike
 NOTE = (
     "Absent for longer than chance would explain. This describes the corpus, not the language. `resembles` is a "
-    "guess at another spelling: a form with like letters that is commoner where this one is absent. A compound may also "
-    "live on with a hyphen or a space. "
-    f"{ORDER}"
+    "guess at another spelling: a form with like letters that is commoner where this one is absent. A compound may "
+    f"also live on with a hyphen or a space. {ORDER}"
 )
 
 

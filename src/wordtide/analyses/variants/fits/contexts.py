@@ -245,5 +245,8 @@ def _production_bias(data: VariantSet, rates: Rates, lag: Estimate, common: Esti
     if lead > CLEAR:
         return " One curve with a production bias for each context fits better still."
     if max(lag.low, -lag.high) > limit:
-        return f" Production bias alone allows a lag of about {data.clock.length(limit)} at most."
+        return (
+            " The contexts lie too far apart for one curve with a bias in each: production bias alone allows a lag "
+            f"of about {data.clock.length(limit)} at most."
+        )
     return ""
