@@ -53,6 +53,18 @@ def test_a_leap_is_dated_between_its_two_periods(midpoint, width, when):
     assert _finding(row, found, has_headline=False).text.endswith(f"halfway through its rise {when}.")
 
 
+def test_a_share_that_fell_back_on_the_way_is_given_no_one_date():
+    new = [10.0, 70, 20, 90]
+    curves = FOUND["curves"] | {"start": [0], "new": [new], "old": [[100 - uses for uses in new]]}
+    found = {
+        "curves": curves,
+        "periods": ["1970", "1972–1973", "1975", "1980"],
+        "years": [1970, 1972, 1975, 1980],
+    }
+    text = _finding(next(pairs({}).itertuples()), found, has_headline=False).text
+    assert text.endswith("not steady: it had 70% of 100 in 1972–1973, and then 20% of 100 in 1975.")
+
+
 @pytest.mark.parametrize(("hyphened", "usual"), [(900, "non-use"), (90, "")])
 def test_a_third_spelling_is_usual_only_with_most_of_the_uses(hyphened, usual):
     names, uses = ["nonuse", "non use", "non-use", "disuse"], np.array([60, 40, hyphened, 5])

@@ -72,12 +72,19 @@ def test_a_peak_that_one_speaker_makes_is_told_before_it_is_doubted(told, findin
     assert "more frequent in the texts of 1940–1943 than in those of 1" in finding("war").headline.text
 
 
-@pytest.mark.parametrize(
-    ("p", "reason"), [(0.2, "too few, or agree too little"), (0.01, "among so many words")]
-)
-def test_swings_are_doubted_for_the_reason_that_holds(results, p, reason):
-    rows = results.table[results.table["token"] == "war"].assign(change_p=p)
-    assert reason in course_finding(*courses(rows, results.counts(["war"]), results.design)).text
+def test_ends_that_a_zigzag_makes_unlike_are_not_quoted_alone():
+    years, uses = (
+        np.arange(1996, 2006),
+        sparse.csc_array(np.array([[73, 42, 47, 78, 75, 37, 45, 75, 56, 36]]).T),
+    )
+    dates = list(map(str, years))
+    documents = Documents(
+        dates, dates, years - 1996, np.full(10, 200_000), {}, Periods(dates, years * 1.0, years)
+    )
+    design = Design.of(documents, permutations=9)
+    rows = Results(scan(["realm"], uses, design), lambda _: uses, design, {}, {}).table
+    text = course_finding(*courses(rows, uses, design)).text
+    assert "365 per million in 1996, 185 in 2001, 375 in 2003 and 180 in 2005" in text
 
 
 def test_a_burst_that_no_leg_tells_is_named_with_what_follows_it(told):

@@ -103,7 +103,9 @@ def test_a_large_period_far_from_the_quoted_shares_is_quoted(analyse):
     text = analyse(years, counts, cluster=np.arange(160)).findings[0].text
     new, old = (counts[form][years == 1960].sum() for form in ("new", "old"))
     most = (600 + counts["old"][years.tolist().index(1960)]) / (new + old)
-    assert f"reaches {new / (new + old):.0%} in 1960, where one cluster has {most:.0%} of the hits." in text
+    assert (
+        f"as high as {new / (new + old):.0%} in 1960, where one cluster has {most:.0%} of the hits." in text
+    )
     assert "As counted" not in said(plain)
 
 
@@ -114,7 +116,7 @@ def test_a_spike_that_has_ended_is_not_left_to_pass_for_the_last_share(analyse):
     text = analyse(years, counts, cluster=(years - 2) // 6).findings[0].text
     spike, rest = (counts["new"][at].mean() / 40 for at in (share == 0.6, years >= 1994))
     assert (
-        f"reaches {spike:.0%} in 1988–1993, where one cluster has 100% of the hits, and is then {rest:.0%}"
+        f"as high as {spike:.0%} in 1988–1993, where one cluster has 100% of the hits, and is then {rest:.0%}"
         in text
     )
 
@@ -127,6 +129,30 @@ def test_shares_side_by_side_are_not_pooled_across_a_break():
     assert parted_at_a_break(sample, (12, 18)) == [(12, 18)]  # a lesser break
     assert parted_at_a_break(sample, (0, 10)) == [(0, 10)]  # too little lies beyond it
     assert parted_at_a_break(sample, (3, 3)) == [(3, 3)]
+
+
+def test_no_speed_is_given_where_a_sudden_move_fits_as_well(analyse):
+    years, rng = YEARS.repeat(2), np.random.default_rng(1)
+    sudden = expit(np.where(years < 1900, -1, 2) + rng.normal(0, 1.5, 40))
+    text = analyse(years, draw(sudden, 100), cluster=np.arange(40)).findings[0].text
+    assert (
+        "One sudden move, such as between 1890 and 1900, fits about as well" in text
+        and "10% to 90%" not in text
+    )
+    gradual = analyse(YEARS, draw(expit(0.03 * (YEARS - 1900)), 200)).findings[0].text
+    assert "sudden" not in gradual and "10% to 90%" in gradual
+
+
+def test_a_pooled_course_that_is_one_large_contexts_has_a_grave_caution(analyse):
+    def cautions(large):
+        counts = draw(np.r_[large, rise], np.repeat([1900, 100], 20))
+        findings = analyse(np.tile(YEARS, 2), counts, context=np.repeat(["a", "b"], 20)).findings
+        return [finding.text for finding in findings if finding.gravity == 2]
+
+    rise = expit(0.03 * (YEARS - 1900))
+    (text,) = cautions(0.05 + 0.5 * np.exp(-(((YEARS - 1900) / 30) ** 2)))
+    assert text.endswith("than in all together: it rises in “b”. “a” has 95% of the hits.")
+    assert not cautions(rise)
 
 
 def test_a_whole_change_in_three_periods_is_shown_as_by_the_f_test_of_statsmodels(analyse):

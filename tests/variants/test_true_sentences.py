@@ -123,6 +123,15 @@ class Referee:
         counts = self.counts(first, last)
         return agrees(written, counts[self.newer].sum() / counts.sum())
 
+    def are_neighbours(self, first, last, after, end):
+        between = self.frame.year.between(int(last or first), int(after), "neither")
+        between &= "standardised" not in self.original  # groups that use one form only are not fitted
+        return self.counts(first, last).any() and self.counts(after, end).any() and not between.any()
+
+    def context_share(self, context, written):
+        sizes = self.frame.groupby("context")[self.envelope].sum().sum(axis=1)
+        return agrees(written, sizes[context] / sizes.sum())
+
     def held(self, first, last, written):
         rows = self.frame[self.frame.year.between(int(first), int(last or first))]
         sizes = rows.groupby("cluster")[self.envelope].sum().sum(axis=1)
@@ -173,9 +182,9 @@ class Referee:
         self.text = re.sub(rf"95% CI {SHARE} to {SHARE}; (?=observed)", "", self.text)
         ways = re.findall(r"\b(rises|falls) (?:from|to)", self.text)
         self.strike(rf"{WHEN}, ((?:“\w+” [\d.]+%(?:, | and )?)+)(?: \(observed (.*?)\))?", self.side_by_side)
-        self.strike(rf"(?<=reaches )(?=[\d.]+% {WHEN}, where one cluster has {SHARE})", self.held)
-        self.text = re.sub(rf"(?<=reaches )_|, where one cluster has {SHARE}", "", self.text)
-        self.strike(rf"(?:the share reaches|and is then) {SHARE} {WHEN}", self.reached)
+        self.strike(rf"(?<= as )(?=[\d.]+% {WHEN}, where one cluster has {SHARE})", self.held)
+        self.text = re.sub(rf"(?<= as )_|, where one cluster has {SHARE}", "", self.text)
+        self.strike(rf"(?:the share is as (?:high|low) as|and is then) {SHARE} {WHEN}", self.reached)
         self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?(?: \((\d+) of (\d+)\))?", self.share)
         assert len(ways) in (0, len(self.course) - 1)
         for way, (before, after) in zip(ways, pairwise(self.course), strict=False):
@@ -183,6 +192,8 @@ class Referee:
         self.strike(r"within (?:F1 )?(\d+)(?:–(\d+))?", lambda first, last: self.counts(first, last).any())
         self.strike(r"([\d,]+) (?:hit|token)s?(?: in (\d+) clusters)?\)", self.amount)
         self.strike(r"makes up all ([\d,]+)", lambda n: n == f"{self.total_of_named():,}")
+        self.strike(r"between (?:F1 )?(\d+)(?:–(\d+))? and (?:F1 )?(\d+)(?:–(\d+))?", self.are_neighbours)
+        self.strike(rf"“(\w+)” has {SHARE} of the", self.context_share)
         self.strike(rf"supplies {SHARE}", self.largest)
         self.strike(r"only (\d+) clusters", lambda n: int(n) == self.frame.cluster.nunique())
         self.strike(r"all (\d+) forms", lambda n: int(n) == len(self.forms))
@@ -219,7 +230,7 @@ def test_every_number_in_a_finding_is_true_of_the_tokens(seed, tmp_path):
         referee = Referee(finding.text, frame, forms)
         assert not referee.leftovers(), finding.text
         if finding.verdict != "too little data" and re.search(r"shares? of", finding.text[:120]):
-            assert referee.checked >= 2 or finding.verdict == "result"
+            assert referee.checked >= 2 or finding.verdict == "result" or "another course" in finding.text
 
 
 @pytest.mark.parametrize("seed", range(6))

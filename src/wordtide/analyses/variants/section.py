@@ -14,7 +14,7 @@ from wordtide.analyses.variants.fits.multiway import add_multinomial, as_tree
 from wordtide.analyses.variants.fits.overview import against_the_whole, overview
 from wordtide.analyses.variants.fits.series import ChoiceSeries, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
-from wordtide.analyses.variants.fits.wording import percent, verdict_on
+from wordtide.analyses.variants.fits.wording import percent, unlike_the_whole, verdict_on
 from wordtide.analyses.variants.headlines import forms_headline, rates_headline, series_headline
 from wordtide.analyses.variants.methods import methods, scope
 from wordtide.analyses.variants.results import SectionDraft
@@ -93,6 +93,7 @@ def _contexts(results: SectionDraft, data: VariantSet, whole: ChoiceSeries, char
     for part in parts:
         headline = series_headline(part, drawn) if part.shape else None
         results.findings.append(verdict_on(part, f"in the context {quoted(part.context)}, ", headline))
+    results.findings += unlike_the_whole(whole, parts)
     results.charts += drawn
     if comparison:
         results.charts += charts.rates_charts(data, whole, comparison, chart)

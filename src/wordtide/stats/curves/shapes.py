@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc, expit
+from scipy.special import chdtrc, expit, xlogy
 
 from wordtide.phrasing import listing
 from wordtide.stats.curves.counts import FormCounts, sum_by
@@ -15,7 +15,7 @@ from wordtide.stats.curves.fitting import Curve, fit_curve, fit_finite
 from wordtide.stats.curves.models import FLAT, LOGISTIC, fit_rivals
 from wordtide.stats.curves.steps import NOISE_FROM
 from wordtide.stats.curves.weights import weighed
-from wordtide.stats.inference import Estimate
+from wordtide.stats.inference import Estimate, Z
 
 BEND = 0.2113  # a logistic bends most at this share of its range, and at 1 minus it
 STRICT = 0.1  # of the level, for tests that add to the test of the slope, so that false alarms stay rare
@@ -63,6 +63,11 @@ class Shape:
         return len(self.course.stretches) > 2
 
     @property
+    def directions(self) -> list[str]:
+        """Of its long legs; none unless a change with a direction is shown."""
+        return _ways(self.course) if self.changes and self.name != "irregular" else []
+
+    @property
     def sigmoid(self) -> str:
         """The S-curve with just those limits that improve it."""
         sigmoid = "logistic"
@@ -79,6 +84,18 @@ class Shape:
         gaps = 2 * (np.arcsin(np.sqrt(steps.share)) - np.arcsin(np.sqrt(fitted)))
         p = len(gaps) * chdtrc(1, gaps**2 / steps.sampling.diagonal())  # Bonferroni
         return self.sample.counted and bool(((p < STRICT * 0.05) & (abs(steps.share - fitted) > STRAY)).any())
+
+    @property
+    def sudden_rival(self) -> slice | None:
+        """The two steps between which one sudden move fits about as well as the curve that is named, if any do."""
+        steps, fit = self.course.steps, self.fits[self.model]
+        counts = steps.weight[:, None] * np.c_[1 - steps.share, steps.share]
+        before = counts.cumsum(axis=0)[:-1]
+        parts = np.array([before, (counts.sum(axis=0) - before).clip(0)])
+        logliks = xlogy(parts, parts / parts.sum(axis=2, keepdims=True)).sum(axis=(0, 2))
+        gain = logliks.max() - xlogy(counts, fit.shares(steps.time).clip(1e-12)).sum()
+        is_allowed = -2 * gain / self.dispersion.factor < Z**2
+        return slice(logliks.argmax(), logliks.argmax() + 2) if is_allowed else None
 
     def lead(self, model: str, over: str) -> float:
         """By how much one model is ahead of another in QAIC."""
@@ -183,10 +200,14 @@ def _unchanged(shape: Shape) -> Shape:
     return replace(shape, name=name, model=model, p=shape.slope.p, course=course.extremes())
 
 
+def _ways(course: Course) -> list[str]:
+    long = course.legs[np.abs(course.legs) >= SETBACK * np.abs(course.legs).max()]
+    return ["rise" if leg > 0 else "fall" for leg in long[np.diff(np.sign(long), prepend=0) != 0]]
+
+
 def _by_legs(course: Course) -> str:
     """Such as "rise", "fall and rise", or "rise with a setback"."""
-    long = course.legs[np.abs(course.legs) >= SETBACK * np.abs(course.legs).max()]
-    ways = ["rise" if leg > 0 else "fall" for leg in long[np.diff(np.sign(long), prepend=0) != 0]]
+    ways = _ways(course)
     if len(ways) > 4:
         return "series of rises and falls"
     return listing(ways) + " with a setback" * (len(course.legs) > len(ways))

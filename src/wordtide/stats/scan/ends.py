@@ -4,12 +4,15 @@ import numpy as np
 
 from wordtide.phrasing import date_range
 from wordtide.stats.scan.design import Design
+from wordtide.stats.scan.grouping import runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio
 from wordtide.stats.scan.spans import period_dates
 
 # Each stretch has at least this much of both, and at most half the periods: short enough to pass for the start
 # or the end, and with text enough where that is sparse.
 TIME_SHARE, TOKEN_SHARE = 0.1, 0.05
+SETBACK = 1 / 3  # of a change: after so great a move back, its two ends no longer tell it
+LEAST_ERRORS = 3  # between two rates: more than the usual 2, since uses cluster in documents
 
 
 def end_periods(years: np.ndarray, tokens: np.ndarray) -> tuple[slice, slice]:
@@ -22,6 +25,20 @@ def end_periods(years: np.ndarray, tokens: np.ndarray) -> tuple[slice, slice]:
 
     time = (years - years[0]) / (np.ptp(years) or 1)
     return slice(0, length(time, tokens)), slice(len(time) - length(1 - time[::-1], tokens[::-1]), len(time))
+
+
+def setback(counts: np.ndarray, sizes: np.ndarray, change: float) -> list[tuple[int, int]]:
+    """Two stretches between which a rate moves far against its `change` from end to end; or none.
+
+    Each is its first and last period, and has about a tenth of the `sizes`.
+    """
+    first = starts(runs(sizes, round(1 / TIME_SHARE)))
+    last, (seen, size) = np.append(first[1:], len(sizes)) - 1, np.add.reduceat([counts, sizes], first, axis=1)
+    rate, variance = seen / size, seen / size**2 * (1 - seen / size)
+    back = np.triu(np.sign(change) * (rate[:, None] - rate))
+    back *= (back > SETBACK * abs(change)) & (back**2 > LEAST_ERRORS**2 * (variance[:, None] + variance))
+    found = np.unravel_index(back.argmax(), back.shape)
+    return [(int(first[at]), int(last[at])) for at in found] if back.any() else []
 
 
 def end_labels(design: Design) -> list[str]:

@@ -48,7 +48,7 @@ def collocate_section(term: str, found: Collocates) -> Section:
         reason = f"No word stands near {quoted(term)} {LEAST} times, so it has no collocates to list."
         return no_collocates(term, reason * bool(found.uses))
     section = Section(term, tables=_tables(found.table, found.by_era, found.by_group), methods=[METHODS])
-    lexical = found.table[found.table["kind"].isin(["content", "name"])]
+    lexical = found.table[found.table["kind"].isin(["content", "name"]) & (found.table["collocate"] != term)]
     if len(lexical):
         strongest = listing(
             f"{quoted(row.collocate)} ({number(row.log_dice)})" for row in lexical.head(NAMED).itertuples()

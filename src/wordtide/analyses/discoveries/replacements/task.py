@@ -1,5 +1,6 @@
 """Tells of the replacements: findings, tables, a figure, and variant sets to paste into a config."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -15,8 +16,9 @@ from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.files.output import read_json
 from wordtide.job import Job
 from wordtide.layout import SPELLINGS
-from wordtide.phrasing import evidence, listing, percent, plural, quoted
+from wordtide.phrasing import date_range, evidence, listing, percent, plural, quoted
 from wordtide.section import Chart, Finding, Headline, ResultTable, Section
+from wordtide.stats.scan.ends import LEAST_ERRORS, setback
 from wordtide.stats.scan.significance.trend import LEVEL
 
 COLUMNS = [
@@ -36,9 +38,9 @@ COLUMNS = [
 RULE_COLUMNS = ["rule", "pairs", "midpoint", "examples", "returns"]
 DESCRIBED = {"word": 5, "spelling": 3}
 DRAWN, RULES_NAMED, SETS_WRITTEN = 4, 4, 20  # of each kind
+DATES_JOINT = re.compile("–| to ")
 HALF_WAY = 0.5
 MINOR = 1 / 3  # of the uses: a form gave way if it went from the rest to less than this
-LEAST_ERRORS = 3  # between the two quoted shares: more than the usual 2, since uses cluster in documents
 CAUTIONS = {
     "word": "The two stand in like contexts, but need not mean the same. Read some examples.",
     "spelling": "A spelling may be the editor's or the printer's, and not the author's.",
@@ -88,7 +90,7 @@ def run(job: Job) -> dict[str, Section]:
             section.findings.append(_finding(row, found, has_headline=place == 0))
     section.findings += _shared_rules(told)
     if len(told):
-        section.charts.append(_chart(told, found))
+        section.charts.append(_chart(told.iloc[np.argsort(told["q"] >= LEVEL, kind="stable")], found))
     return {FOLDER: section}
 
 
@@ -142,10 +144,25 @@ def _finding(row: Any, found: dict[str, Any], has_headline: bool) -> Finding:
         start = curves["start"][at]
         uses = sum(curves["new"][at][:start] + curves["old"][at][:start])
         text += f" Before {found['periods'][start]} it had {percent(row.before_share)} of {uses:,.0f}."
-    if not (is_return or pd.isna(row.midpoint)):
+    if swing := _swing(row, found):
+        text += f" The rise was not steady: it had {swing}."
+    elif not (is_return or pd.isna(row.midpoint)):
         text += f" The fitted curve is halfway through its rise {_when_halfway(row, found)}."
     headline = _headline(move, row, found) if has_headline else None
     return Finding("change", text, headline)
+
+
+def _swing(row: Any, found: dict[str, Any]) -> str:
+    """The new form's shares before and after any great setback, which leaves the change with no one date."""
+    frame = curve_frame(row, found).loc[found["curves"]["start"][row.Index] :]
+    new, uses = frame["new"].to_numpy(), (frame["old"] + frame["new"]).to_numpy()
+    told = []
+    for first, last in setback(new, uses, row.late_share - row.early_share):
+        opens, closes = frame["period"].iloc[[first, last]]
+        seen, total = new[first : last + 1].sum(), uses[first : last + 1].sum()
+        dates = date_range(DATES_JOINT.split(opens)[0], DATES_JOINT.split(closes)[-1])
+        told.append(f"{percent(seen / total)} of {total:,.0f} in {dates}")
+    return ", and then ".join(told)
 
 
 def _when_halfway(row: Any, found: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from wordtide.stats.scan.design import Design
-from wordtide.stats.scan.ends import end_periods, end_rates
+from wordtide.stats.scan.ends import end_periods, end_rates, setback
 from wordtide.stats.scan.grouping import Groups, runs, starts
 from wordtide.stats.scan.rows import MILLION, ratio, weighted
 from wordtide.stats.scan.shapes.curve import RateCurve, Series, fit_curve
@@ -89,7 +89,15 @@ class WordCourse:
         if not between and self.row.verdict == "unclear" and middle.first <= middle.last:
             # The ends alone would suggest a direction, and hide where most of the uses are.
             between = [middle] * (self.rate(middle) > LEAST_TIMES * max(self.rate(early), self.rate(late)))
+            between = between or self._setback(early, late)
         return list(dict.fromkeys([early, *between, late]))
+
+    def _setback(self, early: Level, late: Level) -> list[Level]:
+        """Between the two ends, any great move against theirs."""
+        between, series = slice(early.last + 1, late.first), self.series
+        change = series.rate(late.first, late.last) - series.rate(early.first, early.last)
+        found = setback(series.counts[between], series.tokens[between], change)
+        return [Level(between.start + first, between.start + last) for first, last in found]
 
     @cached_property
     def burst(self) -> Level | None:

@@ -106,16 +106,11 @@ def _unclear(course: WordCourse) -> list[str]:
     doubt = f"neither shown ({evidence(row.change_q, 'q')}) nor ruled out"
     told = [f"{_occurrences(row)}, and a change is {doubt}.", *rates]
     if course.swings:
-        why = (
-            "chance gives some as clear among so many words tested"
-            if row.change_p < LEVEL
-            else f"the {course.design.units} are too few, or agree too little, to tell the times from the habits of "
-            "single sources"
-        )
         told = [
             f"{_occurrences(row)}.",
             *rates,
-            f"Those differences are in the counts. But {why}, so a change beyond these texts is {doubt}.",
+            "Those differences are in the counts. But by a test that allows for the habits of single sources, and "
+            f"for the number of words tested, a change beyond these texts is {doubt}.",
         ]
     if row.p < LEVEL and not is_shown_as_term:
         lean = "rise" if row.slope > 0 else "fall"

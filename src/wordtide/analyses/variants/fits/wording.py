@@ -12,7 +12,7 @@ import numpy as np
 from wordtide.analyses.variants.fits.departures import FEW_TOKENS, run_beyond
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
-from wordtide.phrasing import date_range, evidence, listing, plural, signed
+from wordtide.phrasing import date_range, evidence, listing, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
 from wordtide.stats.curves.shapes import BEND, CLEAR, MATTERS, PLAIN, SIGMOIDS, SMOOTH, Shape
 from wordtide.stats.inference import Estimate
@@ -93,6 +93,24 @@ def verdict_on(series: ChoiceSeries, opening: str = "", headline: Headline | Non
     return Finding(verdict_of(series), opening + text, headline)
 
 
+def unlike_the_whole(whole: ChoiceSeries, parts: list[ChoiceSeries]) -> list[Finding]:
+    """A caution if some contexts are shown to start or end in another direction than all of them pooled."""
+    shown = [series for series in (whole, *parts) if series.shape and series.shape.directions]
+    ways = {series.context: series.shape.directions for series in shown if series.shape}
+    if not (pooled := ways.pop(whole.context, None)):
+        return []
+    unlike: dict[str, list[str]] = {}
+    for context, own in ways.items():
+        if (own[0], own[-1]) != (pooled[0], pooled[-1]):
+            unlike.setdefault(listing(f"{way}s" for way in own), []).append(quoted(context))
+    told = "; ".join(f"it {way} in {listing(contexts)}" for way, contexts in unlike.items())
+    text = f"{_subject(whole)} takes another course in some contexts than in all together: {told}."
+    largest = max(parts, key=lambda series: series.tokens.counts.sum())
+    if (share := largest.tokens.counts.sum() / whole.tokens.counts.sum()) > 0.5:
+        text += f" {quoted(largest.context)} has {percent(share)} of the {whole.data.token}s."
+    return [Finding("caution", text, gravity=2)] if unlike else []
+
+
 def _obstacle(series: ChoiceSeries) -> str:
     data, used = series.data, series.sample.counts.sum(axis=0)
     sides = [data.said(side) for side in (series.choice.older, series.choice.newer)]
@@ -171,7 +189,8 @@ def _overshoot(series: ChoiceSeries) -> str:
 
     held = tokens.tokens * ((run[0] <= tokens.period) & (tokens.period <= run[1]))
     most = max((np.bincount(codes, held).max() / held.sum() for codes in tokens.clusterings), default=0)
-    text = f" As counted, the share reaches {told(*run)}"
+    way = "high" if held @ (tokens.counts[:, 1] / tokens.tokens) > max(quoted) * held.sum() else "low"
+    text = f" As counted, the share is as {way} as {told(*run)}"
     text += f", where one cluster has {percent(most)} of the {data.token}s" * bool(most > 0.5)
     if series.periods[-1][0] <= run[1] and tokens.tokens[tokens.period > run[1]].sum() >= FEW_TOKENS:
         text += f", and is then {told(run[1] + 1, len(data.periods))}"
@@ -232,6 +251,14 @@ def _plain_curve(series: ChoiceSeries, shape: Shape) -> str:
     return f"The change is exponential, not a whole S-curve: {whose} {pace}, and {missing} within the data."
 
 
+def _sudden(series: ChoiceSeries, shape: Shape) -> str:
+    """A curve's own intervals take its shape as given, and would rule out a sudden move that the data allow."""
+    if not (pair := shape.sudden_rival):
+        return ""
+    before, after = (series.when(slice(at, at + 1)) for at in (pair.start, pair.stop - 1))
+    return f" One sudden move, such as between {before} and {after}, fits about as well, so the speed is uncertain."
+
+
 def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     parameters, clock = curve_parameters(shape, shape.model), series.data.clock
     midpoint, duration = parameters["midpoint"], parameters["time_10_to_90"].estimate
@@ -239,7 +266,8 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     missing = ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
     rival = shape.best(PLAIN)
     rivalled = shape.lead(shape.model, rival) < CLEAR and not shape.logistic.fit.separated
-    text = "An S-curve fits" if rivalled else "The data show an S-curve"
+    sudden = _sudden(series, shape)
+    text = "An S-curve fits" if rivalled or sudden else "The data show an S-curve"
     if missing:
         text = f"The data show at most part of an S-curve, without its {' or '.join(missing)}"
     if shape.logistic.fit.separated:
@@ -282,7 +310,12 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
         date, low, high = map(write, midpoint.estimate[:3])
         ends = f"{low} to {high}" if clock.column or low.startswith("-") else date_range(low, high)
         facts.append(f"{halfway} {clock.at(date)} (95% CI {ends})")
-    if timed and not missing:
-        facts.append(f"takes {clock.length(duration.value, duration)} to go from 10% to 90% of the way")
+    if timed and not (missing or sudden):
+        partly = ", partly outside the data" * bool(start > 0.1 or end < 0.9)
+        facts.append(
+            f"takes {clock.length(duration.value, duration)} to go from 10% to 90% of the way{partly}"
+        )
     text += f". The fitted curve {listing(facts)}." if facts else "."
-    return text if outside or timed else f"{text} Its speed is uncertain. {_halfway(series, shape)}"
+    if outside or timed:
+        return text + sudden * (not outside)
+    return f"{text}{sudden or ' Its speed is uncertain.'} {_halfway(series, shape)}"
