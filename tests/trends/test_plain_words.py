@@ -19,7 +19,8 @@ from wordtide.report.spellings import with_spelling
 from wordtide.section import Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
-from wordtide.stats.scan.shapes.legs import Level
+from wordtide.stats.scan.shapes.curve import Series, fit_curve
+from wordtide.stats.scan.shapes.legs import Level, _with_bounds, hidden_high
 
 YEARS = np.arange(1900, 2000)
 COUNTS = {
@@ -85,6 +86,29 @@ def test_ends_that_a_zigzag_makes_unlike_are_not_quoted_alone():
     rows = Results(scan(["realm"], uses, design), lambda _: uses, design, {}, {}).table
     text = course_finding(*courses(rows, uses, design)).text
     assert "365 per million in 1996, 185 in 2001, 375 in 2003 and 180 in 2005" in text
+
+
+def test_coming_back_from_one_low_year_is_no_jump():
+    def last_level(*late):
+        counts = np.r_[np.full(10, 2000), np.full(10, 500), late]
+        series = Series(np.arange(len(counts)) * 1.0, counts, np.full(len(counts), 1e6), counts)
+        return _with_bounds(series, fit_curve(series), [Level(10, 19), Level(26, 27)])[-1]
+
+    assert not last_level(1300, 1400, 1400, 1400, 1500, 600, 1500, 1500).sudden
+    assert last_level(550, 600, 600, 600, 600, 600, 1500, 1500).sudden
+
+
+def test_a_high_takes_in_the_high_texts_around_its_top():
+    counts = np.r_[np.full(15, 3), 280, 0, 350, 250, np.full(15, 3)]
+    series = Series(np.arange(34.0), counts, np.full(34, 2e4), np.full(34, np.nan))
+    assert hidden_high(series, fit_curve(series), Level(0, 3), Level(30, 33)) == [Level(15, 18)]
+
+
+def test_a_peak_that_leaves_a_word_common_is_not_said_to_fall_back(results):
+    rows = results.table[results.table["token"] == "war"].assign(verdict="changed")
+    uses = np.select([YEARS < 1960, YEARS < 1970], [10, 400], 200)[:, None]
+    (course,) = courses(rows, sparse.csc_array(uses), results.design)
+    assert course_headline(course).text.endswith("a high in 1960–1969, and stayed well above where it began")
 
 
 def test_a_burst_that_no_leg_tells_is_named_with_what_follows_it(told):

@@ -76,6 +76,19 @@ def test_a_trend_that_the_genres_explain_is_mix_and_keeps_its_own_p():
     assert recorded[["p", "slope"]].equals(unrecorded[["p", "slope"]])
 
 
+def test_a_mix_that_works_against_a_trend_is_never_blamed_for_it():
+    random, period = np.random.default_rng(0), np.repeat(np.arange(30), 4)
+    news = period + random.normal(0, 2, 120) > 15
+    rates = (np.where(news, 200, 300) * 1.06**period)[:, None] * np.ones(200) / 1e6
+    counts = bursty_counts(random, np.full(120, 4000), rates, 3)
+    recorded, unrecorded = (
+        measures.table(Corpus.of(dated(period, 4000, **metadata), counts))["verdict"]
+        for metadata in ({"genre": news}, {})
+    )
+    assert (unrecorded == "rise").sum() > 20
+    assert (recorded == "mix").sum() < 0.05 * (unrecorded == "rise").sum()
+
+
 def test_columns_that_restate_the_date_are_no_mix():
     random, years = np.random.default_rng(0), np.repeat(np.arange(1900, 1940), 20)
     born = (years - random.integers(20, 70, 800)) // 5 * 5

@@ -127,7 +127,11 @@ def _add_gaps(
         return
     # Not how many open or close: a line's ends say that less surely than its slope says that it moves.
     moved = plural(rows["token"].nunique(), subjects.noun)
-    section.findings.append(Finding("change", f"The gap between groups changes for {moved} (gap_q < 0.05)."))
+    text = (
+        f"The gap between groups changes for {moved} (gap_q < 0.05). Every use counts, so a gap may be one in a name "
+        "or a set phrase: read the lines before taking it for one in the ordinary sense."
+    )
+    section.findings.append(Finding("change", text))
     content = rows[(rows["kind"] == CONTENT) & rows["gap"].isin(["opens", "closes"])]
     leaders = content.groupby("gap").head(ACROSS).sort_values("gap", kind="stable")
     for row in leaders.groupby("gap").head(2).itertuples():

@@ -75,6 +75,6 @@ def described(amounts: list[Amount]) -> str:
         for kind, times, words in amounts
     ]
     return (
-        f"Left out of the text that was read: {listing(parts, len(KINDS))}. To count any of it, name its kind, "
-        f"as in tokens.keep: [{', '.join(amount.kind for amount in amounts)}]."
+        f"Left out of all the text that was read, skipped documents included: {listing(parts, len(KINDS))}. "
+        f"To count any of it, name its kind, as in tokens.keep: [{', '.join(amount.kind for amount in amounts)}]."
     )

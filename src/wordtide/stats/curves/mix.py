@@ -16,7 +16,7 @@ def mix_to_blame(shape: Shape, sample: FormCounts, within: dict[str, FormCounts]
     whole = _following(shape, sample)
     kept = {name: float(ratio(_following(shape, each), whole, otherwise=1)) for name, each in within.items()}
     for name in sorted(kept, key=kept.__getitem__):
-        if abs(kept[name] - 1) > SLIGHT and (kept[name] < LEAST_KEPT or not _changes(within[name])):
+        if kept[name] < 1 - SLIGHT and (kept[name] < LEAST_KEPT or not _changes(within[name])):
             return name
     return ""
 

@@ -11,6 +11,7 @@ from wordtide.stats.scan.spans import period_dates
 # Each stretch has at least this much of both, and at most half the periods: short enough to pass for the start
 # or the end, and with text enough where that is sparse.
 TIME_SHARE, TOKEN_SHARE = 0.1, 0.05
+STRETCHES = 20  # among which a setback is sought
 SETBACK = 1 / 3  # of a change: after so great a move back, its two ends no longer tell it
 LEAST_ERRORS = 3  # between two rates: more than the usual 2, since uses cluster in documents
 
@@ -30,9 +31,9 @@ def end_periods(years: np.ndarray, tokens: np.ndarray) -> tuple[slice, slice]:
 def setback(counts: np.ndarray, sizes: np.ndarray, change: float) -> list[tuple[int, int]]:
     """Two stretches between which a rate moves far against its `change` from end to end; or none.
 
-    Each is its first and last period, and has about a tenth of the `sizes`.
+    Each is its first and last period, and has an even share of the `sizes`.
     """
-    first = starts(runs(sizes, round(1 / TIME_SHARE)))
+    first = starts(runs(sizes, STRETCHES))
     last, (seen, size) = np.append(first[1:], len(sizes)) - 1, np.add.reduceat([counts, sizes], first, axis=1)
     rate, variance = seen / size, seen / size**2 * (1 - seen / size)
     back = np.triu(np.sign(change) * (rate[:, None] - rate))

@@ -1,10 +1,11 @@
 """From the sampled contexts to the table of changes of use, with neighbours and examples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import kl_div
 
 from wordtide.analyses.discoveries.contexts.forms import Forms
 from wordtide.analyses.discoveries.contexts.profiles import Profiles
@@ -20,10 +21,12 @@ from wordtide.analyses.discoveries.usage.change import (
 from wordtide.corpus.kinds.names import KINDS
 from wordtide.corpus.queries.concordance import spread
 from wordtide.stats.fdr import benjamini_hochberg
+from wordtide.stats.runs import starkest_run
 from wordtide.stats.scan.spans import date_range, period_dates
 
 WITH_NEIGHBOURS, WITH_LINES = 200, 15  # the first words of each kind
 LINES_A_HALF = 3
+MOST = 2 / 3  # of a half's uses: with so many in a few periods, its company is theirs
 LEAST_IN_SPLIT = 0.1  # of a word's uses, for the joining of the split to pass for a change in it
 
 
@@ -69,8 +72,30 @@ def find_changes_of_use(
         "table": table.fillna("").to_dict("list"),
         "halves": [date_range(first[0], last[turn - 1]), date_range(first[turn], last[-1])],
         "units": design.units,
+        "bunched": dict(zip(table["token"][shown], _bunched(forms, tokens[shown], turn), strict=True)),
     }
     return saved, {table["token"][row]: lines[at] for at, row in enumerate(shown)}
+
+
+def _bunched(forms: Forms, tokens: np.ndarray, turn: int) -> list[list[tuple[int, float, str]]]:
+    """For each word, the halves in which a short run of periods has most of its uses, with its share and dates."""
+    (first, last), sizes = period_dates(forms.design.documents), forms.design.tokens
+
+    def within(uses: np.ndarray, periods: np.ndarray) -> Iterator[tuple[float, str]]:
+        own = uses[periods]
+
+        def deviance(seen: np.ndarray, due: np.ndarray) -> np.ndarray:
+            return 2 * kl_div(seen, due) * (seen > MOST * own.sum()) * (due < own.sum() / 3)
+
+        if run := starkest_run(deviance, own, own.sum() * sizes[periods] / sizes[periods].sum()):
+            share = own[run[0] : run[1] + 1].sum() / own.sum()
+            yield float(share), date_range(first[periods[run[0]]], last[periods[run[1]]])
+
+    halves = np.split(np.arange(len(sizes)), [turn])
+    return [
+        [(half, *found) for half, periods in enumerate(halves) for found in within(uses, periods)]
+        for uses in forms.corpus.counts.by_period()[:, tokens].toarray().T
+    ]
 
 
 def _respell(forms: Forms, respelt: dict[int, int]) -> np.ndarray:

@@ -9,7 +9,7 @@ from wordtide.analyses.discoveries.stored import found_in_text, not_sought
 from wordtide.analyses.trends.sections.kinds import ORDER, apart, other_kinds
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.job import Job
-from wordtide.phrasing import evidence, listing, number, plural, quoted
+from wordtide.phrasing import evidence, listing, number, percent, plural, quoted
 from wordtide.section import Finding, Headline, ResultTable, Section
 from wordtide.stats.scan.significance.trend import LEVEL
 
@@ -39,7 +39,7 @@ def run(job: Job) -> dict[str, Section]:
         note = "Early is {} and late is {}. Neighbours are the words whose contexts were most like its own.".format(
             *found["halves"]
         )
-        section.findings = _findings(changed, len(table), *found["halves"])
+        section.findings = _findings(changed, len(table), found)
         section.methods.append(METHODS.format(units=found["units"]))
     main = apart(changed, LISTED)[SHOWN].reset_index(drop=True)
     section.tables = [
@@ -49,7 +49,8 @@ def run(job: Job) -> dict[str, Section]:
     return {FOLDER: section}
 
 
-def _findings(changed: pd.DataFrame, tested: int, early: str, late: str) -> list[Finding]:
+def _findings(changed: pd.DataFrame, tested: int, found: dict[str, Any]) -> list[Finding]:
+    early, late = found["halves"]
     text = f"Of {plural(tested, 'word')} tested, the company of {f'{len(changed):,}' if len(changed) else 'none'} "
     text += f"was shown to change from {early} to {late} by over twice what is usual for words as frequent (q < 0.05). "
     if changed.empty:
@@ -59,7 +60,7 @@ def _findings(changed: pd.DataFrame, tested: int, early: str, late: str) -> list
         DESCRIBED
     )
     findings += [
-        Finding("change", _sentence(row, early, late), None if place else _headline(row, early, late))
+        Finding("change", _sentence(row, found), None if place else _headline(row, early, late))
         for place, row in enumerate(told.itertuples())
     ]
     if others := other_kinds(changed):
@@ -82,11 +83,16 @@ def _named(words: str) -> str:
     return listing(map(quoted, words.split(", ")[:NAMED]))
 
 
-def _sentence(row: Any, early: str, late: str) -> str:
+def _sentence(row: Any, found: dict[str, Any]) -> str:
+    early, late = found["halves"]
+    bunched = "".join(
+        f" Of its uses in {found['halves'][half]}, {percent(share)} are from {dates}."
+        for half, share, dates in found["bunched"].get(row.token, ())
+    )
     sides = [
         f"{way} often near {_named(words)}"
         for way, words in (("more", row.gained), ("less", row.lost))
         if words
     ]
     claim = f"The use of {quoted(row.token)} changed ({evidence(row.q, 'q')})."
-    return f"{claim} Compared with {early}, in {late} it stood {', and '.join(sides)}."
+    return f"{claim} Compared with {early}, in {late} it stood {', and '.join(sides)}.{bunched}"

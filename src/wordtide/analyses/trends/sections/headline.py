@@ -6,6 +6,7 @@ from wordtide.analyses.trends.sections.courses import WordCourse
 from wordtide.figures.sketch import Timeline, Trace, points
 from wordtide.phrasing import listing, percent, plural, quoted
 from wordtide.section import Headline
+from wordtide.stats.scan.shapes.legs import HIDDEN
 from wordtide.stats.scan.table import ONE_DOCUMENT
 
 BECAME = {"rise": "became more frequent", "fall": "became rarer"}
@@ -52,7 +53,11 @@ def _claim(course: WordCourse) -> str:
         if list(pairwise(legs)).count((True, False)) >= WAVES:
             return f"{word} went up and down, with a main high in {course.dates(high)}"
         if high in levels[1:-1]:
-            return f"{word} rose to a high in {course.dates(high)}, then fell back"
+            is_left_high = course.rate(levels[-1]) > max(
+                HIDDEN * course.rate(levels[0]), course.rate(high) / 3
+            )
+            sequel = "and stayed well above where it began" if is_left_high else "then fell back"
+            return f"{word} rose to a high in {course.dates(high)}, {sequel}"
         return f"{word} was more frequent in {course.dates(high)} than in {course.dates(low)}"
     trend = f"{word} {BECAME[row.verdict]}"
     is_rise = row.verdict == "rise"
@@ -87,5 +92,5 @@ def _caution(course: WordCourse) -> str:
     if row.count < FEW_USES:
         return f"It occurs only {plural(row.count, 'time')}, in {plural(row.documents, 'document')}."
     if row.verdict == "changed":
-        return "No lasting trend is shown: this may be the topic of a few periods."
+        return "No lasting trend is shown: this may be a topic that comes and goes."
     return f"Every use of {quoted(row.token)} counts alike, whatever its sense."

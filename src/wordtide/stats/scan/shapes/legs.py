@@ -63,7 +63,14 @@ def hidden_high(series: Series, curve: RateCurve, early: Level, late: Level) -> 
     height = np.sqrt(curve.rate)
     if not early.last < (top := int(height.argmax())) < late.first:
         return []
-    level = _levels(height, [early.last, top, late.first])[1]
+    level, between = _levels(height, [early.last, top, late.first])[1], slice(early.last + 1, late.first)
+    expected = series.tokens[between] * series.rate(0, len(height) - 1)
+    # The curve's top may be one text among several that are high, with low ones between them.
+    run = starkest_run(
+        lambda seen, due: 2 * kl_div(seen, due) * (seen > due), series.counts[between], expected
+    )
+    if run and between.start + run[0] <= top <= between.start + run[1]:
+        level = Level(between.start + run[0], between.start + run[1])
     ends = max(series.rate(early.first, early.last), series.rate(late.first, late.last))
     return [level] if min(series.rate(level.first, level.last), curve.rate[top]) > HIDDEN * ends else []
 
@@ -216,8 +223,14 @@ def _with_bounds(series: Series, curve: RateCurve, levels: list[Level]) -> list[
             is_whole and np.isnan(series.scatter[at]) and curve.low[pair].max() > curve.high[pair].min()
         )
         on_the_way = LEAST_TIMES * min(start, end) < series.rate(at, at) < max(start, end) / LEAST_TIMES
+        # Coming back from one odd period is no bound: most of the move had been made before it.
+        earlier = series.rate(max(at - 1 - AROUND, 0), max(at - 2, 0)) - series.rate(at - 1, at - 1)
+        is_return = (
+            at - 2 > one.last and earlier / (series.rate(at, at) - series.rate(at - 1, at - 1) or 1) > SUDDEN
+        )
         if (
             len(curve.rate) >= FEWEST_FOR_A_BOUND
+            and not is_return
             and moves.max() > SUDDEN * abs(end - start)
             and (is_whole or (on_the_way and other.first - at >= LEAST_WAY))
             and (is_break or _differ(series, curve, brink(series, curve, one, reached), reached))

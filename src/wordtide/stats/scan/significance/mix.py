@@ -97,6 +97,8 @@ class MixCheck:
                 within = test.p(Tally.of(tally.by_document[words].T, design), direction[words])
                 within[within < LEVEL] /= 2  # one side is enough, as the direction is already given
                 within[kept[words, number] < LEAST_KEPT] = 1
+                # A mix that works against a trend may hide some of its strength, but cannot explain it.
+                within = np.where(kept[words, number] > 1, np.minimum(within, p[words]), within)
                 blamed[words[within > largest[words]]] = number
                 largest[words] = np.maximum(largest[words], within)
         return {"mix": self.names[blamed], "mix_p": np.where(largest < 0, p, largest)}
