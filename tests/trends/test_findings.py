@@ -320,7 +320,7 @@ class Audit:
             ),
         )
         self.strike(
-            r"The mix of (\w+) shifts over time, and # trends? (.*?)\. ",
+            r"The mix of (\w+) shifts over time, and may account for a part or all of # trends?(.*?)\. ",
             lambda column, n, told: listed(n, told, (table["mix"] == column).sum()),
         )
         lopsided = study.counts.max() > study.counts.sum() / 2

@@ -20,7 +20,7 @@ from wordtide.section import Section
 from wordtide.stats.scan.design import Design
 from wordtide.stats.scan.scanner import scan
 from wordtide.stats.scan.shapes.curve import Series, fit_curve
-from wordtide.stats.scan.shapes.legs import Level, _with_bounds, hidden_high
+from wordtide.stats.scan.shapes.legs import Level, _trimmed, _with_bounds, hidden_high
 
 YEARS = np.arange(1900, 2000)
 COUNTS = {
@@ -96,6 +96,14 @@ def test_coming_back_from_one_low_year_is_no_jump():
 
     assert not last_level(1300, 1400, 1400, 1400, 1500, 600, 1500, 1500).sudden
     assert last_level(550, 600, 600, 600, 600, 600, 1500, 1500).sudden
+
+
+def test_a_level_does_not_run_on_over_periods_that_are_already_low():
+    series = Series(
+        np.arange(8.0), np.array([90, 80, 70, 3, 4, 9, 6, 8]), np.full(8, 2e4), np.full(8, np.nan)
+    )
+    assert _trimmed(series, [Level(0, 4), Level(5, 7)]) == [Level(0, 2), Level(3, 7)]
+    assert _trimmed(series, [Level(0, 2), Level(5, 7)]) == [Level(0, 2), Level(5, 7)]
 
 
 def test_a_high_takes_in_the_high_texts_around_its_top():

@@ -128,8 +128,8 @@ def _add_gaps(
     # Not how many open or close: a line's ends say that less surely than its slope says that it moves.
     moved = plural(rows["token"].nunique(), subjects.noun)
     text = (
-        f"The gap between groups changes for {moved} (gap_q < 0.05). Every use counts, so a gap may be one in a name "
-        "or a set phrase: read the lines before taking it for one in the ordinary sense."
+        f"The gap between groups is shown to change for {moved} (gap_q < 0.05). Every use counts, so "
+        "a gap may be one in a name or a set phrase: read the lines before taking it for the ordinary sense's."
     )
     section.findings.append(Finding("change", text))
     content = rows[(rows["kind"] == CONTENT) & rows["gap"].isin(["opens", "closes"])]

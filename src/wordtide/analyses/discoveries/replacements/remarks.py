@@ -77,7 +77,7 @@ def _what_is_left(own: str, together: Any) -> tuple[str, str]:
         )
     went = f"{'rose' if together.trend == 'rise' else 'fell'} ({evidence(together.q, 'q')})"
     if together.verdict == "mix":
-        return "This is in part its spelling", f"{went}, which the shifting mix of texts could explain"
+        return "This is in part its spelling", f"{went}, to which the shifting mix of texts may contribute"
     is_reversed = own in ("rise", "fall") and own != together.verdict
     return f"This is {'only' if is_reversed else 'in part'} its spelling", went
 

@@ -47,7 +47,7 @@ def _claim(course: WordCourse) -> str:
     if row.verdict == "unclear":
         return f"{word} shows no clear change, but one is not ruled out"
     if row.verdict == "mix":
-        return f"{word} {BECAME[row.trend]} on the whole, but the shifting mix of {row.mix} could explain it"
+        return f"{word} {BECAME[row.trend]} on the whole, but the shifting mix of {row.mix} may be a cause"
     legs = [course.rate(b) > course.rate(a) for a, b in pairwise(levels)]
     if row.verdict == "changed":
         if list(pairwise(legs)).count((True, False)) >= WAVES:

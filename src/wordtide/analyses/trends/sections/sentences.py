@@ -81,7 +81,7 @@ def _verdict(course: WordCourse) -> str:
     if row.verdict == "mix":
         return (
             f"{word} {VERBS[row.trend]}{' on the whole' * _turns_back(course)} ({evidence(row.q, 'q')}), but that "
-            f"cannot be told from the shifting mix of {row.mix}."
+            f"cannot be told from the shifting mix of {row.mix}, which may account for a part of it or for all."
         )
     if row.verdict == "changed":
         if not design.tests_periods:

@@ -73,7 +73,7 @@ def _changes(table: pd.DataFrame, design: Design) -> list[str]:
         "rise": "rose",
         "fall": "fell",
         "changed": changed,
-        "mix": "moved in a way that the shifting mix of texts could explain",
+        "mix": "moved in a way to which the shifting mix of texts may contribute",
     }
     counts = table["verdict"].value_counts()
     return [f"{counts[verdict]:,} {phrase}" for verdict, phrase in phrases.items() if verdict in counts]
@@ -123,8 +123,9 @@ def _headline(claim: str, verdicts: pd.Series, is_minor: bool = False) -> Headli
 def _add_cautions(section: Section, table: pd.DataFrame) -> None:
     for column, rows in table[table["verdict"] == "mix"].groupby("mix"):
         text = (
-            f"The mix of {column} shifts over time, and {plural(len(rows), 'trend')} cannot be told from that: "
-            f"{listing(map(quoted, rows['token']), 5)}. Such words are not counted as rises or falls. "
+            f"The mix of {column} shifts over time, and may account for a part or all of "
+            f"{plural(len(rows), 'trend')}: {listing(map(quoted, rows['token']), 5)}. Such a trend is not confirmed "
+            f"within each {column}, though it may be real there too, and is not counted as a rise or fall. "
             f"To measure change within each {column}, add it to corpus.adjust."
         )
         section.findings.append(Finding("caution", text))

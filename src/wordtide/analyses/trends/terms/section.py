@@ -32,7 +32,7 @@ IN_GROUPS = {
     "rise": "it rose in",
     "fall": "it fell in",
     "changed": "it changed with no lasting direction shown in",
-    "mix": "the shifting mix of texts could explain its trend in",
+    "mix": "the shifting mix of texts may contribute to its trend in",
     "steady": "it held steady in",
     "unclear": "a change is neither shown nor ruled out in",
 }

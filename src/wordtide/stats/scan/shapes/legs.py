@@ -25,6 +25,7 @@ FEWEST_IN_BURST, LEAST_BURST = (
     0.05,
 )  # its uses; and those beyond the expected, as a share of all the word's
 AROUND = 4  # periods on each side, from which a burst must stand out
+LARGE_END, NEARLY = 0.25, 0.1  # of a level's tokens; and of a leg, within which its end has been reached
 SUDDEN = 0.5  # of a leg, made between two neighbouring periods
 LEAST_WAY = 3  # periods from a bound to the end of its leg, for the two to be told apart
 FEWEST_FOR_A_BOUND = 8  # periods: among fewer, even a steady change may be half made between two
@@ -53,7 +54,7 @@ def find_levels(series: Series, curve: RateCurve, changed: bool) -> list[Level]:
         seen = (sizes >= LEAST_LEG) & (np.abs(np.diff(rates)) >= LEAST_RISE * np.ptp(curve.rate))
         weak = ~(seen & [_differ(series, curve, *pair) for pair in pairwise(levels)])
         if not weak.any() or (changed and len(turns) == 2):
-            return _with_bounds(series, curve, _to_the_ends(series, curve, levels))
+            return _with_bounds(series, curve, _trimmed(series, _to_the_ends(series, curve, levels)))
         turns = _without_leg(turns, int(np.where(weak, sizes, np.inf).argmin()), height)
     return []
 
@@ -177,6 +178,27 @@ def _to_the_ends(series: Series, curve: RateCurve, levels: list[Level]) -> list[
         *levels[1:-1],
         *with_the_rest(levels[-1], end, legs[-1]),
     ]
+
+
+def _trimmed(series: Series, levels: list[Level]) -> list[Level]:
+    """A curve lags a sudden move. So a level loses any large end that already has the next one's rate."""
+    levels = list(levels)
+    for at in range(len(levels) - 1):
+        one, other = levels[at : at + 2]
+        start, end = series.rate(one.first, one.last), series.rate(other.first, other.last)
+        size = series.tokens[one.first : one.last + 1].sum()
+        for cut in range(one.first + 1, one.last + 1):
+            is_past = all(
+                (series.rate(each, each) - end) * (end - start) >= -NEARLY * (end - start) ** 2
+                for each in range(cut, one.last + 1)
+            )
+            if is_past and series.tokens[cut : one.last + 1].sum() >= LARGE_END * size:
+                levels[at : at + 2] = (
+                    Level(one.first, cut - 1),
+                    other._replace(first=cut) if other.first == one.last + 1 else other,
+                )
+                break
+    return levels
 
 
 def _differ(series: Series, curve: RateCurve, one: Level, other: Level) -> bool:
