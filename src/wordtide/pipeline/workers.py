@@ -116,8 +116,6 @@ def _dismiss_all() -> None:
 
 
 def _work(orders: Connection, output: Path) -> None:
-    import psutil
-
     from wordtide.corpus.corpus import Corpus
     from wordtide.errors import reported
     from wordtide.parallel import can_fork, end_with_parent
@@ -125,8 +123,7 @@ def _work(orders: Connection, output: Path) -> None:
     from wordtide.pipeline.perform import perform, saved_plan
 
     end_with_parent()
-    memory = psutil.Process().memory_info
-    most, step = memory().rss + MOST_GROWTH, ""
+    most, step = _own_memory() + MOST_GROWTH, ""
     try:
         with reported():
             join(output)
@@ -136,11 +133,19 @@ def _work(orders: Connection, output: Path) -> None:
                     step, corpus = task.step, Corpus(output, plan.config.tokens)
                 Path(log).write_text("\n".join(perform(plan, task, threads, corpus)), errors="replace")
                 # The reading starts before the server has the other tasks' libraries.
-                orders.send(_Answer(True, step != "read" and memory().rss < most, can_fork()))
+                orders.send(_Answer(True, step != "read" and _own_memory() < most, can_fork()))
                 gc.collect()
     finally:
         with suppress(ConnectionError):
             orders.send(_Answer())
+
+
+def _own_memory() -> int:
+    """Bytes held, less the pages of libraries and mapped files, which some kernels map in by the megabyte."""
+    import psutil
+
+    held = psutil.Process().memory_info()
+    return int(held.rss - getattr(held, "shared", 0))  # only Linux tells them apart
 
 
 def _received(orders: Connection) -> Iterator[tuple[str, int, str]]:
