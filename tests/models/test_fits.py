@@ -26,7 +26,12 @@ def test_tests_and_the_ranking_are_those_of_refits(tokens):
             "year + noise + genre",
         )
     ]
-    tests = section.table("tests").set_index("term").loc[["year", "genre", "noise", "year:noise"]]
+    tests = (
+        section.table("tests")
+        .query("kind != 'bend'")
+        .set_index("term")
+        .loc[["year", "genre", "noise", "year:noise"]]
+    )
     assert tests.chi2.tolist() == pytest.approx([2 * (fits[0].llf - fit.llf) for fit in fits[1:]])
     assert tests.df.tolist() == [2, 2, 2, 1]
     assert section.table("ranking").predictor.tolist() == ["year", "genre", "noise"]

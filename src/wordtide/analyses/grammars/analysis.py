@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from wordtide.analyses.grammars.dataset import Dataset
 from wordtide.analyses.grammars.points import compare, in_series, series_names, slope_test
 from wordtide.analyses.grammars.settings import PriorSettings
-from wordtide.analyses.grammars.sources.design import Constraints, as_constraints
+from wordtide.analyses.grammars.sources.design import Constraints, as_constraints, as_violations
 from wordtide.analyses.grammars.tableaux import TooLargeError
 from wordtide.analyses.grammars.theories.inference import (
     Dependence,
@@ -29,6 +29,7 @@ from wordtide.analyses.grammars.theories.rivals import (
 from wordtide.analyses.grammars.theories.speakers import SpeakerFit, fit_speakers
 from wordtide.errors import UserError
 from wordtide.phrasing import listing
+from wordtide.stats.bends import bend_columns
 from wordtide.stats.regression.dependence import MISFIT
 from wordtide.stats.weight_errors import UNTESTED, ChiSquaredTest, WeightErrors
 
@@ -65,6 +66,7 @@ class RatioTests:
 
     constraints: list[ChiSquaredTest]
     predictors: dict[str, ChiSquaredTest]
+    bends: dict[str, ChiSquaredTest]  # of the numeric predictors' lines
     slopes: ChiSquaredTest | None  # None with fewer than two sigmoids
 
 
@@ -212,7 +214,23 @@ def _tests(
         constraints.append(UNTESTED if stood_in_for else spread.test(chi2, 1, own))
     predictors = {name: joint_test(tableaux, fit, spread, own) for name, own in _columns(data).items()}
     several = series.series[np.isfinite(series["shift"])].nunique() > 1
-    return RatioTests(constraints, predictors, slope_test(data, fit, series, dependence) if several else None)
+    slopes = slope_test(data, fit, series, dependence) if several else None
+    return RatioTests(constraints, predictors, _bend_tests(data), slopes)
+
+
+def _bend_tests(data: Dataset) -> dict[str, ChiSquaredTest]:
+    """For each numeric predictor of three values or more, whether a broken line fits better."""
+    tableaux, tests = data.tableaux, {}
+    for predictor in (own for own in data.predictors if not own.levels):
+        columns = bend_columns(predictor.values, tableaux.totals[tableaux.starts])
+        if columns.size:
+            violations = np.hstack([tableaux.violations, as_violations(columns, len(data.forms))])
+            wider = replace(tableaux, violations=violations)
+            fit = fit_maxent(wider, signed=True)
+            spread = weight_errors(wider, fit, _dependence(replace(data, tableaux=wider), fit)[1])
+            added = np.arange(len(data.constraints), violations.shape[1])
+            tests[predictor.name] = joint_test(wider, fit, spread, added)
+    return tests
 
 
 def _speaker_model(data: Dataset, plain: MaxEnt) -> SpeakerModel | None:

@@ -2,6 +2,7 @@
 
 from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.tableaux import Clusters
+from wordtide.analyses.predictors import BENDS_METHOD
 from wordtide.stats.regression.mixed import fitted_by
 
 
@@ -19,6 +20,8 @@ def methods(analysis: GrammarResults) -> list[str]:
             "Intervals are 95% Wald intervals, and each constraint was tested by the likelihood ratio"
             + (", without the prior." if analysis.prior else ".")
         )
+    if analysis.tests and analysis.tests.bends:
+        sentences.append(BENDS_METHOD)
     if data.counted and isinstance(analysis.dependence, Clusters):
         sentences.append(
             f"Variances came from a one-step jackknife over {analysis.dependence.noun} where that gave "

@@ -188,6 +188,7 @@ def _model_status(data: Dataset, fit: MaxEnt | RivalFit) -> str:
 def _tests_table(analysis: GrammarResults) -> pd.DataFrame:
     assert analysis.tests
     tests = [("maxent", f"no effect of {name}", test) for name, test in analysis.tests.predictors.items()]
+    tests += [("maxent", f"a straight line in {name}", test) for name, test in analysis.tests.bends.items()]
     if analysis.tests.slopes:
         tests.append(("maxent", "the sigmoids share a slope", analysis.tests.slopes))
     tests.append(("maxent", "counts scatter only by chance", analysis.scatter))

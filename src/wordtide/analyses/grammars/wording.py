@@ -7,7 +7,7 @@ from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.points import correlation
 from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
-from wordtide.analyses.predictors import CLEAR, TOKENS_A_WEIGHT, choice_headline, matters_most, ranked
+from wordtide.analyses.predictors import CLEAR, TOKENS_A_WEIGHT, bent, choice_headline, is_shown, what_matters
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
@@ -51,20 +51,15 @@ def _headline(name: str, analysis: GrammarResults, maxent: pd.DataFrame) -> Find
     own = (analysis.speakers or tests).predictors
     if not data.signed:
         own = dict(zip(maxent.constraint, tests.constraints, strict=True))
-    p = pd.Series({key: own[key].p for key in ranked(own)})
-    clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
+    untested, clear = listing((key for key in own if np.isnan(own[key].p)), 6), is_shown(own, tests.bends)
     text = f"Grammar {quoted(name)}: in {plural(_tokens(analysis), 'token')} of {types}, "
     text += "allowing for each speaker's own level, " * bool(analysis.speakers)
-    if clear:
-        text += f"the choice {choice} depends on {clear} (p < {CLEAR}).{matters_most(own)}"
-        text += unclear and f" Whether it depends on {unclear} is unclear."
-    elif unclear:
-        text += f"it is unclear whether the choice {choice} depends on {unclear}."
-    else:
-        text += f"MaxEnt was fitted to the choice {choice}."
+    text += (
+        what_matters(f"the choice {choice}", own, tests.bends) or f"MaxEnt was fitted to the choice {choice}."
+    )
     text += untested and f" The data allow no separate test of {untested}."
     verdict: Verdict = "result" if clear else "too little data" if _few_tokens(analysis) else "unclear"
-    return Finding(verdict, text + fit, choice_headline(name, f"the choice {choice}", own))
+    return Finding(verdict, text + fit, choice_headline(name, f"the choice {choice}", own, tests.bends))
 
 
 def _proportions_headline(name: str, choice: str, maxent: pd.DataFrame) -> Headline:
@@ -99,6 +94,10 @@ def _few_tokens(analysis: GrammarResults) -> bool:
     return analysis.data.counted and _tokens(analysis) < TOKENS_A_WEIGHT * analysis.real.fit.parameters
 
 
+def _bent(analysis: GrammarResults) -> list[str]:
+    return bent(analysis.tests.bends) if analysis.tests else []
+
+
 def _effects(analysis: GrammarResults, weights: pd.DataFrame) -> str:
     data = analysis.data
     rows = weights[np.isfinite(weights.weight) & (weights.weight != 0) & analysis.real.fit.free]
@@ -118,6 +117,7 @@ def _effects(analysis: GrammarResults, weights: pd.DataFrame) -> str:
         if data.signed:
             reference = data.constraints.reference[at]
             label += f" rather than {reference}" if reference else ", each unit"
+            label += " on average" * (data.constraints.predictor[at] in _bent(analysis))
         interval = f" ({signed(row.low)} to {signed(row.high)})" if np.isfinite(row.low) else ""
         parts.append(f"{label}: {signed(row.weight)}{interval}")
     opening = "The heaviest constraints" if len(rows) > MOST_EFFECTS else "The weights"
@@ -176,12 +176,19 @@ def _speakers(analysis: GrammarResults) -> str:
 def _control(analysis: GrammarResults) -> str:
     real, control = (f"{100 * fitted.explained:.1f}%" for fitted in (analysis.real, analysis.control))
     which = "Without speakers, the" if analysis.speakers else "The"
-    text = (
-        f"{which} grammar accounts for {real} of the uncertainty in the choice (McFadden's R²). "
-        f"Fitted to randomised outcomes, as a control, it accounts for {control}."
+    known, drawn = (
+        ("the forms' overall shares leave", "by those shares")
+        if analysis.data.signed
+        else ("an even guess among the candidates leaves", "evenly")
     )
+    text = (
+        f"{which} grammar accounts for {real} of the uncertainty that {known} (McFadden's R²). "
+        f"Fitted to outcomes drawn {drawn}, as a control, it accounts for {control}."
+    )
+    if not analysis.data.signed:
+        text += " A preference that all inputs share thus counts towards R², as it would not for a table."
     if analysis.control.explained >= analysis.real.explained / 2:
-        text += " So a fit about as good as this one can arise by chance."
+        text += " A fit about as good as this one can arise by chance."
     return text + _correlation(analysis) * bool(analysis.speakers)
 
 
@@ -253,9 +260,15 @@ def _cautions(analysis: GrammarResults) -> list[str]:
         )
         if doubtful := _doubtful(analysis):
             found[-1] += f" If they did, it would be unclear whether the choice depends on {doubtful}."
-    if scatter.p < MISFIT and (numeric := listing(p.name for p in data.predictors if not p.levels)):
-        found[-1] += (
-            f" It also takes the log odds to follow a straight line in {numeric}, which they may not."
+        numeric = (p.name for p in data.predictors if not p.levels and p.name not in _bent(analysis))
+        if straight := listing(numeric):
+            found[-1] += (
+                f" It also takes the log odds to follow a straight line in {straight}, which they may not."
+            )
+    if missed := listing(_bent(analysis)):
+        found.append(
+            f"The grammar takes the log odds to follow a straight line in {missed}, and they do not. The other "
+            "effects may change if they are free to bend, as they are under `categorical`, or with s() in a model."
         )
     clusters = data.clusters
     if (

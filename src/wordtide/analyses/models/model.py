@@ -109,12 +109,17 @@ def _fit(formula: Formula, data: ModelData, smooth_df: int, approximation: str) 
             "Quadrature needs one grouping, with at most two random slopes. Leave out `approximation`."
         )
     fit = fit_regression(cells, nodes)
+    return Model(formula, data, design, cells, fit, *errors_and_scatter(fit, cells, data))
+
+
+def errors_and_scatter(
+    fit: Regression, cells: Cells, data: ModelData
+) -> tuple[WeightErrors, ChiSquaredTest | None]:
+    """The errors allow for the data's clusters, or for any scatter of its rows of counts."""
     rows, shares, clusters = cells.only(fit.varying), fit.solution.shares, data.clusters
     if not (fit.solution.converged and fit.free.any()):
         unknown = np.zeros((len(fit.free), len(fit.free)))
-        return Model(
-            formula, data, design, cells, fit, WeightErrors(unknown, unknown, fit.free, np.inf), None
-        )
+        return WeightErrors(unknown, unknown, fit.free, np.inf), None
     misfit = scatter(rows, shares, int(fit.free.sum())) if data.of_counts else None
     errors = regression_errors(fit, rows, shares, None if clusters is None else clusters[fit.varying], misfit)
-    return Model(formula, data, design, cells, fit, errors, misfit)
+    return errors, misfit

@@ -65,13 +65,15 @@ def fitted_shares(model: Model, name: str, by: str | None = None, level: int = 0
     """x, fitted, low and high, over the values that the data have: in all, or at one `level` of `by`.
 
     The share is averaged over the tokens' mix of the other predictors, with random effects at 0. That mix is the
-    same all along the curve. The 95% band comes from the delta method, on the log odds of the average.
+    same all along the curve, and for each `level`. The 95% band comes from the delta method, on the log odds of
+    the average.
     """
     data, predictor = model.data, model.data.predictors[name]
     rows = data.predictors[by].values == level if by else np.ones(len(data.total), bool)
     own = predictor.values[rows]
     grid = np.unique(own if predictor.levels else np.linspace(own.min(), own.max(), GRID))
-    mixes, weights = _mixes(data, name, rows)
+    mixes, weights = _mixes(data, [name, by])
+    mixes |= {by: np.full(len(weights), level)} if by else {}
     values = {other: np.tile(column, len(grid)) for other, column in mixes.items()}
     matrix = model.design.matrix(values | {name: np.repeat(grid, len(weights))})
     shares = expit(model.fit.log_odds(matrix)).reshape(len(grid), -1)
@@ -88,12 +90,12 @@ def fitted_shares(model: Model, name: str, by: str | None = None, level: int = 0
     return pd.DataFrame({"x": grid, "fitted": mean, "low": low, "high": high})
 
 
-def _mixes(data: ModelData, name: str, rows: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+def _mixes(data: ModelData, varied: list[str | None]) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """The other predictors' combinations with their tokens; of many, an evenly spaced sample."""
-    others = pd.DataFrame({key: own.values[rows] for key, own in data.predictors.items() if key != name})
+    others = pd.DataFrame({key: own.values for key, own in data.predictors.items() if key not in varied})
     if others.empty:
         return {}, np.ones(1)
-    tokens = pd.Series(data.total[rows]).groupby([others[key] for key in others]).sum()
+    tokens = pd.Series(data.total).groupby([others[key] for key in others]).sum()
     mixes, weights = tokens.index.to_frame(), tokens.to_numpy()
     if len(mixes) > MOST_MIXES:
         marks = (np.arange(MOST_MIXES) + 0.5) / MOST_MIXES * weights.sum()

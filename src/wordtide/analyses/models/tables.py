@@ -150,6 +150,7 @@ def _tests_table(tests: ModelTests) -> pd.DataFrame:
         "term": tests.terms,
         "group": tests.groups,
         "slopes": tests.slopes,
+        "bend": tests.bends,
     }
     rows = [
         (name, kind, test.chi2, test.df, test.p, "the data cannot test this" if np.isnan(test.p) else "ok")

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc
 
-from wordtide.analyses.models.formula.terms import Term, term_columns, term_name
-from wordtide.analyses.models.model import Model
+from wordtide.analyses.models.formula.terms import Term, is_smooth, term_columns, term_name
+from wordtide.analyses.models.model import Model, errors_and_scatter
+from wordtide.stats.bends import bend_columns
 from wordtide.stats.regression.cells import Grouping
 from wordtide.stats.regression.fitting import fit_regression
 from wordtide.stats.weight_errors import UNTESTED, ChiSquaredTest
@@ -21,6 +22,7 @@ class ModelTests:
     terms: dict[str, ChiSquaredTest]  # those in no larger term, unless one is all that a predictor has
     groups: dict[str, ChiSquaredTest]
     slopes: dict[str, ChiSquaredTest]  # of a group
+    bends: dict[str, ChiSquaredTest]  # not left out but added, to a numeric predictor that has no smooth
 
 
 def model_tests(model: Model) -> ModelTests:
@@ -50,7 +52,29 @@ def model_tests(model: Model) -> ModelTests:
         },
         groups,
         slopes,
+        _bend_tests(model),
     )
+
+
+def _bend_tests(model: Model) -> dict[str, ChiSquaredTest]:
+    full, tests = model.fit, {}
+    for key, predictor in model.data.predictors.items():
+        factors = [factor for term in model.formula.terms_with(key) for factor in term]
+        has_smooth = any(is_smooth(own) and key in [name.text for name in own.names()] for own in factors)
+        if predictor.levels or has_smooth or not (factors and full.solution.converged):
+            continue
+        if not (columns := bend_columns(predictor.values, model.data.total)).size:
+            continue
+        cells = replace(model.cells, design=np.hstack([model.cells.design, columns]))
+        wider = fit_regression(cells, full.solution.nodes)
+        chi2, df = (
+            max(0.0, 2 * (wider.solution.loglik - full.solution.loglik)),
+            wider.parameters - full.parameters,
+        )
+        added = np.arange(len(full.free), len(wider.free))
+        errors, _ = errors_and_scatter(wider, cells, model.data)
+        tests[predictor.name] = errors.test(chi2, df, added) if df and wider.solution.converged else UNTESTED
+    return tests
 
 
 def _without_terms(model: Model, dropped: list[Term]) -> ChiSquaredTest:

@@ -10,7 +10,7 @@ from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.shares import LEAST_TOKENS, observed_shares
 from wordtide.analyses.models.tables import effect_names
 from wordtide.analyses.models.testing import ModelTests
-from wordtide.analyses.predictors import CLEAR, choice_headline, matters_most, ranked
+from wordtide.analyses.predictors import CLEAR, bent, choice_headline, is_shown, ranked, what_matters
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
@@ -27,7 +27,11 @@ def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFr
     results, shares = [], []
     if model.fit.solution.converged:
         shares = [
-            Finding("result", _predictor(model, key, coefficients), _shares_headline(name, model, tests, key))
+            Finding(
+                "result",
+                _predictor(model, tests, key, coefficients),
+                _shares_headline(name, model, tests, key),
+            )
             for key in leading_predictors(model, tests)
         ]
         results = [
@@ -48,7 +52,11 @@ def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFr
 def leading_predictors(model: Model, tests: ModelTests) -> list[str]:
     """Their names in the formula: time, and those that matter most."""
     keys = {own.name: key for key, own in model.data.predictors.items()}
-    order = [*filter(None, [model.data.time]), *(keys[name] for name in ranked(tests.predictors))]
+    weighed = {
+        name: max(test, tests.bends[name], key=lambda own: own.gain) if name in bent(tests.bends) else test
+        for name, test in tests.predictors.items()
+    }
+    order = [*filter(None, [model.data.time]), *(keys[name] for name in ranked(weighed))]
     return list(dict.fromkeys(order))[:MOST_DESCRIBED]
 
 
@@ -57,26 +65,20 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
     if not model.fit.solution.converged:
         text = "the fit did not converge, so nothing can be concluded from it. Try a simpler formula."
         return Finding("caution", opening + text, Headline(f"{name}: the model could not be fitted"))
-    p = pd.Series({key: tests.predictors[key].p for key in ranked(tests.predictors)}, dtype=float)
-    clear, unclear, untested = (listing(p.index[mask], 6) for mask in (p < CLEAR, p >= CLEAR, p.isna()))
+    own, clear = tests.predictors, is_shown(tests.predictors, tests.bends)
+    untested = listing((key for key in own if np.isnan(own[key].p)), 6)
     choice = f"the choice between {listing(map(quoted, data.forms))}"
     text = f"{opening}in {plural(round(data.total.sum()), 'token')}, "
     if data.groups:
         text += f"with random effects for {listing(group.name for group in data.groups)}, "
-    if clear:
-        text += f"{choice} depends on {clear} (p < {CLEAR}).{matters_most(tests.predictors)}"
-        text += unclear and f" Whether it depends on {unclear} is unclear."
-    else:
-        text += (
-            f"it is unclear whether {choice} depends on {unclear}." if unclear else f"{choice} was modelled."
-        )
+    text += what_matters(choice, own, tests.bends) or f"{choice} was modelled."
     text += untested and f" The data allow no separate test of {untested}."
     if model.faults:
         text += f" The fit is {listing(model.faults)}."
     verdict: Verdict = (
-        "result" if clear or p.empty else "too little data" if has_few_tokens(model) else "unclear"
+        "result" if clear or not own else "too little data" if has_few_tokens(model) else "unclear"
     )
-    return Finding(verdict, text, choice_headline(name, choice, tests.predictors))
+    return Finding(verdict, text, choice_headline(name, choice, own, tests.bends))
 
 
 def _shares_headline(name: str, model: Model, tests: ModelTests, key: str) -> Headline | None:
@@ -95,7 +97,7 @@ def _shares_headline(name: str, model: Model, tests: ModelTests, key: str) -> He
     )
 
 
-def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:
+def _predictor(model: Model, tests: ModelTests, key: str, coefficients: pd.DataFrame) -> str:
     data, predictor = model.data, model.data.predictors[key]
     seen, in_years = observed_shares(data, key), key == data.time and data.dates is not None
     scope = ""
@@ -121,7 +123,10 @@ def _predictor(model: Model, key: str, coefficients: pd.DataFrame) -> str:
         for at, row in enumerate(seen.itertuples())
     ]
     text = f"The observed share of {quoted(data.forms[1])} is {listing(parts)}."
-    return text + scope + _effect(model, key, coefficients, in_years)
+    text += scope + _effect(model, key, coefficients, in_years)
+    if predictor.name in bent(tests.bends):
+        text += f" The effect bends in a way that the model does not follow, as it would with s({key})."
+    return text
 
 
 def _turns(seen: pd.DataFrame) -> list[int]:

@@ -38,7 +38,7 @@ def as_dataset(tokens: Tokens, perturbing: list[str]) -> Dataset:
     counts = np.bincount(rows, frame["count"], len(exemplars) * len(forms)).reshape(-1, len(forms))
 
     terms, design, centres = _terms(predictors, perturbing, counts)
-    later, uncentring = np.eye(len(forms))[:, 1:], np.eye(len(centres))
+    uncentring = np.eye(len(centres))
     uncentring[0] -= centres
 
     def groups(column: str, noun: str) -> Clusters | None:
@@ -56,7 +56,7 @@ def as_dataset(tokens: Tokens, perturbing: list[str]) -> Dataset:
         "series": _describe(perturbers, len(counts)),
     }
     candidates = pd.DataFrame(described).merge(pd.DataFrame({"form": forms}), how="cross")
-    violations = -np.einsum("tp,fl->tflp", design - centres, later).reshape(counts.size, -1)
+    violations = as_violations(design - centres, len(forms))
     return Dataset(
         tableaux=Tableaux(violations, counts.ravel(), np.full(len(counts), len(forms))),
         constraints=pd.DataFrame({"form": forms[1:]}).merge(terms, how="cross"),
@@ -72,6 +72,11 @@ def as_dataset(tokens: Tokens, perturbing: list[str]) -> Dataset:
         speakers=speakers,
         rows=groups("row", "rows of counts"),
     )
+
+
+def as_violations(design: np.ndarray, forms: int) -> np.ndarray:
+    """From a row for each type to one for each candidate, with the columns once for each form after the first."""
+    return -np.einsum("tp,fl->tflp", design, np.eye(forms)[:, 1:]).reshape(len(design) * forms, -1)
 
 
 def _of_types(predictor: Predictor, exemplars: np.ndarray, source: str) -> Predictor:

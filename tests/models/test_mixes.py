@@ -1,0 +1,38 @@
+"""What a model's figures and first finding hold equal, and what they leave out."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy.special import expit
+
+import wordtide
+
+
+@pytest.fixture(scope="module")
+def table():
+    draw, size = np.random.default_rng(0), 1500
+    frame = pd.DataFrame({name: draw.choice(["a", "b"], size) for name in ("theme", "goal")})
+    frame["length"] = draw.integers(1, 4, size) + 3 * (frame.goal == "b")
+    log_odds = 0.6 * frame.length - 3 + 2 * (frame.theme == "b") - 0.5 * (frame.goal == "b")
+    return frame.assign(y=1 * (draw.random(size) < expit(log_odds)))
+
+
+def test_every_series_of_a_figure_is_averaged_over_the_same_mix(table):
+    fit = smf.logit("y ~ theme * goal + length", table).fit(disp=0)
+    chart = wordtide.fit_model(table, "theme * goal + length", outcome="y").charts[0]
+    drawn = chart.data.dropna(subset="fitted")
+    assert "by theme and goal, averaged over one fixed mix" in chart.caption and len(drawn) == 4
+    for row in drawn.itertuples():
+        assert row.fitted == pytest.approx(fit.predict(table.assign(theme=row.label, goal=row.series)).mean())
+
+
+def test_the_first_finding_and_its_headline_say_which_rows_they_are_of(table):
+    given = {"outcome": "y", "where": {"length": {"max": 4}}}
+    for section in (
+        wordtide.fit_model(table, "theme", **given),
+        wordtide.fit_grammar(table, baseline="theme", **given),
+    ):
+        first = section.findings[0]
+        assert first.headline.caution == "This is only for rows with length up to 4."
+        assert first.text.endswith(first.headline.caution)
