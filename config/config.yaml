@@ -23,7 +23,7 @@ variants:                  # choices between forms, listed from oldest to newest
     forms:
       must: [must]
       have to: [have|has|had|having to]
-      need to: [need|needs|needed to]
+      need to: [need|needs to]         # "needed to" is mostly a participle: "the funds needed to"
     tree: [must, [have to, need to]]
     exclude: ["a|the|no|urgent _"]     # "the need to" is a noun; _ stands for the form
   upon or on:

@@ -3,9 +3,10 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy import stats
+from scipy import optimize, stats
 from scipy.special import expit
 
 from wordtide.analyses.variants.fits.departures import parted_at_a_break
@@ -58,7 +59,9 @@ def test_a_change_that_pauses_midway_is_not_given_the_narrow_midpoint_of_an_s_cu
 
     assert re.search(r"one half in [\d.]+ \(95% CI 1929\.\d–1930\.\d\)", said(time - 1930))
     paused = said(time - time.clip(1925, 1935))
-    first, last = map(int, re.search(r"half of its rise within (\d+)–(\d+)", paused).groups())
+    first, last = map(
+        int, re.search(r"halfway mark of its rise at some point within (\d+)–(\d+)", paused).groups()
+    )
     assert 1923 <= first <= 1928 and 1932 <= last <= 1937 and "CI" not in paused
 
 
@@ -68,7 +71,10 @@ def test_no_ceiling_is_named_that_the_quoted_share_lies_above(analyse_table, rea
     )
     assert "to 87% at" in section.findings[0].text and "ceiling" not in section.findings[0].text
     # The S stops at 79%, so its halfway and its speed are not those of the way from 12% to 87%.
-    assert "of the way" not in section.findings[0].text and "half of its rise" in section.findings[0].text
+    assert (
+        "of the way" not in section.findings[0].text
+        and "halfway mark of its rise" in section.findings[0].text
+    )
 
 
 def test_halfway_to_a_level_that_no_data_reach_is_not_dated(analyse):
@@ -186,3 +192,66 @@ def test_a_context_that_lags_is_named_though_the_first_two_are_level(analyse):
     share = expit(0.05 * (years - np.repeat([1880, 1880, 1930], 20)))
     text = said(analyse(years, draw(share, 100), context=np.repeat(["a", "b", "late"], 20)))
     assert re.search(r"no lead is shown between “.” and “.”, but “.” is ahead of “late”\.", text)
+
+
+def test_a_rebound_between_two_quoted_shares_is_told(analyse):
+    years = np.arange(1900, 1980)
+
+    def text(share):
+        counts = draw(share, 40)
+        return analyse(years, counts, cluster=years // 8).findings[0].text, counts["new"]
+
+    told, new = text(np.select([years < 1928, years < 1938, years < 1948], [0.1, 0.75, 0.3], 0.9))
+    found = re.search(
+        r"as counted, the share is (\d+)% in (\d+)–(\d+) and back at (\d+)% in (\d+)–(\d+)", told
+    )
+    high, low = np.array(found.groups(), int).reshape(2, 3)
+    for share, first, last in (high, low):
+        assert share == pytest.approx(100 * new[first - 1900 : last - 1899].mean() / 40, abs=0.5)
+    assert high[0] > 55 and low[0] < 45 and high[2] < low[1]
+    assert "On the way" not in text(np.linspace(0.1, 0.9, 80))[0]
+
+
+def test_a_steep_s_between_limits_is_found_and_leaves_the_speed_open(analyse_table, real_table, row):
+    table = pd.read_csv(real_table("middle_english_negation.csv"))
+    section = analyse_table(
+        real_table("middle_english_negation.csv"), time="year", counts=["ne", "both", "not"]
+    )
+    new, total = table["not"], table[["ne", "both", "not"]].sum(axis=1)
+
+    def loss(theta):
+        floor, ceiling, midpoint, width = theta
+        return -stats.binom.logpmf(
+            new, total, floor + (ceiling - floor) * expit((table.year - midpoint) / width)
+        ).sum()
+
+    bounds = [(1e-4, 0.3), (0.6, 0.9999), (1300, 1420), (0.5, 40)]
+    best = optimize.differential_evolution(loss, bounds, seed=0, tol=1e-6).x
+    fitted = row(section, "estimates", form="not", model="logistic_floor_ceiling", parameter="midpoint")
+    assert fitted.estimate == pytest.approx(best[2], abs=0.5)
+    [text] = [each.text for each in section.findings if "share of “not” among" in each.text]
+    assert "the speed is uncertain" in text and "of the way" not in text
+
+
+def test_a_curve_that_makes_another_rise_than_the_quoted_one_does_not_date_it(analyse):
+    years = np.arange(1900, 2000, 2)
+    tokens, share = (
+        np.where(years == 1994, 6000, 60),
+        np.where(years == 1994, 0.8, 0.02 + 0.003 * (years - 1900)),
+    )
+    text = analyse(years, draw(share, tokens), cluster=years).findings[0].text
+    assert float(re.search(r"to (\d+)%", text)[1]) > 60 and "halfway mark" not in text
+
+
+def test_years_of_birth_are_told_as_apparent_time(analyse_table, tmp_path):
+    def first(column):
+        pd.DataFrame({column: YEARS, **draw(expit((YEARS - 1900) / 30), 50)}).to_csv(
+            tmp_path / "t.csv", index=False
+        )
+        return analyse_table(tmp_path / "t.csv", time=column, counts=["old", "new"]).findings[0]
+
+    assert (
+        "years of birth (YOB)" in first("YOB").text
+        and "apparent time" in first("birth_year").headline.caution
+    )
+    assert "birth" not in first("year").text

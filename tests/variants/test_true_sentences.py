@@ -185,6 +185,7 @@ class Referee:
         self.strike(rf"(?<= as )(?=[\d.]+% {WHEN}, where one cluster has {SHARE})", self.held)
         self.text = re.sub(rf"(?<= as )_|, where one cluster has {SHARE}", "", self.text)
         self.strike(rf"(?:the share is as (?:high|low) as|and is then) {SHARE} {WHEN}", self.reached)
+        self.strike(rf"(?:On the way, as counted, the share is|and back at) {SHARE} {WHEN}", self.reached)
         self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?(?: \((\d+) of (\d+)\))?", self.share)
         assert len(ways) in (0, len(self.course) - 1)
         for way, (before, after) in zip(ways, pairwise(self.course), strict=False):

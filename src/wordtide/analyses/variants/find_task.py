@@ -6,7 +6,8 @@ from wordtide import layout
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.sources.forms import FormHits, find_forms
 from wordtide.analyses.variants.sources.hits import observe, set_frame
-from wordtide.corpus.choices.observations import CATEGORICAL
+from wordtide.analyses.variants.sources.tags import split_forms
+from wordtide.corpus.choices.observations import CATEGORICAL, SPLIT
 from wordtide.corpus.hits.coding import coded_hits
 from wordtide.corpus.hits.listing import for_export
 from wordtide.corpus.model import Documents
@@ -48,7 +49,8 @@ def run(job: Job) -> None:
     for note in notes:
         job.note(f"{quoted(name)}: {note}")
 
-    job.save_table(layout.hits(name), for_export(streams, documents, found.hits, frame))
+    job.save_table(layout.hits(name), exported := for_export(streams, documents, found.hits, frame))
+    observations.attrs[SPLIT] = split_forms(exported, observed)
     observations.attrs |= {name: list(observations[name].cat.categories) for name in CATEGORICAL}
     observations.to_parquet(job.new(layout.observations(name)))
     counted = found.hits._replace(group=frame["form"].cat.codes.to_numpy(int)).take(observed)

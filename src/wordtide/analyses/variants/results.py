@@ -71,7 +71,8 @@ TABLES = {
     "leads": Layout(
         "Who leads",
         "form against context share date lag lag_low lag_high p",
-        "When each context's fitted curve passes `share`, and how long after the first context's.",
+        "When each context's fitted curve passes `share`, and how long after the first context's. A date beyond the "
+        "span that was fitted only extends the curve: the counts may never reach that share.",
     ),
     "trees": Layout(
         "Possible trees",

@@ -1,5 +1,6 @@
 """The whole analysis of one variant set."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -20,11 +21,13 @@ from wordtide.analyses.variants.methods import methods, scope
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet, variant_set
-from wordtide.phrasing import quoted
-from wordtide.section import Finding, Section
+from wordtide.corpus.choices.observations import SPLIT
+from wordtide.phrasing import listing, quoted
+from wordtide.section import Finding, Section, qualified
 from wordtide.stats.curves.counts import sum_by
 from wordtide.stats.curves.nesting import splits
 
+BIRTH = re.compile(r"birth|(?<![a-z])(born|yob|dob)(?![a-z])", re.IGNORECASE)  # in the name of a column
 FEW_CLUSTERS = 12
 
 
@@ -44,6 +47,7 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     findings = sorted(
         results.findings + _cautions(data), key=lambda each: not each.headline or each.headline.is_minor
     )
+    findings = qualified(findings, _doubt(data, observations, settings))
     findings = [replace(finding, text=f"Set {quoted(name)}: {finding.text}") for finding in findings]
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)
@@ -146,3 +150,17 @@ def _cautions(data: VariantSet) -> list[Finding]:
             "A difference between a few texts or speakers would look like a change."
         )
     return [Finding("caution", text, gravity=1) for text in texts]
+
+
+def _doubt(data: VariantSet, observations: pd.DataFrame, settings: VariantSettings) -> str:
+    """What changes the sense of every share, if anything does."""
+    if split := observations.attrs.get(SPLIT):
+        return (
+            f"The corpus tags {'; and '.join(split)}. All are counted, so the shares may mix different words. "
+            "To count one only, add its tag to the query, as in word_TAG."
+        )
+    if not data.clock.column and any(BIRTH.search(column) for column in settings.time):
+        return (
+            f"The dates are years of birth ({listing(settings.time)}), so any change is one in apparent time."
+        )
+    return ""

@@ -16,6 +16,7 @@ MOST_PERIODS = 500  # more could not be told apart in a figure, so they are binn
 # Keys of the observations' `attrs`: the column of `time` if it holds no years, and whether periods are bins.
 PREDICTOR, BINNED = "predictor", "binned"
 MIXES = "mixes"  # a further key: the columns of metadata whose shifting mix could pass for a change
+SPLIT = "split"  # and another: clauses on the forms that the corpus's tags show to be several words
 CATEGORICAL = ("form", "context")  # saved observations have these columns' levels in `attrs`
 OWN_DATE = "own_date"  # the column in which hits from a corpus have their document's date, as it was given
 

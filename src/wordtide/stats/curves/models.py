@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, xlogy
 
-from wordtide.stats.curves.counts import FormCounts
+from wordtide.stats.curves.counts import FormCounts, sum_by
 from wordtide.stats.curves.fitting import Curve, LogitModel, ShareModel, fit_curve
 
 NEAR = 1e-6
@@ -70,16 +70,18 @@ def fit_rivals(logistic: Curve) -> dict[str, Curve]:
     smooth = fit_curve(sample, spline(sample))
     if len(smooth.theta) > 2:
         fits["spline"] = smooth
-    guess = _sigmoid_through(smooth)
+    guess, steep = _sigmoid_through(smooth), _sigmoid_at_a_break(sample)
     if times >= 4:
-        fits["logistic_ceiling"] = _best(sample, CEILING, np.append(logistic.theta, 1), guess[:3])
-        fits["logistic_floor"] = _best(sample, FLOOR, np.append(logistic.theta, 0), guess[[0, 1, 3]])
+        fits["logistic_ceiling"] = _best(sample, CEILING, np.append(logistic.theta, 1), guess[:3], steep[:3])
+        fits["logistic_floor"] = _best(
+            sample, FLOOR, np.append(logistic.theta, 0), guess[[0, 1, 3]], steep[[0, 1, 3]]
+        )
     if times >= 6:
         topped, floored = fits["logistic_ceiling"], fits["logistic_floor"]
         nested = (
             np.append(topped.theta, 0) if topped.loglik > floored.loglik else np.insert(floored.theta, 2, 1)
         )
-        fit = _best(sample, CEILING_AND_FLOOR, nested, guess)
+        fit = _best(sample, CEILING_AND_FLOOR, nested, guess, steep)
         # The same curve can be written upside down, with its floor above its ceiling.
         upright = fit.theta if fit.theta[2] >= fit.theta[3] else fit.theta[[0, 1, 3, 2]] * [-1, -1, 1, 1]
         fits["logistic_floor_ceiling"] = replace(fit, theta=upright)
@@ -88,6 +90,18 @@ def fit_rivals(logistic: Curve) -> dict[str, Curve]:
 
 def _best(sample: FormCounts, model: ShareModel, *starts: np.ndarray) -> Curve:
     return max((fit_curve(sample, model, start) for start in starts), key=lambda fit: fit.loglik)
+
+
+def _sigmoid_at_a_break(sample: FormCounts) -> np.ndarray:
+    """Starting values for a steep S at the best single step. From a gentle start, the search can miss it."""
+    u, at = np.unique(sample.cells.u, return_inverse=True)
+    before = sum_by(at, sample.cells.counts).cumsum(axis=0)
+    parts = np.array([before[:-1], before[-1] - before[:-1]]).clip(NEAR)
+    shares = parts / parts.sum(axis=2, keepdims=True)
+    cut = xlogy(parts, shares).sum(axis=(0, 2)).argmax()
+    early, late = shares[:, cut, 1].clip(0.01, 0.99)
+    slope = np.copysign(0.75 * STEEPEST, late - early)
+    return np.array([-slope * u[cut : cut + 2].mean(), slope, max(early, late), min(early, late)])
 
 
 def _sigmoid_through(smooth: Curve) -> np.ndarray:

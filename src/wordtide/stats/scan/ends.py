@@ -28,12 +28,14 @@ def end_periods(years: np.ndarray, tokens: np.ndarray) -> tuple[slice, slice]:
     return slice(0, length(time, tokens)), slice(len(time) - length(1 - time[::-1], tokens[::-1]), len(time))
 
 
-def setback(counts: np.ndarray, sizes: np.ndarray, change: float) -> list[tuple[int, int]]:
+def setback(
+    counts: np.ndarray, sizes: np.ndarray, change: float, stretches: int = STRETCHES
+) -> list[tuple[int, int]]:
     """Two stretches between which a rate moves far against its `change` from end to end; or none.
 
     Each is its first and last period, and has an even share of the `sizes`.
     """
-    first = starts(runs(sizes, STRETCHES))
+    first = starts(runs(sizes, stretches))
     last, (seen, size) = np.append(first[1:], len(sizes)) - 1, np.add.reduceat([counts, sizes], first, axis=1)
     rate, variance = seen / size, seen / size**2 * (1 - seen / size)
     back = np.triu(np.sign(change) * (rate[:, None] - rate))

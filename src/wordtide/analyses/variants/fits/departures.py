@@ -1,10 +1,12 @@
-"""What a share pooled over a stretch would hide: a run far beyond it, or a break within it."""
+"""What a share pooled over a stretch would hide: a run far beyond it, a move against it, or a break within it."""
 
 import numpy as np
 from scipy.special import kl_div
 
 from wordtide.stats.curves.counts import FormCounts, sum_by
 from wordtide.stats.runs import starkest_run
+from wordtide.stats.scan.ends import setback
+from wordtide.stats.scan.grouping import runs
 
 FEW_TOKENS = 50  # a share of fewer is given with its counts, as its digits promise too much
 LARGE = 0.03  # of all tokens: a run with fewer is easily missed in the figure
@@ -13,6 +15,7 @@ BREAK, LEAST_PART = (
     0.4,
     0.25,
 )  # a gap in share between two parts of a stretch, each with so much of its tokens
+MOST_PARTS, LEAST_LEG = 6, 0.6  # a move back counts from a third of a leg, so from 20 points
 
 Periods = tuple[int, int]  # the first and the last
 
@@ -30,6 +33,17 @@ def run_beyond(tokens: FormCounts, quoted: list[float]) -> Periods | None:
 
     run = starkest_run(deviance, *counts.T)
     return run and (int(periods[run[0]]), int(periods[run[1]]))
+
+
+def move_against(tokens: FormCounts, between: Periods, change: float) -> list[Periods]:
+    """Two runs of these periods, from one to the other of which the share undoes much of a `change`; or none."""
+    periods, counts = _by_period(tokens.rows((between[0] <= tokens.period) & (tokens.period <= between[1])))
+    sizes, leg = counts.sum(axis=1), np.sign(change) * max(abs(change), LEAST_LEG)
+    if sizes.sum() < 2 * FEW_TOKENS:
+        return []
+    parts = max(n for n in range(1, MOST_PARTS + 1) if np.bincount(runs(sizes, n), sizes).min() >= FEW_TOKENS)
+    found = setback(counts[:, 1], sizes, leg, parts)
+    return [(int(periods[first]), int(periods[last])) for first, last in found]
 
 
 def parted_at_a_break(tokens: FormCounts, stretch: Periods) -> list[Periods]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordtide.analyses.variants.fits.departures import FEW_TOKENS, run_beyond
+from wordtide.analyses.variants.fits.departures import FEW_TOKENS, move_against, run_beyond
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
 from wordtide.phrasing import date_range, evidence, listing, plural, quoted, signed
@@ -19,6 +19,9 @@ from wordtide.stats.inference import Estimate
 
 PAST_LIMIT = 0.03  # of a share: a floor or ceiling may be missed by less
 SHORT_OF_THE_WAY = 0.1  # of the quoted change: a curve that stops further short never makes 90% of it
+OFF_THE_MIDDLE = (
+    0.15  # of the quoted change: a curve whose halfway is further from its own dates another change
+)
 # The lead in QAIC that denies an S-curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
 DECISIVE = 6.0
 CURVE_NAMES = {
@@ -83,7 +86,7 @@ def verdict_on(series: ChoiceSeries, opening: str = "", headline: Headline | Non
         )
     elif shape.changes:
         text = f"{_subject(series)} {_course(series, shape)} ({support}). {_shape(series, shape)}"
-        text += _overshoot(series)
+        text += _setback(series) + _overshoot(series)
     else:
         text = _no_change(series, shape, support)
     if shape.sample.counts.sum() < series.sample.counts.sum() / 2:
@@ -177,6 +180,21 @@ def _course(series: ChoiceSeries, shape: Shape) -> str:
     return ", then ".join(filter(None, [", ".join(legs[:-1]), legs[-1]]))
 
 
+def _setback(series: ChoiceSeries) -> str:
+    """A sentence on any great move against a leg, in the periods between its two quoted shares."""
+    data, tokens, shares = series.data, series.tokens, [stretch.observed[1] for stretch in series.stretches]
+    if series.sample.stratified or not series.sample.counted:
+        return ""
+    for (before, after), change in zip(pairwise(series.periods), np.diff(shares), strict=True):
+        if found := move_against(tokens, (before[1] + 1, after[0] - 1), change):
+            first, then = (
+                f"{percent(stretch.observed[1])} {data.clock.at(stretch.when)}"
+                for stretch in stretches(data, tokens, found)
+            )
+            return f" On the way, as counted, the share is {first} and back at {then}."
+    return ""
+
+
 def _overshoot(series: ChoiceSeries) -> str:
     """A sentence on any run far beyond the quoted shares; and on what follows it, within the last of them."""
     data, tokens, quoted = series.data, series.tokens, [stretch.observed[1] for stretch in series.stretches]
@@ -230,9 +248,13 @@ def _shape(series: ChoiceSeries, shape: Shape) -> str:
 
 
 def _halfway(series: ChoiceSeries, shape: Shape) -> str:
+    quoted = [stretch.shares[1] for stretch in series.stretches]
+    own = np.mean([shape.course.curve[stretch].mean() for stretch in shape.course.stretches])
+    if abs(own - np.mean(quoted)) > OFF_THE_MIDDLE * np.ptp(quoted):
+        return "The fitted smooth curve lies too far from these shares to date the change."
     within = series.data.clock.within(series.when(shape.course.halfway()))
     way = "rise" if shape.course.legs[0] > 0 else "fall"
-    return f"With 95% confidence, the fitted smooth curve makes half of its {way} {within}."
+    return f"With 95% confidence, the fitted smooth curve passes the halfway mark of its {way} at some point {within}."
 
 
 def _plain_curve(series: ChoiceSeries, shape: Shape) -> str:
@@ -254,9 +276,21 @@ def _plain_curve(series: ChoiceSeries, shape: Shape) -> str:
 def _sudden(series: ChoiceSeries, shape: Shape) -> str:
     """A curve's own intervals take its shape as given, and would rule out a sudden move that the data allow."""
     if not (pair := shape.sudden_rival):
-        return ""
+        return _other_speed(shape)
     before, after = (series.when(slice(at, at + 1)) for at in (pair.start, pair.stop - 1))
     return f" One sudden move, such as between {before} and {after}, fits about as well, so the speed is uncertain."
+
+
+def _other_speed(shape: Shape) -> str:
+    """Likewise, they would rule out the speed of an S with other limits that fits better."""
+    own, best = (
+        curve_parameters(shape, model)["time_10_to_90"].estimate
+        for model in (shape.model, shape.best(SIGMOIDS))
+    )
+    if not (best.value < own.low or best.value > own.high):
+        return ""
+    pace = "quicker" if best.value < own.low else "slower"
+    return f" A much {pace} S-curve, between other limits, fits as well, so the speed is uncertain."
 
 
 def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
