@@ -39,7 +39,10 @@ def test_marks_gaps_and_eras_with_spellings_merged_and_colours_kept(debate, work
     )
     assert ours["gap"][ours["gap"] != ""].to_dict() == {"thaw": "closes"}
     text = texts_of(said("comparisons/c"))
-    assert "it is lower in 1996–1999" in text and "The gap between groups is shown to change for 1 word (" in text
+    assert (
+        "it is lower in 1996–1999" in text
+        and "The gap between groups is shown to change for 1 word (" in text
+    )
     assert "Left out, with no team: 32 documents." in text
     assert any("spellings were merged" in note for note in workspace.notes)
     assert len(study.table("comparisons/c/distance")) > 8

@@ -149,6 +149,20 @@ def test_a_trend_that_is_only_spelling_says_so(study):
     assert "of its uses are in “sun-dial”" in remarks["dial"] and "gloam" not in remarks
 
 
+def test_a_change_of_ending_is_remarked_where_the_contexts_agree(workspace, undrawn):
+    # "mirks" takes over from an unrelated word, whose contexts are not those of "mirk".
+    workspace.write({name: text.replace("downward", "mirks") for name, text in TEXTS.items()})
+    study = workspace.perform({"corpus": CORPUS, "trends": {"permutations": 9}}, "report")
+    remarks = study.table("discoveries/spelling_trends").set_index("token")["remark"]
+    assert remarks["lamps"].startswith("This may be a change of ending: “lamp” went from")
+    rates = re.findall(r"([\d,.]+)(?: per million)? in (\d+–\d+)", remarks["lamps"])
+    assert len(rates) == 2
+    for rate, dates in rates:
+        expected = 1e6 * uses("lamp", dates) / uses(r"\w+", dates)
+        assert float(rate.replace(",", "")) == pytest.approx(expected, rel=0.01)
+    assert not {"mirk", "mirks", "carts"} & set(remarks.index)
+
+
 def test_a_change_of_use_is_found_with_its_collocates(study):
     table = study.usage
     first = table.iloc[0]

@@ -1,7 +1,9 @@
 """Every number in the findings and tables on phrases and collocates, worked out again from the files' text."""
 
 import math
+import random
 import re
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -102,3 +104,38 @@ def test_a_term_that_only_grows_commoner_gains_no_collocates(workspace, settings
     assert list(study.figures("collocates")) == ["climate change/collocates", "climate/collocates"]
     assert table["p"].count() > 5
     assert not (table["q"] < 0.05).any()
+
+
+def test_a_collocate_that_comes_with_one_member_of_a_concept_is_told_as_such(workspace, undrawn):
+    def speech(year, number):
+        late = (year - 1950) // 5
+        uses = ["arms talks"] * (9 - late) + ["atomic arms"] * late + ["the testban treaty"] * late
+        return ". ".join([*uses, "we meet here again"] + ["so it goes"] * number) + "."
+
+    workspace.write({f"t/{year}_{n}.txt": speech(year, n) for year in range(1950, 1990) for n in range(3)})
+    trends = {"concepts": {"peace": ["arms", "testban"]}, "permutations": 9}
+    findings = workspace.perform({"corpus": {"path": "t"}, "trends": trends}).table("findings")
+    text = " ".join(findings.loc[findings["name"] == "peace", "text"])
+    assert re.search("gained ground, with the share of the uses of the concept “peace”[^.]*“treaty”", text)
+    told = re.search(
+        rf"“testban” has \S+ of its uses in {DATES} and ({NUMBER})% in ({DATES})\. (.*?)\.", text
+    )
+    late = sum((year - 1950) // 5 for year in range(int(told[2][:4]), 1990)) / (1990 - int(told[2][:4]))
+    assert agrees(told[1], 100 * late / (9 + late))
+    assert "“treaty”" in told[3] and "“atomic”" not in told[3]
+
+
+def test_a_collocate_that_follows_the_mix_of_texts_is_counted_and_named(workspace, undrawn):
+    draw = random.Random(0)
+    for year, number in product(range(1950, 1990), range(8)):
+        genre = "speech" if draw.random() < (year - 1948) / 44 else "report"
+        weights = [10, 1, 9] if genre == "report" else [1, 10, 9]
+        sentences = draw.choices(["secretary of war", "peace or war", "the war goes on"], weights, k=12)
+        workspace.write({f"t/{year}_{number}_{genre}.txt": ". ".join(sentences)})
+    corpus = {"path": "t", "fields": "{year}_{number}_{genre}.txt"}
+    study = workspace.perform({"corpus": corpus, "trends": {"terms": ["war"], "permutations": 9}})
+    findings, verdicts = study.table("findings"), study.collocates("war").set_index("collocate")["verdict"]
+    said = " ".join(findings.loc[findings["name"] == "war", "text"])
+    assert verdicts["secretary"] == "mix"
+    assert f"But {(verdicts == 'mix').sum()} moved in a way to which the shifting mix" in said
+    assert re.search(r"mix of texts may contribute, with the share .*“secretary” \([34]\d% to 1?\d[.%]", said)

@@ -232,7 +232,7 @@ def test_a_lookalike_counts_only_if_it_stood_in_and_hides_no_word(results):
 def test_a_vanished_word_that_is_a_piece_of_a_spelling_says_so(results):
     [vanished] = (each for each in trends_section(results).findings if "last seen" in each.text)
     text = with_spelling(asdict(vanished), {"telegram": "A remark.", "war": "Another."})["text"]
-    assert text.endswith(" The change in “telegram” is in part a matter of spelling.")
+    assert text.endswith(" The change in “telegram” may be in part a matter of spelling or ending.")
 
 
 @pytest.mark.parametrize(("old", "is_told"), [("國家", True), ("阶级", False)])

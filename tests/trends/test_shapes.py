@@ -1,5 +1,7 @@
 """Curves, legs, dates and standardised rates, for courses whose truth is known."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -67,6 +69,12 @@ def test_every_leg_is_told():
         [250, 4400, 1200, 9100], rel=0.15, abs=250
     )
     assert "but not throughout" in course_finding(course).text
+
+
+def test_a_fall_on_the_whole_that_ends_above_its_start_says_so():
+    course = course_of(np.interp(YEAR, [1950, 1951, 1953, 1985, 2000], [100, 100, 6000, 600, 400]))
+    assert course.rate(course.levels[0]) < course.rate(course.levels[-1])
+    assert re.search("fell on the whole .*, but it ended no lower than it began", course_finding(course).text)
 
 
 def test_the_logistic_is_drawn_and_quoted_only_where_it_is_the_description():

@@ -11,7 +11,7 @@ def with_spelling(finding: dict[str, Any], remarks: Mapping[str, str]) -> dict[s
     words = finding.get("words", [])
     if not (respelt := [word for word in words if word in remarks]):
         return finding
-    several = f"The change in {listing(map(quoted, respelt))} is in part a matter of spelling."
+    several = f"The change in {listing(map(quoted, respelt))} may be in part a matter of spelling or ending."
     remark = several if len(words) > 1 else remarks[words[0]]
     headline = finding["headline"] and finding["headline"] | {"caution": remark}
     return finding | {"text": f"{finding['text']} {remark}", "headline": headline}

@@ -6,6 +6,7 @@ from wordtide import layout
 from wordtide.analyses.discoveries.contexts.forms import Forms
 from wordtide.analyses.discoveries.contexts.text import comparable
 from wordtide.analyses.discoveries.declaration import PAIRS, USES
+from wordtide.analyses.discoveries.replacements.endings import ending_remarks
 from wordtide.analyses.discoveries.replacements.find import find_replacements
 from wordtide.analyses.discoveries.usage.find import find_changes_of_use
 from wordtide.analyses.trends.declaration import SCAN
@@ -35,10 +36,10 @@ def run(job: Job) -> None:
         return
     job.say(f"Comparing the contexts of {plural(len(tokens), 'word')} ...")
     forms = Forms(corpus, design_of(job, corpus.counts, corpus.repeats), tokens, least)
-    replacements = find_replacements(forms, scanned_verdicts(job), job.threads)
+    replacements = find_replacements(forms, verdicts := scanned_verdicts(job), job.threads)
     uses, use_lines = find_changes_of_use(forms, replacements.respelt, job.threads)
     write_json(job.new(PAIRS), replacements.saved)
-    write_json(job.new(layout.SPELLINGS), replacements.remarks)
+    write_json(job.new(layout.SPELLINGS), ending_remarks(forms, verdicts) | replacements.remarks)
     write_json(job.new(USES), uses)
     write_json(job.new(layout.lines("replacements")), replacements.lines)
     write_json(job.new(layout.lines("usage")), use_lines)

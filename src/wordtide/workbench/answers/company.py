@@ -47,7 +47,8 @@ def collocates(study: OpenStudy, question: Question) -> dict[str, Any]:
         name, concept = concept_of(config, question)
         queries = concept.queries
     found = desk.remembered("collocates", lambda: CollocateFinder(desk.corpus, desk.design)).of(hits)
-    findings = [each.text for each in collocate_section(name, found).findings]
+    members = [] if question.has_forms else queries
+    findings = [each.text for each in collocate_section(name, found, members).findings]
     table = found.table[["collocate", "count", "log_dice", "verdict", "q", "kind"]]
     # Only a sequence of tokens can stand beside a ~, to find the lines that have a collocate.
     is_plain = len(queries) == 1 and isinstance(

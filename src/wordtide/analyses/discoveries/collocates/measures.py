@@ -21,6 +21,7 @@ from wordtide.stats.scan.table import trend_table
 LEAST, LEAST_TESTED = 5, 10  # meetings, for a word to be listed and to be tested
 MOST_TESTED, MOST_CELLS = 400, 20_000_000  # the strongest; more would cost power, and then memory
 MOST_ERAS, USES_AN_ERA = 6, 50  # as many as a figure's columns; and enough for a share to mean something
+LEAST_SHIFT = 0.1  # in a member's share of a concept's uses, for it to bear on the collocates
 IN_EACH = 20  # collocates listed for an era or a group
 TESTS = ["slope", "p", "q", "verdict", "slope_low", "slope_high", "change_q"]
 COLUMNS = ["collocate", "count", "log_dice", *TESTS, "kind"]
@@ -58,6 +59,15 @@ class Company:
 
 
 @dataclass(frozen=True)
+class ShiftingMember:
+    """The member of a concept whose share of its uses grows most from the first era to the last."""
+
+    group: int
+    shares: np.ndarray  # in those two
+    words: list[str]  # the tested collocates that show under half of their change beside the other members
+
+
+@dataclass(frozen=True)
 class Collocates:
     """The tables of one term or query."""
 
@@ -68,6 +78,7 @@ class Collocates:
     changes: pd.DataFrame  # the trends table of those that were tested
     era_uses: pd.Series  # by the eras' dates
     era_near: pd.DataFrame  # eras x tested collocates: the uses that have each near
+    member: ShiftingMember | None
 
 
 class CollocateFinder:
@@ -110,6 +121,7 @@ class CollocateFinder:
         group_totals = (
             _pooled(self.counts.by_document(words), self.group, len(groups) + 1) if groups else era_totals
         )
+        era_near = _pooled(company.near, era, len(eras))
         return Collocates(
             len(hits.start),
             table,
@@ -117,8 +129,28 @@ class CollocateFinder:
             self._in_parts("group", group_uses, words, in_groups, group_totals),
             changes,
             era_uses,
-            pd.DataFrame(_pooled(company.near, era, len(eras)), eras, company.words),
+            pd.DataFrame(era_near, eras, company.words),
+            self._shifting_member(hits, chosen.index.to_numpy(), era, era_near),
         )
+
+    def _shifting_member(
+        self, hits: Hits, words: np.ndarray, era: np.ndarray, era_near: np.ndarray
+    ) -> ShiftingMember | None:
+        """`era` is by document."""
+        if len(era_near) < 2 or not hits.group.any():
+            return None
+        of_hit, ends, members = era[self.row[hits.document]], [0, len(era_near) - 1], hits.group.max() + 1
+        uses = np.array([np.bincount(hits.group[of_hit == end], minlength=members) for end in ends])
+        shares = uses / uses.sum(axis=1, keepdims=True)
+        group = int((shares[1] - shares[0]).argmax())
+        if shares[1, group] - shares[0, group] < LEAST_SHIFT:
+            return None
+        own = self.company(hits.take(hits.group == group), words)
+        others = (era_near - _pooled(own.near, era, len(era_near)))[ends]
+        others = others / np.maximum(uses.sum(axis=1) - uses[:, group], 1)[:, None]
+        whole = np.diff(era_near[ends] / uses.sum(axis=1, keepdims=True), axis=0)[0]
+        is_owed = (others[1] - others[0]) * np.sign(whole) < np.abs(whole) / 2
+        return ShiftingMember(group, shares[:, group], np.array(own.words, object)[is_owed].tolist())
 
     def company(self, hits: Hits, words: np.ndarray) -> Company:
         """For these token numbers. A use counts once for a word, however often that stands near it."""

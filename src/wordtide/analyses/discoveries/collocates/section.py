@@ -14,6 +14,7 @@ from wordtide.analyses.discoveries.collocates.measures import (
     LEAST_TESTED,
     PART_COLUMNS,
     Collocates,
+    ShiftingMember,
 )
 from wordtide.analyses.discoveries.collocates.windows import REACH
 from wordtide.figures import style
@@ -25,8 +26,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 NAMED, DRAWN = 4, 5  # of each list, in a sentence and in the figure
-MOVES = {"gained": "rise", "lost": "fall"}
+MOVES = {"gained": "rise", "lost": "fall", "mix?": "mix"}
+MOVED = {
+    "rise": "shown to have gained ground",
+    "fall": "shown to have lost ground",
+    "mix": "that moved in a way to which the shifting mix of texts may contribute",
+}
 OTHERS = "other"
+LEAST_UNDER_MIX = 0.02  # of the uses: a smaller move that may be the mix is not worth naming
 METHODS = (
     f"Collocates were the words up to {REACH} to either side of a term within its sentence, ranked by logDice "
     "(Rychlý 2008). The share of the term's uses that had each of the strongest near was tested as a word's rate "
@@ -42,32 +49,39 @@ def no_collocates(term: str, reason: str) -> Section:
     return Section(term, [Finding("too little data", reason)] * bool(reason), _tables(*empty))
 
 
-def collocate_section(term: str, found: Collocates) -> Section:
-    """`found` is for this term's hits."""
+def collocate_section(term: str, found: Collocates, members: list[str]) -> Section:
+    """`found` is for this term's hits, whose groups are the `members` of a concept."""
     if found.table.empty:
         reason = f"No word stands near {quoted(term)} {LEAST} times, so it has no collocates to list."
         return no_collocates(term, reason * bool(found.uses))
+    subject = "the concept " * (len(members) > 1) + quoted(term)
     section = Section(term, tables=_tables(found.table, found.by_era, found.by_group), methods=[METHODS])
     lexical = found.table[found.table["kind"].isin(["content", "name"]) & (found.table["collocate"] != term)]
     if len(lexical):
         strongest = listing(
             f"{quoted(row.collocate)} ({number(row.log_dice)})" for row in lexical.head(NAMED).itertuples()
         )
-        text = f"The strongest collocates of {quoted(term)} by logDice, among content words and names: {strongest}."
+        text = (
+            f"The strongest collocates of {subject} by logDice, among content words and names: {strongest}."
+        )
         section.findings.append(Finding("result", text))
 
     shares, changes = found.era_near.div(found.era_uses, axis=0), found.changes
     tested = changes[changes["p"].notna()]
-    section.findings.append(_summary(term, tested, len(changes)))
+    section.findings.append(_summary(subject, tested, len(changes)))
     lists = {}
     for move, verdict in MOVES.items() if len(tested) else ():
         rows = tested[(tested["verdict"] == verdict) & (tested["top_document_share"] <= ONE_DOCUMENT)]
-        words = rows.loc[pd.Index(lexical["collocate"]).get_indexer(rows["token"]) >= 0, "token"]
+        rows = rows[rows["token"].isin(lexical["collocate"])]
         # Only where the first and last era bear the trend out do their shares illustrate it.
-        rise = (shares.iloc[-1] - shares.iloc[0])[words].to_numpy()
-        lists[move] = words[rise > 0 if verdict == "rise" else rise < 0].head(DRAWN).tolist()
+        rise = (shares.iloc[-1] - shares.iloc[0])[rows["token"]].to_numpy()
+        is_borne_out = np.where(rows["trend"] == "rise", rise, -rise) > LEAST_UNDER_MIX * (verdict == "mix")
+        lists[move] = rows.loc[is_borne_out, "token"].head(DRAWN).tolist()
         if lists[move]:
-            section.findings.append(_moved(term, move, shares[lists[move][:NAMED]]))
+            section.findings.append(_moved(subject, verdict, shares[lists[move][:NAMED]]))
+    if found.member and members:
+        named = [word for words in lists.values() for word in words[:NAMED]]
+        section.findings += _member(found.member, members, named, shares.index)
     moved = [word for words in lists.values() for word in words]
     lists[OTHERS] = [word for word in lexical["collocate"] if word in shares and word not in moved][:DRAWN]
     if len(shares) > 1 and any(lists.values()):
@@ -75,35 +89,52 @@ def collocate_section(term: str, found: Collocates) -> Section:
     return section
 
 
-def _summary(term: str, tested: pd.DataFrame, frequent: int) -> Finding:
+def _summary(subject: str, tested: pd.DataFrame, frequent: int) -> Finding:
     if tested.empty:
         lack = (
             "its uses are from too few periods"
             if frequent
             else f"no word stands near it {LEAST_TESTED} times"
         )
-        return Finding(
-            "too little data", f"Change in the collocates of {quoted(term)} cannot be tested: {lack}."
-        )
-    gained, lost = ((tested["verdict"] == verdict).sum() for verdict in MOVES.values())
-    opening = f"Of {plural(len(tested), 'collocate')} tested as a share of the uses of {quoted(term)},"
+        return Finding("too little data", f"Change in the collocates of {subject} cannot be tested: {lack}.")
+    gained, lost, mixed, changed = ((tested["verdict"] == verdict).sum() for verdict in (*MOVED, "changed"))
+    others = [f"{mixed:,} moved in a way to which the shifting mix of texts may contribute"] * bool(mixed)
+    others += [f"{changed:,} changed with no lasting direction shown"] * bool(changed)
+    rest = f" {'Of the rest,' if gained or lost else 'But'} {listing(others)}." * bool(others)
+    opening = f"Of {plural(len(tested), 'collocate')} tested as a share of the uses of {subject},"
     if gained or lost:
         gains, losses = (f"{count:,}" if count else "none" for count in (gained, lost))
-        return Finding("change", f"{opening} {gains} gained ground and {losses} lost it (q < 0.05).")
-    return Finding("unclear", f"{opening} none showed a lasting gain or loss (q < 0.05).")
+        return Finding("change", f"{opening} {gains} gained ground and {losses} lost it (q < 0.05).{rest}")
+    return Finding(
+        "unclear",
+        f"{opening} none showed a lasting gain or loss (q < 0.05).{rest}",
+    )
 
 
-def _moved(term: str, move: str, shares: pd.DataFrame) -> Finding:
+def _moved(subject: str, verdict: str, shares: pd.DataFrame) -> Finding:
     told = listing(
         f"{quoted(word)} ({percent(share.iloc[0])} to {percent(share.iloc[-1])})"
         for word, share in shares.items()
     )
     eras = f"from {shares.index[0]} to {shares.index[-1]}"
-    measure = f"the share of the uses of {quoted(term)} that have them near"
+    measure = f"the share of the uses of {subject} that have them near"
     return Finding(
         "result",
-        f"The main content words and names shown to have {move} ground, with {measure}, {eras}: {told}.",
+        f"The main content words and names {MOVED[verdict]}, with {measure}, {eras}: {told}.",
     )
+
+
+def _member(member: ShiftingMember, members: list[str], named: list[str], eras: pd.Index) -> list[Finding]:
+    """A caution, if some of the `named` collocates came or went with one member."""
+    if not (owed := [quoted(word) for word in named if word in member.words]):
+        return []
+    first, last = map(percent, member.shares)
+    text = (
+        f"The concept's own make-up changes: {quoted(members[member.group])} has {first} of its uses in {eras[0]} and "
+        f"{last} in {eras[-1]}. Most of the change in {listing(owed, len(owed))} comes with that member, and is not "
+        "seen beside the others."
+    )
+    return [Finding("caution", text)]
 
 
 def _tables(table: pd.DataFrame, by_era: pd.DataFrame, by_group: pd.DataFrame) -> list[ResultTable]:
@@ -131,8 +162,7 @@ def _chart(term: str, lists: dict[str, list[str]], found: Collocates) -> Chart:
     data = pd.DataFrame(rows, columns=["list", "collocate", "era", "uses", "uses_with_collocate"])
     data["share"] = data["uses_with_collocate"] / data["uses"]
     named = {
-        "gained": "the main ones shown to have gained ground",
-        "lost": "the main ones shown to have lost ground",
+        **{move: f"the main ones {MOVED[verdict]}" for move, verdict in MOVES.items()},
         OTHERS: "the strongest" + " others" * any(lists.get(move) for move in MOVES),
     }
     caption = (

@@ -20,5 +20,5 @@ def run(job: Job) -> dict[str, Section]:
         return {folder: no_collocates(name, reason) for name, folder in folders.items()}
     finder, sections = CollocateFinder(corpus, design_of(job, corpus.counts, corpus.repeats)), {}
     for term in find_terms(corpus, job.config.trends):
-        sections[folders[term.name]] = collocate_section(term.name, finder.of(term.hits))
+        sections[folders[term.name]] = collocate_section(term.name, finder.of(term.hits), term.queries)
     return sections

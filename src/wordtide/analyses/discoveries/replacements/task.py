@@ -76,7 +76,7 @@ def run(job: Job) -> dict[str, Section]:
             "Returns are pairs in which the new form had led before the old one came in.",
             len(rules) > 0,
         ),
-        ResultTable("spelling_trends", "Words whose change is in part their spelling's", _remarks(job)),
+        ResultTable("spelling_trends", "Words whose change may be in part their spelling's", _remarks(job)),
     ]
     _write_variant_sets(job, table)
     if "shortage" in found:
@@ -202,8 +202,8 @@ def _rules(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _shared_rules(table: pd.DataFrame) -> list[Finding]:
-    """A pair that went back to where it began is no change of the corpus's spelling."""
-    rules = _rules(table[~(table["before_share"] > HALF_WAY)])
+    """A pair that went back to where it began, or whose new form was usual all along, is no change of spelling."""
+    rules = _rules(table[~(table["before_share"] > HALF_WAY) & (table["early_share"] < 1 - MINOR)])
     named = listing(
         f"{row.rule} ({row.pairs} pairs, such as {quoted(row.examples.partition(';')[0])})"
         for row in rules[rules["pairs"] > 1].head(RULES_NAMED).itertuples()

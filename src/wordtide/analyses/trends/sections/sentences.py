@@ -58,7 +58,10 @@ def _trend(course: WordCourse) -> list[str]:
     row, levels = course.row, course.levels
     opening, figures = f"{quoted(row.token)} {VERBS[row.verdict]}", evidence(row.q, "q")
     if _turns_back(course):
-        return [f"{opening} on the whole ({figures}), but not throughout.", _legs(course)]
+        ends = course.rate(levels[-1]) - course.rate(levels[0])
+        ended = f"it ended no {'higher' if row.slope > 0 else 'lower'} than it began"
+        but = "not throughout" if ends * row.slope > 0 else ended
+        return [f"{opening} on the whole ({figures}), but {but}.", _legs(course)]
     if len(levels) > 2 or levels[1].sudden:
         return [f"{opening} ({figures}).", _legs(course)]
     if course.is_line:
