@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from wordtide.figures.chart import Chart
@@ -72,12 +72,3 @@ class Section:
     def table(self, name: str) -> pd.DataFrame:
         """The table with this name."""
         return {table.name: table.frame for table in self.tables}[name]
-
-
-def qualified(findings: list[Finding], proviso: str) -> list[Finding]:
-    """With a `proviso` that bears on them all at the end of the first, and as the caution of its headline."""
-    if not (proviso and findings):
-        return findings
-    first, *rest = findings
-    headline = first.headline and replace(first.headline, caution=proviso)
-    return [replace(first, text=f"{first.text} {proviso}", headline=headline), *rest]

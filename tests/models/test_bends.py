@@ -44,7 +44,7 @@ def test_a_u_shape_is_neither_unclear_nor_outranked(fit):
     told = re.search(r"depends on length in a way that the fit misses: .* AIC by (\d+)", first.text)
     assert int(told[1]) == round(line.aic - broken.aic)
     assert "unclear" not in first.text and "matters most" not in first.text
-    assert "depends on kind and length" in first.headline.text and "length bends" in first.headline.caution
+    assert "depends on length and kind" in first.headline.text and "length bends" in first.headline.caution
 
 
 @pytest.mark.parametrize("fit", FITS.values(), ids=FITS)

@@ -34,5 +34,5 @@ def test_the_first_finding_and_its_headline_say_which_rows_they_are_of(table):
         wordtide.fit_grammar(table, baseline="theme", **given),
     ):
         first = section.findings[0]
-        assert first.headline.caution == "This is only for rows with length up to 4."
-        assert first.text.endswith(first.headline.caution)
+        assert first.headline.text.endswith("(only for length up to 4)")
+        assert first.text.endswith("This is only for length up to 4.")

@@ -2,9 +2,7 @@
 
 import math
 
-from wordtide.config.base import Where
 from wordtide.figures.sketch import Bar, Bars
-from wordtide.files.where import described
 from wordtide.phrasing import evidence, listing, number, quoted, signed
 from wordtide.section import Finding, Headline
 from wordtide.stats.inference import Z
@@ -22,11 +20,6 @@ def no_choice(kind: str, name: str, error: Exception) -> Finding:
     """That a corpus lacks a form is a finding, not a mistake."""
     headline = Headline(f"{name}: there is no choice to fit")
     return Finding("too little data", f"{kind} {quoted(name)}: {error}", headline)
-
-
-def only_where(conditions: Where) -> str:
-    """The sentence on an entry's `where`, or ''."""
-    return f"This is only for rows with {described(conditions)}." if conditions else ""
 
 
 def ranked(tests: Tests) -> list[str]:
@@ -107,7 +100,8 @@ def choice_headline(name: str, choice: str, tests: Tests, bends: Tests) -> Headl
     ):
         claim = f"{choice} depends most on {order[0]}"
     else:
-        claim = f"{choice} depends on {listing(clear, 3)}"
+        named = [*missed, *clear] if _bends_may_reorder(tests, bends) else clear
+        claim = f"{choice} depends on {listing(dict.fromkeys(named), 3)}"
     drawn = [key for key in order if tests[key].p < CLEAR or key not in missed][:MOST_BARS]
     bars = [Bar(key, tests[key].gain, signed(tests[key].gain), int(key not in clear)) for key in drawn]
     key = ["shown to matter", "unclear"] * any(bar.group for bar in bars)

@@ -12,10 +12,11 @@ from wordtide.analyses.grammars.sources.tableaux_file import read_tableaux
 from wordtide.analyses.grammars.sources.tokens import from_hits, from_table
 from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
 from wordtide.analyses.grammars.wording import findings
-from wordtide.analyses.predictors import no_choice, only_where
+from wordtide.analyses.predictors import no_choice
+from wordtide.analyses.provisos import limited
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
-from wordtide.section import Section, qualified
+from wordtide.section import Section
 
 
 def grammar_section(
@@ -35,7 +36,7 @@ def grammar_section(
         return Section(title, [no_choice("Grammar", name, error)], empty_tables())
     analysis = analyse(data, settings.prior, seed)
     weights, models = weights_table(analysis), models_table(analysis)
-    found = qualified(findings(name, analysis, weights), only_where(settings.where))
+    found = limited(findings(name, analysis, weights), settings.where)
     return Section(
         title, found, tables(analysis, weights, models), charts(analysis, weights), methods(analysis)
     )

@@ -168,8 +168,8 @@ def _speakers(analysis: GrammarResults) -> str:
     fit, p = analysis.speakers.fit, analysis.speakers.variation.p
     verb = "differ" if p < CLEAR else "do not clearly differ"
     return (
-        f"The {len(fit.intercepts):,} speakers {verb} beyond what the predictors explain: their intercepts "
-        f"have a standard deviation of {number(fit.sd, 2)} in log odds ({evidence(p)})."
+        f"The {len(fit.intercepts):,} speakers {verb} beyond what the predictors explain: the fitted "
+        f"standard deviation between them is {number(fit.sd, 2)} in log odds ({evidence(p)})."
     )
 
 

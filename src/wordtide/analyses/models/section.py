@@ -11,11 +11,12 @@ from wordtide.analyses.models.settings import ModelSettings
 from wordtide.analyses.models.tables import coefficients_table, empty_tables, tables
 from wordtide.analyses.models.testing import model_tests
 from wordtide.analyses.models.wording import findings, leading_predictors
-from wordtide.analyses.predictors import BENDS_METHOD, no_choice, only_where
+from wordtide.analyses.predictors import BENDS_METHOD, no_choice
+from wordtide.analyses.provisos import limited
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
 from wordtide.phrasing import quoted
-from wordtide.section import Section, qualified
+from wordtide.section import Section
 from wordtide.stats.regression.dependence import MISFIT
 from wordtide.stats.regression.mixed import fitted_by
 
@@ -39,7 +40,7 @@ def model_section(
     tests, coefficients = model_tests(model), coefficients_table(model)
     return Section(
         title,
-        qualified(findings(name, model, tests, coefficients), only_where(settings.where)),
+        limited(findings(name, model, tests, coefficients), settings.where),
         tables(name, model, tests, coefficients),
         charts(model, leading_predictors(model, tests)),
         _methods(name, model) + [BENDS_METHOD] * bool(tests.bends),

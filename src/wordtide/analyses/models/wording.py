@@ -194,8 +194,8 @@ def _group(model: Model, tests: ModelTests, at: int) -> str:
         f"beyond what the rest of the model explains ({evidence(p)}). "
     )
     if not slopes:
-        return text + f"Their fitted intercepts have a standard deviation of {number(sds[0])} in log odds."
+        return text + f"The fitted standard deviation between them is {number(sds[0])} in log odds."
     spreads = listing(f"{number(sd)} for {name}" for name, sd in zip(slopes, sds[1:], strict=True))
     p = tests.slopes[group.name].p
-    text += f"Their fitted slopes have a standard deviation of {spreads}"
+    text += f"The fitted standard deviation between their slopes is {spreads}"
     return text + ("." if np.isnan(p) else f" (against equal slopes, {evidence(p)}).")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from wordtide.analyses.provisos import limited, qualified
 from wordtide.analyses.variants import charts
 from wordtide.analyses.variants.fits.contexts import add_rates
 from wordtide.analyses.variants.fits.drift import add_drift
@@ -23,7 +24,7 @@ from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet, variant_set
 from wordtide.corpus.choices.observations import SPLIT
 from wordtide.phrasing import listing, quoted
-from wordtide.section import Finding, Section, qualified
+from wordtide.section import Finding, Section
 from wordtide.stats.curves.counts import sum_by
 from wordtide.stats.curves.nesting import splits
 
@@ -47,7 +48,7 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     findings = sorted(
         results.findings + _cautions(data), key=lambda each: not each.headline or each.headline.is_minor
     )
-    findings = qualified(findings, _doubt(data, observations, settings))
+    findings = limited(qualified(findings, _doubt(data, observations, settings)), settings.where)
     findings = [replace(finding, text=f"Set {quoted(name)}: {finding.text}") for finding in findings]
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)
