@@ -36,3 +36,13 @@ def test_the_first_finding_and_its_headline_say_which_rows_they_are_of(table):
         first = section.findings[0]
         assert first.headline.text.endswith("(only for length up to 4)")
         assert first.text.endswith("This is only for length up to 4.")
+
+
+@pytest.mark.parametrize("all_written_go", [True, False])
+def test_a_kind_of_row_that_goes_with_the_empty_cells_is_named(table, all_written_go):
+    is_written = table.index < 300
+    is_empty = is_written if all_written_go else table.index < 299
+    table = table.assign(mode=np.where(is_written, "written", "spoken"), goal=table.goal.mask(is_empty, ""))
+    text = " ".join(each.text for each in wordtide.fit_model(table, "goal + length", outcome="y").findings)
+    assert f"Left out {is_empty.sum()} rows with no value of 'goal'" in text
+    assert ("every row whose 'mode' is “written”" in text) == all_written_go

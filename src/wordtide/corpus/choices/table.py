@@ -1,5 +1,6 @@
 """A user's table of choices between forms, of counts or of one row a token, as one long frame."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -15,6 +16,8 @@ from wordtide.files.numbers import MISSING, read_number
 from wordtide.files.tables import Table, read_table
 from wordtide.files.values import recoding, shared, unified
 from wordtide.phrasing import listing, plural, quoted
+
+LEAST_CLASS = 10  # fewer rows share some value by chance
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,8 @@ def read_choices(
         table = _rewrite(table, column, unified(table.name(column), table.text(column), named, notes))
     for column in [*labels, *settings.time]:
         missing = _missing(table.text(column), words=column in labels)
-        table = _leave_out(table, missing, f"no value of '{table.name(column)}'", notes)
+        reason = f"no value of '{table.name(column)}'{_lost_class(table, missing, column)}"
+        table = _leave_out(table, missing, reason, notes)
     if settings.counts:
         blank = np.logical_and.reduce([np.isnan(table.numbers(c, whole=True)) for c in settings.counts])
         table = _leave_out(table, blank, "no counts", notes)
@@ -120,6 +124,18 @@ def _missing(cells: list[str], words: bool) -> np.ndarray:
     numeric = all(read_number(v, ".") is not None or read_number(v, ",") is not None for v in values - marks)
     missing = marks if numeric or not words else {""}
     return np.array([cell in missing for cell in cells], dtype=bool)
+
+
+def _lost_class(table: Table, missing: np.ndarray, column: str) -> str:
+    """Names a kind of row that goes wholly with the `missing` ones, as written tokens have no speaker."""
+    if missing.sum() < LEAST_CLASS or missing.all():
+        return ""
+    for name, cells in zip(table.names, table.columns, strict=True):
+        [(value, count)] = Counter(compress(cells, missing)).most_common(1)
+        is_most = value and name != table.name(column) and count > missing.sum() / 2
+        if is_most and value not in compress(cells, ~missing):
+            return f", among them every row whose '{name}' is {quoted(value)}"
+    return ""
 
 
 def _leave_out(table: Table, unwanted: np.ndarray, reason: str, notes: list[str]) -> Table:
