@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy.special import chdtrc, expit, logit
+from statsmodels.genmod.families import Binomial
 
 from wordtide.analyses.grammars.section import read_dataset
 from wordtide.analyses.grammars.settings import GrammarSettings
@@ -113,6 +114,19 @@ def test_a_predictor_that_the_scatter_of_types_could_explain_is_named(grammar, w
     text = said(grammar(table=write(frame), **ENTRY))
     doubted = text.partition("it would be unclear whether the choice depends on ")[2].split(".")[0]
     assert "style" in doubted and "year" not in doubted, text
+
+
+def test_the_scatter_of_a_few_full_types_casts_no_doubt_on_what_the_rest_show(grammar, write, said):
+    generator = np.random.default_rng(0)
+    kind = np.r_[np.repeat(np.arange(12), 100), np.arange(12, 1500)]
+    frame = pd.DataFrame({"size": generator.normal(size=1500).round(4)[kind], "style": kind % 2})
+    own = np.where(kind < 12, np.resize([1.2, 1.2, -1.2, -1.2], 1500)[kind], 0)
+    frame["y"] = 1 * (generator.random(len(kind)) < expit(0.5 * frame["style"] + frame["size"] + own))
+    types = frame.groupby(["size", "style"]).y.agg(yes="sum", n="size").reset_index().eval("no = n - yes")
+    fit = smf.glm("yes + no ~ size + style", types, family=Binomial()).fit()
+    assert fit.tvalues["style"] ** 2 / (fit.pearson_chi2 / fit.df_resid) > 5
+    text = said(grammar(table=write(frame), outcome="y", baseline=["size", "style"]))
+    assert "times as much as chance allows" in text and "it would be unclear" not in text
 
 
 def test_the_control_finds_nothing_and_follows_the_seed(plain, grammar, write):

@@ -37,6 +37,8 @@ def test_a_grammar_from_a_dataframe():
     )
     with pytest.raises(wordtide.UserError, match="the DataFrame"):
         wordtide.fit_grammar(table, counts=["a", "b"], baseline="sise")
+    with pytest.raises(wordtide.UserError, match="must be a DataFrame"):
+        wordtide.fit_grammar("table.csv", counts=["a", "b"], baseline="size")
 
 
 @pytest.mark.parametrize(

@@ -92,3 +92,9 @@ def test_the_hill_is_two_logistics_within_their_envelopes(analyse, row, seed):
     assert row(section, "verdicts", form="a").logistic_fits == "yes"
     assert any("“b”" in finding.text and "not logistic" in finding.text for finding in section.findings)
     assert section.table("trees").tree[0] == "[a, [b, c]]"
+
+
+def test_the_stall_in_negative_declaratives_is_told(do):
+    (text,) = (finding.text for finding in do().findings if "in the context “negdecl”" in finding.text)
+    assert "one that levels off fits best" in text and "the share is 30% in 1535–1650" in text  # 685 of 2,299
+    assert "without its levelling off" not in text and "passes one half" not in text

@@ -77,6 +77,30 @@ def test_a_midpoint_beyond_the_data_is_given_no_date(analyse):
     assert "part of an S-curve, without its levelling off" in text and "outside the data" in text
 
 
+def test_a_midpoint_within_the_last_span_is_not_called_outside_the_data(analyse_table, tmp_path):
+    starts = np.arange(1400, 1600, 40)
+    new = (1000 * expit(0.03 * (starts + 20 - 1590))).round()
+    table = pd.DataFrame({"begin": starts, "end": starts + 40, "old": 1000 - new, "new": new})
+    table.to_csv(tmp_path / "spans.csv", index=False)
+    section = analyse_table(tmp_path / "spans.csv", time=["begin", "end"], counts=["old", "new"])
+    assert "midpoint after the middle of the last period, 1560–1600" in headline(section).text
+
+
+def test_a_long_stall_is_not_told_as_a_steady_climb(analyse):
+    new = np.array([0, 4, 15, 25, 50, 95, 120, 85, 115, 100, 170])
+    years = [1400, 1450, 1490, 1510, 1530, 1540, 1560, 1590, 1610, 1640, 1680]
+    text = headline(analyse(years, {"old": 320 - new, "new": new})).text
+    assert f"the share is {new[5:10].mean() / 320:.0%} in 1540–1640" in text
+
+
+@pytest.mark.parametrize("sizes", [None, [20] * 19 + [5000]])
+def test_a_caption_says_that_sources_were_weighed_only_if_they_were(analyse, sizes):
+    own = np.random.default_rng(0).normal(size=len(YEARS))
+    counts = draw(expit(0.02 * (YEARS - 1900) + own), np.array(sizes or 200))
+    section = analyse(YEARS, counts, **({"cluster": YEARS} if sizes else {}))
+    assert ("sources weighed down" in section.charts[0].caption) == bool(sizes)
+
+
 @pytest.mark.parametrize(
     "periods, documents, date", [(20, 1, 19), (20, 8, 19), (20, 8, 9), (3, 10, 2), (3, 10, 3)]
 )

@@ -130,6 +130,8 @@ def fit_model(table: pd.DataFrame, formula: str, *, name: str = "table", **setti
 @contextmanager
 def _as_file(table: pd.DataFrame) -> Iterator[str]:
     """A DataFrame goes the way of a user's file, and so meets the same checks."""
+    if not isinstance(table, pd.DataFrame):
+        raise UserError("The table must be a DataFrame. Read a file first, as with pandas.read_csv.")
     with TemporaryDirectory() as folder:
         path = str(Path(folder, "table.csv"))
         table.to_csv(path, index=False, encoding="utf-8-sig")

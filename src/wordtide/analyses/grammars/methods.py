@@ -29,7 +29,7 @@ def methods(analysis: GrammarResults) -> list[str]:
             "divided by the design effect (Rao and Scott 1984)."
         )
     elif data.counted and analysis.dependence:
-        sentences.append("Both were scaled by the Pearson dispersion of the counts, as in quasi-likelihood.")
+        sentences.append("Intervals and tests were scaled by Pearson's dispersion, as in quasi-likelihood.")
     if analysis.speakers:
         sentences.append(
             f"A second model added a random intercept for each speaker, {fitted_by(analysis.speakers.fit.nodes)}."

@@ -7,6 +7,7 @@ from wordtide.analyses.grammars.analysis import GrammarResults
 from wordtide.analyses.grammars.points import correlation
 from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
+from wordtide.analyses.grammars.theories.inference import scatter
 from wordtide.analyses.predictors import CLEAR, TOKENS_A_WEIGHT, bent, choice_headline, is_shown, what_matters
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
@@ -230,16 +231,18 @@ def _doubtful(analysis: GrammarResults) -> str:
     """
     if analysis.dependence or not analysis.tests:
         return ""
-    scatter = analysis.scatter
+    # The fullest types scatter most, and so may overstate what quasi-likelihood over all of them allows for.
+    overall = scatter(analysis.data.tableaux, analysis.unpenalised, least=0)
+    scale = min(analysis.scatter, overall, key=lambda test: test.chi2 / test.df)
     return listing(
         name
         for name, test in analysis.tests.predictors.items()
-        if test.p < CLEAR <= scaled_tail(test.chi2, test.df, scatter.chi2 / scatter.df, scatter.df)
+        if test.p < CLEAR <= scaled_tail(test.chi2, test.df, scale.chi2 / scale.df, scale.df)
     )
 
 
 def _cautions(analysis: GrammarResults) -> list[str]:
-    data, scatter, found = analysis.data, analysis.scatter, []
+    data, misfit, found = analysis.data, analysis.scatter, []
     if not data.counted:
         return ["The figures are proportions, or not whole counts, so there are no intervals, tests or AIC."]
     if _few_tokens(analysis):
@@ -247,16 +250,16 @@ def _cautions(analysis: GrammarResults) -> list[str]:
         found.append(
             f"With {plural(_tokens(analysis), 'token')} for {weights}, intervals and tests are rough."
         )
-    if scatter.p < MISFIT:
+    if misfit.p < MISFIT:
         allowed = (
             f"and tests allow for {_allowance(analysis)}"
             if analysis.dependence
             else "and tests of the weights do not allow for that, and may be too sure"
         )
         found.append(
-            f"The counts vary around MaxEnt's predictions {number(scatter.chi2 / scatter.df, 2)} times as "
-            f"much as chance allows ({evidence(scatter.p)}), so the grammar misses something, such as "
-            f"another constraint or an interaction. Intervals {allowed}."
+            "Where they are large enough to tell, the counts vary around MaxEnt's predictions "
+            f"{number(misfit.chi2 / misfit.df, 2)} times as much as chance allows ({evidence(misfit.p)}), so the "
+            f"grammar misses something, such as another constraint or an interaction. Intervals {allowed}."
         )
         if doubtful := _doubtful(analysis):
             found[-1] += f" If they did, it would be unclear whether the choice depends on {doubtful}."

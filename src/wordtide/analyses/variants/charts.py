@@ -10,9 +10,9 @@ from scipy.interpolate import PchipInterpolator
 
 from wordtide.analyses.variants import figures as draw
 from wordtide.analyses.variants.fits.contexts import RateComparison
+from wordtide.analyses.variants.fits.curve_wording import CURVE_NAMES
 from wordtide.analyses.variants.fits.items import POOLED_FROM
 from wordtide.analyses.variants.fits.series import ChoiceSeries
-from wordtide.analyses.variants.fits.wording import CURVE_NAMES
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.corpus.choices.observations import bin_numbers, bins_for, round_width
 from wordtide.figures.style import short
@@ -27,7 +27,6 @@ UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
 MOST_PANELS = 48
 POINTS = "Points are shares with 95% intervals; larger ones rest on more tokens."
-SMOOTHED = " A smooth curve, with its 95% band, follows the data, in which no one source counts for too much."
 QUOTED = " Thick bars are the shares that the findings quote, over their dates."
 STRAIGHT = "A logistic is a straight line here."
 EDGES = "Hollow triangles at the edges are shares of 0% and 100%."
@@ -38,7 +37,7 @@ def series_charts(data: VariantSet, series: ChoiceSeries, name: str = "curve") -
     label, said = data.label(series.choice.newer), _said(data, series)
     frame = _series_frame(series, label)
     axes, note = _axes(data, series.sample, label), _pooling(series.sample, frame)
-    bare, curves = frame[frame["curve"] != draw.QUOTED], SMOOTHED * bool(series.shape)
+    bare, curves = frame[frame["curve"] != draw.QUOTED], _smoothed([series])
     caption = f"{said}. {POINTS}{curves}{QUOTED * bool(series.shape)}{note}"
     return [
         Chart(name, caption, frame, partial(draw.curves, frame=frame, labels=axes)),
@@ -58,7 +57,7 @@ def form_charts(data: VariantSet, each: list[ChoiceSeries], multinomial: Curve |
     frame, straight = (pd.concat([points, *curves], ignore_index=True) for curves in (smooth, lines))
     axes, note = _axes(data, data.sample, "each form"), _pooling(data.sample, frame)
     said = "Each form's share of the whole"
-    caption = f"{said}. {POINTS}{SMOOTHED * bool(smooth)}{note}"
+    caption = f"{said}. {POINTS}{_smoothed(each) * bool(smooth)}{note}"
     logit = f"{said}, as log odds{', beside the multinomial logit, which need not fit' * bool(lines)}. {EDGES}{note}"
     charts = [
         Chart("curve", caption, frame, partial(draw.curves, frame=frame, labels=axes)),
@@ -66,7 +65,9 @@ def form_charts(data: VariantSet, each: list[ChoiceSeries], multinomial: Curve |
     ]
     if changing := [series for series in each if series.shape and series.shape.changes]:
         frame = pd.concat([_series_frame(s, data.label(s.choice.newer)) for s in changing], ignore_index=True)
-        caption = f"Each form that changes, as a share of the whole. {POINTS}{SMOOTHED}{QUOTED}{note}"
+        caption = (
+            f"Each form that changes, as a share of the whole. {POINTS}{_smoothed(changing)}{QUOTED}{note}"
+        )
         charts.append(replace(_panels("forms", caption, frame, axes), prominent=False))
     return charts
 
@@ -87,7 +88,7 @@ def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> li
     frame = pd.concat([_series_frame(part, part.context) for part in parts], ignore_index=True)
     axes = _axes(data, data.sample, data.label(parts[0].choice.newer))
     said, note = f"{_said(data, parts[0])}, in each context", _pooling(data.sample, frame)
-    charts = [_panels(name, f"{said}. {POINTS}{SMOOTHED}{QUOTED}{note}", frame, axes)]
+    charts = [_panels(name, f"{said}. {POINTS}{_smoothed(parts)}{QUOTED}{note}", frame, axes)]
     if len(parts) <= MOST_OVERLAID:
         lines = [
             _fitted(p.shape.fits["logistic"], p.context, "logistic")
@@ -149,7 +150,9 @@ def tree_charts(data: VariantSet, nodes: list[ChoiceSeries]) -> list[Chart]:
     if not frames:
         return []
     frame = pd.concat(frames, ignore_index=True)
-    caption = f"Each choice of the tree, within its own envelope of variation. {POINTS}{SMOOTHED}{QUOTED}"
+    caption = (
+        f"Each choice of the tree, within its own envelope of variation. {POINTS}{_smoothed(nodes)}{QUOTED}"
+    )
     return [
         _panels(
             "tree", caption + _pooling(data.sample, frame), frame, _axes(data, data.sample, "the newer side")
@@ -185,6 +188,12 @@ def item_charts(
 def _said(data: VariantSet, series: ChoiceSeries) -> str:
     pooled = " in a typical item" if series.choice.prefix == "pooled_" else ""
     return f"Shares of {data.said(series.choice.newer)} beside {data.said(series.choice.older)}{pooled}"
+
+
+def _smoothed(drawn: list[ChoiceSeries]) -> str:
+    shapes = [series.shape for series in drawn if series.shape]
+    weighing = ", with large sources weighed down" * any(shape.sample.by_source for shape in shapes)
+    return f" A smooth curve, with its 95% band, follows the data{weighing}." * bool(shapes)
 
 
 def _minor(

@@ -47,8 +47,8 @@ TABLES = {
     "estimates": Layout(
         "Estimates",
         "model context form parameter estimate low high against status",
-        "Maximum likelihood, with large sources weighed down, and "
-        "95% intervals that allow for clusters and overdispersion. "
+        "Maximum likelihood, with 95% intervals that allow for overdispersion. Where the data name their "
+        "sources, the intervals allow for those too, and large ones may be weighed down. "
         "Slopes are per year, or per unit of the predictor.",
     ),
     "models": Layout(

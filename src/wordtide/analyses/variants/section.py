@@ -8,6 +8,7 @@ import pandas as pd
 
 from wordtide.analyses.provisos import limited, qualified
 from wordtide.analyses.variants import charts
+from wordtide.analyses.variants.fits.amounts import percent
 from wordtide.analyses.variants.fits.contexts import add_rates
 from wordtide.analyses.variants.fits.drift import add_drift
 from wordtide.analyses.variants.fits.estimates import add_series
@@ -16,7 +17,7 @@ from wordtide.analyses.variants.fits.multiway import add_multinomial, as_tree
 from wordtide.analyses.variants.fits.overview import against_the_whole, overview
 from wordtide.analyses.variants.fits.series import ChoiceSeries, follow
 from wordtide.analyses.variants.fits.shares import add_shares, add_stretches
-from wordtide.analyses.variants.fits.wording import percent, unlike_the_whole, verdict_on
+from wordtide.analyses.variants.fits.wording import unlike_the_whole, verdict_on
 from wordtide.analyses.variants.headlines import forms_headline, rates_headline, series_headline
 from wordtide.analyses.variants.methods import methods, scope
 from wordtide.analyses.variants.results import SectionDraft

@@ -72,8 +72,10 @@ def joint_test(tableaux: Tableaux, fit: MaxEnt, spread: WeightErrors, columns: n
     return spread.test(loss_without(tableaux, fit, columns, signed=True), df, columns)
 
 
-def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None) -> ChiSquaredTest:
-    """Pearson's test of fit, over the types (or the `rows` within them) that are large enough for it."""
+def scatter(
+    tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None, least: float = LEAST_EXPECTED
+) -> ChiSquaredTest:
+    """Pearson's test of fit, over the types (or the `rows` within them) that expect `least` in each cell."""
     owner, candidate, counts = tableaux.owner, np.arange(len(tableaux.counts)), tableaux.counts
     if rows is not None:
         owner, candidate, counts = rows.group * len(tableaux.sizes) + owner[rows.rows], rows.rows, rows.counts
@@ -82,7 +84,7 @@ def scatter(tableaux: Tableaux, fit: MaxEnt, rows: Clusters | None = None) -> Ch
     _, exemplars, unit = np.unique(cells[:, 0], return_index=True, return_inverse=True)
     p, totals = fit.probabilities, np.bincount(unit, counts)
     rarest, choices = tableaux.least(np.where(p > 0, p, 1)), tableaux.summed(1.0 * (p > 0)) - 1
-    large = totals * rarest[candidate[exemplars]] >= LEAST_EXPECTED
+    large = totals * rarest[candidate[exemplars]] >= least
     used = large[unit] & (counts > 0)
     chi2 = float((counts[used] ** 2 / (totals[unit] * p[candidate])[used]).sum() - totals[large].sum())
     freedom = choices[candidate[exemplars]] * (totals > 0)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
+from wordtide.analyses.variants.fits.amounts import interval
 from wordtide.analyses.variants.fits.estimates import (
     add_estimates,
     add_unfitted,
@@ -16,7 +17,6 @@ from wordtide.analyses.variants.fits.estimates import (
 )
 from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences, unless_gainsaid
 from wordtide.analyses.variants.fits.series import ChoiceSeries
-from wordtide.analyses.variants.fits.wording import interval
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
 from wordtide.phrasing import evidence, listing, number, quoted, signed
