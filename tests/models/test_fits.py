@@ -185,3 +185,6 @@ def test_one_writer_s_habit_is_no_peak(model, said, tmp_path):
     table.to_csv(path := tmp_path / "counts.csv", index=False)
     text = said(model(path, "time + (1 | writer)", counts=["old", "new"], time="year"))
     assert "(8 of 168) in 1600 and 33% (80 of 240) in 1690." in text
+    assert (
+        "as high as 85% (942 of 1,102) in 1650, but that rests mostly on one or two values of writer" in text
+    )

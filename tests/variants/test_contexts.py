@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit
 
 from benchmarks.calibration.rates import CONSTANT, VARIABLE, outcomes
+from wordtide.figures.render import as_figure
 
 TIME = np.tile(np.arange(1800, 2000, 10), 2)
 CONTEXT = np.repeat(["early", "late"], 20)
@@ -19,6 +20,13 @@ def contexts(analyse):
         return analyse(TIME, {"old": tokens - new, "new": new}, context=CONTEXT)
 
     return contexts
+
+
+def test_points_of_all_contexts_are_sized_on_one_scale(contexts):
+    section = contexts(expit(0.04 * (TIME - 1870 - 60 * LATE)), np.where(LATE, 100, 5000))
+    (chart,) = (chart for chart in section.charts if chart.name == "contexts_rates")
+    early, late = (points.get_sizes() for points in as_figure(chart).axes[0].collections)
+    assert late.max() < early.min() / 2
 
 
 def test_a_constant_rate_and_its_lag(contexts, row):

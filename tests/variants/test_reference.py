@@ -96,5 +96,21 @@ def test_the_hill_is_two_logistics_within_their_envelopes(analyse, row, seed):
 
 def test_the_stall_in_negative_declaratives_is_told(do):
     (text,) = (finding.text for finding in do().findings if "in the context “negdecl”" in finding.text)
-    assert "one that levels off fits best" in text and "the share is 30% in 1535–1650" in text  # 685 of 2,299
+    assert "no one S-curve" in text and "lingers around 30% in 1535–1650" in text  # 685 of 2,299
     assert "without its levelling off" not in text and "passes one half" not in text
+
+
+def test_production_bias_is_denied_only_where_it_fits_far_worse(do):
+    whole, part = do(), do(end={"max": 1575}, type={"not": "affdecl"})
+    for section, is_denied in ((whole, True), (part, False)):
+        qaic = section.table("models").query("context == 'each'").set_index("model").qaic
+        assert (qaic.production_bias - qaic.constant_rate > 6) == is_denied
+        assert any("too far apart" in finding.text for finding in section.findings) == is_denied
+
+
+def test_no_floor_is_given_that_the_last_periods_fall_through(analyse_table, real_table):
+    section = analyse_table(
+        real_table("middle_english_negation.csv"), time="year", counts=["ne", "both", "not"]
+    )
+    (text,) = (finding.text for finding in section.findings if "the share of “ne” among" in finding.text)
+    assert "periods stray" in text and "a floor of" not in text  # 2 of 620 after 1450, against a fitted 3%

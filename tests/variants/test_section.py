@@ -90,7 +90,7 @@ def test_a_long_stall_is_not_told_as_a_steady_climb(analyse):
     new = np.array([0, 4, 15, 25, 50, 95, 120, 85, 115, 100, 170])
     years = [1400, 1450, 1490, 1510, 1530, 1540, 1560, 1590, 1610, 1640, 1680]
     text = headline(analyse(years, {"old": 320 - new, "new": new})).text
-    assert f"the share is {new[5:10].mean() / 320:.0%} in 1540–1640" in text
+    assert f"the share lingers around {new[5:10].mean() / 320:.0%} in 1540–1640" in text
 
 
 @pytest.mark.parametrize("sizes", [None, [20] * 19 + [5000]])
@@ -204,3 +204,9 @@ def test_a_headline_s_chart_has_the_s_curve_that_its_finding_describes(analyse, 
     )
     time, share = np.transpose(section.findings[0].headline.sketch.traces[0].curve)
     assert share == pytest.approx(1 / (1 + np.exp(-slope * (time - midpoint))), abs=1e-3)
+
+
+def test_a_share_from_one_or_two_sources_says_so(analyse):
+    years = np.r_[1800, 1800, YEARS[5:].repeat(6)]
+    section = analyse(years, draw(np.where(years == 1800, 0.8, 0.2), 100), cluster=np.arange(len(years)))
+    assert "Only one or two clusters supply the share for 1800." in section.findings[0].text

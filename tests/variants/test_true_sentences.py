@@ -137,6 +137,11 @@ class Referee:
         sizes = rows.groupby("cluster")[self.envelope].sum().sum(axis=1)
         return agrees(written, sizes.max() / sizes.sum())
 
+    def are_thin(self, spans):
+        dates = re.findall(r"(\d+)(?:–(\d+))?", spans)
+        rows = (self.frame[self.frame.year.between(int(first), int(last or first))] for first, last in dates)
+        return all(own.cluster.nunique() in (1, 2) for own in rows)
+
     def side_by_side(self, first, last, named, observed):
         counts, written = self.counts(first, last), re.findall(SHARE, observed or named)
         assert re.findall("“(.*?)”", named) == self.forms and bool(observed) == ("standardised" in self.text)
@@ -185,6 +190,8 @@ class Referee:
         self.strike(rf"(?<= as )(?=[\d.]+% {WHEN}, where one cluster has {SHARE})", self.held)
         self.text = re.sub(rf"(?<= as )_|, where one cluster has {SHARE}", "", self.text)
         self.strike(rf"(?:the share is as (?:high|low) as|and is then) {SHARE} {WHEN}", self.reached)
+        self.strike(r"one or two clusters supply the share for ([^.]+)", self.are_thin)
+        self.strike(rf"lingers around {SHARE} {WHEN}", self.reached)
         self.strike(rf"(?:On the way, as counted, the share is|and back at) {SHARE} {WHEN}", self.reached)
         self.strike(rf"{SHARE} {WHEN}(?: \(observed {SHARE}\))?(?: \((\d+) of (\d+)\))?", self.share)
         assert len(ways) in (0, len(self.course) - 1)

@@ -135,6 +135,8 @@ def _wug_caption(analysis: GrammarResults, points: pd.DataFrame, share: str) -> 
         caption += " Values with similar effects share a colour, and the sigmoid of their mean."
     if analysis.data.counted:
         caption += f" Larger points have more tokens, up to {int(points.total.max()):,}."
+    if analysis.data.listing is not None:
+        caption += " Inputs with the same violations share a point."
     if points.types.max() > 1:
         caption += " Types with about the same baseline harmony are pooled."
     if np.isinf(points["shift"]).any():

@@ -1,5 +1,7 @@
 """A model's findings, in sentences. Shares are observed; what comes from the model is called fitted."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.signal import find_peaks
@@ -100,7 +102,7 @@ def _shares_headline(name: str, model: Model, tests: ModelTests, key: str) -> He
 def _predictor(model: Model, tests: ModelTests, key: str, coefficients: pd.DataFrame) -> str:
     data, predictor = model.data, model.data.predictors[key]
     seen, in_years = observed_shares(data, key), key == data.time and data.dates is not None
-    scope = ""
+    scope, where = "", "in " if in_years else f"where {predictor.name} is "
     if predictor.levels:
         ample = seen[seen.total >= LEAST_TOKENS]
         seen = (ample if len(ample) > 1 else seen).sort_values("share", kind="stable")
@@ -113,20 +115,42 @@ def _predictor(model: Model, tests: ModelTests, key: str, coefficients: pd.DataF
                 else " Rare values are left out here."
             )
     else:
-        seen = seen[(seen.sources >= FEWEST_SOURCES) | seen.index.isin(seen.index[[0, -1]])]
-        seen = seen.iloc[_turns(seen)]
-    where = "in " if in_years else f"where {predictor.name} is "
+        is_thin = (seen.sources < FEWEST_SOURCES) & ~seen.index.isin(seen.index[[0, -1]])
+        thin, seen = seen[is_thin], seen[~is_thin].iloc[_turns(seen[~is_thin])]
+        scope = _habit(model, thin, seen.share, where)
     parts = [
-        f"{percent(row.share)} ({row.count:,.0f} of {row.total:,.0f}) "
-        + (where if in_years or not at else "where it is ")
-        + row.label
+        f"{_counted(row)} " + (where if in_years or not at else "where it is ") + row.label
         for at, row in enumerate(seen.itertuples())
     ]
     text = f"The observed share of {quoted(data.forms[1])} is {listing(parts)}."
-    text += scope + _effect(model, key, coefficients, in_years)
+    effect = _effect(model, key, coefficients, in_years)
+    if not effect and tests.predictors[predictor.name].p >= CLEAR:
+        effect = " The model does not show that it makes a difference."
+    text += scope + effect
     if predictor.name in bent(tests.bends):
         text += f" The effect bends in a way that the model does not follow, as it would with s({key})."
     return text
+
+
+def _counted(row: Any) -> str:
+    return f"{percent(row.share)} ({row.count:,.0f} of {row.total:,.0f})"
+
+
+def _habit(model: Model, thin: pd.DataFrame, told: pd.Series, where: str) -> str:
+    """A sentence on the bin of few sources that lies furthest beyond the shares `told`, as the figure shows it."""
+    angles, limits = np.arcsin(np.sqrt(thin.share)), np.arcsin(np.sqrt([told.min(), told.max()]))
+    beyond = (angles - angles.clip(*limits)).abs()
+    data = model.data
+    sources = [f"values of {own.name}" for own in data.groups] + [data.cluster_noun] * (
+        data.clusters is not None
+    )
+    if not (sources and beyond.max() > LEAST_TURN):
+        return ""
+    (row,) = thin.loc[[beyond.idxmax()]].itertuples()
+    return (
+        f" It is as {'high' if row.share > told.max() else 'low'} as {_counted(row)} {where}{row.label}, "
+        f"but that rests mostly on one or two {listing(sources, joint='or')}."
+    )
 
 
 def _turns(seen: pd.DataFrame) -> list[int]:

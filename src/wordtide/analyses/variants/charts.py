@@ -27,7 +27,7 @@ UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
 MOST_PANELS = 48
 POINTS = "Points are shares with 95% intervals; larger ones rest on more tokens."
-QUOTED = " Thick bars are the shares that the findings quote, over their dates."
+QUOTED = " Thick bars are the shares quoted for the ends and turns of the course, across their periods."
 STRAIGHT = "A logistic is a straight line here."
 EDGES = "Hollow triangles at the edges are shares of 0% and 100%."
 

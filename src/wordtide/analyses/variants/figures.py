@@ -131,7 +131,7 @@ def panels(figure: Figure, frame: pd.DataFrame, labels: AxisLabels) -> None:
     legend: Legend = {}
     for at, (name, part) in enumerate(groups):
         axes = figure.add_subplot(grid[divmod(at, columns)])
-        legend[OBSERVED] = _points(axes, part, 0, 1 / columns)
+        legend[OBSERVED] = _points(axes, part, 0, frame["total"].max() * columns)
         legend |= _lines(axes, part, None, names)
         heading = "\n".join(style.short(line, 84 // columns) for line in name.split("\n"))
         axes.set_title(heading, fontsize=9 if columns < 4 else 8, pad=3, y=1)
@@ -162,20 +162,21 @@ def _split(rows: FigureColumns, by: str) -> dict[str, FigureColumns]:
 
 def _plot(axes: Axes, rows: FigureColumns) -> Legend:
     """A single series tells its curves apart; several series are told apart from each other."""
-    groups = _split(rows, "series")
+    groups, most = _split(rows, "series"), np.nanmax(rows["total"])
     if len(groups) == 1:
-        return {OBSERVED: _points(axes, rows, 0)} | _lines(axes, rows, None)
+        return {OBSERVED: _points(axes, rows, 0, most)} | _lines(axes, rows, None)
     return {
-        name: (_points(axes, part, index), *_lines(axes, part, index).values())
+        name: (_points(axes, part, index, most), *_lines(axes, part, index).values())
         for index, (name, part) in enumerate(groups.items())
     }
 
 
-def _points(axes: Axes, rows: FigureColumns, index: int, scale: float = 1) -> Any:
+def _points(axes: Axes, rows: FigureColumns, index: int, most: float) -> Any:
+    """A point of `most` tokens has the full size, so that all the series of a figure share one scale."""
     time, share, low, high, total = map(
         _observed(rows).__getitem__, ("time", "share", "low", "high", "total")
     )
-    look, size = style.points(index), 8 + 55 * scale * total / total.max()
+    look, size = style.points(index), 8 + 55 * total / most
     _strokes(axes, (time, time), (low, high), color=look["color"], linewidth=0.8, alpha=0.5)
     for edge, at_edge, marker in ((low, share == -np.inf, "v"), (high, share == np.inf, "^")):
         if at_edge.any():

@@ -21,6 +21,8 @@ BEND = 0.2113  # a logistic bends most at this share of its range, and at 1 minu
 STRICT = 0.1  # of the level, for tests that add to the test of the slope, so that false alarms stay rare
 MATERIAL = 0.02  # of the change in deviance: a smaller misfit is no reason to give up a curve
 CLEAR = 2.0  # a lead in QAIC (Burnham and Anderson 2002)
+# The lead in QAIC that denies a curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
+DECISIVE = 6.0
 MATTERS = 1.5  # the least ratio of odds that counts as a change: 40% to 50%, or 2% to 3%
 STRAY = 0.1  # a share that is nearer to a curve is no reason to doubt it
 SETBACK = 0.25  # of the longest leg: a shorter one does not name the course
@@ -152,9 +154,14 @@ def find_shape(sample: FormCounts) -> Shape:
     # Turning points are picked by looking at the data, so legs are tested strictly unless a curve that turns fits best.
     qaic = {model: dispersion.qaic(fit) + CLEAR * (model in TURNING) for model, fit in fits.items()}
     course = trace(logistic.fit.sample, 0.05 if min(qaic, key=qaic.__getitem__) in TURNING else STRICT * 0.05)
-    bare = sample.counted and not sample.clusters
-    uneven = bare and any(chdtrc(df, factor * df) < STRICT * 0.05 for factor, df in scatter(logistic.fit))
+    uneven = is_uneven(logistic.fit)
     return Shape(fits, dispersion, logistic, slope, course, course, uneven).judged(0.05)
+
+
+def is_uneven(fit: Curve) -> bool:
+    """Whether periods of bare counts scatter about a curve by more than chance."""
+    is_bare = fit.sample.counted and not fit.sample.clusters
+    return is_bare and any(chdtrc(df, factor * df) < STRICT * 0.05 for factor, df in scatter(fit))
 
 
 def _dispersion(logistic: CurveErrors, spline: Curve | None) -> Dispersion:

@@ -24,7 +24,7 @@ from wordtide.section import Finding, Verdict
 from wordtide.stats.curves.fitting import fit_curve
 from wordtide.stats.curves.models import FLAT
 from wordtide.stats.curves.rates import LONGEST_LAG, Rates
-from wordtide.stats.curves.shapes import CLEAR, Shape
+from wordtide.stats.curves.shapes import CLEAR, DECISIVE, Shape
 from wordtide.stats.curves.testable import RateTest, constant_rate_test, is_swamped, limits_needed
 from wordtide.stats.inference import Estimate
 
@@ -244,9 +244,9 @@ def _production_bias(data: VariantSet, rates: Rates, lag: Estimate, common: Esti
     lead = rates.dispersion.qaic(rates.constant.fit) - rates.dispersion.qaic(rates.bias.fit)
     if lead > CLEAR:
         return " One curve with a production bias for each context fits better still."
-    if max(lag.low, -lag.high) > limit:
+    if -lead >= DECISIVE and max(lag.low, -lag.high) > limit:
         return (
-            " The contexts lie too far apart for one curve with a bias in each: production bias alone allows a lag "
-            f"of about {data.clock.length(limit)} at most."
+            " The contexts lie too far apart for one curve with a bias in each: at this rate, production bias alone "
+            f"allows a lag of about {data.clock.length(limit)} at most."
         )
     return ""

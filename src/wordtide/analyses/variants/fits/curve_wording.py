@@ -3,21 +3,29 @@
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from wordtide.analyses.variants.fits.amounts import percent
 from wordtide.analyses.variants.fits.estimates import EXTRAPOLATED, curve_parameters
 from wordtide.analyses.variants.fits.series import ChoiceSeries, stretches
 from wordtide.phrasing import date_range, listing, plural
-from wordtide.stats.curves.shapes import BEND, CLEAR, PLAIN, SIGMOIDS, SMOOTH, Shape
+from wordtide.stats.curves.shapes import (
+    BEND,
+    CLEAR,
+    DECISIVE,
+    MATTERS,
+    PLAIN,
+    SIGMOIDS,
+    SMOOTH,
+    Shape,
+    is_uneven,
+)
 
 PAST_LIMIT = 0.03  # of a share: a floor or ceiling may be missed by less
 SHORT_OF_THE_WAY = 0.1  # of the quoted change: a curve that stops further short never makes 90% of it
 OFF_THE_MIDDLE = (
     0.15  # of the quoted change: a curve whose halfway is further from its own dates another change
 )
-# The lead in QAIC that denies an S-curve. A rival leads a true S by 2 in up to 8% of samples, and by 6 in 0.7%.
-DECISIVE = 6.0
 LEAST_STALL = 3  # steps
 CURVE_NAMES = {
     SMOOTH: "smooth curve",
@@ -111,25 +119,35 @@ def _contested(series: ChoiceSeries, shape: Shape) -> str:
     bends = [bend for bend in _missing_bends(shape, shape.model) if bend not in _missing_bends(shape, best)]
     if not bends or shape.lead(best, shape.model) < CLEAR or shape.logistic.fit.separated:
         return ""
-    does = listing({"slow start": "starts slowly", "levelling off": "levels off"}[bend] for bend in bends)
-    text = f"The data settle on no one S-curve: one that {does} fits best, but not beyond doubt."
+    text = "The data settle on no one S-curve: a floor or a ceiling improves the fit, but not beyond doubt."
     sudden = _sudden(series, shape) if shape.sudden_rival else ""
     return f"{text}{sudden}{_stall(series, shape, best)} {_halfway(series, shape)}"
 
 
 def _stall(series: ChoiceSeries, shape: Shape, model: str) -> str:
-    """The share between the point where a curve levels off and the last share that is quoted."""
+    """The share from where a curve levels off, if the last share that is quoted has moved on from there."""
     steps, (intercept, slope) = shape.course.steps, shape.fits[model].theta[:2]
     progress = expit(np.sign(slope) * (intercept + slope * shape.sample.scaled(steps.time)))
     level = slice(int((progress < 1 - BEND).sum()), shape.course.stretches[-1].start)
-    if level.stop - level.start < LEAST_STALL:
+    if series.sample.stratified or level.stop - level.start < LEAST_STALL:
+        return ""
+    leg, height = shape.course.legs[0], steps.mean(level)
+    if (steps.mean(shape.course.stretches[-1]) - height) / leg < SHORT_OF_THE_WAY:
         return ""
     # The share may get there before the curve does.
-    leg, height = shape.course.legs[0], np.average(steps.share[level], weights=steps.weight[level])
     short = np.flatnonzero((height - steps.share[: level.start]) / leg > SHORT_OF_THE_WAY)
     level = slice(short.max(initial=-1) + 1, level.stop)
     (stall,) = stretches(series.data, series.tokens, [steps.ends(level)])
-    return f" On the way, as counted, the share is {percent(stall.observed[1])} {series.data.clock.at(stall.when)}."
+    share, when = percent(stall.observed[1]), series.data.clock.at(stall.when)
+    return f" On the way, as counted, the share lingers around {share} {when}."
+
+
+def _is_passed(shape: Shape, name: str, limit: float) -> bool:
+    """Whether the outer quarter of the steps lies well beyond a floor or a ceiling, by its odds."""
+    steps, way = shape.course.steps, 1 if name == "ceiling" else -1
+    outer = max(1, len(steps.time) // 4)
+    share = steps.mean(slice(-outer, None) if way * shape.course.legs[0] > 0 else slice(outer))
+    return bool(way * (logit(share) - logit(limit)) > np.log(MATTERS))
 
 
 def _beyond_the_data(series: ChoiceSeries, shape: Shape, date: float) -> str:
@@ -156,7 +174,9 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     if shape.logistic.fit.separated:
         apart = f"The forms do not overlap in time{' within any group' * series.sample.stratified}"
         return f"{text}. {apart}, so the data cannot say how fast the switch was. {_halfway(series, shape)}"
-    strays = shape.strays or (shape.model == "logistic" and (shape.uneven or shape.misfit))
+    strays = (
+        shape.strays or is_uneven(shape.fits[shape.model]) or (shape.model == "logistic" and shape.misfit)
+    )
     if strays:
         text += ", though periods stray from it by more than chance"
     if rivalled:
@@ -179,7 +199,10 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     limits = [
         f"a {name} of {percent(round(parameters[name].estimate.value, 3))}"
         for name, left in reached
-        if name in parameters and left <= BEND and beyond[name](parameters[name].estimate.value) < PAST_LIMIT
+        if name in parameters
+        and left <= BEND
+        and beyond[name](parameters[name].estimate.value) < PAST_LIMIT
+        and not (strays and _is_passed(shape, name, parameters[name].estimate.value))
     ]
     facts = [f"has {' and '.join(limits)}"] * bool(limits)
     outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)

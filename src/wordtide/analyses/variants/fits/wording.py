@@ -49,6 +49,7 @@ def verdict_on(series: ChoiceSeries, opening: str = "", headline: Headline | Non
         text += _setback(series) + _overshoot(series)
     else:
         text = _no_change(series, shape, support)
+    text += _few_sources(series, shape)
     if shape.sample.counts.sum() < series.sample.counts.sum() / 2:
         text += (
             f" Most {series.data.token}s are in groups that use one form only, which say nothing of change."
@@ -138,6 +139,19 @@ def _course(series: ChoiceSeries, shape: Shape) -> str:
         )
     legs = [f"{ways[0]} from {first} to {stops[0]}", *map("{} to {}".format, ways[1:], stops[1:])]
     return ", then ".join(filter(None, [", ".join(legs[:-1]), legs[-1]]))
+
+
+def _few_sources(series: ChoiceSeries, shape: Shape) -> str:
+    """A sentence on any quoted share that may be no more than a habit or two."""
+    tokens = series.tokens
+    if shape.name == "no change" or not tokens.clusters:
+        return ""
+    thin = listing(
+        stretch.when
+        for stretch, (first, last) in zip(series.stretches, series.periods, strict=True)
+        if len(set(tokens.clusters[0][(first <= tokens.period) & (tokens.period <= last)])) <= 2
+    )
+    return thin and f" Only one or two clusters supply the share for {thin}."
 
 
 def _setback(series: ChoiceSeries) -> str:
