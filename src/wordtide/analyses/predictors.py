@@ -100,8 +100,8 @@ def choice_headline(name: str, choice: str, tests: Tests, bends: Tests) -> Headl
     ):
         claim = f"{choice} depends most on {order[0]}"
     else:
-        named = [*missed, *clear] if _bends_may_reorder(tests, bends) else clear
-        claim = f"{choice} depends on {listing(dict.fromkeys(named), 3)}"
+        named = sorted(clear, key=lambda key: -tests[key].gain - (bends[key].gain if key in missed else 0))
+        claim = f"{choice} depends on {listing(named, 3)}"
     drawn = [key for key in order if tests[key].p < CLEAR or key not in missed][:MOST_BARS]
     bars = [Bar(key, tests[key].gain, signed(tests[key].gain), int(key not in clear)) for key in drawn]
     key = ["shown to matter", "unclear"] * any(bar.group for bar in bars)

@@ -20,6 +20,8 @@ from wordtide.section import Section
 from wordtide.stats.regression.dependence import MISFIT
 from wordtide.stats.regression.mixed import fitted_by
 
+CROSSING = "Predictors with no clear effect were also tested in interaction with the leading ones."
+
 
 def model_section(
     name: str,
@@ -43,7 +45,7 @@ def model_section(
         limited(findings(name, model, tests, coefficients), settings.where),
         tables(name, model, tests, coefficients),
         charts(model, leading_predictors(model, tests)),
-        _methods(name, model) + [BENDS_METHOD] * bool(tests.bends),
+        _methods(name, model) + [BENDS_METHOD] * bool(tests.bends) + [CROSSING] * bool(tests.cancelling),
     )
 
 

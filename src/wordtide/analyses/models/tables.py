@@ -151,6 +151,7 @@ def _tests_table(tests: ModelTests) -> pd.DataFrame:
         "group": tests.groups,
         "slopes": tests.slopes,
         "bend": tests.bends,
+        "added": {":".join(pair): test for pair, test in tests.cancelling.items()},
     }
     rows = [
         (name, kind, test.chi2, test.df, test.p, "the data cannot test this" if np.isnan(test.p) else "ok")

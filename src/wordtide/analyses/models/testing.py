@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from scipy.special import chdtrc
 
 from wordtide.analyses.models.formula.terms import Term, is_smooth, term_columns, term_name
-from wordtide.analyses.models.model import Model, errors_and_scatter
+from wordtide.analyses.models.model import MOST_CELLS, MOST_COLUMNS, Model, errors_and_scatter
+from wordtide.analyses.predictors import CLEAR, ranked
 from wordtide.stats.bends import bend_columns
 from wordtide.stats.regression.cells import Grouping
 from wordtide.stats.regression.fitting import fit_regression
 from wordtide.stats.weight_errors import UNTESTED, ChiSquaredTest
+
+MOST_CROSSED, MOST_PARTNERS = 5, 2
+SURE = 0.0005  # so that ten such tests raise a false alarm in 0.5% of models
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class ModelTests:
     groups: dict[str, ChiSquaredTest]
     slopes: dict[str, ChiSquaredTest]  # of a group
     bends: dict[str, ChiSquaredTest]  # not left out but added, to a numeric predictor that has no smooth
+    cancelling: dict[tuple[str, str], ChiSquaredTest]  # likewise added: an unclear predictor with a partner
 
 
 def model_tests(model: Model) -> ModelTests:
@@ -43,8 +49,9 @@ def model_tests(model: Model) -> ModelTests:
             slopes[random.name] = _without_random(
                 model, [*before, replace(own, slopes=own.slopes[:, :0]), *after]
             )
+    predictors = {name: _without_terms(model, terms) for name, terms in holding.items()}
     return ModelTests(
-        {name: _without_terms(model, terms) for name, terms in holding.items()},
+        predictors,
         {
             term_name(term): _without_terms(model, [term])
             for term in largest
@@ -53,6 +60,7 @@ def model_tests(model: Model) -> ModelTests:
         groups,
         slopes,
         _bend_tests(model),
+        _cancelling(model, predictors),
     )
 
 
@@ -65,16 +73,42 @@ def _bend_tests(model: Model) -> dict[str, ChiSquaredTest]:
             continue
         if not (columns := bend_columns(predictor.values, model.data.total)).size:
             continue
-        cells = replace(model.cells, design=np.hstack([model.cells.design, columns]))
-        wider = fit_regression(cells, full.solution.nodes)
-        chi2, df = (
-            max(0.0, 2 * (wider.solution.loglik - full.solution.loglik)),
-            wider.parameters - full.parameters,
-        )
-        added = np.arange(len(full.free), len(wider.free))
-        errors, _ = errors_and_scatter(wider, cells, model.data)
-        tests[predictor.name] = errors.test(chi2, df, added) if df and wider.solution.converged else UNTESTED
+        tests[predictor.name] = _with_columns(model, columns)
     return tests
+
+
+def _cancelling(model: Model, tests: dict[str, ChiSquaredTest]) -> dict[tuple[str, str], ChiSquaredTest]:
+    """Opposite effects may cancel, so each unclear predictor is crossed with the leading ones."""
+    alone = {
+        model.data.predictors[key].name: terms[0]
+        for key in model.data.predictors
+        if len(terms := model.formula.terms_with(key)) == 1 and len(terms[0]) == 1
+    }
+    order = [name for name in ranked(tests) if name in alone]
+    leading = [name for name in order if tests[name].p < CLEAR][:MOST_PARTNERS]
+    found = {}
+    for name, partner in product([name for name in order if tests[name].p >= CLEAR][:MOST_CROSSED], leading):
+        crossed = alone[name] + alone[partner]
+        wider = replace(model.design, terms=[*model.design.terms, crossed])
+        width = sum(map(wider.width, wider.terms))
+        if alone[name] == alone[partner] or width > min(MOST_COLUMNS, MOST_CELLS / len(model.data.total)):
+            continue
+        test = _with_columns(model, wider.matrix()[:, wider.places([crossed])])
+        if test.p < SURE and test.gain > 0:
+            found[name, partner] = test
+    return found
+
+
+def _with_columns(model: Model, columns: np.ndarray) -> ChiSquaredTest:
+    full, cells = model.fit, replace(model.cells, design=np.hstack([model.cells.design, columns]))
+    wider = fit_regression(cells, full.solution.nodes)
+    chi2, df = (
+        max(0.0, 2 * (wider.solution.loglik - full.solution.loglik)),
+        wider.parameters - full.parameters,
+    )
+    errors, _ = errors_and_scatter(wider, cells, model.data)
+    added = np.arange(len(full.free), len(wider.free))
+    return errors.test(chi2, df, added) if df and wider.solution.converged else UNTESTED
 
 
 def _without_terms(model: Model, dropped: list[Term]) -> ChiSquaredTest:

@@ -1,5 +1,6 @@
 """A model's findings, in sentences. Shares are observed; what comes from the model is called fitted."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -73,14 +74,29 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
     text = f"{opening}in {plural(round(data.total.sum()), 'token')}, "
     if data.groups:
         text += f"with random effects for {listing(group.name for group in data.groups)}, "
-    text += what_matters(choice, own, tests.bends) or f"{choice} was modelled."
+    hidden = dict.fromkeys(key for key, _ in tests.cancelling)
+    seen = {key: test for key, test in own.items() if key not in hidden}
+    text += what_matters(choice, seen, tests.bends) or f"{choice} was modelled."
+    text += "".join(
+        f" {key} has no clear effect overall, but its effect differs by {_partners(tests, key)}, "
+        "which the formula does not allow for."
+        for key in hidden
+    )
     text += untested and f" The data allow no separate test of {untested}."
     if model.faults:
         text += f" The fit is {listing(model.faults)}."
     verdict: Verdict = (
         "result" if clear or not own else "too little data" if has_few_tokens(model) else "unclear"
     )
-    return Finding(verdict, text, choice_headline(name, choice, own, tests.bends))
+    headline = choice_headline(name, choice, seen, tests.bends)
+    if hidden:
+        headline = replace(headline, caution=f"The fit misses an interaction of {listing(hidden, 3)}.")
+    return Finding(verdict, text, headline)
+
+
+def _partners(tests: ModelTests, name: str) -> str:
+    crossed = tests.cancelling.items()
+    return listing(f"{partner} ({evidence(test.p)})" for (own, partner), test in crossed if own == name)
 
 
 def _shares_headline(name: str, model: Model, tests: ModelTests, key: str) -> Headline | None:
@@ -124,7 +140,9 @@ def _predictor(model: Model, tests: ModelTests, key: str, coefficients: pd.DataF
     ]
     text = f"The observed share of {quoted(data.forms[1])} is {listing(parts)}."
     effect = _effect(model, key, coefficients, in_years)
-    if not effect and tests.predictors[predictor.name].p >= CLEAR:
+    if pairs := [" * ".join(pair) for pair in tests.cancelling if pair[0] == predictor.name]:
+        effect += f" That averages over unlike effects: to see them, write {listing(pairs)} in the formula."
+    elif not effect and tests.predictors[predictor.name].p >= CLEAR:
         effect = " The model does not show that it makes a difference."
     text += scope + effect
     if predictor.name in bent(tests.bends):

@@ -27,7 +27,7 @@ UNPOOLED = 15  # this many periods are always drawn one by one
 MOST_OVERLAID = 8
 MOST_PANELS = 48
 POINTS = "Points are shares with 95% intervals; larger ones rest on more tokens."
-QUOTED = " Thick bars are the shares quoted for the ends and turns of the course, across their periods."
+QUOTED = " Thick bars are shares that the findings quote, each pooled over the points that it spans."
 STRAIGHT = "A logistic is a straight line here."
 EDGES = "Hollow triangles at the edges are shares of 0% and 100%."
 
@@ -97,7 +97,7 @@ def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> li
         ]
         straight = pd.concat([frame[frame["curve"] == draw.OBSERVED], *lines], ignore_index=True)
         caption = (
-            f"{said}, as log odds, with each context's own logistic where that fits. "
+            f"{said}, as log odds, with each context's own logistic, unless a test rejects it. "
             f"Under a constant rate the lines are parallel. {EDGES}{note}"
         )
         charts.append(_minor(f"{name}_logit", caption, straight, draw.log_odds, axes))
