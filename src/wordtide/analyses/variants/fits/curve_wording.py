@@ -105,7 +105,10 @@ def _other_speed(shape: Shape) -> str:
     if not (best.value < own.low or best.value > own.high):
         return ""
     pace = "quicker" if best.value < own.low else "slower"
-    return f" A much {pace} S-curve, between other limits, fits at least as well, so the speed is uncertain, as is the date."
+    return (
+        f" A much {pace} S-curve, between other limits, fits at least as well, "
+        "so the speed is uncertain, as is the date."
+    )
 
 
 def _missing_bends(shape: Shape, model: str) -> list[str]:
