@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Verdict = Literal["change", "no change", "unclear", "too little data", "result", "caution"]
+GRAVE = 2  # the gravity of a caution without which a headline would mislead
 
 
 @dataclass(frozen=True)

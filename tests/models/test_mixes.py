@@ -7,6 +7,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit
 
 import wordtide
+from wordtide.section import GRAVE
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +44,34 @@ def test_a_kind_of_row_that_goes_with_the_empty_cells_is_named(table, all_writte
     is_written = table.index < 300
     is_empty = is_written if all_written_go else table.index < 299
     table = table.assign(mode=np.where(is_written, "written", "spoken"), goal=table.goal.mask(is_empty, ""))
-    text = " ".join(each.text for each in wordtide.fit_model(table, "goal + length", outcome="y").findings)
-    assert f"Left out {is_empty.sum()} rows with no value of 'goal'" in text
-    assert ("every row whose 'mode' is “written”" in text) == all_written_go
+    for section in (
+        wordtide.fit_model(table, "goal + length", outcome="y"),
+        wordtide.fit_grammar(table, baseline=["goal", "length"], outcome="y"),
+    ):
+        [note] = [each for each in section.findings if "Left out" in each.text]
+        assert f"Left out {is_empty.sum()} rows with no value of 'goal'" in note.text
+        assert ("every row whose 'mode' is “written”" in note.text) == all_written_go
+        assert (note.gravity >= GRAVE) == all_written_go
+
+
+def test_merged_values_are_stated_in_the_first_finding_and_for_the_methods(table):
+    table = table.assign(theme=table.theme.mask(table.index < 200, "c"), year=1900 + table.index % 8)
+    given = {"name": "mine", "outcome": "y", "recode": {"theme": {"c": "a"}}, "where": {"length": {"max": 5}}}
+    for section in (
+        wordtide.fit_model(table, "theme", **given),
+        wordtide.fit_grammar(table, baseline="theme", **given),
+        wordtide.fit_variants(table, time="year", context="theme", **given),
+    ):
+        assert section.findings[0].text.endswith("In theme, “c” was counted as “a”.")
+        assert "“mine”" in section.scope
+        assert "It was limited to length up to 5. In theme, “c” was counted as “a”." in section.scope
+
+
+@pytest.mark.parametrize(("column", "label"), [("YOB", "Year of birth"), ("year", "Year")])
+def test_an_axis_of_birth_years_says_so(table, column, label):
+    table = table.assign(**{column: 1900 + table.index % 8})
+    for section, figure in (
+        (wordtide.fit_model(table, column, outcome="y"), "time"),
+        (wordtide.fit_variants(table, time=column, outcome="y"), "curve"),
+    ):
+        assert section.figures()[figure].axes[0].get_xlabel() == label

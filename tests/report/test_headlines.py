@@ -53,7 +53,7 @@ def test_a_predictor_matters_most_only_where_its_lead_is_settled(effects, claim)
     text = wordtide.fit_model(table, "a + b", name="m", counts=["old", "new"]).findings[0].headline.text
     assert (
         text.replace("b and a", "a and b").replace("b or a", "a or b")
-        == f"m: the choice between “old” and “new” {claim}"
+        == f"Model “m”: the choice between “old” and “new” {claim}"
     )
 
 

@@ -18,7 +18,7 @@ Tests = dict[str, ChiSquaredTest]  # by predictor
 
 def no_choice(kind: str, name: str, error: Exception) -> Finding:
     """That a corpus lacks a form is a finding, not a mistake."""
-    headline = Headline(f"{name}: there is no choice to fit")
+    headline = Headline(f"{kind} {quoted(name)}: there is no choice to fit")
     return Finding("too little data", f"{kind} {quoted(name)}: {error}", headline)
 
 
@@ -82,7 +82,7 @@ def _matters_most(tests: Tests) -> str:
     return text + (f", though these data do not settle its lead over {listing(close, 3)}." if close else ".")
 
 
-def choice_headline(name: str, choice: str, tests: Tests, bends: Tests) -> Headline:
+def choice_headline(subject: str, choice: str, tests: Tests, bends: Tests) -> Headline:
     """What `choice` depends on, by a grammar's or a model's tests. None matters most unless its lead is settled."""
     order, missed = [key for key in ranked(tests) if _weighed(tests[key])], bent(bends)
     clear = [key for key in order if tests[key].p < CLEAR or key in missed]
@@ -111,7 +111,7 @@ def choice_headline(name: str, choice: str, tests: Tests, bends: Tests) -> Headl
         if missed
         else "What goes with a choice need not cause it."
     )
-    return Headline(f"{name}: {claim}", sketch, caveat)
+    return Headline(f"{subject}: {claim}", sketch, caveat)
 
 
 def _weighed(test: ChiSquaredTest) -> bool:

@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import Any
 
 from wordtide.report.contents import Contents, Saved, chapter_of
+from wordtide.section import GRAVE
 
 FEWEST, MOST = 3, 5
 UNASKED = ("corpus", "trends", "discoveries")  # the chapters that every corpus gets
 SHOWN = ("change", "no change", "result")
 # The chapters take turns. Those that the study asked for start, and come round twice as often.
 ASKED_STRIDE, UNASKED_START, UNSHOWN_DELAY = 0.5, 0.75, 1.5
-GRAVE = 2  # a caution without which a headline would mislead
 
 
 @dataclass(frozen=True, eq=False)

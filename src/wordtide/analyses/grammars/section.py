@@ -13,9 +13,10 @@ from wordtide.analyses.grammars.sources.tokens import from_hits, from_table
 from wordtide.analyses.grammars.tables import empty_tables, models_table, tables, weights_table
 from wordtide.analyses.grammars.wording import findings
 from wordtide.analyses.predictors import no_choice
-from wordtide.analyses.provisos import limited
+from wordtide.analyses.provisos import fitted_to, limited
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
+from wordtide.phrasing import quoted
 from wordtide.section import Section
 
 
@@ -36,9 +37,13 @@ def grammar_section(
         return Section(title, [no_choice("Grammar", name, error)], empty_tables())
     analysis = analyse(data, settings.prior, seed)
     weights, models = weights_table(analysis), models_table(analysis)
-    found = limited(findings(name, analysis, weights), settings.where)
     return Section(
-        title, found, tables(analysis, weights, models), charts(analysis, weights), methods(analysis)
+        title,
+        limited(findings(name, analysis, weights), settings),
+        tables(analysis, weights, models),
+        charts(analysis, weights),
+        methods(name, analysis),
+        fitted_to(f"The grammar {quoted(name)}", settings, settings.tableaux or settings.table),
     )
 
 

@@ -9,6 +9,7 @@ from wordtide.analyses.grammars.tableaux import Clusters
 from wordtide.analyses.grammars.tables import INVIOLABLE, UNBOUNDED
 from wordtide.analyses.grammars.theories.inference import scatter
 from wordtide.analyses.predictors import CLEAR, TOKENS_A_WEIGHT, bent, choice_headline, is_shown, what_matters
+from wordtide.analyses.provisos import noted
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
@@ -34,7 +35,7 @@ def findings(name: str, analysis: GrammarResults, weights: pd.DataFrame) -> list
         _headline(name, analysis, maxent),
         *(Finding("result", text) for text in results if text),
         *(Finding("caution", text, gravity=1) for text in cautions),
-        *(Finding("caution", text) for text in analysis.data.notes),
+        *map(noted, analysis.data.notes),
     ]
 
 
@@ -60,7 +61,11 @@ def _headline(name: str, analysis: GrammarResults, maxent: pd.DataFrame) -> Find
     )
     text += untested and f" The data allow no separate test of {untested}."
     verdict: Verdict = "result" if clear else "too little data" if _few_tokens(analysis) else "unclear"
-    return Finding(verdict, text + fit, choice_headline(name, f"the choice {choice}", own, tests.bends))
+    return Finding(
+        verdict,
+        text + fit,
+        choice_headline(f"Grammar {quoted(name)}", f"the choice {choice}", own, tests.bends),
+    )
 
 
 def _proportions_headline(name: str, choice: str, maxent: pd.DataFrame) -> Headline:
@@ -69,7 +74,7 @@ def _proportions_headline(name: str, choice: str, maxent: pd.DataFrame) -> Headl
         Bar(row.constraint, abs(row.weight), signed(row.weight)) for row in rows[:MOST_EFFECTS].itertuples()
     ]
     return Headline(
-        f"{name}: a grammar was fitted to the choice {choice}",
+        f"Grammar {quoted(name)}: MaxEnt was fitted to the choice {choice}",
         Bars("The largest fitted weights", bars) if bars else None,
         "The data are proportions, not counts, so nothing is tested.",
     )

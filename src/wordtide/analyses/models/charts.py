@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from wordtide.analyses.models.model import Model
 from wordtide.analyses.models.shares import fitted_shares, observed_shares
+from wordtide.corpus.choices.times import years_axis
 from wordtide.figures import style
 from wordtide.figures.chart import Chart
 from wordtide.phrasing import listing, quoted
@@ -56,7 +57,7 @@ def _chart(model: Model, name: str, key: str, by: str | None, prominent: bool) -
             caption += f" Only the {most} commonest values of {data.predictors[own].name} are shown."
     if (frame.total.isna() & frame.low.isna()).any():
         caption += " Where an interval is missing, the data allow none."
-    axis = "Year" if key == data.time and data.dates is not None else predictor.name
+    axis = years_axis(predictor.name) if key == data.time and data.dates is not None else predictor.name
     legend, share = data.predictors[by].name if by else "", f"Share of {quoted(style.short(data.forms[1]))}"
     how = ", averaged over one fixed mix of the other predictors" * (len(data.predictors) > 1 + bool(by))
     if data.groups:

@@ -12,7 +12,7 @@ from wordtide.analyses.models.tables import coefficients_table, empty_tables, ta
 from wordtide.analyses.models.testing import model_tests
 from wordtide.analyses.models.wording import findings, leading_predictors
 from wordtide.analyses.predictors import BENDS_METHOD, no_choice
-from wordtide.analyses.provisos import limited
+from wordtide.analyses.provisos import fitted_to, limited
 from wordtide.config.corpus import TimeSettings
 from wordtide.corpus.choices.tokens import NoChoiceError
 from wordtide.phrasing import quoted
@@ -42,10 +42,11 @@ def model_section(
     tests, coefficients = model_tests(model), coefficients_table(model)
     return Section(
         title,
-        limited(findings(name, model, tests, coefficients), settings.where),
+        limited(findings(name, model, tests, coefficients), settings),
         tables(name, model, tests, coefficients),
         charts(model, leading_predictors(model, tests)),
         _methods(name, model) + [BENDS_METHOD] * bool(tests.bends) + [CROSSING] * bool(tests.cancelling),
+        fitted_to(f"The model {quoted(name)}", settings, settings.table),
     )
 
 

@@ -14,6 +14,7 @@ from wordtide.analyses.models.shares import LEAST_TOKENS, observed_shares
 from wordtide.analyses.models.tables import effect_names
 from wordtide.analyses.models.testing import ModelTests
 from wordtide.analyses.predictors import CLEAR, bent, choice_headline, is_shown, ranked, what_matters
+from wordtide.analyses.provisos import noted
 from wordtide.figures.sketch import Bar, Bars
 from wordtide.phrasing import evidence, listing, number, percent, plural, quoted, signed
 from wordtide.section import Finding, Headline, Verdict
@@ -46,7 +47,7 @@ def findings(name: str, model: Model, tests: ModelTests, coefficients: pd.DataFr
         *shares,
         *(Finding("result", text) for text in results if text),
         *(
-            Finding("caution", text, gravity=int(text not in model.data.notes))
+            noted(text) if text in model.data.notes else Finding("caution", text, gravity=1)
             for text in cautions(model, coefficients)
         ),
     ]
@@ -67,7 +68,7 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
     data, opening = model.data, f"Model {quoted(name)}: "
     if not model.fit.solution.converged:
         text = "the fit did not converge, so nothing can be concluded from it. Try a simpler formula."
-        return Finding("caution", opening + text, Headline(f"{name}: the model could not be fitted"))
+        return Finding("caution", opening + text, Headline(f"{opening}it could not be fitted"))
     own, clear = tests.predictors, is_shown(tests.predictors, tests.bends)
     untested = listing((key for key in own if np.isnan(own[key].p)), 6)
     choice = f"the choice between {listing(map(quoted, data.forms))}"
@@ -88,7 +89,7 @@ def _headline(name: str, model: Model, tests: ModelTests) -> Finding:
     verdict: Verdict = (
         "result" if clear or not own else "too little data" if has_few_tokens(model) else "unclear"
     )
-    headline = choice_headline(name, choice, seen, tests.bends)
+    headline = choice_headline(f"Model {quoted(name)}", choice, seen, tests.bends)
     if hidden:
         headline = replace(headline, caution=f"The fit misses an interaction of {listing(hidden, 3)}.")
     return Finding(verdict, text, headline)
@@ -108,7 +109,7 @@ def _shares_headline(name: str, model: Model, tests: ModelTests, key: str) -> He
     form, seen = quoted(model.data.forms[1]), seen.sort_values("share", ascending=False)
     bars = [Bar(row.label, row.share, percent(row.share)) for row in seen.itertuples()]
     return Headline(
-        f"{name}: {form} has its largest share where {predictor.name} is {bars[0].label}",
+        f"Model {quoted(name)}: {form} has its largest share where {predictor.name} is {bars[0].label}",
         Bars(f"Observed share of {form}, by {predictor.name}", bars),
         "These shares are as counted, with nothing else held equal.",
         is_minor=True,

@@ -97,8 +97,8 @@ def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> li
         ]
         straight = pd.concat([frame[frame["curve"] == draw.OBSERVED], *lines], ignore_index=True)
         caption = (
-            f"{said}, as log odds, with each context's own logistic, unless a test rejects it. "
-            f"Under a constant rate the lines are parallel. {EDGES}{note}"
+            f"{said}, as log odds, with each context's own logistic over its whole span, unless it clearly has "
+            f"another shape. Under a constant rate the lines are parallel. {EDGES}{note}"
         )
         charts.append(_minor(f"{name}_logit", caption, straight, draw.log_odds, axes))
     return charts

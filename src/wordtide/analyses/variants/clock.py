@@ -17,11 +17,12 @@ class Clock:
     column: str  # "" where they are years
     decimals: int  # enough for a thirtieth of the span
     days: bool = False  # periods are shorter than a year
+    years: str = "Year"  # the label of an axis of years
 
     @property
     def label(self) -> str:
         """Of the axis."""
-        return self.column or "Year"
+        return self.column or self.years
 
     @property
     def unit(self) -> str:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from wordtide.analyses.provisos import selection
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import VariantSet
-from wordtide.files.where import described
 from wordtide.phrasing import exclusions, in_full, listing, quoted
 
 
@@ -19,12 +19,7 @@ def scope(data: VariantSet, settings: VariantSettings) -> str:
     if data.contexts:
         by = f", by {listing(settings.context)}," if settings.context else ""
         sentences.append(f"Its contexts{by} were {_defined(data.contexts, settings.contexts)}.")
-    if settings.where:
-        sentences.append(f"It was limited to {described(settings.where)}.")
-    for column, merged in settings.recode.items():
-        recoded = in_full(f"{quoted(old)} as {quoted(new)}" for old, new in merged.items())
-        sentences.append(f"In {column}, we recoded {recoded}.")
-    return " ".join(sentences + exclusions(settings.exclude, settings.coded))
+    return " ".join(sentences + selection(settings) + exclusions(settings.exclude, settings.coded))
 
 
 def _defined(names: list[str], queries: dict[str, list[str]]) -> str:

@@ -1,6 +1,5 @@
 """The whole analysis of one variant set."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -24,12 +23,12 @@ from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.settings import VariantSettings
 from wordtide.analyses.variants.variant_set import BinaryChoice, VariantSet, variant_set
 from wordtide.corpus.choices.observations import SPLIT
+from wordtide.corpus.choices.times import BIRTH
 from wordtide.phrasing import listing, quoted
 from wordtide.section import Finding, Section
 from wordtide.stats.curves.counts import sum_by
 from wordtide.stats.curves.nesting import splits
 
-BIRTH = re.compile(r"birth|(?<![a-z])(born|yob|dob)(?![a-z])", re.IGNORECASE)  # in the name of a column
 FEW_CLUSTERS = 12
 
 
@@ -49,7 +48,7 @@ def variant_section(name: str, observations: pd.DataFrame, settings: VariantSett
     findings = sorted(
         results.findings + _cautions(data), key=lambda each: not each.headline or each.headline.is_minor
     )
-    findings = limited(qualified(findings, _doubt(data, observations, settings)), settings.where)
+    findings = limited(qualified(findings, _doubt(data, observations, settings)), settings)
     findings = [replace(finding, text=f"Set {quoted(name)}: {finding.text}") for finding in findings]
     sentences = methods(data, results)
     figures = sorted(results.charts, key=lambda chart: not chart.prominent)

@@ -12,6 +12,7 @@ import pandas as pd
 from wordtide.analyses.variants.clock import Clock
 from wordtide.analyses.variants.settings import VariantSettings, refuse_too_many
 from wordtide.corpus.choices.observations import BINNED, MIXES, PREDICTOR
+from wordtide.corpus.choices.times import years_axis
 from wordtide.corpus.counts.documents import METADATA
 from wordtide.files.cells import coded
 from wordtide.files.values import merged
@@ -121,7 +122,7 @@ def variant_set(name: str, observations: pd.DataFrame, settings: VariantSettings
         counts.reshape(len(row), len(forms)).astype(float),
         counted=bool((count == count.round()).all()),
     )
-    clock = _clock(sample, periods, observations.attrs.get(PREDICTOR, ""))
+    clock = _clock(sample, periods, observations.attrs.get(PREDICTOR, ""), years_axis(*settings.time))
     return VariantSet(
         name,
         sample,
@@ -154,10 +155,9 @@ def _in_order_of_time(labels: pd.Series, time: np.ndarray) -> tuple[np.ndarray, 
     return np.argsort(order)[codes], [str(name) for name in names[order].tolist()]
 
 
-def _clock(sample: FormCounts, periods: list[str], column: str) -> Clock:
+def _clock(sample: FormCounts, periods: list[str], column: str, axis: str) -> Clock:
     span = sample.span if len(sample.time) else 0
     decimals = int(np.clip(np.ceil(np.log10(30 / span)), 0, 12)) if span else 0
     years = len(np.unique(np.floor(sample.times)))
-    return Clock(
-        column, decimals, not column and (len(periods) > years or any("-" in p[1:] for p in periods))
-    )
+    days = not column and (len(periods) > years or any("-" in p[1:] for p in periods))
+    return Clock(column, decimals, days, axis)

@@ -18,6 +18,7 @@ from wordtide.files.values import recoding, shared, unified
 from wordtide.phrasing import listing, plural, quoted
 
 LEAST_CLASS = 10  # fewer rows share some value by chance
+LOST_CLASS = "among them every row whose"
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ def _lost_class(table: Table, missing: np.ndarray, column: str) -> str:
         [(value, count)] = Counter(compress(cells, missing)).most_common(1)
         is_most = value and name != table.name(column) and count > missing.sum() / 2
         if is_most and value not in compress(cells, ~missing):
-            return f", among them every row whose '{name}' is {quoted(value)}"
+            return f", {LOST_CLASS} '{name}' is {quoted(value)}"
     return ""
 
 

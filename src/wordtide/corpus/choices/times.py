@@ -19,6 +19,7 @@ YEAR_WORDS = re.compile(
     r"\b(yrs?|yob|dob|ano|anno|ar|rok|vuosi|ev|yil|data)\b|"
     r"^(time|t|when|era|epoch|period\w*|zeit\w*|(period )?(begin|start|end|mid|midpoint)|from|to|first|last)$"
 )
+BIRTH = re.compile(r"birth|(?<![a-z])(born|yob|dob)(?![a-z])", re.IGNORECASE)  # in the name of a column
 
 
 def holds_years(table: Table, column: str) -> bool:
@@ -30,6 +31,11 @@ def holds_years(table: Table, column: str) -> bool:
     )
     named = YEAR_WORDS.search(name) or any("-" in label[1:] for label in set(labels))
     return bool(named) and 500 <= np.median(values) <= 2200
+
+
+def years_axis(*columns: str) -> str:
+    """The label of an axis of the years in these columns."""
+    return "Year of birth" if any(map(BIRTH.search, columns)) else "Year"
 
 
 def strays_to_drop(table: Table, column: str, time: TimeSettings, notes: list[str]) -> np.ndarray:
