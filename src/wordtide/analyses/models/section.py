@@ -71,6 +71,6 @@ def _methods(name: str, model: Model) -> list[str]:
         )
     elif model.scatter and model.scatter.p < MISFIT:
         sentences.append(
-            f"For {quoted(name)}, both were scaled by the counts' dispersion, as in quasi-likelihood."
+            f"For {quoted(name)}, intervals and tests were scaled by the counts' dispersion, as in quasi-likelihood."
         )
     return sentences
