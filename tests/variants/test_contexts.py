@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy.special import expit
 
 from benchmarks.calibration.rates import CONSTANT, VARIABLE, outcomes
@@ -98,10 +99,20 @@ def test_no_lag_is_told_between_contexts_that_stall_at_different_shares(contexts
     assert list(map(int, re.findall(r"in (\d{4})", text))) == pytest.approx([1873, 1888], abs=4)
 
 
-def test_agreement_that_could_hide_a_difference_as_large_as_the_rate_is_called_weak(contexts):
+def test_agreement_that_could_hide_a_difference_as_large_as_the_rate_is_no_verdict(contexts, row):
     share = expit(0.02 * (TIME - 1900))
-    weak, firm = (" ".join(f.text for f in contexts(share, tokens).findings) for tokens in (4, 1000))
-    assert "weak evidence" in weak and "agree with a constant rate" in firm and "weak evidence" not in firm
+    assert row(contexts(share, 1000), "rates", form="new").verdict == "constant rate"
+    section = contexts(share, 4)
+    assert row(section, "rates", form="new").verdict == "no verdict: too little data"
+    (finding,) = (f for f in section.findings if "at one rate" in f.text)
+    assert finding.verdict == "unclear" and "agree" not in finding.text and not finding.headline
+    new = np.random.default_rng(1).binomial(4, share)
+    told = re.findall(r"([\d.]+) \(95% CI [^)]*\) in “(\w+)”", finding.text)
+    assert len(told) == 2 and float(told[0][0]) <= float(told[1][0])
+    for slope, name in told:
+        own = name == CONTEXT
+        fit = sm.GLM(np.c_[new, 4 - new][own], sm.add_constant(TIME[own]), sm.families.Binomial()).fit()
+        assert float(slope) == pytest.approx(fit.params[1], abs=1e-4)
 
 
 def test_leads_from_separate_rates_are_drawn_so_though_one_rate_is_not_rejected(contexts, row):
@@ -109,14 +120,13 @@ def test_leads_from_separate_rates_are_drawn_so_though_one_rate_is_not_rejected(
     section = contexts(
         floor + (1 - floor) * expit(np.where(LATE, 0.15 * (TIME - 1950), 0.08 * (TIME - 1900))), 40
     )
-    assert row(section, "rates", form="new").verdict == "constant rate"
+    assert row(section, "rates", form="new").verdict == "no verdict: too little data"
     assert any("rate for each context" in f.text and "no one lag" in f.text for f in section.findings)
     drawn = {chart.name: chart.data for chart in section.charts}
     for lead in section.table("leads").itertuples():
         curve = drawn["contexts_rates"].query("series == @lead.context and curve != 'observed'")
         assert np.interp(lead.date, curve["time"], curve["share"]) == pytest.approx(lead.share, abs=0.01)
-    assert set(drawn["contexts_one_rate"]["curve"]) == {"observed", "one rate"}
-    assert any("no difference in the rate" in f.headline.text for f in section.findings if f.headline)
+    assert set(drawn["contexts_rates"]["curve"]) == {"observed", "separate rates"}
 
 
 def test_a_lead_is_given_at_one_share_where_rates_differ(contexts, row):

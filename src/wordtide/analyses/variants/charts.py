@@ -96,28 +96,21 @@ def context_charts(data: VariantSet, parts: list[ChoiceSeries], name: str) -> li
             if p.shape and not p.shape.misfit
         ]
         straight = pd.concat([frame[frame["curve"] == draw.OBSERVED], *lines], ignore_index=True)
-        caption = (
-            f"{said}, as log odds, with each context's own logistic over its whole span, unless it clearly has "
-            f"another shape. Under a constant rate the lines are parallel. {EDGES}{note}"
+        drawn = (
+            ", with each context's own logistic over its whole span, unless it clearly has another shape. "
+            "Under a constant rate the lines are parallel"
         )
+        caption = f"{said}, as log odds{drawn * bool(lines)}. {EDGES}{note}"
         charts.append(_minor(f"{name}_logit", caption, straight, draw.log_odds, axes))
     return charts
 
 
-def rates_charts(data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str) -> list[Chart]:
-    """The contexts and dates whose rates were compared: under the model of the leads, and last under the verdict's."""
-    draw_at = partial(_rates_chart, data, whole, comparison)
-    charts = [draw_at(f"{name}_rates", comparison.leads_at_one_rate)]
-    if comparison.is_constant and not comparison.leads_at_one_rate:
-        charts.append(draw_at(f"{name}_one_rate", True))
-    return charts
-
-
-def _rates_chart(
-    data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str, is_constant: bool
-) -> Chart:
+def rates_chart(data: VariantSet, whole: ChoiceSeries, comparison: RateComparison, name: str) -> Chart:
+    """The contexts and dates whose rates were compared, under the model of the verdict and the leads."""
     rates, names = comparison.rates, comparison.names
-    fit, model = (rates.constant.fit, "one rate") if is_constant else (rates.variable.fit, "separate rates")
+    fit, model = (
+        (rates.constant.fit, "one rate") if comparison.is_constant else (rates.variable.fit, "separate rates")
+    )
     parts = []
     for at, context in enumerate(names):
         sample = weighed(replace(fit.sample.rows(fit.sample.context == at).pooled(), weight=None, gain=None))
@@ -128,12 +121,9 @@ def _rates_chart(
         pd.concat(parts, ignore_index=True),
         _axes(data, data.sample, data.label(whole.choice.newer)),
     )
-    lags = "A lag is the distance between two curves along the time axis."
-    if is_constant != comparison.leads_at_one_rate:
-        lags = "The lags are not taken from these curves."
     caption = (
         f"{_said(data, whole)}, in the contexts and span whose rates were compared, under S-curves with {model}. "
-        f"{lags} {POINTS}{_pooling(data.sample, frame)}"
+        f"Any lag is the distance between two curves along the time axis. {POINTS}{_pooling(data.sample, frame)}"
     )
     if len(names) > MOST_OVERLAID:
         return _panels(name, caption, frame, axes)

@@ -68,10 +68,7 @@ def rates_headline(data: VariantSet, comparison: RateComparison, chart: Chart) -
     dates = data.span(*comparison.rates.constant.fit.sample.times[[0, -1]])
     contexts = f"the {len(comparison.names)} contexts compared"
     contexts += f" {data.clock.within(dates)}" * (not comparison.only)
-    if comparison.is_constant and comparison.is_weak:
-        claim = f"no difference in the rate of change is shown among {contexts}"
-        caution = "The data could hide one as large as the rate itself."
-    elif comparison.is_constant:
+    if comparison.is_constant:
         claim, caution = f"one rate of change fits {contexts}", "That does not prove the rates equal."
     else:
         claim = f"the rate of change differs among {contexts}"

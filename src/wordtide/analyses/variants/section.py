@@ -101,7 +101,7 @@ def _contexts(results: SectionDraft, data: VariantSet, whole: ChoiceSeries, char
     results.findings += unlike_the_whole(whole, parts)
     results.charts += drawn
     if comparison:
-        results.charts += charts.rates_charts(data, whole, comparison, chart)
+        results.charts.append(charts.rates_chart(data, whole, comparison, f"{chart}_rates"))
         if results.findings[verdict].verdict == "result":
             headline = rates_headline(data, comparison, results.charts[-1])
             results.findings[verdict] = replace(results.findings[verdict], headline=headline)

@@ -15,7 +15,7 @@ from wordtide.analyses.variants.fits.estimates import (
     model_row,
     sigmoid_parameters,
 )
-from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences, unless_gainsaid
+from wordtide.analyses.variants.fits.leads import find_leads, lead_rows, lead_sentences
 from wordtide.analyses.variants.fits.series import ChoiceSeries
 from wordtide.analyses.variants.results import SectionDraft
 from wordtide.analyses.variants.variant_set import WHOLE, VariantSet
@@ -37,9 +37,7 @@ class RateComparison(NamedTuple):
 
     rates: Rates
     names: list[str]  # of the contexts that were tested
-    is_constant: bool  # the verdict
-    is_weak: bool  # two rates could differ by more than the common one
-    leads_at_one_rate: bool
+    is_constant: bool  # the verdict, and so the model of the leads
     only: str  # the words that limit a claim to the span that was tested, or ''
 
 
@@ -101,17 +99,12 @@ def add_rates(
         )
     if not test.fits:
         return None
-    is_constant, is_weak = verdict == CONSTANT, _widest(pairs) > abs(within.value)
-    if leads := find_leads(rates, is_constant):
-        if is_constant and is_weak:
-            leads = unless_gainsaid(leads, rates)
+    if leads := find_leads(rates, verdict == CONSTANT):
         topic += f"of the {len(names)} contexts tested, " * bool(left_out)
         results.findings.append(Finding("result", topic + lead_sentences(leads, names, data)))
         for lead in lead_rows(leads, names):
             results.add("leads", key | lead)
-    return RateComparison(
-        rates, names, is_constant, is_weak, leads.is_constant if leads else is_constant, only
-    )
+    return RateComparison(rates, names, verdict == CONSTANT, only)
 
 
 def _misfits(shapes: dict[int, Shape]) -> list[int]:
@@ -143,6 +136,10 @@ def _scope(data: VariantSet, test: RateTest, shapes: dict[int, Shape]) -> str:
 
 def _common_slope(rates: Rates) -> Estimate:
     return rates.constant.estimate(lambda theta: theta[rates.contexts] / rates.constant.fit.sample.span)
+
+
+def _own_slope(rates: Rates, at: int) -> Estimate:
+    return rates.variable.estimate(lambda theta: theta[rates.contexts + at] / rates.constant.fit.sample.span)
 
 
 def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]:
@@ -220,18 +217,20 @@ def _verdict(
             f"({evidence(rates.p)}) is shown."
         )
     widest = _widest(pairs)
-    rate = f"{signed(common.value)} {unit}{interval(common)}"
-    if widest > 2 * abs(common.value):
-        return "no verdict: too little data", (
-            f"no difference in rate between contexts is shown ({evidence(rates.p)}), but the data could hide a "
-            f"large one: the common slope is {rate}, and two contexts could differ by up to {number(widest, 2)}."
+    if widest > abs(common.value):
+        own = sorted(
+            ((_own_slope(rates, at), name) for at, name in enumerate(names)), key=lambda e: e[0].value
         )
+        least, most = (f"{signed(s.value)}{interval(s)} in {quoted(name)}" for s, name in (own[0], own[-1]))
+        return "no verdict: too little data", (
+            f"the data do not settle whether the contexts change at one rate ({evidence(rates.p)} against separate "
+            f"rates). Their fitted slopes, in {unit}, run from {least} to {most}, and two could differ by up to "
+            f"{number(widest, 2)}."
+        )
+    rate = f"{signed(common.value)} {unit}{interval(common)}"
     text = (
         f"the data agree with a constant rate in {listing(map(quoted, names))} ({evidence(rates.p)} against "
         f"separate rates): {rate}. This does not prove the rates equal: two could differ by up to {number(widest, 2)}."
-    )
-    text += " That is more than the rate itself, so the agreement is weak evidence." * bool(
-        widest > abs(common.value)
     )
     lag = max((lag for _, lag in pairs.values()), key=lambda lag: abs(lag.value))
     return CONSTANT, text + _production_bias(data, rates, lag, common)

@@ -87,22 +87,6 @@ def find_leads(rates: Rates, is_constant: bool) -> Leads | None:
     )
 
 
-def unless_gainsaid(shared: Leads, rates: Rates) -> Leads:
-    """The leads at one rate, unless a rate for each context puts a lag outside its interval: then those.
-
-    A rate that is shared on weak evidence can drag a context's dates far from those of its own curve.
-    """
-    own = find_leads(rates, is_constant=False)
-    if not own or own.dates.keys() != shared.dates.keys() or not shared.lags:
-        return shared
-    start = own.dates[next(iter(shared.dates))]
-    return (
-        shared
-        if all(lag.low <= own.dates[at] - start <= lag.high for at, lag in shared.lags.items())
-        else own
-    )
-
-
 def lead_rows(leads: Leads, names: list[str]) -> Iterator[dict[str, Any]]:
     """For leads.csv. Lags that are the same at every share are dated at one half."""
     for at, date in leads.dates.items():
