@@ -127,6 +127,17 @@ def test_a_spike_that_has_ended_is_not_left_to_pass_for_the_last_share(analyse):
     )
 
 
+def test_what_follows_a_spike_is_not_pooled_across_a_break(analyse):
+    years = np.arange(1900, 2000)
+    share = np.select(
+        [years >= 1996, years >= 1992, years >= 1986, years > 1960], [0.1, 0.4, 0.8, 0.175], 0.025
+    )
+    counts = {"old": (40 - 40 * share).round(), "new": (40 * share).round()}
+    text = analyse(years, counts, cluster=(years - 2) // 6).findings[0].text
+    assert "as high as 80% in 1986–1991" in text
+    assert "and is then 40% in 1992–1995 and 10% in 1996–1999." in text
+
+
 def test_shares_side_by_side_are_not_pooled_across_a_break():
     counts = draw(np.where(YEARS < 1900, 0.1, np.where(YEARS < 1950, 0.7, 0.95)), 200)
     none = np.zeros(20, int)

@@ -46,7 +46,7 @@ def move_against(tokens: FormCounts, between: Periods, change: float) -> list[Pe
     return [(int(periods[first]), int(periods[last])) for first, last in found]
 
 
-def parted_at_a_break(tokens: FormCounts, stretch: Periods) -> list[Periods]:
+def parted_at_a_break(tokens: FormCounts, stretch: Periods, least_gap: float = BREAK) -> list[Periods]:
     """The stretch, or its two parts if some form's share in them differs so much that no one share tells both."""
     periods, counts = _by_period(tokens.rows((stretch[0] <= tokens.period) & (tokens.period <= stretch[1])))
     before = counts.cumsum(axis=0)[:-1]
@@ -54,7 +54,7 @@ def parted_at_a_break(tokens: FormCounts, stretch: Periods) -> list[Periods]:
     sizes = parts.sum(axis=2)
     gaps = np.ptp(parts / sizes[..., None], axis=0).max(axis=1)
     gaps *= sizes.min(axis=0) >= max(LEAST_PART * counts.sum(), FEW_TOKENS)
-    if gaps.max(initial=0) < BREAK:
+    if gaps.max(initial=0) < least_gap:
         return [stretch]
     return [(stretch[0], int(periods[gaps.argmax()])), (int(periods[gaps.argmax() + 1]), stretch[1])]
 

@@ -10,7 +10,13 @@ import numpy as np
 
 from wordtide.analyses.variants.fits.amounts import percent
 from wordtide.analyses.variants.fits.curve_wording import told_shape
-from wordtide.analyses.variants.fits.departures import FEW_TOKENS, move_against, run_beyond
+from wordtide.analyses.variants.fits.departures import (
+    FAR,
+    FEW_TOKENS,
+    move_against,
+    parted_at_a_break,
+    run_beyond,
+)
 from wordtide.analyses.variants.fits.series import ChoiceSeries, QuotedStretch, stretches
 from wordtide.phrasing import evidence, listing, plural, quoted
 from wordtide.section import Finding, Headline, Verdict
@@ -185,7 +191,8 @@ def _overshoot(series: ChoiceSeries) -> str:
     text = f" As counted, the share is as {way} as {told(*run)}"
     text += f", where one cluster has {percent(most)} of the {data.token}s" * bool(most > 0.5)
     if series.periods[-1][0] <= run[1] and tokens.tokens[tokens.period > run[1]].sum() >= FEW_TOKENS:
-        text += f", and is then {told(run[1] + 1, len(data.periods))}"
+        rest = parted_at_a_break(tokens, (run[1] + 1, len(data.periods)), FAR)
+        text += f", and is then {listing(told(*part) for part in rest)}"
     return text + "."
 
 
