@@ -77,6 +77,18 @@ def test_no_ceiling_is_named_that_the_quoted_share_lies_above(analyse_table, rea
     )
 
 
+def test_a_late_drop_that_has_stopped_is_not_said_to_go_on(analyse):
+    years = np.arange(1800, 2000, 5)
+    denied = unsettled = 0
+    for seed in range(8):
+        noise = np.random.default_rng(seed).normal(0, 0.6, 40)
+        share = expit(np.where(years < 1985, 1.8, -0.6) + noise)
+        text = analyse(years, draw(share, 100, seed), cluster=np.arange(40)).findings[0].text
+        denied += "without its levelling off" in text
+        unsettled += "do not settle whether the change has levelled off" in text
+    assert unsettled and not denied
+
+
 def test_halfway_to_a_level_that_no_data_reach_is_not_dated(analyse):
     text = said(analyse(YEARS, draw(0.3 + 0.7 * expit(0.08 * (YEARS - 1980)), 3000)))
     assert "without its levelling off" in text and "halfway" not in text

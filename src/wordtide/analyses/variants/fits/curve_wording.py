@@ -27,6 +27,7 @@ OFF_THE_MIDDLE = (
     0.15  # of the quoted change: a curve whose halfway is further from its own dates another change
 )
 LEAST_STALL = 3  # steps
+BENDS = {"slow start": "had a slow start", "levelling off": "has levelled off"}
 CURVE_NAMES = {
     SMOOTH: "smooth curve",
     "flat": "no change",
@@ -59,7 +60,10 @@ def told_shape(series: ChoiceSeries, shape: Shape) -> str:
         return f"No S-curve describes this {shape.name}. {_halfway(series, shape)}"
     if shape.model in PLAIN:
         return _plain_curve(series, shape)
-    return _contested(series, shape) or _sigmoid(series, shape)
+    if contested := _contested(series, shape):
+        return contested
+    bends = " or ".join(BENDS[bend] for bend in _unsettled_bends(shape))
+    return _sigmoid(series, shape) + (bends and f" The data do not settle whether the change {bends}.")
 
 
 def _halfway(series: ChoiceSeries, shape: Shape) -> str:
@@ -114,6 +118,16 @@ def _other_speed(shape: Shape) -> str:
 def _missing_bends(shape: Shape, model: str) -> list[str]:
     start, end = shape.progress(model)
     return ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
+
+
+def _unsettled_bends(shape: Shape) -> list[str]:
+    """Those that the named S lacks, but that a rival has which fits about as well: another S, or a sudden move."""
+    rivals = [model for model in SIGMOIDS if model in shape.fits and shape.lead(shape.model, model) < CLEAR]
+    return [
+        bend
+        for bend in _missing_bends(shape, shape.model)
+        if shape.sudden_rival or any(bend not in _missing_bends(shape, model) for model in rivals)
+    ]
 
 
 def _contested(series: ChoiceSeries, shape: Shape) -> str:
@@ -172,8 +186,10 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     rivalled = shape.lead(shape.model, rival) < CLEAR and not shape.logistic.fit.separated
     sudden = _sudden(series, shape)
     text = "An S-curve fits" if rivalled or sudden else "The data show an S-curve"
-    if missing:
-        text = f"The data show at most part of an S-curve, without its {' or '.join(missing)}"
+    if lacking := [bend for bend in missing if bend not in _unsettled_bends(shape)]:
+        text = f"The data show at most part of an S-curve, without its {' or '.join(lacking)}"
+    elif missing:
+        text = "Part of an S-curve fits"
     if shape.logistic.fit.separated:
         apart = f"The forms do not overlap in time{' within any group' * series.sample.stratified}"
         return f"{text}. {apart}, so the data cannot say how fast the switch was. {_halfway(series, shape)}"
