@@ -124,6 +124,6 @@ def lead_sentences(leads: Leads, names: list[str], data: VariantSet) -> str:
         if places:
             text += f" The fitted curve of {listing(said[at] for at in places)} is {state} throughout."
     if rest := [said[at] for at in range(len(said)) if at not in (*leads.dates, *leads.past, *leads.short)]:
-        text += f" No change in that direction is shown for {listing(rest)}."
+        text += f" This fit cannot time {listing(rest)}, where its slope is uncertain or runs the other way."
     what = "the lags, and even the order," if leads.is_one_lag else "the order"
     return text + f" At other stages {what} may differ." * (not leads.is_constant)
