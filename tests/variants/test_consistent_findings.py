@@ -139,6 +139,17 @@ def test_a_spike_that_has_ended_is_not_left_to_pass_for_the_last_share(analyse):
     )
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_extremes_are_those_of_the_shares_as_counted(analyse, seed):
+    rng, years = np.random.default_rng(seed), np.arange(1900, 2000)
+    tokens = np.where(rng.random(100) < 0.1, 600, 15)  # a few large sources, which the tests weigh down
+    counts = draw(rng.beta(2, 2, 100), tokens, seed)
+    text = analyse(years, counts, cluster=np.arange(100)).findings[0].text
+    fifths = counts["new"].reshape(5, 20).sum(axis=1) / tokens.reshape(5, 20).sum(axis=1)
+    told = re.search(r"extremes are (\d+)% in \S+ and (\d+)%", text).groups()
+    assert sorted(map(int, told)) == [round(100 * fifths.min()), round(100 * fifths.max())]
+
+
 def test_what_follows_a_spike_is_not_pooled_across_a_break(analyse):
     years = np.arange(1900, 2000)
     share = np.select(

@@ -64,9 +64,9 @@ class Course:
         first = min(first, len(weight) - 1)
         return replace(self, stretches=[slice(0, first), slice(max(first, len(weight) - last), len(weight))])
 
-    def extremes(self) -> Course:
-        """As one leg, between the lowest fifth and the highest."""
-        ranked = sorted(self.fifths, key=self.steps.mean)
+    def extremes(self, is_standardised: bool) -> Course:
+        """As one leg, between the lowest fifth and the highest, by the shares that a finding quotes."""
+        ranked = sorted(self.fifths, key=self.steps.mean if is_standardised else self.steps.observed)
         return replace(self, stretches=sorted([ranked[0], ranked[-1]], key=lambda stretch: stretch.start))
 
     def turns(self) -> list[slice]:

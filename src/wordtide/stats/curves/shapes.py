@@ -204,7 +204,7 @@ def _unchanged(shape: Shape) -> Shape:
     measurable = sample.counted or len(course.steps.time) >= NOISE_FROM
     steady = measurable and not (shape.turns and course.p < 0.05) and course.widest_odds_ratio < MATTERS
     name, model = ("no change", "flat") if steady else ("unclear", SMOOTH)
-    return replace(shape, name=name, model=model, p=shape.slope.p, course=course.extremes())
+    return replace(shape, name=name, model=model, p=shape.slope.p, course=course.extremes(sample.stratified))
 
 
 def _ways(course: Course) -> list[str]:
@@ -225,7 +225,9 @@ def _one_way(shape: Shape) -> Shape:
     if not course.p < 0.05 or (sloping and course.legs[0] * shape.slope.value <= 0):
         course = course.end_to_end()
         if not (course.legs[0] * shape.slope.value > 0 if sloping else course.p < 0.05):
-            return replace(shape, name="irregular", course=course.extremes(), misfit=True)
+            return replace(
+                shape, name="irregular", course=course.extremes(shape.sample.stratified), misfit=True
+            )
     shape = replace(shape, course=course)
     if len(shape.sample.times) < 4 or shape.sample.periods < 3:
         return replace(shape, name="change of unknown shape")

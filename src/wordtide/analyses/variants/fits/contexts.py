@@ -139,7 +139,9 @@ def _common_slope(rates: Rates) -> Estimate:
 
 
 def _own_slope(rates: Rates, at: int) -> Estimate:
-    return rates.variable.estimate(lambda theta: theta[rates.contexts + at] / rates.constant.fit.sample.span)
+    return rates.variable.estimate(
+        lambda theta: rates.parameters(theta)[1][at] / rates.constant.fit.sample.span
+    )
 
 
 def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]:

@@ -120,20 +120,25 @@ def _missing_bends(shape: Shape, model: str) -> list[str]:
     return ["slow start"] * bool(start > BEND) + ["levelling off"] * bool(end < 1 - BEND)
 
 
+def _bends_only_in(shape: Shape, model: str) -> set[str]:
+    """Those that this S has within the data, and the named one lacks."""
+    return {*_missing_bends(shape, shape.model)} - {*_missing_bends(shape, model)}
+
+
 def _unsettled_bends(shape: Shape) -> list[str]:
     """Those that the named S lacks, but that a rival has which fits about as well: another S, or a sudden move."""
     rivals = [model for model in SIGMOIDS if model in shape.fits and shape.lead(shape.model, model) < CLEAR]
     return [
         bend
         for bend in _missing_bends(shape, shape.model)
-        if shape.sudden_rival or any(bend not in _missing_bends(shape, model) for model in rivals)
+        if shape.sudden_rival or any(bend in _bends_only_in(shape, model) for model in rivals)
     ]
 
 
 def _contested(series: ChoiceSeries, shape: Shape) -> str:
     """An S with other limits may fit better, if not surely so, and have a bend that the one named lacks."""
     best = shape.best(SIGMOIDS)
-    bends = [bend for bend in _missing_bends(shape, shape.model) if bend not in _missing_bends(shape, best)]
+    bends = _bends_only_in(shape, best)
     if not bends or shape.lead(best, shape.model) < CLEAR or shape.logistic.fit.separated:
         return ""
     text = "The data settle on no one S-curve: a floor or a ceiling improves the fit, but not beyond doubt."
