@@ -147,7 +147,9 @@ class Referee:
         assert re.findall("“(.*?)”", named) == self.forms and bool(observed) == ("standardised" in self.text)
         assert sum(map(float, re.findall(SHARE, named))) == pytest.approx(100)
         assert sum(map(float, written)) == pytest.approx(100)
-        return all(agrees(one, n / counts.sum(), 1) for one, n in zip(written, counts, strict=True))
+        shares = list(counts / counts.sum())
+        # Only a decimal may give way to the sum.
+        return all(agrees(one, shares[form], 1 if "." in one else 0.5) for form, one in enumerate(written))
 
     def amount(self, tokens, clusters):
         if "typical item" in self.text:  # only some items are pooled

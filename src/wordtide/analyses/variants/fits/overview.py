@@ -107,6 +107,8 @@ def _side_by_side(data: VariantSet, stretch: QuotedStretch) -> str:
 def summing_to_100(shares: np.ndarray) -> list[str]:
     """Percentages rounded by largest remainders, with as many decimals as keep the rarest form from 0."""
     decimals = max(0, -int(np.floor(np.log10(100 * shares[shares > 1e-9].min()))))
+    if np.round(100 * shares / shares.sum()).sum() != 100:
+        decimals = max(decimals, 1)  # or the sum would turn 3.4% into 4%
     exact = shares / shares.sum() * 10 ** (2 + decimals)
     units = np.floor(exact)
     units[np.argsort(units - exact, kind="stable")[: round(10 ** (2 + decimals) - units.sum())]] += 1
