@@ -185,3 +185,21 @@ def test_three_forms_are_compared_choice_by_choice(analyse):
         ["b", "a", "constant rate"],
         ["c", "a", "variable rate"],
     ]
+
+
+@pytest.mark.parametrize("lag", [0, 40])
+def test_a_step_in_each_context_is_a_change_with_no_rate(contexts, row, lag):
+    section = contexts(np.where(1895 + lag * LATE < TIME, 0.75, 0.15))
+    (finding,) = (f for f in section.findings if "whether the rate is constant" in f.text)
+    assert "changes within contexts (p < 0.001)" in finding.text and "nan" not in finding.text
+    assert row(section, "rates", form="new").verdict == "no verdict: no measurable speed"
+
+
+def test_a_step_has_no_slope_to_set_against_a_gradual_change(contexts, row):
+    share = 0.15 + 0.6 * np.where(LATE, TIME > 1895, expit(0.05 * (TIME - 1900)))
+    share[LATE & np.isin(TIME, [1890, 1900])] = 0.1, 0.8  # beyond both limits, so no finite slope is best
+    section = contexts(share)
+    assert not any("log odds" in f.text for f in section.findings if "the context “early”" not in f.text)
+    assert any("“late” is one sudden move" in f.text for f in section.findings)
+    pair = row(section, "context_pairs", context="late")
+    assert pair.status == "no verdict: no measurable speed" and np.isnan(pair.slope_difference)

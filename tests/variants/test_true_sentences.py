@@ -27,7 +27,7 @@ SHARE, NUMBER = r"(\d+(?:\.\d+)?)%", r"−?[\d,]*\.?\d+(?:e[-+]\d+)?"
 WHEN = r"(?:in|at F1) (\d+)(?:–(\d+))?"
 # What is neither a share nor a date: tests, slopes, and counts of models.
 STATISTICS = [
-    rf"[pq] [<=] {NUMBER}",
+    rf"[pq] [<=>] {NUMBER}",
     rf"{NUMBER} log odds per (year|unit of F1)( \(95% CI {NUMBER} to {NUMBER}\))?",
     rf"(by up to|lag of about) {NUMBER}",
     r"with \d+ bins|(\d+|none) of \d+ binnings|\d+ possible trees|[\d.,]+ behind in QAIC|1\.5-fold|and \d+ more",
@@ -191,6 +191,8 @@ class Referee:
         self.strike(rf"{WHEN}, ((?:“\w+” [\d.]+%(?:, | and )?)+)(?: \(observed (.*?)\))?", self.side_by_side)
         self.strike(rf"(?<= as )(?=[\d.]+% {WHEN}, where one cluster has {SHARE})", self.held)
         self.text = re.sub(rf"(?<= as )_|, where one cluster has {SHARE}", "", self.text)
+        self.strike(rf"(?<=, and is then )(?=[\d.]+% [^%]*? and {SHARE} {WHEN})", self.reached)
+        self.text = re.sub(r"(?<=, and is then )_([\d.]+% [^%]*?) and [\d.]+% [^.]*", r"\1", self.text)
         self.strike(rf"(?:the share is as (?:high|low) as|and is then) {SHARE} {WHEN}", self.reached)
         self.strike(r"one or two clusters supply the share for ([^.]+)", self.are_thin)
         self.strike(rf"lingers around {SHARE} {WHEN}", self.reached)
@@ -229,7 +231,8 @@ class Referee:
         return self.frame[re.findall(r"“(\w+)”(?=[^”]*(?:\+ “\w+”[^”]*)*makes up)", self.text)].sum().sum()
 
 
-@pytest.mark.parametrize("seed", range(SETS))
+# The last three give a p just over 0.05, a course with a third turn, and a step in each context.
+@pytest.mark.parametrize("seed", sorted({*range(SETS), 120, 153, 182}))
 def test_every_number_in_a_finding_is_true_of_the_tokens(seed, tmp_path):
     rng = np.random.default_rng(seed)
     frame, forms, used = drawn_tokens(rng)

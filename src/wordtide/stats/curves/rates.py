@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from scipy.special import expit, logit
@@ -29,6 +30,15 @@ class Rates:
     dispersion: Dispersion  # of the differences in slope
     contexts: int
     limits: tuple[str, ...]
+    p_change: (
+        float  # of no change within contexts, by one slope without limits: between limits, a step has none
+    )
+
+    @property
+    def steps(self) -> list[int]:
+        """The contexts whose own curve is as steep as a fit may be, so that its slope measures nothing."""
+        lines = self.variable.fit.free[: 2 * self.contexts].reshape(2, -1)
+        return np.flatnonzero(~lines.all(axis=0)).tolist()
 
     @property
     def p(self) -> float:
@@ -47,12 +57,15 @@ def compare_rates(sample: FormCounts, limits: Collection[str] = ()) -> Rates:
     each = np.eye(contexts)
     constant = fit_finite(sample, LogitModel(lambda u, c: np.column_stack([each[c], u])))
     separate = fit_finite(sample, LogitModel(lambda u, c: np.hstack([each[c], each[c] * u[:, None]])))
+    common = plain = curve_errors(constant)
     if limits:
         constant, separate = _within_limits(constant, separate, limits)
+        common = curve_errors(constant)
     variable = curve_errors(separate)
     differences = np.pad(np.diff(each, axis=0), ((0, 0), (contexts, contexts * len(limits))))
     bias = None if limits else curve_errors(_production_bias(constant))
-    return Rates(curve_errors(constant), variable, bias, variable.dispersion(differences), contexts, limits)
+    p_change = plain.estimate(itemgetter(contexts)).p
+    return Rates(common, variable, bias, variable.dispersion(differences), contexts, limits, p_change)
 
 
 def _parameters(theta: np.ndarray, contexts: int, limits: tuple[str, ...]) -> list[np.ndarray]:

@@ -29,6 +29,7 @@ from wordtide.stats.curves.testable import RateTest, constant_rate_test, is_swam
 from wordtide.stats.inference import Estimate
 
 MISFIT = "no verdict: the logistic does not fit"
+NO_SPEED = "no verdict: no measurable speed"
 CONSTANT = "constant rate"
 
 
@@ -65,7 +66,7 @@ def add_rates(
         pair = {
             "context": names[second],
             "compared_with": names[first],
-            "status": "ok" if test.fits else MISFIT,
+            "status": MISFIT if not test.fits else NO_SPEED if np.isnan(slopes.value) else "ok",
         }
         columns = ("slope_difference", "low", "high", "p", "lag", "lag_low", "lag_high")
         results.add("context_pairs", {**key, **pair, **dict(zip(columns, (*slopes, *lag[:3]), strict=True))})
@@ -148,6 +149,8 @@ def _compare(rates: Rates, first: int, second: int) -> tuple[Estimate, Estimate]
     """How much steeper the second context is, and how much later."""
     span, contexts = rates.constant.fit.sample.span, rates.contexts
     slopes = rates.variable.estimate(lambda t: (t[contexts + second] - t[contexts + first]) / span)
+    if {first, second} & set(rates.steps):
+        slopes = Estimate(np.nan)
     if not _common_slope(rates).p < 0.05:
         return slopes, Estimate(np.nan)
     return slopes, rates.constant.estimate(lambda t: span * (t[first] - t[second]) / t[contexts])
@@ -201,21 +204,29 @@ def _verdict(
     common, unit = _common_slope(rates), f"log odds per {data.clock.unit}"
     if np.isnan(p):
         return "no verdict: too few periods", "there are too few periods to compare rates."
-    if p < 0.05:
-        (first, second), (slopes, _) = min(pairs.items(), key=lambda pair: pair[1][0].p)
+    measured = {pair: slopes for pair, (slopes, _) in pairs.items() if not np.isnan(slopes.p)}
+    if p < 0.05 and any(not rates.steps or slopes.p < 0.05 for slopes in measured.values()):
+        (first, second), slopes = min(measured.items(), key=lambda pair: pair[1].p)
         return "variable rate", (
             f"the rate of change differs between contexts ({evidence(p)}). The clearest difference is the "
             f"slope in {quoted(names[second])} less that in {quoted(names[first])}: "
             f"{signed(slopes.value)} {unit}{interval(slopes)}."
         )
-    if rates.p < 0.05:
+    if rates.p < 0.05 and not rates.steps:
         return "no verdict: depends on the span", (
             f"there is no verdict on whether the rate is constant: the rates differ ({evidence(rates.p)}), but not "
             f"if the span is cut a step shorter ({evidence(p)})."
         )
+    if rates.steps or (rates.p_change < 0.05 and not common.p < 0.05):
+        sudden = listing(quoted(names[at]) for at in rates.steps)
+        why = f"the fitted curve of {sudden} is one sudden move" if sudden else "its speed is too uncertain"
+        change = f"the share changes within contexts ({evidence(rates.p_change)}), but "
+        return NO_SPEED, (
+            f"{change * (rates.p_change < 0.05)}{why}, so there is no verdict on whether the rate is constant."
+        )
     if not common.p < 0.05:
         return "no verdict: no change", (
-            f"neither a change within contexts ({evidence(common.p)}) nor a difference between their rates "
+            f"neither a change within contexts ({evidence(rates.p_change)}) nor a difference between their rates "
             f"({evidence(rates.p)}) is shown."
         )
     widest = _widest(pairs)
