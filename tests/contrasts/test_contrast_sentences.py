@@ -292,7 +292,8 @@ def test_a_gap_that_starts_or_ends_level_does_not_reverse(start, end, course):
     assert gap_course(start, end) == course
 
 
-@pytest.mark.parametrize("seed", range(6))
+# In the last three, a lasting step starts with a small block whose rate is far off by chance.
+@pytest.mark.parametrize("seed", [*range(6), 14, 19, 49])
 def test_every_figure_is_that_of_the_counts(debate, workspace, said, seed):
     config, truth, event = drawn(debate, seed)
     study = workspace.perform(config, "events", "comparisons")
@@ -303,6 +304,7 @@ def test_every_figure_is_that_of_the_counts(debate, workspace, said, seed):
         len(re.findall(r"per million|%(?! CI)", each["text"])) for each in events + comparisons
     ]
     assert sum(checked) > 25
+    assert not [each for each in events if re.search("“(jump|drop|novel|will)”.*came earlier", each["text"])]
     for each in events + comparisons:
         check_ratio(each["text"])
         assert "On a fitted line" not in each["text"] or "(0 against 0" not in each["text"]

@@ -23,6 +23,7 @@ METHOD = (
     "placebo p is the share of all dates between blocks at which the same series steps as clearly."
 )
 LASTING = 1 / 3  # of a move: with less of it left in the blocks that follow, it was a dip or a spike
+SURE = 0.001  # for calling a step brief or late: strict, as one small block can sway that
 TOO_FEW_DATES = (
     f"it takes {FEWEST} different dates, {FEWEST_BEFORE} of them before it, to tell a step from a trend"
 )
@@ -44,7 +45,7 @@ def share_finding(name: str, row: Any, split: EventSplit) -> Finding:
 def is_brief(row: Any) -> bool:
     """Whether the first block after the date moved the way of the step, and the next were mostly back."""
     first, then = _moves(row)
-    return bool(first * (row.fold - 1) > 0 and then / first < LASTING)
+    return bool(row.aftermath_p < SURE and first * (row.fold - 1) > 0 and then / first < LASTING)
 
 
 def is_early(rows: Any) -> Any:
@@ -52,7 +53,9 @@ def is_early(rows: Any) -> Any:
     way, last = np.sign(rows.fold - 1), rows.at_last_per_million
     since = np.fmax(way * (rows.at_first_per_million - last), way * (rows.next_per_million - last))
     is_move = way * (rows.just_after_per_million - rows.just_before_per_million) > 0
-    return is_move & (way * (last - rows.earlier_per_million) > np.maximum(since, 0))
+    return (
+        (rows.run_up_p < LEVEL) & is_move & (way * (last - rows.earlier_per_million) > np.maximum(since, 0))
+    )
 
 
 def is_size_vague(fold: float, low: float, high: float, q: float) -> bool:
@@ -68,7 +71,7 @@ def is_size_vague(fold: float, low: float, high: float, q: float) -> bool:
 def _is_late(row: Any) -> bool:
     """Whether the next blocks moved the way of the step, and the first had made little of that move."""
     first, then = _moves(row)
-    return bool(then * (row.fold - 1) > 0 and first / then < LASTING)
+    return bool(row.aftermath_p < SURE and then * (row.fold - 1) > 0 and first / then < LASTING)
 
 
 def _moves(row: Any) -> list[float]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import chdtrc
 
 from wordtide.analyses.events.dates import Dates
 from wordtide.analyses.marks import position
@@ -78,7 +79,17 @@ class EventSplit:
         for name, chosen in zip(names, (*self.near, *self.run_up, *self.aftermath), strict=True):
             tokens = self.design.documents.tokens @ chosen
             table[f"{name}_per_million"] = MILLION * ratio((chosen * 1.0) @ counts, tokens, np.nan)
+        table["run_up_p"] = self._p_of_one_rate(counts, *self.run_up)
+        table["aftermath_p"] = self._p_of_one_rate(counts, *self.aftermath)
         return table
+
+    def _p_of_one_rate(self, counts: sparse.csc_array, *stretches: np.ndarray) -> np.ndarray:
+        """Pearson's test that each column's rates in two stretches differ only by the chance of counting."""
+        chosen = np.array(stretches, float)
+        (one, other), (size, other_size) = chosen @ counts, chosen @ self.design.documents.tokens
+        pooled = ratio(one + other, size + other_size)
+        variance = pooled * (1 - pooled) * size * other_size * (size + other_size)
+        return chdtrc(1, ratio((one * other_size - other * size) ** 2, variance))
 
     def series(self, rows: Sequence[Any], counts: sparse.csc_array) -> pd.DataFrame:
         """For each row of `steps` and its column of `counts`: rates by block, for a figure."""
