@@ -217,6 +217,10 @@ class Referee:
             rf"“(\w+)” ({NUMBER}) (?:years?|units? of F1)(?: \(95% CI (-?{NUMBER}) to ({NUMBER})\))? later",
             self.lags,
         )
+        if "passes one half" in self.text:
+            shares = [share for share, _, _ in self.course]
+            slack = 0.15 * np.ptp(shares) + 1  # and a point for rounding
+            assert min(shares) - slack <= 50 <= max(shares) + slack, self.original
         years = self.frame.year
         self.strike(
             r"(?:passes one half|is halfway) (?:in|at F1) ([\d.]+)",

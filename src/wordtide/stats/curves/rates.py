@@ -30,9 +30,7 @@ class Rates:
     dispersion: Dispersion  # of the differences in slope
     contexts: int
     limits: tuple[str, ...]
-    p_change: (
-        float  # of no change within contexts, by one slope without limits: between limits, a step has none
-    )
+    p_change: float  # of one slope without limits, since a step between limits has no slope to test
 
     @property
     def steps(self) -> list[int]:

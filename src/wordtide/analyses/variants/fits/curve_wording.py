@@ -231,7 +231,12 @@ def _sigmoid(series: ChoiceSeries, shape: Shape) -> str:
     facts = [f"has {' and '.join(limits)}"] * bool(limits)
     outside, timed = EXTRAPOLATED in midpoint.status, not np.isnan(duration.low)
     halfway = "passes one half" if shape.model == "logistic" else "is halfway"
-    is_guess = shape.model != "logistic" and "levelling off" in missing  # halfway to where no data go
+    # A midpoint is a guess where the quoted shares stay well short of it, or it is halfway to where no data go.
+    is_guess = (
+        max(min(shares) - 0.5, 0.5 - max(shares)) > OFF_THE_MIDDLE * np.ptp(shares)
+        if shape.model == "logistic"
+        else "levelling off" in missing
+    )
     if outside:
         facts.append(f"has its midpoint {_beyond_the_data(series, shape, midpoint.estimate.value)}")
     elif timed and not is_guess:
